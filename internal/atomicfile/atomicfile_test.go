@@ -1,0 +1,52 @@
+//go:build unix
+
+package atomicfile
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestWrite(t *testing.T) {
+	dir := t.TempDir()
+	target, link := filepath.Join(dir, "target"), filepath.Join(dir, "link")
+	if err := errors.Join(os.WriteFile(target, []byte("old"), 0o600), os.Symlink("target", link)); err != nil {
+		t.Fatal(err)
+	}
+	expect := func(want string) {
+		t.Helper()
+		got, _ := os.ReadFile(target)
+		info, _ := os.Stat(target)
+		entries, _ := os.ReadDir(dir)
+		if string(got) != want || info.Mode().Perm() != 0o600 || len(entries) != 2 {
+			t.Errorf("target holds %q with mode %v among %d files; want %q, 0600 and 2", got, info.Mode(), len(entries), want)
+		}
+	}
+
+	broken := errors.New("broken")
+	err := WriteFunc(link, 0o666, func(w io.Writer) error {
+		_, _ = io.WriteString(w, "half")
+		return broken
+	})
+	if !errors.Is(err, broken) {
+		t.Errorf("got error %v, want %v", err, broken)
+	}
+	expect("old")
+
+	if err := Write(link, []byte("new"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	expect("new")
+
+	if err := Write(os.DevNull, []byte("x"), 0o666); err != nil {
+		t.Error(err)
+	}
+	missing := filepath.Join(dir, "no", "file")
+	if err := Write(missing, nil, 0o666); err == nil || !strings.HasPrefix(err.Error(), "cannot write "+missing+": ") {
+		t.Errorf("got error %v for a missing folder", err)
+	}
+}

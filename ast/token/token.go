@@ -1,0 +1,60 @@
+// Package token classifies OCaml's names: keywords, identifiers and operators.
+// The lexer and the printer share it, so that they cannot disagree.
+package token
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// IsKeyword reports whether name is reserved in a version of OCaml, given as
+// 100 times its major number plus its minor number. The operators that are
+// spelled as words, such as mod and or, are keywords. The wildcard _ is not.
+func IsKeyword(name string, version int) bool {
+	switch name {
+	case "and", "as", "assert", "begin", "class", "constraint", "do", "done", "downto",
+		"else", "end", "exception", "external", "false", "for", "fun", "function", "functor",
+		"if", "in", "include", "inherit", "initializer", "lazy", "let", "match", "method",
+		"module", "mutable", "new", "nonrec", "object", "of", "open", "private", "rec",
+		"sig", "struct", "then", "to", "true", "try", "type", "val", "virtual", "when",
+		"while", "with",
+		"or", "mod", "land", "lor", "lxor", "lsl", "lsr", "asr":
+		return true
+	case "effect":
+		return version >= 503
+	}
+	return false
+}
+
+// IsLower reports whether name has the shape of a variable's name. A keyword
+// has that shape, and the wildcard _ does not.
+func IsLower(name string) bool {
+	first, _ := utf8.DecodeRuneInString(name)
+	return name != "_" && (first == '_' || IsLowerLetter(first)) && isWord(name)
+}
+
+// IsUpper reports whether name has the shape of a module's or a constructor's name.
+func IsUpper(name string) bool {
+	first, _ := utf8.DecodeRuneInString(name)
+	return IsUpperLetter(first) && isWord(name)
+}
+
+func isWord(name string) bool {
+	return !strings.ContainsFunc(name, func(r rune) bool { return !IsNameChar(r) })
+}
+
+// IsNameChar reports whether r may follow the first character of a name.
+func IsNameChar(r rune) bool {
+	return IsLowerLetter(r) || IsUpperLetter(r) || '0' <= r && r <= '9' || r == '_' || r == '\''
+}
+
+// IsLowerLetter reports whether r is a small letter of ASCII or Latin-9.
+func IsLowerLetter(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'ß' <= r && r <= 'ÿ' && r != '÷' || r == 'š' || r == 'ž' || r == 'œ'
+}
+
+// IsUpperLetter reports whether r is a capital letter of ASCII or Latin-9, or ẞ.
+func IsUpperLetter(r rune) bool {
+	return 'A' <= r && r <= 'Z' || 'À' <= r && r <= 'Þ' && r != '×' ||
+		r == 'Š' || r == 'Ž' || r == 'Œ' || r == 'Ÿ' || r == 'ẞ'
+}

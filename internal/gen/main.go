@@ -25,6 +25,8 @@ func outputs() []output {
 		{"equal_gen.go", "ast", writeEqual},
 		{"check_gen.go", "ast", writeShapes},
 		{"mapper_gen.go", "ast", writeMapper},
+		{"codec/decode_gen.go", "codec", writeDecoder},
+		{"codec/encode_gen.go", "codec", writeEncoder},
 	}
 }
 

@@ -16,6 +16,8 @@ import (
 type model struct {
 	nodes      []*node // in order of declaration
 	categories []*category
+	leaves     []*node // see isLeaf
+	schema     schema  // of the binary format
 }
 
 // A category is a sealed interface, such as Expr.
@@ -81,7 +83,13 @@ func loadModel(dir string) (*model, error) {
 	reach("Attribute")
 
 	m := &model{}
+	if m.schema, err = loadSchema(dir); err != nil {
+		return nil, err
+	}
 	for _, n := range declared {
+		if isLeaf(n.name) {
+			m.leaves = append(m.leaves, n)
+		}
 		if !reached[n.name] {
 			continue
 		}

@@ -70,6 +70,8 @@ type dialect struct {
 	column  int // its place in ast.Versions
 }
 
+func dialectOf(v ast.Version) dialect { return dialect{v, slices.Index(ast.Versions(), v)} }
+
 // A perVersion holds a tag or a size for each of ast.Versions.
 type perVersion [8]uint8
 
@@ -114,7 +116,7 @@ func Encode(f *ast.File, v ast.Version) ([]byte, error) {
 	if v = v.OrDefault(); !supported(v) {
 		return nil, fmt.Errorf("graft writes binary trees only for OCaml %s, not for %s", ast.DefaultVersion, v)
 	}
-	return encode(f, dialect{v, slices.Index(ast.Versions(), v)})
+	return encode(f, dialectOf(v))
 }
 
 func readMagic(data []byte) (dialect, error) {

@@ -12,6 +12,7 @@ import (
 type encoder struct {
 	writer
 	dialect
+	pathDepth int
 
 	// What was written lately, and can be shared. Each cache is indexed by a
 	// cheap hash of the value, and a collision only costs a few bytes.
@@ -71,6 +72,16 @@ func (e *encoder) lacks(n ast.Node, field string) {
 		return loc.IsNone()
 	})
 	panic(failure{ast.Errorf(loc, "OCaml %s does not have this syntax (%s).", e.version, what)})
+}
+
+func (e *encoder) enterPath(p *ast.Path) {
+	if e.pathDepth++; e.pathDepth > ast.MaxDepth {
+		pathTooLong(p)
+	}
+}
+
+func pathTooLong(p *ast.Path) {
+	panic(failure{fmt.Errorf("a path that starts with %s has more than %d parts, which is graft's limit", p.Root(), ast.MaxDepth)})
 }
 
 func (e *encoder) text(p *string) {

@@ -23,6 +23,7 @@ func (e *encoder) moduleName(n *ast.Name) {
 }
 
 func (e *encoder) path(n *ast.Path) {
+	e.enterPath(n)
 	e.block(0, 2)
 	switch {
 	case e.version >= ast.OCaml504 && n.Arg != nil:
@@ -48,9 +49,11 @@ func (e *encoder) path(n *ast.Path) {
 		e.text(&n.Name)
 	}
 	e.location(&n.Loc)
+	e.pathDepth--
 }
 
 func (e *encoder) barePath(n *ast.Path) {
+	e.enterPath(n)
 	switch {
 	case e.version >= ast.OCaml504 && n.Arg != nil:
 		e.block(2, 2) // Lapply
@@ -74,6 +77,7 @@ func (e *encoder) barePath(n *ast.Path) {
 		e.block(0, 1) // Lident
 		e.text(&n.Name)
 	}
+	e.pathDepth--
 }
 
 func (e *encoder) argLabel(n *ast.Label) {

@@ -52,7 +52,7 @@ func (w *decoderWriter) alloc(name string) string {
 }
 
 // counter returns the depth that r adds one to, if any.
-func (w *codecWriter) counter(r *rule) string {
+func (w *decoderWriter) counter(r *rule) string {
 	if r.typ == "Path" {
 		return w.self + ".pathDepth"
 	}

@@ -44,7 +44,13 @@ func (w *encoderWriter) rule(r *rule) {
 		s, declare, w.bind = w.outer(r)
 		w.line("%s", declare)
 	}
+	if r.typ == "Path" { // ast.Check bounds the depth of everything else
+		w.line("e.enterPath(n)")
+	}
 	w.terms(s, r.terms)
+	if r.typ == "Path" {
+		w.line("e.pathDepth--")
+	}
 	w.line("}\n")
 }
 

@@ -1,0 +1,2 @@
+let greet name = print_endline ("Hello, " ^ name)
+let () = greet "world"

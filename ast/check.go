@@ -140,6 +140,8 @@ func (c *checker) node(n Node) {
 	case *ExtensionConstructor:
 		c.require(len(n.Args) == 0 || len(n.Fields) == 0, "A constructor cannot have both Args and Fields.")
 		c.simplePath(n.Rebind)
+	case *ModuleTypeSubstSigItem:
+		c.require(n.Decl.Type != nil, "A module type substitution needs a right-hand side.")
 	case *ValField:
 		c.require((n.Type == nil) != (n.Value == nil), "An instance variable needs either a Type or a Value.")
 	case *MethodField:

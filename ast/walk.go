@@ -1,6 +1,9 @@
 package ast
 
-import "iter"
+import (
+	"iter"
+	"reflect"
+)
 
 // A walker is the state of one traversal.
 type walker struct {
@@ -25,6 +28,27 @@ func All[N Node](root Node) iter.Seq[N] {
 			return more
 		})
 	}
+}
+
+// ReplaceChild returns a copy of parent that has replacement wherever it had old
+// as a direct child. It panics if replacement cannot stand there.
+func ReplaceChild[N Node](parent N, old, replacement Node) N {
+	parent = Clone(parent)
+	replace := func(slot reflect.Value) {
+		if (slot.Kind() == reflect.Pointer || slot.Kind() == reflect.Interface) && slot.Interface() == old {
+			slot.Set(reflect.ValueOf(replacement))
+		}
+	}
+	for _, field := range reflect.ValueOf(parent).Elem().Fields() {
+		replace(field)
+		if field.Kind() == reflect.Slice {
+			field.Set(reflect.AppendSlice(reflect.Zero(field.Type()), field))
+			for i := range field.Len() {
+				replace(field.Index(i))
+			}
+		}
+	}
+	return parent
 }
 
 // CheckDepth returns an error if n is deeper than [MaxDepth], and nil otherwise.

@@ -1,0 +1,42 @@
+package batch
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	// heapFloor is the size below which the heap is not worth collecting.
+	heapFloor = 48 << 20
+	// goHeapFloor is the runtime's own floor at GOGC=100. It scales with GOGC.
+	goHeapFloor = 4 << 20
+
+	maxPercent = 100 * heapFloor / goHeapFloor
+)
+
+// TuneCollector suits Go's collector to a short process whose trees stay alive to
+// the end: it does not run until the heap has reached heapFloor, and beyond that
+// it runs as usual. Setting GOGC turns this off.
+func TuneCollector() {
+	if os.Getenv("GOGC") == "" {
+		retune(maxPercent)
+	}
+}
+
+// retune sets the collector's pace until its next cycle ends.
+func retune(percent int) {
+	debug.SetGCPercent(percent)
+	runtime.AddCleanup(new(*byte), func(struct{}) {
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(live)
+		retune(percentFor(live[0].Value.Uint64()))
+	}, struct{}{})
+}
+
+// percentFor returns the growth that takes a heap of live bytes to heapFloor, or
+// the usual doubling if that is more.
+func percentFor(live uint64) int {
+	return min(max(int(100*heapFloor/max(live, goHeapFloor/2))-100, 100), maxPercent)
+}

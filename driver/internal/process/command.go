@@ -1,0 +1,144 @@
+// Package process runs other programs so that nothing is left behind: no child,
+// no grandchild and no temporary file, even if graft is interrupted.
+package process
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"slices"
+	"syscall"
+	"time"
+)
+
+const (
+	// grace is how long a process has between being asked to end and being killed.
+	grace = 500 * time.Millisecond
+	// maxMessages is how much of what a command prints is kept.
+	maxMessages = 16 << 20
+)
+
+// A Command is a program that works in the background, with no standard input.
+type Command struct {
+	Path string
+	Args []string
+	Dir  string   // empty for the current folder
+	Env  []string // KEY=value settings to add
+}
+
+// An ExitError tells how a command failed, as the rest of a sentence that starts
+// with its name.
+type ExitError struct{ *os.ProcessState }
+
+func (e ExitError) Error() string {
+	if sig := fatalSignal(e.ProcessState); sig != 0 {
+		return fmt.Sprintf("was killed by signal %d (%v)", int(sig), sig)
+	}
+	return fmt.Sprintf("exited with status %d", e.ExitCode())
+}
+
+// fatalSignal returns the signal that ended a process, or zero.
+func fatalSignal(state *os.ProcessState) syscall.Signal {
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return status.Signal()
+	}
+	return 0
+}
+
+// Run runs c in a process group of its own, and copies both of its output streams
+// to log. When c exits or ctx is done, the whole group is ended. The error is
+// ctx's cause, an [ExitError], or why c could not start.
+func (c Command) Run(ctx context.Context, log io.Writer) error {
+	r, w, err := os.Pipe()
+	if err != nil {
+		return fmt.Errorf("could not be started: %w", err)
+	}
+	defer func() { _ = r.Close() }()
+	cmd, err := c.start(ctx, w)
+	_ = w.Close()
+	if err != nil {
+		return err
+	}
+	drained := make(chan struct{})
+	go func() {
+		defer close(drained)
+		copyMessages(log, r)
+	}()
+	err = cmd.Wait()
+
+	// The pipe stays open as long as a process that c left in the background lives.
+	if terminateGroup(cmd.Process) == nil {
+		await(drained, grace)
+		killGroup(cmd.Process)
+	}
+	if !await(drained, grace) {
+		_ = r.Close() // a daemon has left the group
+		<-drained
+	}
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return context.Cause(ctx)
+	case err != nil && cmd.ProcessState != nil:
+		return ExitError{cmd.ProcessState}
+	}
+	return err
+}
+
+func (c Command) start(ctx context.Context, output *os.File) (*exec.Cmd, error) {
+	cmd := exec.CommandContext(ctx, c.Path, c.Args...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = c.Dir, output, output, c.attributes()
+	if c.Env != nil {
+		cmd.Env = append(cmd.Environ(), c.Env...)
+	}
+	cmd.Cancel, cmd.WaitDelay = func() error { return terminateGroup(cmd.Process) }, grace
+	err := cmd.Start()
+	switch {
+	case err == nil:
+		return cmd, nil
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case errors.Is(err, syscall.ENOEXEC) && c.Path != shell: // a script with no #! line, which shells run too
+		c.Path, c.Args = shell, slices.Concat([]string{c.Path}, c.Args)
+		return c.start(ctx, output)
+	case errors.Is(err, fs.ErrNotExist):
+		if _, err := os.Stat(c.Path); err == nil {
+			return nil, errors.New("could not be started: the interpreter on its #! line was not found (does that line end in CRLF?)")
+		}
+	}
+	return nil, fmt.Errorf("could not be started: %w", err)
+}
+
+// copyMessages copies r to log, up to a limit, and ends the last line.
+func copyMessages(log io.Writer, r io.Reader) {
+	buf, last, total := make([]byte, 4096), byte('\n'), 0
+	for {
+		n, err := r.Read(buf)
+		if n > 0 && total < maxMessages {
+			_, _ = log.Write(buf[:n])
+			last = buf[n-1]
+		}
+		if total = min(total+n, 2*maxMessages); err != nil {
+			break
+		}
+	}
+	if last != '\n' {
+		_, _ = io.WriteString(log, "\n")
+	}
+	if total > maxMessages {
+		_, _ = fmt.Fprintf(log, "(Only the first %d MB of these messages are shown.)\n", maxMessages>>20)
+	}
+}
+
+// await reports whether done is closed within the limit.
+func await(done <-chan struct{}, limit time.Duration) bool {
+	select {
+	case <-done:
+		return true
+	case <-time.After(limit):
+		return false
+	}
+}

@@ -1,0 +1,30 @@
+package process
+
+import (
+	"os"
+	"strings"
+	"syscall"
+)
+
+const shell = "cmd.exe"
+
+// Shell returns the command that has the shell run line with these arguments after it.
+func Shell(line string, args ...string) Command {
+	// cmd.exe does not read the quoting that os/exec writes.
+	return Command{Path: shell, Args: []string{`/s /c "` + line + ` "` + strings.Join(args, `" "`) + `""`}}
+}
+
+func (c Command) attributes() *syscall.SysProcAttr {
+	if c.Path == shell {
+		return &syscall.SysProcAttr{CmdLine: shell + " " + strings.Join(c.Args, " ")}
+	}
+	return nil
+}
+
+// terminateGroup ends the leader alone: Windows cannot signal a group of processes.
+func terminateGroup(leader *os.Process) error { return leader.Kill() }
+
+func killGroup(*os.Process) {}
+
+// sentByTerminal reports whether the console has sent sig to its other programs too.
+func sentByTerminal(sig os.Signal) bool { return sig == os.Interrupt }

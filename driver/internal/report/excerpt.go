@@ -1,0 +1,103 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/graft/graft/ast"
+)
+
+const (
+	maxLines = 10  // of one excerpt
+	maxWidth = 200 // bytes shown of one line
+	margin   = 60  // bytes shown before the place in a line that is too long
+
+	byteOrderMark = "\uFEFF"
+)
+
+// excerpt quotes the lines of text that loc covers. It writes nothing if loc does
+// not fit text, which a pass or an edit since the parse can cause.
+func (r *reporter) excerpt(text []byte, loc ast.Loc) {
+	line, start, end := loc.Start().Line(), loc.Start().Offset(), loc.End().Offset()
+	first := line.Start
+	if len(text) == 0 || first < 0 || first > start || start > end || end > len(text) {
+		return
+	}
+	if bytes.HasPrefix(text, []byte(byteOrderMark)) && first <= len(byteOrderMark) {
+		first = min(len(byteOrderMark), start)
+	} else if first > 0 && text[first-1] != '\n' {
+		return
+	}
+	if loc.End().Line().Number > line.Number {
+		r.lines(line.Number, text[first:start], text[start:end])
+	} else {
+		r.underlined(line.Number, text[first:], start-first, end-first)
+	}
+}
+
+// underlined writes the first line of text, with carets under the bytes from start to end.
+func (r *reporter) underlined(number int, text []byte, start, end int) {
+	before := printable(text[:start])
+	if start > maxWidth-margin {
+		before = "..." + printable(text[start-margin:start])
+	}
+	rest := firstLine(text[start:])
+	if before == "" && rest == "" {
+		return
+	}
+	gutter := strconv.Itoa(number) + " | "
+	carets := utf8.RuneCountInString(rest)
+	if end-start < len(rest) {
+		carets = utf8.RuneCount(text[start:end])
+	}
+	fmt.Fprintf(r, "%s%s%s\n%s%s\n", gutter, before, rest, blank(gutter+before, ' '), strings.Repeat("^", max(carets, 1)))
+}
+
+// lines writes a place that covers several lines, with dots for the text before it.
+func (r *reporter) lines(number int, before, place []byte) {
+	count := bytes.Count(place, []byte("\n")) + 1
+	width, i := len(strconv.Itoa(number+count-1)), 0
+	lead := blank(printable(before[:min(len(before), margin)]), '.')
+	for line := range bytes.Lines(place) {
+		switch {
+		case count <= maxLines || i < maxLines/2 || i > count-maxLines/2:
+			fmt.Fprintf(r, "%*d | %s%s\n", width, number+i, lead, firstLine(line))
+		case i == maxLines/2:
+			r.WriteString("...\n")
+		}
+		lead, i = "", i+1
+	}
+}
+
+// firstLine returns text up to its first line end, cut short if that is far.
+func firstLine(text []byte) string {
+	line, _, ended := bytes.Cut(text[:min(len(text), maxWidth)], []byte("\n"))
+	if !ended && len(text) > maxWidth {
+		return printable(line) + "..."
+	}
+	return printable(bytes.TrimRight(line, "\r"))
+}
+
+// printable keeps source text from acting on the terminal.
+func printable(text []byte) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\t' && unicode.IsControl(r) {
+			return utf8.RuneError
+		}
+		return r
+	}, string(text))
+}
+
+// blank returns filler as wide as text, with its tabs.
+func blank(text string, filler rune) string {
+	return strings.Map(func(r rune) rune {
+		if r == '\t' {
+			return r
+		}
+		return filler
+	}, text)
+}

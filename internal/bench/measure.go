@@ -1,0 +1,116 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A command makes a new process for each run.
+type command func() *exec.Cmd
+
+// figures are what was measured of one side: times, or else a size.
+type figures struct {
+	wall, cpu time.Duration
+	bytes     int
+}
+
+// graftCommand runs the executable under test in the workspace.
+func (w *workspace) graftCommand(args ...string) command {
+	return func() *exec.Cmd {
+		cmd := exec.Command(w.graft, args...)
+		cmd.Dir = w.dir
+		return cmd
+	}
+}
+
+// execute runs cmd, and explains a failure with the end of its output.
+func execute(cmd *exec.Cmd) ([]byte, error) {
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w\n%s", cmd, err, out[max(0, len(out)-2000):])
+	}
+	return out, nil
+}
+
+// timed compares the times of two commands. They take turns, so that a change in
+// the machine's load falls on both. Their output goes to the null device.
+func timed(graft, peer command) func(int) (figures, figures, error) {
+	return func(runs int) (_, _ figures, err error) {
+		var wall, cpu [2][]time.Duration
+		for round := range runs + 1 {
+			for side, c := range []command{graft, peer} {
+				cmd := c()
+				start := time.Now()
+				if err := cmd.Run(); err != nil {
+					_, explained := execute(c())
+					return figures{}, figures{}, cmp.Or(explained, err)
+				}
+				if round > 0 { // the first warms the caches
+					wall[side] = append(wall[side], time.Since(start))
+					cpu[side] = append(cpu[side], cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
+				}
+			}
+		}
+		return figures{wall: median(wall[0]), cpu: median(cpu[0])}, figures{wall: median(wall[1]), cpu: median(cpu[1])}, nil
+	}
+}
+
+func median[T cmp.Ordered](values []T) T { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+// sized compares two numbers of bytes.
+func sized(graft, peer func() (int, error)) func(int) (figures, figures, error) {
+	return func(int) (g, p figures, err error) {
+		if g.bytes, err = graft(); err == nil {
+			p.bytes, err = peer()
+		}
+		return g, p, err
+	}
+}
+
+// peakMemory measures the largest resident set of c's process or any of its
+// children. Linux counts a process's memory from before its exec, so a child of
+// this program would seem at least as large as this program: GNU time, which is
+// tiny, stands in between.
+func (w *workspace) peakMemory(c command) func() (int, error) {
+	return func() (int, error) {
+		gnuTime, err := exec.LookPath("time")
+		if err != nil || exec.Command(gnuTime, "--version").Run() != nil {
+			return 0, absentError{errors.New("GNU time is not on PATH")}
+		}
+		report := w.path("memory.txt")
+		peaks := make([]int, 3)
+		for i := range peaks {
+			cmd := c()
+			cmd.Path, cmd.Args = gnuTime, append([]string{gnuTime, "-f", "%M", "-o", report}, cmd.Args...)
+			if _, err := execute(cmd); err != nil {
+				return 0, err
+			}
+			text, err := os.ReadFile(report)
+			if err != nil {
+				return 0, err
+			}
+			if peaks[i], err = strconv.Atoi(strings.TrimSpace(string(text))); err != nil {
+				return 0, err
+			}
+		}
+		return median(peaks) << 10, nil
+	}
+}
+
+// outputSize measures the file that c writes in the workspace.
+func (w *workspace) outputSize(c command, name string) func() (int, error) {
+	return func() (int, error) {
+		if _, err := execute(c()); err != nil {
+			return 0, err
+		}
+		data, err := os.ReadFile(w.path(name))
+		return len(data), err
+	}
+}

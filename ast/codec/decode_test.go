@@ -189,7 +189,7 @@ func FuzzDecode(f *testing.F) {
 	f.Add(doubling(3))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if tree, _, err := Decode(data); err == nil {
-			ast.Check(tree) // must not panic, whatever it finds
+			_ = ast.Check(tree) // must not panic, whatever it finds
 			roundTrip(t, tree)
 		}
 	})

@@ -325,11 +325,11 @@ func (r *reader) flag(out *bool, yes int) {
 
 func (r *reader) integer() int {
 	if in := r.in[r.pos:]; len(in) >= 5 {
-		switch code := in[0]; {
-		case code == codeInt16:
+		switch in[0] {
+		case codeInt16:
 			r.pos += 3
 			return int(int8(in[1]))<<8 | int(in[2])
-		case code == codeInt32:
+		case codeInt32:
 			r.pos += 5
 			return int(int32(be32(in[1:])))
 		}
@@ -340,7 +340,8 @@ func (r *reader) integer() int {
 }
 
 // reference returns the object that the next value refers to and where the
-// reference ends, without reading it. The end is zero if it is no reference.
+// reference ends, without reading it. If the value is no reference, the number
+// is the one that it gets as an object, and the end is zero.
 func (r *reader) reference() (number, end int) {
 	if r.pos == len(r.in) {
 		r.rejoin()

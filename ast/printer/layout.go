@@ -1,0 +1,240 @@
+package printer
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
+
+// A layout breaks text into lines, after Oppen's algorithm. Text comes in
+// nested groups. A group that fits on the rest of its line stays there; in any
+// other, each break acts as its kind says.
+//
+// Words are appended to one buffer as if all were on one line, and only groups
+// and breaks are recorded beside it. So a word costs one append, and a group
+// that fits is skipped in one step. The buffer is laid out and reused whenever
+// no group is open.
+type layout struct {
+	width int
+	flat  bool // everything goes on one line
+
+	text    []byte
+	marks   []mark
+	groups  []openGroup // the first stands for the whole output
+	waiting []int32     // the marks whose size ends at the next break
+	weight  int         // OneLine for each forced break so far, which makes the groups around it too wide
+
+	out       []byte
+	frames    []frame // the broken groups around the end of out
+	lineStart int     // in out
+	lines     int
+}
+
+// A mark is a break, or one end of a group.
+type mark struct {
+	pos    int   // in the text, where a break stands as one space
+	size   int   // of what has to fit after the mark
+	end    int32 // the index of the mark that closes a group
+	kind   markKind
+	offset int8 // from the group's indentation to that of the line after a break
+}
+
+type markKind uint8
+
+const (
+	markOpen     markKind = iota // a group, indented to its first column
+	markNest                     // a group, indented as the one around it
+	markClose                    // the end of a group
+	markVerbatim                 // the end of text that has line breaks of its own
+	markSpace                    // a new line if the group is broken
+	markBar                      // the same, and the line starts with "| "
+	markSemi                     // the same, and the line before ends with ";"
+	markFill                     // a new line unless all up to the group's next break fits
+	markDock                     // the same, and the two innermost groups are indented as that line
+	markSoft                     // a new line unless all up to the very next break fits
+	markLine                     // always a new line
+	markGap                      // the same, and a blank line next to what takes several lines
+	markBlank                    // always a blank line
+)
+
+type openGroup struct {
+	open, last int32 // the group's mark, and its last break if that waits for a size, else -1
+}
+
+type frame struct {
+	indent int
+	lines  int // layout.lines at the group's last break
+}
+
+// batch is how many marks are collected before they are laid out: few enough to stay in the cache.
+const batch = 512
+
+func newLayout(width int) layout {
+	return layout{width: width, flat: width >= OneLine, groups: []openGroup{{last: -1}}, frames: []frame{{}}}
+}
+
+func (l *layout) word(s string) { l.text = append(l.text, s...) }
+func (l *layout) char(c byte)   { l.text = append(l.text, c) }
+
+// wordIf writes s if the condition holds.
+func (l *layout) wordIf(condition bool, s string) {
+	if condition {
+		l.word(s)
+	}
+}
+
+// after reports whether the last byte written is c.
+func (l *layout) after(c byte) bool { return len(l.text) > 0 && l.text[len(l.text)-1] == c }
+
+// verbatim writes s, which may hold line breaks.
+func (l *layout) verbatim(s string) {
+	l.word(s)
+	if strings.Contains(s, "\n") {
+		l.marks = append(l.marks, mark{pos: len(l.text), kind: markVerbatim})
+		l.force()
+	}
+}
+
+// force breaks all the open groups.
+func (l *layout) force() { l.weight += OneLine }
+
+func (l *layout) open() { l.group(markOpen) }
+func (l *layout) nest() { l.group(markNest) }
+
+func (l *layout) group(kind markKind) {
+	l.groups = append(l.groups, openGroup{int32(len(l.marks)), -1})
+	l.marks = append(l.marks, mark{pos: len(l.text), size: -len(l.text) - l.weight, kind: kind})
+}
+
+func (l *layout) close() {
+	g := l.groups[len(l.groups)-1]
+	l.groups = l.groups[:len(l.groups)-1]
+	l.marks[g.open].end = int32(len(l.marks))
+	l.marks = append(l.marks, mark{pos: len(l.text), kind: markClose})
+	l.waiting = append(l.waiting, g.open)
+	if g.last >= 0 {
+		l.waiting = append(l.waiting, g.last)
+	}
+}
+
+func (l *layout) space(offset int8) { l.split(markSpace, offset) }
+func (l *layout) fill(offset int8)  { l.split(markFill, offset) }
+func (l *layout) soft(offset int8)  { l.split(markSoft, offset) }
+func (l *layout) line(offset int8)  { l.split(markLine, offset) }
+
+// split adds a break.
+func (l *layout) split(kind markKind, offset int8) {
+	if l.flat {
+		l.char(' ')
+		return
+	}
+	l.measure()
+	if len(l.groups) == 1 && len(l.marks) > batch {
+		l.flush()
+	}
+	if kind >= markLine {
+		l.force()
+	}
+	switch index := int32(len(l.marks)); kind {
+	case markFill, markDock, markGap:
+		l.groups[len(l.groups)-1].last = index
+	case markSoft:
+		l.waiting = append(l.waiting, index)
+	}
+	l.marks = append(l.marks, mark{pos: len(l.text), size: -len(l.text) - l.weight, kind: kind, offset: offset})
+	l.char(' ')
+}
+
+// measure completes the sizes that end at a break here.
+func (l *layout) measure() {
+	here := len(l.text) + l.weight
+	for _, i := range l.waiting {
+		l.marks[i].size += here
+	}
+	l.waiting = l.waiting[:0]
+	if g := &l.groups[len(l.groups)-1]; g.last >= 0 {
+		l.marks[g.last].size += here
+		g.last = -1
+	}
+}
+
+// finish returns all the output.
+func (l *layout) finish() []byte {
+	if l.flat {
+		return l.text
+	}
+	l.measure()
+	l.flush()
+	return l.out
+}
+
+// flush moves the text to the output. No group may be open.
+func (l *layout) flush() {
+	if need := 2 * len(l.text); cap(l.out)-len(l.out) < need {
+		l.out = slices.Grow(l.out, len(l.out)+need) // doubling copies less than append's growth
+	}
+	// Capping the indentation keeps the output of a deep tree linear in size.
+	maxIndent := min(l.width*3/4, 100)
+	done := 0 // how much of the text is in the output
+	for i := 0; i < len(l.marks); i++ {
+		m := &l.marks[i]
+		column := len(l.out) - l.lineStart + m.pos - done
+		fits := m.size <= l.width-column
+		f := &l.frames[len(l.frames)-1]
+		switch m.kind {
+		case markOpen, markNest:
+			if m.kind == markNest {
+				column = f.indent
+			}
+			if fits {
+				i = int(m.end)
+			} else {
+				l.frames = append(l.frames, frame{min(column, maxIndent), l.lines})
+			}
+		case markClose:
+			l.frames = l.frames[:len(l.frames)-1]
+		case markVerbatim:
+			l.out = append(l.out, l.text[done:m.pos]...)
+			done = m.pos
+			l.lineStart = bytes.LastIndexByte(l.out, '\n') + 1
+			l.lines++
+		default:
+			indent := max(f.indent+int(m.offset), 0)
+			tall := f.lines != l.lines && m.kind != markSoft
+			if m.kind < markFill || m.kind > markSoft || (tall || !fits) && column > indent {
+				l.out = append(l.out, l.text[done:m.pos]...)
+				done = m.pos + 1
+				l.newline(m.kind, indent, tall || m.size > l.width-indent+1)
+			}
+			f.lines = l.lines
+		}
+	}
+	l.out = append(l.out, l.text[done:]...)
+	l.text, l.marks, l.weight = l.text[:0], l.marks[:0], 0
+}
+
+// newline takes a break. It is tall if the text before or after it has several lines.
+func (l *layout) newline(kind markKind, indent int, tall bool) {
+	switch {
+	case kind == markSemi:
+		l.out = append(l.out, ';')
+	case kind == markBlank, kind == markGap && tall:
+		l.out = append(l.out, '\n')
+	case kind == markDock:
+		n := len(l.frames)
+		l.frames[n-1].indent, l.frames[n-2].indent = indent, indent
+	}
+	l.out = append(l.out, '\n')
+	l.lineStart = len(l.out)
+	l.lines++
+	const spaces = "                                "
+	for ; indent > 0; indent -= len(spaces) {
+		l.out = append(l.out, spaces[:min(indent, len(spaces))]...)
+	}
+	if kind == markBar {
+		l.out = append(l.out, "| "...)
+	}
+}
+
+// startsGroup reports whether the open group holds only one closed group, with no break in it.
+func (l *layout) startsGroup() bool { return len(l.marks)-int(l.groups[len(l.groups)-1].open) == 3 }

@@ -1,0 +1,5 @@
+let f : type a b c d e. a = fun x -> [ "s" ]
+let g =
+  (x,
+# 7 "other.ml"
+   y)

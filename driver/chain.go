@@ -1,0 +1,131 @@
+package driver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/mapper"
+)
+
+// A Step is one pass of a [Chain], with its arguments. It may be given several
+// units at once.
+type Step interface {
+	// Name is what messages call the pass.
+	Name() string
+	// Rewrite returns the new tree, which is u.Tree itself if nothing changed. What
+	// the pass has to say about the program goes into the tree as error nodes; an
+	// error means that the pass broke down.
+	Rewrite(ctx context.Context, u *Unit) (*ast.File, error)
+}
+
+// A Chain is a list of passes, which run in order.
+type Chain []Step
+
+// Run sends u through the chain, and leaves the result in u.Tree. Errors that
+// passes find in the program do not stop the chain: they stay in the tree, and
+// u.Errors lists them. Run fails if a pass breaks down or returns a malformed
+// tree, with diagnostics that name the pass, or if ctx is done. It leaves no
+// process or temporary file behind.
+func (c Chain) Run(ctx context.Context, u *Unit) error {
+	defer func() { u.wire = nil }()
+	for _, step := range c {
+		tree, err := step.Rewrite(ctx, u)
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if err != nil {
+			return blame(step, u.Tree, err)
+		}
+		if _, external := step.(*external); !external {
+			u.wire = nil // the step may have changed the cookies, if not the tree
+		}
+		if tree == u.Tree {
+			continue
+		}
+		if err := verify(step, u.Tree, tree); err != nil {
+			return blame(step, u.Tree, err)
+		}
+		u.Tree, u.Errors = tree, errorsAfter(step, u, tree)
+	}
+	return nil
+}
+
+// verify checks that after is fit to replace before.
+func verify(step Step, before, after *ast.File) error {
+	if after == nil {
+		return errors.New("returned no tree")
+	}
+	if after.Interface != before.Interface {
+		return fmt.Errorf("was given %s, but returned %s", kindOf(before), kindOf(after))
+	}
+	broken := ast.Check(after)
+	for _, d := range broken {
+		d.Message = fmt.Sprintf("Pass %s built a malformed tree. %s", step.Name(), d.Message)
+	}
+	return broken.Err()
+}
+
+// blame makes err the fault of step. An error that is no diagnostic yet is the
+// rest of a sentence that starts with the pass's name.
+func blame(step Step, f *ast.File, err error) ast.Diagnostics {
+	list, ok := errors.AsType[ast.Diagnostics](err)
+	if !ok {
+		d, ok := errors.AsType[*ast.Diagnostic](err)
+		if !ok {
+			d = ast.Errorf(ast.Loc{}, "Pass %s %v.", step.Name(), err)
+		}
+		list = ast.Diagnostics{d}
+	}
+	for _, d := range list {
+		d.Pass = step.Name()
+		if d.Loc.IsNone() {
+			d.Loc = wholeFile(f.Name)
+		}
+	}
+	return list
+}
+
+// errorsAfter lists the error nodes in tree, which step made of u.Tree. Rewriters
+// written in OCaml do not sign their errors, so the new ones get the step's name.
+func errorsAfter(step Step, u *Unit, tree *ast.File) ast.Diagnostics {
+	errs := mapper.Errors(tree)
+	if len(errs) == 0 {
+		return nil
+	}
+	earlier := u.Errors
+	if earlier == nil {
+		earlier = mapper.Errors(u.Tree)
+	}
+	owners := make(map[string]string, len(earlier))
+	for _, d := range earlier {
+		owners[d.Error()] = d.Pass
+	}
+	for _, d := range errs {
+		if owner, known := owners[d.Error()]; known {
+			d.Pass = owner
+		} else if d.Pass == "" {
+			d.Pass = step.Name()
+		}
+	}
+	return errs
+}
+
+// Linked returns the step that runs p in this process. It fails if p does not
+// take these arguments.
+func Linked(p *mapper.Pass, args ...string) (Step, error) {
+	instance, err := p.Start(args)
+	if err != nil {
+		return nil, err
+	}
+	return linked{instance}, nil
+}
+
+type linked struct{ instance *mapper.Instance }
+
+func (l linked) Name() string { return l.instance.Pass.Name }
+
+func (l linked) Rewrite(_ context.Context, u *Unit) (*ast.File, error) {
+	return l.instance.Rewrite(u.Tree, &u.Session)
+}

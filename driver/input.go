@@ -1,0 +1,140 @@
+package driver
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/ast/codec"
+	"github.com/graft/graft/driver/internal/report"
+	"github.com/graft/graft/mapper"
+	"github.com/graft/graft/parse"
+)
+
+// A Kind tells an implementation from an interface.
+type Kind uint8
+
+// The kinds of input.
+const (
+	AnyKind        Kind = iota // as the suffix of a source or the header of a binary tree says
+	Implementation             // .ml
+	Interface                  // .mli
+)
+
+// String returns the kind with its article, for messages.
+func (k Kind) String() string {
+	return [...]string{"any file", "an implementation (.ml)", "an interface (.mli)"}[k]
+}
+
+func kindOf(f *ast.File) Kind {
+	if f.Interface {
+		return Interface
+	}
+	return Implementation
+}
+
+// StandardInput is the name of the input that has no file. Its source is an
+// implementation unless its [Kind] says otherwise.
+const StandardInput = "-"
+
+// An Input is the contents of one file: OCaml source or a binary tree.
+type Input struct {
+	Name string
+	Data []byte
+	Kind Kind
+
+	// Version decides the keywords, and the form of the trees that external passes
+	// get. Zero means a binary tree's own version, or else [ast.DefaultVersion].
+	Version ast.Version
+}
+
+// A Unit is one file on its way through a chain.
+type Unit struct {
+	Tree    *ast.File
+	Session mapper.Session // the version, the tool name and the cookies
+
+	// Log gets what external passes print on either stream. Nil discards it.
+	Log io.Writer
+
+	// Errors lists the error nodes in Tree, once a step has changed it.
+	Errors ast.Diagnostics
+
+	// wire is Tree with its ppx context as the last step wrote it, if that was an
+	// external pass. It spares the next one an encoding.
+	wire []byte
+}
+
+// Parse reads the input's tree. Its errors are [ast.Diagnostic] values.
+func (in Input) Parse() (*Unit, error) {
+	if codec.IsBinary(in.Data) {
+		return in.decode()
+	}
+	read := parse.Implementation
+	switch suffix := filepath.Ext(in.Name); {
+	case in.Kind == Interface, in.Kind == AnyKind && suffix == ".mli":
+		read = parse.Interface
+	case in.Kind == AnyKind && suffix != ".ml" && in.Name != StandardInput:
+		return nil, ast.Errorf(wholeFile(in.Name), "The name ends in neither .ml nor .mli.").
+			Notef(ast.Loc{}, "Put -impl or -intf before it to say which it is.")
+	}
+	version := in.Version.OrDefault()
+	tree, err := read(in.Name, in.Data, parse.Options{Version: version})
+	if err != nil {
+		return nil, err
+	}
+	return &Unit{Tree: tree, Session: mapper.Session{Version: version}}, nil
+}
+
+func (in Input) decode() (*Unit, error) {
+	tree, version, err := codec.Decode(in.Data)
+	if err != nil {
+		return nil, ast.Errorf(wholeFile(in.Name), "The file holds %v.", err)
+	}
+	if in.Kind != AnyKind && in.Kind != kindOf(tree) {
+		return nil, ast.Errorf(wholeFile(in.Name), "This binary tree is %s, but was given as %s.", kindOf(tree), in.Kind)
+	}
+	if broken := ast.Check(tree); len(broken) > 0 {
+		for _, d := range broken {
+			d.Message = "The binary tree in " + in.Name + " is malformed. " + d.Message
+		}
+		return nil, broken
+	}
+	u := &Unit{Session: mapper.Session{Version: cmp.Or(in.Version, version)}}
+	u.Tree = u.Session.Detach(tree)
+	return u, nil
+}
+
+// wholeFile returns the location of an error that has no better place than its file.
+func wholeFile(name string) ast.Loc {
+	start := (&ast.Line{File: name, Number: 1}).At(-1)
+	return ast.Span(start, start)
+}
+
+// Report writes err to w in ocamlc's format, which editors and dune read. The
+// diagnostics in err are shown with their lines of in's source. For a binary
+// tree, these come from the file that it was parsed from, if that is still there.
+func Report(w io.Writer, err error, in Input) {
+	report.Write(w, err, func(file string) []byte {
+		if codec.IsBinary(in.Data) {
+			return readSource(file)
+		}
+		if file == in.Name {
+			return in.Data
+		}
+		return nil
+	})
+}
+
+// readSource returns the text of the file that a location names, or nil.
+func readSource(path string) []byte {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > ast.MaxOffset {
+		return nil
+	}
+	data, err := os.ReadFile(path)
+	if err != nil || codec.IsBinary(data) {
+		return nil
+	}
+	return data
+}

@@ -1,0 +1,119 @@
+package driver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"syscall"
+
+	"github.com/spf13/pflag"
+
+	"github.com/graft/graft/driver/internal/batch"
+	"github.com/graft/graft/driver/internal/process"
+	"github.com/graft/graft/internal/cmdline"
+	"github.com/graft/graft/mapper"
+)
+
+// Main runs graft's command line with these passes linked in, and exits.
+// docs/command-line.md describes it.
+func Main(passes ...*mapper.Pass) {
+	batch.TuneCollector()
+	c := &cli{passes: passes, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	os.Exit(c.exitStatus(c.dispatch(context.Background(), os.Args[1:])))
+}
+
+// A cli is one run of the command line.
+type cli struct {
+	passes         []*mapper.Pass
+	stdin          *os.File
+	stdout, stderr *os.File
+	guard          process.Guard
+	options
+}
+
+// A command is one thing that graft can be asked to do.
+type command struct {
+	name, operands, summary string
+	flags                   []flagGroup
+	run                     func(c *cli, ctx context.Context, operands []string) error
+}
+
+// commands lists the subcommands after the default command, which has no name.
+func commands() []command {
+	compiling := []flagGroup{chainFlags, inputFlags, dumpFlags, backendFlags}
+	return []command{
+		{"", "[flags] FILE…", "Run the chain of passes and print the result",
+			[]flagGroup{chainFlags, inputFlags, dumpFlags, resultFlags}, (*cli).preprocess},
+		{"run", "[flags] FILE… [-- ARG…]", "Run the chain, compile, and run the program", compiling, (*cli).run},
+		{"build", "[flags] FILE… -o PROG", "Run the chain, and compile to an executable",
+			append(compiling, buildFlags), (*cli).build},
+		{"passes", "[NAME…]", "List the linked-in passes, or describe some", nil, (*cli).listPasses},
+		{"version", "", "Print graft's version", nil, (*cli).printVersion},
+		{"help", "[COMMAND]", "Describe a command and its flags", nil, (*cli).help},
+	}
+}
+
+// findCommand returns the subcommand called name, or else the default command.
+func findCommand(name string) command {
+	all := commands()
+	for _, cmd := range all {
+		if cmd.name == name {
+			return cmd
+		}
+	}
+	return all[0]
+}
+
+func (c *cli) dispatch(ctx context.Context, args []string) error {
+	if len(args) == 0 {
+		_ = writeHelp(c.stderr, findCommand(""))
+		return errReported
+	}
+	cmd := findCommand(args[0])
+	if cmd.name != "" {
+		args = args[1:]
+	}
+	flags := c.declare(cmd)
+	switch err := cmdline.Parse(flags, args); {
+	case errors.Is(err, pflag.ErrHelp):
+		return writeHelp(c.stdout, cmd)
+	case err != nil:
+		return usageErrorf(cmd.name, "%v", err)
+	}
+	return cmd.run(c, ctx, flags.Args())
+}
+
+// An exitCode is an error that needs no message: graft just exits with it.
+type exitCode int
+
+func (e exitCode) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+const (
+	errReported = exitCode(2)        // the errors have been printed
+	errPipe     = exitCode(128 + 13) // what a shell says of a death by SIGPIPE
+)
+
+// exitStatus reports err, and returns the status that it calls for.
+func (c *cli) exitStatus(err error) int {
+	if err == nil {
+		return 0
+	}
+	if errors.Is(err, syscall.EPIPE) {
+		err = errPipe
+	}
+	code, silent := errors.AsType[exitCode](err)
+	if !silent {
+		code = errReported
+		Report(c.stderr, err, Input{})
+	}
+	return int(code)
+}
+
+// usageErrorf returns an error that points to the help of a command.
+func usageErrorf(command, format string, args ...any) error {
+	if command != "" {
+		command = " " + command
+	}
+	return fmt.Errorf("%s\nRun 'graft help%s' for usage", fmt.Sprintf(format, args...), command)
+}

@@ -1,0 +1,148 @@
+package driver
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/cmdline"
+)
+
+// options holds what the flags say.
+type options struct {
+	flags *pflag.FlagSet
+
+	steps   []stepMaker // in the order of -pass and -ppx
+	timeout time.Duration
+
+	typed   []typedInput
+	version ast.Version
+	jobs    int
+
+	dumpTokens, dumpTree, dumpSource, noLocations bool
+
+	emit, output string
+	asPPX        bool
+	backend      string
+}
+
+// A typedInput is the file of an -impl or an -intf.
+type typedInput struct {
+	source
+	position int // how many operands came before it
+}
+
+// A flagGroup declares flags that belong together. A command lists its groups.
+type flagGroup func(*options, *pflag.FlagSet)
+
+// declare returns the flags of cmd, which fill in o as they are parsed.
+func (o *options) declare(cmd command) *pflag.FlagSet {
+	o.flags = cmdline.NewFlagSet(cmd.name)
+	for _, group := range cmd.flags {
+		group(o, o.flags)
+	}
+	return o.flags
+}
+
+func chainFlags(o *options, fs *pflag.FlagSet) {
+	step := func(name, usage string, maker func(*cli, string) (Step, error)) {
+		fs.Func(name, usage, func(text string) error {
+			if strings.TrimSpace(text) == "" {
+				return errors.New("it is empty")
+			}
+			o.steps = append(o.steps, func(c *cli) (Step, error) { return maker(c, text) })
+			return nil
+		})
+	}
+	step("pass", "add the pass `'NAME ARG…'` to the chain: a linked-in one, or the path of an executable", (*cli).passStep)
+	step("ppx", "add a shell `COMMAND` to the chain, as ocamlc -ppx does", (*cli).ppxStep)
+	o.timeout = DefaultTimeout
+	fs.Func("pass-timeout", "end an external pass after this `TIME` on one file; 0 is never (default 2m)", func(text string) (err error) {
+		if o.timeout, err = time.ParseDuration(text); err != nil || o.timeout < 0 {
+			return errors.New("expected a time such as 500ms, 30s or 5m")
+		}
+		return nil
+	})
+}
+
+func inputFlags(o *options, fs *pflag.FlagSet) {
+	typed := func(kind Kind) func(string) error {
+		return func(path string) error {
+			o.typed = append(o.typed, typedInput{source{path, kind}, fs.NArg()})
+			return nil
+		}
+	}
+	fs.Func("impl", "read `FILE` as an implementation, whatever its suffix", typed(Implementation))
+	fs.Func("intf", "read `FILE` as an interface, whatever its suffix", typed(Interface))
+	fs.Func("ocaml-version", "the `VERSION` of OCaml to read keywords and write binary trees for", func(text string) (err error) {
+		o.version, err = ast.ParseVersion(text)
+		return err
+	})
+	o.jobs = runtime.GOMAXPROCS(0)
+	fs.Func("j", "work on `N` files at once (default: one for each processor)", func(text string) (err error) {
+		if o.jobs, err = strconv.Atoi(text); err != nil || o.jobs < 1 {
+			return errors.New("expected a number from 1 up")
+		}
+		return nil
+	})
+}
+
+func dumpFlags(o *options, fs *pflag.FlagSet) {
+	fs.BoolVar(&o.dumpTokens, "dtokens", false, "list the input's tokens")
+	fs.BoolVar(&o.dumpTree, "dparsetree", false, "dump the tree after the chain, as ocamlc does")
+	fs.BoolVar(&o.dumpSource, "dsource", false, "print the tree after the chain as source")
+	fs.BoolVar(&o.noLocations, "dno-locations", false, "leave the locations out of dumps")
+}
+
+func resultFlags(o *options, fs *pflag.FlagSet) {
+	choice(fs, &o.emit, "emit", "write the result in this `FORM`", emitSource, emitBinary)
+	fs.StringVar(&o.output, "o", "", "write the result to `PATH`, which is a folder if there are several inputs")
+	fs.BoolVar(&o.asPPX, "as-ppx", false, "be one pass of ocamlc or Merlin: the operands are IN and OUT")
+}
+
+func backendFlags(o *options, fs *pflag.FlagSet) {
+	choice(fs, &o.backend, "backend", "compile with this `BACKEND`", "ocamlopt", "ocamlc")
+}
+
+func buildFlags(o *options, fs *pflag.FlagSet) {
+	fs.StringVar(&o.output, "o", "", "write the executable to `PROG`")
+}
+
+// choice declares a flag that takes one of a few words. The first is its default.
+func choice(fs *pflag.FlagSet, value *string, name, usage string, words ...string) {
+	*value = words[0]
+	list := strings.Join(words, " or ")
+	fs.Func(name, usage+": "+list+" (default "+words[0]+")", func(word string) error {
+		if !slices.Contains(words, word) {
+			return fmt.Errorf("expected %s", list)
+		}
+		*value = word
+		return nil
+	})
+}
+
+// sources returns the operands together with the files of -impl and -intf, in the
+// order of the command line.
+func (o *options) sources(operands []string) ([]source, error) {
+	list := make([]source, len(operands), len(operands)+len(o.typed))
+	for i, path := range operands {
+		list[i].path = path
+	}
+	for _, t := range slices.Backward(o.typed) {
+		list = slices.Insert(list, t.position, t.source)
+	}
+	if len(list) == 0 {
+		return nil, usageErrorf(o.flags.Name(), "no input file was given (- is standard input)")
+	}
+	if i := slices.IndexFunc(list, source.isStdin); i >= 0 && slices.ContainsFunc(list[i+1:], source.isStdin) {
+		return nil, errors.New("standard input (-) can be read only once")
+	}
+	return list, nil
+}

@@ -1,0 +1,93 @@
+package driver
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/graft/graft/internal/spell"
+	"github.com/graft/graft/mapper"
+)
+
+// A stepMaker turns one flag into a step, once all the flags are known.
+type stepMaker func(*cli) (Step, error)
+
+// chain returns the chain that the flags describe.
+func (c *cli) chain() (Chain, error) {
+	var chain Chain
+	for _, maker := range c.steps {
+		step, err := maker(c)
+		if err != nil {
+			return nil, err
+		}
+		if e, ok := step.(*external); ok {
+			e.guard = &c.guard
+		}
+		chain = append(chain, step)
+	}
+	return chain, nil
+}
+
+func (c *cli) ppxStep(command string) (Step, error) { return Shell(c.timeout, command), nil }
+
+func (c *cli) passStep(text string) (Step, error) {
+	words, err := shellquote.Split(text)
+	if err != nil || len(words) == 0 {
+		return nil, fmt.Errorf("the quotes in -pass %q do not match", text)
+	}
+	name, args := words[0], words[1:]
+	if filepath.Base(name) == name {
+		pass, err := c.findPass(name)
+		if err != nil {
+			return nil, err
+		}
+		return Linked(pass, args...)
+	}
+	if _, err := exec.LookPath(name); err != nil {
+		err = fmt.Errorf("pass %s cannot be run: %w", name, rootCause(err))
+		if name != text && exists(text) {
+			err = fmt.Errorf("%w\nThe value of -pass is split into words, so quote the path inside it: -pass \"%s\"", err, shellquote.Join(text))
+		}
+		return nil, err
+	}
+	return Executable(c.timeout, name, args...), nil
+}
+
+// findPass returns the linked-in pass called name. Of two, the later one wins, so
+// that a custom driver can replace a built-in pass.
+func (c *cli) findPass(name string) (found *mapper.Pass, _ error) {
+	names := make([]string, len(c.passes))
+	for i, p := range c.passes {
+		if names[i] = p.Name; p.Name == name {
+			found = p
+		}
+	}
+	if found != nil {
+		return found, nil
+	}
+	hint := spell.Hint(name, names)
+	if exists(name) {
+		hint = "To run the file of that name, write -pass ./" + name
+	} else if path, err := exec.LookPath(name); err == nil && hint == "" {
+		hint = "To run the program of that name, write -pass " + path
+	}
+	return nil, fmt.Errorf("there is no pass called %q\n%s", name, cmp.Or(hint, "Run 'graft passes' for the list"))
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// rootCause strips err of the operations and paths that the os package wraps it in.
+func rootCause(err error) error {
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return err
+}

@@ -1,0 +1,149 @@
+package conformance
+
+import (
+	"bytes"
+	goast "go/ast"
+	goparser "go/parser"
+	"go/token"
+	"os"
+	"reflect"
+	"runtime"
+	"slices"
+	"sync/atomic"
+	"testing"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/oracle"
+)
+
+// samples lists the project's own valid sources.
+func samples(t *testing.T) []string {
+	t.Helper()
+	return slices.Concat(sources(t, "../../parse/testdata/valid"), sources(t, "../../ast/printer/testdata/dump"))
+}
+
+func sources(t *testing.T, dir string) []string {
+	t.Helper()
+	paths, err := oracle.Sources(dir)
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no sources in %s: %v", dir, err)
+	}
+	return paths
+}
+
+func mustParse(t *testing.T, path string) ([]byte, *ast.File) {
+	t.Helper()
+	src, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	f, err := parseFile(path, src)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return src, f
+}
+
+func TestSamples(t *testing.T) {
+	for _, path := range samples(t) {
+		_, f := mustParse(t, path)
+		if err := checkAlone(f); err != nil {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
+}
+
+func TestSamplesHaveEveryNode(t *testing.T) {
+	seen := map[string]bool{"LetItem": true, "FunctorType": true} // not in OCaml 5.3
+	for _, path := range samples(t) {
+		_, f := mustParse(t, path)
+		for n := range ast.All[ast.Node](f) {
+			seen[reflect.TypeOf(n).Elem().Name()] = true
+		}
+	}
+	types := nodeTypes(t)
+	for _, name := range types {
+		if !seen[name] {
+			t.Errorf("no sample has an ast.%s", name)
+		}
+	}
+	t.Logf("%d types of node", len(types))
+}
+
+// nodeTypes lists the types that have the generated methods of an ast.Node.
+func nodeTypes(t *testing.T) (names []string) {
+	t.Helper()
+	file, err := goparser.ParseFile(token.NewFileSet(), "../../ast/node_gen.go", nil, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, decl := range file.Decls {
+		if fn, ok := decl.(*goast.FuncDecl); ok && fn.Name.Name == "clone" {
+			names = append(names, fn.Recv.List[0].Type.(*goast.StarExpr).X.(*goast.Ident).Name)
+		}
+	}
+	if !slices.Contains(names, "Apply") {
+		t.Fatalf("the types of node were not found: %q", names)
+	}
+	return names
+}
+
+func TestAgainstOCaml(t *testing.T) {
+	o := oracle.Need(t, ast.OCaml503)
+	t.Run("samples", func(t *testing.T) { compareAll(t, o, samples(t)) })
+	t.Run("installed", func(t *testing.T) { compareAll(t, o, sources(t, o.Lib)) })
+	t.Run("repository", func(t *testing.T) { compareAll(t, o, sources(t, oracle.Suite(t, "GRAFT_OCAML_REPO"))) })
+}
+
+func compareAll(t *testing.T, o *oracle.OCaml, paths []string) {
+	t.Helper()
+	const filesPerProcess = 40
+	var rejected, failed atomic.Int64
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for batch := range slices.Chunk(paths, filesPerProcess) {
+		group.Go(func() error {
+			results, err := o.Parse(batch...)
+			for i, want := range results {
+				if want.Error != "" {
+					rejected.Add(1)
+				}
+				if err := compare(batch[i], want); err != nil {
+					failed.Add(1)
+					t.Errorf("%s: %v", batch[i], err)
+				}
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	t.Logf("%d files, of which ocamlc rejects %d; %d fail", len(paths), rejected.Load(), failed.Load())
+}
+
+// A file as editors save it gives the same tree as a clean one.
+func TestSavedForms(t *testing.T) {
+	for _, path := range samples(t) {
+		src, want := mustParse(t, path)
+		lf := bytes.ReplaceAll(src, []byte("\r\n"), []byte("\n"))
+		crlf := bytes.ReplaceAll(lf, []byte("\n"), []byte("\r\n"))
+		for form, text := range map[string][]byte{
+			"CRLF":             crlf,
+			"byte order mark":  slices.Concat([]byte(byteOrderMark), src),
+			"#! line":          slices.Concat([]byte("#!/usr/bin/env ocaml\n"), src),
+			"no final newline": bytes.TrimSuffix(lf, []byte("\n")),
+			"all of Notepad's": slices.Concat([]byte(byteOrderMark), bytes.TrimSuffix(crlf, []byte("\r\n"))),
+		} {
+			got, err := parseFile(path, text)
+			if err == nil {
+				err = differ("the tree", got, want, false)
+			}
+			if err != nil {
+				t.Errorf("%s with %s: %v", path, form, err)
+			}
+		}
+	}
+}

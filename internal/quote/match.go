@@ -1,0 +1,305 @@
+package quote
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/graft/graft/ast"
+)
+
+// Match reports whether n has the form of t. If so it stores what each hole stood
+// for through the pointer in targets, and otherwise it stores nothing.
+func (t *Template) Match(n ast.Node, targets []any) bool {
+	root := t.verbatim
+	if f, ok := root.(*ast.File); ok {
+		if len(f.Items)+len(f.SigItems) != 1 {
+			panic(fmt.Sprintf("template %q: only one item can be matched", t.text))
+		} else if f.Interface {
+			root = f.SigItems[0]
+		} else {
+			root = f.Items[0]
+		}
+	}
+	if _, isHole := holeOf(root); !isHole && reflect.TypeOf(root) != reflect.TypeOf(n) {
+		return false // the usual answer, at no cost
+	}
+	m := matcher{root: ast.MetaOf(n), found: make([]any, t.Holes)}
+	if !m.node(root, n) {
+		return false
+	}
+	values := make([]reflect.Value, len(targets))
+	for i, target := range targets {
+		if target == nil || m.found[i] == nil {
+			continue
+		}
+		if reflect.TypeOf(target).Kind() != reflect.Pointer {
+			panic(fmt.Sprintf("template %q: hole $%d needs a pointer, but was given %T", t.text, i+1, target))
+		}
+		if values[i] = convertTo(reflect.TypeOf(target).Elem(), m.found[i]); !values[i].IsValid() {
+			return false
+		}
+	}
+	for i, v := range values {
+		if v.IsValid() {
+			reflect.ValueOf(targets[i]).Elem().Set(v)
+		}
+	}
+	return true
+}
+
+// A matcher compares a template with a tree, field by field.
+type matcher struct {
+	root  *ast.Meta // whose attributes do not count
+	found []any     // for each hole: a node, a name, a path or a []ast.Node
+}
+
+func (m *matcher) bind(h hole, value any) bool {
+	if earlier := m.found[h.index]; earlier != nil {
+		return sameValue(earlier, value)
+	}
+	m.found[h.index] = value
+	return true
+}
+
+func sameValue(a, b any) bool {
+	if x, ok := nameOf(a); ok {
+		y, ok := nameOf(b)
+		return ok && x.String() == y.String()
+	}
+	if x, ok := a.([]ast.Node); ok {
+		y, ok := b.([]ast.Node)
+		return ok && slices.EqualFunc(x, y, ast.Same)
+	}
+	y, ok := b.(ast.Node)
+	return ok && ast.Same(a.(ast.Node), y)
+}
+
+func (m *matcher) node(template, n ast.Node) bool {
+	if h, ok := holeOf(template); ok && h.sequence {
+		e, ok := n.(ast.Expr)
+		return ok && m.bind(h, nodes(ast.TupleValues(e)))
+	} else if ok && content(template) != nil {
+		return content(n) != nil && m.bind(h, content(n))
+	} else if ok {
+		return m.bind(h, n)
+	}
+	if elems, ok := listElems(template); ok && slices.ContainsFunc(elems, isSequence) {
+		list, ok := listElems(n)
+		return ok && m.list(elems, list)
+	}
+	t, v := reflect.ValueOf(template), reflect.ValueOf(n)
+	return t.Type() == v.Type() && m.fields(t.Elem(), v.Elem())
+}
+
+func listElems(n ast.Node) ([]ast.Node, bool) {
+	e, _ := n.(ast.Expr)
+	elems, ok := ast.ListElems(e)
+	return nodes(elems), ok
+}
+
+func nodes[N ast.Node](list []N) []ast.Node {
+	out := make([]ast.Node, len(list))
+	for i, n := range list {
+		out[i] = n
+	}
+	return out
+}
+
+func isSequence(n ast.Node) bool {
+	_, ok := sequenceOf(n)
+	return ok
+}
+
+// list matches elements in order. The first sequence hole takes all that the
+// other elements leave.
+func (m *matcher) list(templates, list []ast.Node) bool {
+	i := slices.IndexFunc(templates, isSequence)
+	if i < 0 {
+		return slices.EqualFunc(templates, list, m.node)
+	}
+	h, _ := sequenceOf(templates[i])
+	end := len(list) - len(templates[i+1:])
+	return end >= i && m.list(templates[:i], list[:i]) && m.bind(h, list[i:end]) && m.list(templates[i+1:], list[end:])
+}
+
+func (m *matcher) fields(t, v reflect.Value) bool {
+	for i := range t.NumField() {
+		if !m.field(t.Field(i), v.Field(i)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (m *matcher) field(t, v reflect.Value) bool {
+	switch t.Kind() {
+	case reflect.Interface, reflect.Pointer:
+		if t.IsNil() || v.IsNil() {
+			return t.IsNil() == v.IsNil()
+		}
+		if template, ok := t.Interface().(ast.Node); ok {
+			return m.node(template, v.Interface().(ast.Node))
+		}
+		return m.field(t.Elem(), v.Elem())
+	case reflect.Slice:
+		if t.Type().Elem().Implements(reflect.TypeFor[ast.Node]()) {
+			return m.list(sliceNodes(t), sliceNodes(v))
+		}
+		ok := t.Len() == v.Len()
+		for i := 0; ok && i < t.Len(); i++ {
+			ok = m.field(t.Index(i), v.Index(i))
+		}
+		return ok
+	case reflect.String:
+		return m.word(t.String(), v.String())
+	case reflect.Struct:
+		return m.leaf(t, v)
+	}
+	return t.Equal(v)
+}
+
+func (m *matcher) leaf(t, v reflect.Value) bool {
+	switch template := t.Addr().Interface().(type) {
+	case *ast.Loc:
+		return true
+	case *ast.Meta:
+		meta := v.Addr().Interface().(*ast.Meta)
+		return meta == m.root && len(template.Attrs) == 0 || m.list(nodes(template.Attrs), nodes(meta.Attrs))
+	case *ast.Constant:
+		c := v.Addr().Interface().(*ast.Constant)
+		return template.Kind == c.Kind && template.Text == c.Text && template.Suffix == c.Suffix
+	case *ast.Name:
+		if h, ok := holeNamed(template.Text); ok {
+			return m.bind(h, v.Interface())
+		}
+	case *ast.Path:
+		return m.path(template, v.Addr().Interface().(*ast.Path))
+	}
+	return m.fields(t, v)
+}
+
+func (m *matcher) path(template, p *ast.Path) bool {
+	if template == nil || p == nil {
+		return template == p
+	}
+	if h, ok := holeNamed(template.Name); ok && template.Prefix == nil {
+		return m.bind(h, *p)
+	}
+	return m.word(template.Name, p.Name) && m.path(template.Prefix, p.Prefix) && m.path(template.Arg, p.Arg)
+}
+
+func (m *matcher) word(template, text string) bool {
+	if h, ok := holeNamed(template); ok {
+		return m.bind(h, ast.Name{Text: text})
+	}
+	return template == text
+}
+
+func sliceNodes(list reflect.Value) []ast.Node {
+	out := make([]ast.Node, list.Len())
+	for i := range out {
+		out[i] = list.Index(i).Interface().(ast.Node)
+	}
+	return out
+}
+
+// nameOf returns the path that a value consists of, if it does.
+func nameOf(v any) (ast.Path, bool) {
+	switch n := v.(type) {
+	case *ast.Ident:
+		return n.Path, true
+	case *ast.Construct:
+		return n.Path, n.Arg == nil
+	case *ast.VarPattern:
+		return asPath(n.Name)
+	case *ast.ConstructPattern:
+		return n.Path, n.Arg == nil
+	case *ast.NamedType:
+		return n.Path, len(n.Args) == 0
+	case *ast.IdentModule:
+		return n.Path, true
+	}
+	return asPath(v)
+}
+
+// convertTo returns what a hole stood for as a value of the type, or the zero
+// Value if it is no such thing.
+func convertTo(typ reflect.Type, found any) reflect.Value {
+	if list, ok := found.([]ast.Node); ok && typ.Kind() == reflect.Slice {
+		out := reflect.MakeSlice(typ, len(list), len(list))
+		for i, n := range list {
+			elem := convertTo(typ.Elem(), n)
+			if !elem.IsValid() {
+				return elem
+			}
+			out.Index(i).Set(elem)
+		}
+		return out
+	}
+	for _, reading := range readings(found) {
+		if v := reflect.ValueOf(reading); v.Type().AssignableTo(typ) {
+			return v
+		}
+	}
+	return reflect.Value{}
+}
+
+// readings lists the values that found can be taken for, closest first.
+func readings(found any) []any {
+	list := []any{found}
+	if inner := content(found); inner != nil {
+		return append(readings(inner), found)
+	}
+	if p, ok := found.(*ast.LiteralPattern); ok {
+		found = &ast.Literal{Value: p.Value}
+	}
+	if e, ok := found.(ast.Expr); ok {
+		if s, ok := ast.StringValue(e); ok {
+			list = append(list, s)
+		} else if n, ok := ast.IntValue(e); ok {
+			list = append(list, n)
+		}
+	}
+	p, ok := nameOf(found)
+	if !ok {
+		return list
+	}
+	if list = append(list, p); p.Prefix == nil {
+		list = append(list, ast.Name{Text: p.Name, Loc: p.Loc})
+	}
+	if p.Is("true") || p.Is("false") {
+		list = append(list, p.Is("true"))
+	}
+	if _, isNode := found.(ast.Node); !isNode { // where a literal could stand, a string is one
+		list = append(list, p.String())
+	}
+	return list
+}
+
+// content returns what an element of a list holds, if it has no label.
+func content(v any) ast.Node {
+	switch n := v.(type) {
+	case *ast.Arg:
+		if n.Label.Kind == ast.NoLabel {
+			return n.Value
+		}
+	case *ast.Part:
+		if n.Label == "" {
+			return n.Value
+		}
+	case *ast.PatternPart:
+		if n.Label == "" {
+			return n.Pattern
+		}
+	case *ast.TypePart:
+		if n.Label == "" {
+			return n.Type
+		}
+	case *ast.Param:
+		if n.Label.Kind == ast.NoLabel && n.Pattern != nil {
+			return n.Pattern
+		}
+	}
+	return nil
+}

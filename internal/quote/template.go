@@ -1,0 +1,242 @@
+// Package quote parses templates, which are OCaml source with holes, and fills
+// or matches them. Package mapper documents the notation.
+//
+// The parser reads a hole as an identifier whose name is its text, "$1" or "$1...".
+package quote
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/ast/token"
+	"github.com/graft/graft/parse"
+)
+
+// A Kind is the category of a template. It has the name of the method of
+// mapper.Context that takes such a template.
+type Kind string
+
+// The kinds of template. Items and SigItems parse to an *ast.File.
+const (
+	Expr       Kind = "Expr"
+	Pattern    Kind = "Pattern"
+	Type       Kind = "Type"
+	Items      Kind = "Items"
+	SigItems   Kind = "SigItems"
+	ModuleExpr Kind = "ModuleExpr"
+	ModuleType Kind = "ModuleType"
+	Case       Kind = "Case"
+	Binding    Kind = "Binding"
+)
+
+// Kinds lists the kinds of template.
+func Kinds() []Kind {
+	return []Kind{Expr, Pattern, Type, Items, SigItems, ModuleExpr, ModuleType, Case, Binding}
+}
+
+// KindOf returns the kind of template that can match n.
+func KindOf(n ast.Node) Kind {
+	switch n.(type) {
+	case ast.Expr:
+		return Expr
+	case ast.Pattern:
+		return Pattern
+	case ast.Type:
+		return Type
+	case ast.Item:
+		return Items
+	case ast.SigItem:
+		return SigItems
+	case ast.ModuleExpr:
+		return ModuleExpr
+	case ast.ModuleType:
+		return ModuleType
+	case *ast.Case:
+		return Case
+	case *ast.Binding:
+		return Binding
+	}
+	panic(fmt.Sprintf("no template can match a %T", n))
+}
+
+// A Template is parsed source with holes. It never changes.
+type Template struct {
+	Holes int // the highest number of a hole
+
+	text     string
+	verbatim ast.Node
+	hygienic func() ast.Node // with the marks of hygiene.go
+}
+
+type key struct {
+	kind Kind
+	text string
+}
+
+// parsed remembers each template, by key. It is only a cache, so passes that run
+// in parallel cannot affect one another through it.
+var parsed sync.Map
+
+// Parse returns the template for text.
+func Parse(kind Kind, text string) (*Template, error) {
+	if t, ok := parsed.Load(key{kind, text}); ok {
+		return t.(*Template), nil
+	}
+	root, err := parseAs(kind, text)
+	if err != nil {
+		return nil, err
+	}
+	t := &Template{text: text, verbatim: root, hygienic: sync.OnceValue(func() ast.Node { return markNames(root) })}
+	tokens, err := parse.Tokens(templateName, text, parse.Options{Holes: true})
+	if err != nil {
+		return nil, err
+	}
+	for _, tok := range tokens {
+		if h, ok := holeNamed(strings.Trim(tok.Text, "~?:")); ok {
+			t.Holes = max(t.Holes, h.index+1)
+		}
+	}
+	parsed.Store(key{kind, text}, t)
+	return t, nil
+}
+
+// CheckCount returns an error unless the template takes that many arguments.
+func (t *Template) CheckCount(args int) error {
+	if args != t.Holes {
+		return fmt.Errorf("its holes take %d arguments, but it was given %d", t.Holes, args)
+	}
+	return nil
+}
+
+const templateName = "template"
+
+func parseAs(kind Kind, text string) (ast.Node, error) {
+	opts := parse.Options{Holes: true}
+	switch kind {
+	case Expr:
+		return parse.Expr(templateName, text, opts)
+	case Pattern:
+		return parse.Pattern(templateName, text, opts)
+	case Type:
+		return parse.Type(templateName, text, opts)
+	case ModuleExpr:
+		return parse.ModuleExpr(templateName, text, opts)
+	case ModuleType:
+		return parse.ModuleType(templateName, text, opts)
+	case Items:
+		items, err := parse.Items(templateName, text, opts)
+		return &ast.File{Items: items}, err
+	case SigItems:
+		items, err := parse.SigItems(templateName, text, opts)
+		return &ast.File{Interface: true, SigItems: items}, err
+	case Case:
+		e, err := parse.Expr(templateName, "function "+text, opts)
+		if f, ok := e.(*ast.Function); ok && err == nil && len(f.Cases.Cases) == 1 {
+			return f.Cases.Cases[0], nil
+		}
+		return nil, errors.Join(err, errors.New("expected one case"))
+	case Binding:
+		e, err := parse.Expr(templateName, "let "+text+" in ()", opts)
+		if let, ok := e.(*ast.Let); ok && err == nil && len(let.Bindings) == 1 && !let.Rec {
+			return let.Bindings[0], nil
+		}
+		return nil, errors.Join(err, errors.New("expected one binding"))
+	}
+	panic("unknown kind of template " + kind)
+}
+
+// A hole stands for an argument.
+type hole struct {
+	index    int // from 0
+	sequence bool
+}
+
+// holeNamed returns the hole that name spells, if it does.
+func holeNamed(name string) (hole, bool) {
+	if len(name) < 2 || name[0] != '$' {
+		return hole{}, false
+	}
+	digits, sequence := strings.CutSuffix(name[1:], "...")
+	n, err := strconv.ParseUint(digits, 10, 16)
+	return hole{int(n) - 1, sequence}, err == nil && n > 0
+}
+
+// holeOf returns the hole that n consists of, if it does.
+func holeOf(n ast.Node) (hole, bool) {
+	bare := func(p *ast.Path) (hole, bool) {
+		if p.Prefix != nil {
+			return hole{}, false
+		}
+		return holeNamed(p.Name)
+	}
+	// among returns the hole that child is, where that makes a hole of its parent.
+	among := func(child ast.Node, plain bool) (hole, bool) {
+		if m := ast.MetaOf(child); plain && m != nil && m.Stack == nil && len(m.Attrs) == 0 {
+			return holeOf(child)
+		}
+		return hole{}, false
+	}
+	switch n := n.(type) {
+	case *ast.Ident:
+		return bare(&n.Path)
+	case *ast.VarPattern:
+		return holeNamed(n.Name.Text)
+	case *ast.NamedType:
+		if len(n.Args) == 0 {
+			return bare(&n.Path)
+		}
+	case *ast.IdentModule:
+		return bare(&n.Path)
+	case *ast.IdentModuleType:
+		return bare(&n.Path)
+	case *ast.EvalItem:
+		return among(n.Value, true)
+	case *ast.ExtensionSigItem:
+		return holeNamed(n.Ext.Name.Text)
+	case *ast.Arg:
+		return among(n.Value, n.Label.Kind == ast.NoLabel)
+	case *ast.Part:
+		return among(n.Value, n.Label == "")
+	case *ast.PatternPart:
+		return among(n.Pattern, n.Label == "")
+	case *ast.TypePart:
+		return among(n.Type, n.Label == "")
+	case *ast.Param:
+		if n.Pattern != nil {
+			return among(n.Pattern, n.Label.Kind == ast.NoLabel)
+		}
+	case *ast.Case:
+		_, alone := n.Body.(*ast.Unreachable)
+		return among(n.Pattern, alone)
+	case *ast.Binding:
+		h, ok := among(n.Pattern, true)
+		return h, ok && h.sequence
+	case *ast.FieldValue:
+		h, ok := bare(&n.Path)
+		return h, ok && h.sequence
+	case *ast.FieldPattern:
+		h, ok := bare(&n.Path)
+		return h, ok && h.sequence
+	}
+	return hole{}, false
+}
+
+// sequenceOf returns the sequence hole that n is, unless it has parentheses of its own.
+func sequenceOf(n ast.Node) (hole, bool) {
+	h, ok := holeOf(n)
+	m := ast.MetaOf(n)
+	return h, ok && h.sequence && (m == nil || m.Stack == nil)
+}
+
+// isConstructor reports whether name is that of a constructor or a module.
+func isConstructor(name string) bool {
+	switch name {
+	case "()", "[]", "::", "true", "false":
+		return true
+	}
+	return token.IsUpper(name)
+}

@@ -1,0 +1,139 @@
+package mapper
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/graft/graft/ast"
+)
+
+// A Context is what a pass knows while it rewrites one file.
+type Context struct {
+	// Loc is the place of what triggered the rule. Errors point there, and
+	// quotations get its ghost copy.
+	Loc ast.Loc
+
+	*run
+	verbatim bool
+	module   *ast.Path // see ExtensionModule
+}
+
+// A run is the state of one pass over one file.
+type run struct {
+	pass     *Pass
+	file     *ast.File
+	session  *Session
+	modules  []string // that enclose the node being mapped
+	reported ast.Diagnostics
+	warnings []*ast.Attribute
+	names    *nameSupply // made on first use
+}
+
+func newContext(p *Pass, f *ast.File, s *Session) *Context {
+	start := (&ast.Line{File: f.Name, Number: 1}).At(0)
+	return &Context{Loc: ast.Span(start, start), run: &run{pass: p, file: f, session: s}}
+}
+
+// At returns a context like c whose Loc is that of n.
+func (c *Context) At(n ast.Node) *Context { return c.AtLoc(n.Location()) }
+
+// AtLoc returns a context like c with another Loc, unless loc is none.
+func (c *Context) AtLoc(loc ast.Loc) *Context {
+	at := *c
+	if !loc.IsNone() {
+		at.Loc = loc
+	}
+	return &at
+}
+
+// File returns the tree as the pass received it.
+func (c *Context) File() *ast.File { return c.file }
+
+// FileName returns the name of the source file.
+func (c *Context) FileName() string { return c.file.Name }
+
+// ModulePath returns the file's module, and then each module that is defined
+// around the node being rewritten.
+func (c *Context) ModulePath() []string {
+	unit, _, _ := strings.Cut(filepath.Base(c.file.Name), ".")
+	if unit != "" {
+		unit = strings.ToUpper(unit[:1]) + unit[1:]
+	}
+	return slices.Concat([]string{unit}, c.modules)
+}
+
+// ToolName tells what the result is for: "ocamlc", "ocamldep", "merlin", "graft" and so on.
+func (c *Context) ToolName() string { return c.session.toolName() }
+
+// Version returns the version of OCaml that the result is for.
+func (c *Context) Version() ast.Version { return c.session.Version.OrDefault() }
+
+// Cookie returns the value that -cookie or an earlier pass gave to name, or nil.
+func (c *Context) Cookie(name string) ast.Expr { return c.session.Cookies[name] }
+
+// SetCookie leaves a value for the later passes over this file.
+func (c *Context) SetCookie(name string, value ast.Expr) { c.session.setCookie(name, value) }
+
+// LookupEnv reads an environment variable. Unlike [os.LookupEnv], it sees the
+// variables of a golden test.
+func (c *Context) LookupEnv(name string) (string, bool) {
+	if c.session.LookupEnv != nil {
+		return c.session.LookupEnv(name)
+	}
+	return os.LookupEnv(name)
+}
+
+// ReadFile reads a file. Unlike [os.ReadFile], it sees the files of a golden test.
+func (c *Context) ReadFile(path string) ([]byte, error) {
+	if c.session.ReadFile != nil {
+		return c.session.ReadFile(path)
+	}
+	return os.ReadFile(path)
+}
+
+// Errorf returns an error at c.Loc, for a rule to return or to [Context.Report].
+func (c *Context) Errorf(format string, args ...any) *ast.Diagnostic {
+	return ast.Errorf(c.Loc, format, args...)
+}
+
+// Report records an error and lets the pass go on. It does nothing if err is nil.
+func (c *Context) Report(err error) {
+	if err != nil {
+		c.reported = append(c.reported, c.pass.diagnose(err, c.Loc)...)
+	}
+}
+
+// Warn has the compiler print a warning (number 22) at c.Loc.
+func (c *Context) Warn(message string) {
+	c.warnings = append(c.warnings, ast.NewAttribute(c.Loc.Ghost(), "ocaml.ppwarning", ast.NewString(c.Loc, message)))
+}
+
+// finish adds to the pass's result what the pass left in its context.
+func (c *Context) finish(f *ast.File) *ast.File {
+	for _, warning := range slices.Backward(c.warnings) {
+		f = prepend(f, warning)
+	}
+	if c.names != nil {
+		f = c.names.declareAlias(f)
+	}
+	return EmbedErrors(f, c.reported)
+}
+
+// trackModules makes m keep ModulePath up to date.
+func (c *Context) trackModules(m *Mapper) {
+	m.OnModuleBinding = within(c, m.OnModuleBinding, (*Mapper).DefaultModuleBinding, func(n *ast.ModuleBinding) string { return n.Name.Text })
+	m.OnModuleDecl = within(c, m.OnModuleDecl, (*Mapper).DefaultModuleDecl, func(n *ast.ModuleDecl) string { return n.Name.Text })
+}
+
+func within[N ast.Node](c *Context, hook, fallback func(*Mapper, N) N, name func(N) string) func(*Mapper, N) N {
+	if hook == nil {
+		hook = fallback
+	}
+	return func(m *Mapper, n N) N {
+		c.modules = append(c.modules, name(n))
+		defer func() { c.modules = c.modules[:len(c.modules)-1] }()
+		return hook(m, n)
+	}
+}

@@ -1,0 +1,152 @@
+package mapper
+
+import (
+	"slices"
+
+	"github.com/graft/graft/ast"
+)
+
+// A served request is one that a deriver of this pass answers to.
+type served struct {
+	request
+	deriver *Deriver
+}
+
+// derive runs the derivers that item asks for. It returns the item without their
+// names, and then what they generate; or nil if none is asked for.
+func derive[N ast.Node](x *expander, item N, generator func(*Deriver) func(*Context, *Derivation) ([]N, error), wrap func(ast.Loc, []N) N) []N {
+	subject, ok := derivationFor(item)
+	if !ok {
+		return nil
+	}
+	rest, asked, others := takeRequests(x, item)
+	if len(asked) == 0 {
+		return nil
+	}
+	if !others { // an attribute that we do not know might be theirs
+		x.checkAttributes(item, asked)
+	}
+	var generated []N
+	for _, s := range asked {
+		c, d := x.c.At(item), subject
+		d.options = s.options
+		items, err := guard(c, func() ([]N, error) {
+			generate := generator(s.deriver)
+			if d.Extension != nil && !s.deriver.Extensions {
+				return nil, ast.Errorf(s.name.Loc, "The deriver '%s' applies to type definitions only.", s.name.Text)
+			}
+			if err := s.deriver.checkOptions(s.request); err != nil || generate == nil {
+				return nil, err
+			}
+			return generate(c, &d)
+		})
+		c.Report(err)
+		generated = append(generated, items...)
+	}
+	if len(generated) == 0 {
+		return []N{rest}
+	}
+	return []N{rest, wrap(item.Location().Ghost(), generated)}
+}
+
+// derivationFor returns what derivers would work on in item, if anything.
+func derivationFor(item ast.Node) (Derivation, bool) {
+	exception := func(d *ast.ExceptionDecl) (Derivation, bool) {
+		exn := ast.NewPath(d.Loc.Ghost(), "exn")
+		return Derivation{Extension: &ast.TypeExtension{Meta: d.Meta, Path: exn, Constructors: []*ast.ExtensionConstructor{d.Constructor}}}, true
+	}
+	switch item := item.(type) {
+	case *ast.TypeItem:
+		return Derivation{Decls: item.Decls, NonRec: item.NonRec}, true
+	case *ast.TypeSigItem:
+		return Derivation{Decls: item.Decls, NonRec: item.NonRec}, true
+	case *ast.TypeExtensionItem:
+		return Derivation{Extension: item.Decl}, true
+	case *ast.TypeExtensionSigItem:
+		return Derivation{Extension: item.Decl}, true
+	case *ast.ExceptionItem:
+		return exception(item.Decl)
+	case *ast.ExceptionSigItem:
+		return exception(item.Decl)
+	}
+	return Derivation{}, false
+}
+
+// takeRequests returns item without the requests that this pass serves, those
+// requests with each deriver once, and whether any others are left.
+func takeRequests[N ast.Node](x *expander, item N) (rest N, asked []served, others bool) {
+	rest = item
+	for _, decl := range bearers(item) {
+		var attrs []*ast.Attribute
+		changed := false
+		for _, attr := range decl.Attributes() {
+			if !isDeriving(attr) {
+				attrs = append(attrs, attr)
+				continue
+			}
+			var left []ast.Expr
+			all := requests(attr)
+			for _, r := range all {
+				i := slices.IndexFunc(x.derivers, func(d *Deriver) bool { return r.name.Text != "" && answers(d.Name, r.name.Text) })
+				if i < 0 {
+					left, others = append(left, r.whole), true
+				} else if !slices.ContainsFunc(asked, func(s served) bool { return s.deriver == x.derivers[i] }) {
+					asked = append(asked, served{r, x.derivers[i]})
+				}
+			}
+			if len(left) < len(all) {
+				changed, attr = true, ast.Clone(attr)
+				attr.Payload = ast.NewPayload(ast.NewTuple(attr.Loc.Ghost(), left...))
+			}
+			if len(left) > 0 || len(all) == 0 {
+				attrs = append(attrs, attr)
+			}
+		}
+		if changed {
+			rest = withAttrs(rest, decl, attrs)
+		}
+	}
+	return rest, asked, others
+}
+
+// checkAttributes reports near misses, in item, of the attributes that its derivers read.
+func (x *expander) checkAttributes(item ast.Node, asked []served) {
+	var names []string
+	for _, s := range asked {
+		for _, t := range s.deriver.triggers()[1:] {
+			names = append(names, t.Name)
+		}
+	}
+	ast.Inspect(item, func(n ast.Node) bool {
+		attr, ok := n.(*ast.Attribute)
+		if ok {
+			x.c.reportNearMiss(attr, names)
+		}
+		return !ok
+	})
+}
+
+// hidden returns the attributes that keep generated items out of the way of
+// Merlin, and that make odoc show them in line.
+func hidden(loc ast.Loc) ast.Meta {
+	return ast.Meta{Loc: loc, Attrs: []*ast.Attribute{
+		ast.NewAttribute(loc, "ocaml.doc", ast.NewString(loc, "@inline")),
+		ast.NewAttribute(loc, "merlin.hide", nil),
+	}}
+}
+
+func allowUnused(loc ast.Loc) *ast.Attribute {
+	return ast.NewAttribute(loc, "ocaml.warning", ast.NewString(loc, "-32"))
+}
+
+func wrapItems(loc ast.Loc, items []ast.Item) ast.Item {
+	items = slices.Insert(items, 0, ast.Item(&ast.AttributeItem{Loc: loc, Attr: allowUnused(loc)}))
+	body := &ast.StructModule{Meta: ast.Meta{Loc: loc}, Items: items}
+	return &ast.IncludeItem{Loc: loc, Decl: &ast.IncludeDecl{Meta: hidden(loc), Module: body}}
+}
+
+func wrapSigItems(loc ast.Loc, items []ast.SigItem) ast.SigItem {
+	items = slices.Insert(items, 0, ast.SigItem(&ast.AttributeSigItem{Loc: loc, Attr: allowUnused(loc)}))
+	body := &ast.SigModuleType{Meta: ast.Meta{Loc: loc}, SigItems: items}
+	return &ast.IncludeSigItem{Loc: loc, Decl: &ast.IncludeSigDecl{Meta: hidden(loc), Type: body}}
+}

@@ -1,0 +1,63 @@
+package mapper_test
+
+import (
+	"fmt"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/ast/printer"
+	"github.com/graft/graft/mapper"
+	"github.com/graft/graft/parse"
+)
+
+// show runs a pass on source, and prints the result.
+func show(pass *mapper.Pass, source string) {
+	file, _ := parse.Implementation("x.ml", []byte(source), parse.Options{})
+	instance, _ := pass.Start(nil)
+	file, _ = instance.Rewrite(file, &mapper.Session{})
+	fmt.Print(printer.String(file))
+}
+
+func Example() {
+	square := func(c *mapper.Context, e ast.Expr) (ast.Expr, error) {
+		return c.Expr("let x = $1 in mul x x", e), nil
+	}
+	show(&mapper.Pass{
+		Name:  "square",
+		Rules: []mapper.Rule{mapper.ExprExtension("square", mapper.Expr, square)},
+	}, "let n = [%square next x]")
+	// Output:
+	// let n =
+	//   let x__1 = next x in
+	//   mul x__1 x__1
+}
+
+func ExampleTraverse() {
+	dropAttributes := func(*mapper.Context) *mapper.Mapper {
+		return &mapper.Mapper{OnAttributes: func(*mapper.Mapper, []*ast.Attribute) []*ast.Attribute { return nil }}
+	}
+	show(&mapper.Pass{Name: "plain", Rules: []mapper.Rule{mapper.Traverse(dropAttributes)}}, "let n = 1 [@a] [@@b]")
+	// Output: let n = 1
+}
+
+func ExampleMatch() {
+	e, _ := parse.Expr("x.ml", `List.length (f x) = 0`, parse.Options{})
+	var list ast.Expr
+	if mapper.Match(e, "List.length $1 = 0", &list) {
+		fmt.Println(printer.String(list))
+	}
+	// Output: f x
+}
+
+func ExampleDeriver() {
+	size := &mapper.Deriver{
+		Name: "size",
+		Items: func(c *mapper.Context, d *mapper.Derivation) (items []ast.Item, err error) {
+			for _, decl := range d.Decls {
+				items = append(items, c.Items("let $1 = $2", c.Name(decl.Name.Text+"_size"), len(decl.Constructors))...)
+			}
+			return items, nil
+		},
+	}
+	show(&mapper.Pass{Name: "size", Rules: []mapper.Rule{size}}, "type t = A | B [@@deriving size]")
+	// Output:
+}

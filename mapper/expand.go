@@ -1,0 +1,335 @@
+package mapper
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/graft/graft/ast"
+)
+
+// maxRescans is how many times in a row the result of a rule may trigger a rule,
+// beyond what the nesting of the input accounts for.
+const maxRescans = 100
+
+// An expander applies rules in one traversal, outside in. It sets only the hooks
+// of the places that have rules.
+type expander struct {
+	c        *Context
+	m        Mapper
+	places   []anyPlace
+	derivers []*Deriver
+	declared []string // attributes that may stand anywhere
+
+	depth   int  // of the expansions whose results are being scanned
+	limit   int  // of depth; worked out when it first matters
+	runaway bool // the limit was hit: expand nothing until depth is zero again
+}
+
+// A place holds the rules for the nodes of one category or type.
+type place[N ast.Node] struct {
+	extensions []extensionRule[N]
+	attributes []attributeRule[N]
+	rewrites   []func(*Context, N) N
+	derive     func(N) []N
+}
+
+// anyPlace is a *place of any type of node.
+type anyPlace interface{ hook(*expander) }
+
+func placeOf[N ast.Node](x *expander) *place[N] {
+	for _, p := range x.places {
+		if p, ok := p.(*place[N]); ok {
+			return p
+		}
+	}
+	p := &place[N]{}
+	x.places = append(x.places, p)
+	return p
+}
+
+// placeName returns the name of N in package ast, such as "Expr" or "Binding".
+func placeName[N ast.Node]() string {
+	t := reflect.TypeFor[N]()
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	return t.Name()
+}
+
+// finish returns the mapper for the rules that have been installed.
+func (x *expander) finish() *Mapper {
+	if len(x.derivers) > 0 {
+		placeOf[ast.Item](x).derive = func(item ast.Item) []ast.Item {
+			return derive(x, item, func(d *Deriver) func(*Context, *Derivation) ([]ast.Item, error) { return d.Items }, wrapItems)
+		}
+		placeOf[ast.SigItem](x).derive = func(item ast.SigItem) []ast.SigItem {
+			return derive(x, item, func(d *Deriver) func(*Context, *Derivation) ([]ast.SigItem, error) { return d.SigItems }, wrapSigItems)
+		}
+	}
+	for _, p := range x.places {
+		p.hook(x)
+	}
+	if len(x.declared) > 0 {
+		x.m.OnAttribute = func(m *Mapper, attr *ast.Attribute) *ast.Attribute {
+			x.c.reportNearMiss(attr, x.declared)
+			return m.DefaultAttribute(attr)
+		}
+	}
+	x.c.trackModules(&x.m)
+	return &x.m
+}
+
+func (p *place[N]) hook(x *expander) {
+	m := &x.m
+	switch p := anyPlace(p).(type) {
+	case *place[ast.Item]:
+		m.OnItems = p.list(x, (*Mapper).DefaultItem)
+		m.OnItem = func(m *Mapper, item ast.Item) ast.Item { return localItem(item, m.Items([]ast.Item{item})) }
+	case *place[ast.SigItem]:
+		m.OnSigItems = p.list(x, (*Mapper).DefaultSigItem)
+	case *place[ast.Expr]:
+		m.OnExpr = p.single(x, (*Mapper).DefaultExpr)
+	case *place[ast.Pattern]:
+		m.OnPattern = p.single(x, (*Mapper).DefaultPattern)
+	case *place[ast.Type]:
+		m.OnType = p.single(x, (*Mapper).DefaultType)
+	case *place[ast.ModuleExpr]:
+		m.OnModuleExpr = p.single(x, (*Mapper).DefaultModuleExpr)
+	case *place[ast.ModuleType]:
+		m.OnModuleType = p.single(x, (*Mapper).DefaultModuleType)
+	case *place[ast.ClassExpr]:
+		m.OnClassExpr = p.single(x, (*Mapper).DefaultClassExpr)
+	case *place[ast.ClassType]:
+		m.OnClassType = p.single(x, (*Mapper).DefaultClassType)
+	case *place[ast.ClassField]:
+		m.OnClassFields = p.list(x, (*Mapper).DefaultClassField)
+	case *place[ast.ClassTypeField]:
+		m.OnClassTypeFields = p.list(x, (*Mapper).DefaultClassTypeField)
+	case *place[*ast.Binding]:
+		m.OnBindings = p.list(x, (*Mapper).DefaultBinding)
+	case *place[*ast.TypeDecl]:
+		m.OnTypeDecl = p.single(x, (*Mapper).DefaultTypeDecl)
+	case *place[*ast.FieldDecl]:
+		m.OnFieldDecls = p.list(x, (*Mapper).DefaultFieldDecl)
+	case *place[*ast.ConstructorDecl]:
+		m.OnConstructorDecls = p.list(x, (*Mapper).DefaultConstructorDecl)
+	case *place[*ast.ValueDecl]:
+		m.OnValueDecl = p.single(x, (*Mapper).DefaultValueDecl)
+	case *place[*ast.ModuleBinding]:
+		m.OnModuleBinding = p.single(x, (*Mapper).DefaultModuleBinding)
+	default:
+		panic("rules cannot apply to " + placeName[N]() + "; use Traverse")
+	}
+}
+
+// localItem returns items as one, for a let that held item.
+func localItem(item ast.Item, items []ast.Item) ast.Item {
+	if len(items) == 1 {
+		return items[0]
+	}
+	meta := ast.Meta{Loc: item.Location().Ghost()}
+	return &ast.OpenItem{Loc: meta.Loc, Decl: &ast.OpenDecl{Meta: meta, Module: &ast.StructModule{Meta: meta, Items: items}}}
+}
+
+// single returns the hook for a place where a node becomes one node.
+func (p *place[N]) single(x *expander, children func(*Mapper, N) N) func(*Mapper, N) N {
+	var hook func(*Mapper, N) N
+	hook = func(m *Mapper, n N) N {
+		if out, ok := p.expand(x, n); ok {
+			x.depth++
+			n = hook(m, out[0])
+			x.leave()
+			return n
+		}
+		return p.rewrite(x, children(m, n))
+	}
+	return hook
+}
+
+// list returns the hook for a place where a node may become any number of them.
+func (p *place[N]) list(x *expander, children func(*Mapper, N) N) func(*Mapper, []N) []N {
+	var hook func(*Mapper, []N) []N
+	hook = func(m *Mapper, list []N) []N {
+		var out []N // nil while nothing has changed
+		for i, n := range list {
+			expansion, expanded := p.expand(x, n)
+			if expanded {
+				x.depth++
+				expansion = hook(m, expansion)
+				x.leave()
+			} else if n = p.rewrite(x, children(m, n)); out == nil && any(n) == any(list[i]) {
+				continue
+			}
+			if out == nil {
+				out = append(make([]N, 0, len(list)), list[:i]...)
+			}
+			if expanded {
+				out = append(out, expansion...)
+			} else {
+				out = append(out, n)
+			}
+		}
+		if out == nil {
+			return list
+		}
+		return out
+	}
+	return hook
+}
+
+func (p *place[N]) rewrite(x *expander, n N) N {
+	for _, f := range p.rewrites {
+		// One context serves all nodes, so that a rule that changes nothing allocates nothing.
+		if loc := n.Location(); !loc.IsNone() {
+			x.c.Loc = loc
+		}
+		n = f(x.c, n)
+	}
+	return n
+}
+
+// expand applies the first rule that n triggers, and reports whether there was one.
+func (p *place[N]) expand(x *expander, n N) ([]N, bool) {
+	if x.runaway {
+		return nil, false
+	}
+	if len(p.extensions) > 0 {
+		if slot := extensionSlot(n); slot != nil {
+			if out, ok := p.expandExtension(x, n, *slot); ok {
+				return out, true
+			}
+		}
+	}
+	if len(p.attributes) > 0 && (len(n.Attributes()) > 0 || ast.MetaOf(n) == nil) {
+		if out, ok := p.expandAttribute(x, n); ok {
+			return out, true
+		}
+	}
+	if p.derive != nil {
+		out := p.derive(n)
+		if out != nil {
+			x.c.Report(x.checkDepth(ast.Name{Text: "deriving", Loc: n.Location()}))
+		}
+		return out, out != nil
+	}
+	return nil, false
+}
+
+func (p *place[N]) expandExtension(x *expander, n N, ext *ast.Extension) ([]N, bool) {
+	for _, r := range p.extensions {
+		module, ok := r.match(ext.Name)
+		if !ok {
+			continue
+		}
+		c := x.c.At(n)
+		c.module = module
+		out, err := apply(x, c, ext.Name, func() ([]N, error) { return r.expand(c, ext) })
+		if err == nil {
+			return keepAttributes(out, n.Attributes()), true
+		}
+		errs := c.pass.diagnose(err, c.Loc)
+		if inner := Errors(ext); len(inner) > 0 && inner[0].Message == errs[0].Message {
+			errs = inner // keep the name of the pass that first reported it
+		}
+		c.reported = append(c.reported, errs[1:]...)
+		n = ast.Clone(n)
+		*extensionSlot(n) = ErrorExtension(errs[0])
+		return []N{n}, true
+	}
+	return nil, false
+}
+
+// keepAttributes puts the attributes of a replaced node on the first of its
+// replacements that can bear them.
+func keepAttributes[N ast.Node](out []N, attrs []*ast.Attribute) []N {
+	for i := 0; i < len(out) && len(attrs) > 0; i++ {
+		if decls := bearers(out[i]); len(decls) > 0 {
+			out = slices.Clone(out)
+			out[i] = withAttrs(out[i], decls[0], slices.Concat(decls[0].Attributes(), attrs))
+			break
+		}
+	}
+	return out
+}
+
+func (p *place[N]) expandAttribute(x *expander, n N) ([]N, bool) {
+	run := func(r attributeRule[N], attr *ast.Attribute, rest N, onError []N) ([]N, bool) {
+		c := x.c.At(n)
+		out, err := apply(x, c, attr.Name, func() ([]N, error) { return r.expand(c, rest, attr) })
+		if c.Report(err); err != nil {
+			return onError, true
+		}
+		return out, true
+	}
+	var attrs []*ast.Attribute
+	if attr := floating(n); attr != nil {
+		attrs = append(attrs, attr)
+		for _, r := range p.attributes {
+			if x.c.findAttribute(r.name, attrs) != nil {
+				var none N
+				return run(r, attr, none, nil)
+			}
+		}
+	}
+	for _, bearer := range bearers(n) {
+		attrs = append(attrs, bearer.Attributes()...)
+		for _, r := range p.attributes {
+			if attr := x.c.findAttribute(r.name, bearer.Attributes()); attr != nil {
+				rest := withAttrs(n, bearer, without(bearer.Attributes(), attr))
+				return run(r, attr, rest, []N{rest})
+			}
+		}
+	}
+	for _, r := range p.attributes {
+		for _, attr := range attrs {
+			x.c.reportNearMiss(attr, []string{r.name})
+		}
+	}
+	return nil, false
+}
+
+// apply runs a rule that trigger set off, within the limit on rescanning.
+func apply[N ast.Node](x *expander, c *Context, trigger ast.Name, rule func() ([]N, error)) ([]N, error) {
+	if err := x.checkDepth(trigger); err != nil {
+		return nil, err
+	}
+	return guard(c, rule)
+}
+
+// guard runs a rule, and turns its panic or a nil in its result into an error.
+func guard[N ast.Node](c *Context, rule func() ([]N, error)) (out []N, err error) {
+	defer c.pass.recoverAs(&err, c.Loc)
+	out, err = rule()
+	if err == nil && slices.ContainsFunc(out, func(n N) bool { return any(n) == nil }) {
+		return nil, c.Errorf("The pass returned neither a node nor an error.")
+	}
+	return out, err
+}
+
+// checkDepth fails if rules keep triggering each other. The input may nest its own
+// triggers as deep as it likes, so each of them raises the limit by one.
+func (x *expander) checkDepth(trigger ast.Name) error {
+	if x.depth < maxRescans {
+		return nil
+	}
+	if x.limit == 0 {
+		x.limit = maxRescans
+		ast.Inspect(x.c.file, func(n ast.Node) bool {
+			switch n.(type) {
+			case *ast.Extension, *ast.Attribute:
+				x.limit++
+			}
+			return true
+		})
+	}
+	if x.depth < x.limit {
+		return nil
+	}
+	x.runaway = true
+	return ast.Errorf(trigger.Loc, "The expansion of '%s' does not end: its result needed expanding again more than %d times.", trigger.Text, maxRescans)
+}
+
+func (x *expander) leave() {
+	x.depth--
+	x.runaway = x.runaway && x.depth > 0
+}

@@ -1,0 +1,161 @@
+package mapper
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/spell"
+)
+
+// A Trigger is a name in the source that a pass answers to.
+type Trigger struct {
+	Kind  TriggerKind
+	Name  string
+	Place string // the category of package ast where it applies, or "" for anywhere
+	Pass  string
+}
+
+// A TriggerKind tells how a [Trigger] is written.
+type TriggerKind uint8
+
+// The kinds of trigger.
+const (
+	ExtensionTrigger TriggerKind = iota // [%name]
+	AttributeTrigger                    // [@name]
+	DeriverTrigger                      // [@@deriving name]
+)
+
+// String returns the trigger as users write it.
+func (t Trigger) String() string {
+	name := t.Name[strings.LastIndexByte(t.Name, '.')+1:]
+	isItem := strings.HasSuffix(t.Place, "Item") || strings.HasSuffix(t.Place, "Field")
+	switch {
+	case t.Kind == DeriverTrigger:
+		return "[@@deriving " + name + "]"
+	case t.Kind == AttributeTrigger:
+		return "[@" + name + "]"
+	case isItem:
+		return "[%%" + name + "]"
+	}
+	return "[%" + name + "]"
+}
+
+// Triggers lists what p answers to when it is given no arguments.
+func (p *Pass) Triggers() []Trigger {
+	s := &Session{}
+	rules := p.Rules
+	if in, err := p.Start(nil); err == nil {
+		rules = in.rules(newContext(p, &ast.File{}, s))
+	}
+	s.declare(p, rules)
+	return s.triggers
+}
+
+func (s *Session) declare(p *Pass, rules []Rule) {
+	for _, r := range rules {
+		for _, t := range r.triggers() {
+			t.Pass = p.Name
+			s.triggers = append(s.triggers, t)
+		}
+	}
+}
+
+// Leftovers lists the extensions and derivers in f that no pass has served. Its
+// hints draw on the passes that have run, and on the others that are available.
+func (s *Session) Leftovers(f *ast.File, available []*Pass) (errs ast.Diagnostics) {
+	ast.Inspect(f, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.Extension:
+			if name := n.Name.Text; !isError(n) && !answers("ocaml.extension_constructor", name) && !strings.HasPrefix(name, "merlin.") {
+				errs = append(errs, s.hint(ast.Errorf(n.Name.Loc, "Uninterpreted extension '%s'.", name), ExtensionTrigger, name, available))
+			}
+			return false
+		case *ast.Attribute:
+			if isDeriving(n) {
+				errs = append(errs, s.leftoverDerivers(n, available)...)
+			}
+			return false
+		}
+		return true
+	})
+	errs.Sort()
+	return errs
+}
+
+func (s *Session) leftoverDerivers(attr *ast.Attribute, available []*Pass) (errs ast.Diagnostics) {
+	optional := NewOption(optionalOption, Bool, false)
+	for _, r := range requests(attr) {
+		switch {
+		case r.name.Text == "":
+			errs = append(errs, ast.Errorf(r.whole.Location(), "Expected the name of a deriver, as in [@@deriving show, eq]."))
+		case !optional.Get(&Derivation{options: r.options}):
+			errs = append(errs, s.hint(ast.Errorf(r.name.Loc, "Unknown deriver '%s'.", r.name.Text), DeriverTrigger, r.name.Text, available))
+		}
+	}
+	return errs
+}
+
+// Unused lists the attributes in f that no pass has read, if s.Check was set
+// while they ran. The compiler's own are exempt, as are those of Merlin and other
+// tools, and those whose name starts with an underscore.
+func (s *Session) Unused(f *ast.File, available []*Pass) (errs ast.Diagnostics) {
+	ast.Inspect(f, func(n ast.Node) bool {
+		attr, ok := n.(*ast.Attribute)
+		if !ok {
+			_, isExtension := n.(*ast.Extension)
+			return !isExtension
+		}
+		if offset := attr.Name.Loc.Start().Offset(); !isReserved(attr.Name.Text) && !s.used[offset] {
+			s.markUsed(offset) // so that a copy is not reported again
+			d := ast.Errorf(attr.Name.Loc, "The attribute '%s' was not used by any pass.", attr.Name.Text)
+			errs = append(errs, s.hint(d, AttributeTrigger, attr.Name.Text, available))
+		}
+		return false
+	})
+	errs.Sort()
+	return errs
+}
+
+// hint adds to d the likeliest reason why nothing answered to a name.
+func (s *Session) hint(d *ast.Diagnostic, kind TriggerKind, written string, available []*Pass) *ast.Diagnostic {
+	written, _ = splitModule(written)
+	all := slices.Clone(s.triggers)
+	for _, p := range available {
+		all = append(all, p.Triggers()...)
+	}
+	var names []string
+	for i, t := range all {
+		switch {
+		case t.Kind != kind:
+		case !answers(t.Name, written):
+			names = append(names, spellings(t.Name)...)
+		case i >= len(s.triggers):
+			return d.Notef(nowhere, "The pass %s handles it: add -pass %[1]s.", t.Pass)
+		case t.Place != "":
+			return d.Notef(nowhere, "The pass %s handles %s as %s, and only if it is there when that pass runs.", t.Pass, t, placeWords(t.Place))
+		default:
+			return d.Notef(nowhere, "The pass %s handles %s, but not in this place.", t.Pass, t)
+		}
+	}
+	if hint := spell.Hint(written, names); hint != "" {
+		d.Notef(nowhere, "%s", hint)
+	}
+	return d
+}
+
+func placeWords(place string) string {
+	switch place {
+	case "Expr":
+		return "an expression"
+	case "Pattern":
+		return "a pattern"
+	case "Type":
+		return "a type"
+	case "Item":
+		return "an item of a structure"
+	case "SigItem":
+		return "an item of a signature"
+	}
+	return "a node of type ast." + place
+}

@@ -1,0 +1,118 @@
+package mapper
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/quote"
+)
+
+// A nameSupply makes names that a file does not use, and knows which of the
+// names that templates rely on the file has taken for itself.
+//
+// A fresh name is a stem, two underscores and a number higher than any that
+// follows two underscores in the file.
+type nameSupply struct {
+	last     int
+	declared map[string]bool // types and constructors, and "Stdlib" if it is rebound
+	alias    string          // of the real Stdlib, once a template has needed one
+	filler   *quote.Filler
+}
+
+// supply returns the file's name supply, which costs one traversal to make.
+func (c *Context) supply() *nameSupply {
+	if c.names != nil {
+		return c.names
+	}
+	s := &nameSupply{declared: map[string]bool{}}
+	s.filler = quote.NewFiller(s)
+	m := Mapper{
+		OnName: func(_ *Mapper, n ast.Name) ast.Name {
+			if s.see(n.Text); n.Text == "Stdlib" {
+				s.declared[n.Text] = true
+			}
+			return n
+		},
+		OnPath: func(_ *Mapper, p ast.Path) ast.Path {
+			s.see(p.Root())
+			return p
+		},
+		OnType: func(m *Mapper, t ast.Type) ast.Type {
+			if v, ok := t.(*ast.VarType); ok {
+				s.see(v.Name)
+			}
+			return m.DefaultType(t)
+		},
+		OnTypeDecl: func(m *Mapper, d *ast.TypeDecl) *ast.TypeDecl {
+			s.declare(d.Name.Text)
+			for _, k := range d.Constructors {
+				s.declare(k.Name.Text)
+			}
+			return m.DefaultTypeDecl(d)
+		},
+	}
+	m.File(c.file)
+	c.names = s
+	return s
+}
+
+func (s *nameSupply) see(name string) {
+	if name == "" || name[len(name)-1] > '9' {
+		return
+	}
+	if i := strings.LastIndex(name, "__"); i >= 0 {
+		n, _ := strconv.ParseUint(name[i+2:], 10, 62)
+		if n < 1<<61 { // counting will never reach a larger one
+			s.last = max(s.last, int(n))
+		}
+	}
+}
+
+func (s *nameSupply) declare(name string) {
+	if quote.IsPredefined(name) {
+		s.declared[name] = true
+	}
+}
+
+// Suffix implements quote.Names.
+func (s *nameSupply) Suffix() string {
+	s.last++
+	return "__" + strconv.Itoa(s.last)
+}
+
+// Redefines implements quote.Names.
+func (s *nameSupply) Redefines(name string) bool { return s.declared[name] }
+
+// Stdlib implements quote.Names.
+func (s *nameSupply) Stdlib() string {
+	if !s.declared["Stdlib"] {
+		return "Stdlib"
+	}
+	if s.alias == "" {
+		s.alias = "Stdlib" + s.Suffix()
+	}
+	return s.alias
+}
+
+// declareAlias puts the alias of Stdlib at the top of f, if one was handed out,
+// in a form that adds nothing to the file's interface.
+func (s *nameSupply) declareAlias(f *ast.File) *ast.File {
+	if s.alias == "" {
+		return f
+	}
+	alias, stdlib := ast.Name{Text: s.alias}, ast.Path{Name: "Stdlib"}
+	binding := &ast.ModuleItem{Binding: &ast.ModuleBinding{Name: alias, Module: &ast.IdentModule{Path: stdlib}}}
+	quiet := ast.Meta{Attrs: []*ast.Attribute{ast.NewAttribute(nowhere, "ocaml.warning", ast.NewString(nowhere, "-33-60"))}}
+	return prependItem(f,
+		&ast.OpenItem{Decl: &ast.OpenDecl{Meta: quiet, Module: &ast.StructModule{Items: []ast.Item{binding}}}},
+		&ast.ModuleSubstSigItem{Decl: &ast.ModuleSubst{Name: alias, Path: stdlib}})
+}
+
+// Fresh returns a name that starts with stem and is used nowhere else, for
+// templates to share through a hole.
+func (c *Context) Fresh(stem string) ast.Name { return c.Name(stem + c.supply().Suffix()) }
+
+// Name returns text as a name for a hole, where a plain string would become a
+// literal. Hygiene leaves it alone, so it means what it does in the user's code.
+func (c *Context) Name(text string) ast.Name { return ast.Name{Text: text, Loc: c.Loc.Ghost()} }

@@ -1,0 +1,416 @@
+package parse
+
+import (
+	"strings"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/ast/token"
+)
+
+// An openExpr is an expression that lacks only its last operand. Chains of them
+// wait on the parser's spine, and not on Go's stack, because they can be very long.
+type openExpr struct {
+	head head
+	node ast.Expr
+	last *ast.Expr // the field of node to fill in
+}
+
+// complete ends o with its last operand.
+func (p *parser) complete(o openExpr, last ast.Expr) ast.Expr {
+	*o.last = last
+	e := p.finishExpr(o.head, o.node)
+	switch n := o.node.(type) {
+	case *ast.LetOp:
+		n.Let.Loc = n.Loc
+	case *ast.Construct:
+		n.Arg.(*ast.Tuple).Loc = n.Loc.Ghost()
+	case *ast.Sequence:
+		ast.MetaOf(e).Loc = n.Loc // the extension of a ;%name b is not ghost
+	}
+	return e
+}
+
+func (p *parser) postpone(o openExpr) {
+	p.spine.push(o)
+	p.limitChain(p.spine.mark())
+}
+
+// seq-expr = function | expr [ ; ] | expr ; [ % attribute-name ] seq-expr
+func (p *parser) seqExpr() ast.Expr { return p.seqExprFrom(p.spine.mark()) }
+
+// seqExprFrom parses a seq-expr, and completes with it the spine above base.
+func (p *parser) seqExprFrom(base int) ast.Expr {
+	for {
+		for p.at(kLet) || p.at(kLetOp) {
+			p.postpone(p.letIn())
+		}
+		start, first := p.start(), p.tok.kind
+		e := p.expr()
+		for open := !isBareFunction(first, e); !open || !p.semicolon(start, e); {
+			if p.spine.mark() == base {
+				return e
+			}
+			o := p.spine.pop()
+			start, e = o.head.start, p.complete(o, e)
+			// A let is an operand: once its body has ended in a semicolon, more may follow.
+			_, isSequence := o.node.(*ast.Sequence)
+			if open = !isSequence; open {
+				e = p.infix(start, e, token.Assign)
+			}
+		}
+	}
+}
+
+// semicolon moves past a semicolon after e. If a seq-expr follows, it postpones
+// the sequence and returns true.
+func (p *parser) semicolon(start ast.Pos, e ast.Expr) bool {
+	if !p.got(kSemi) {
+		return false
+	}
+	h := head{start: start}
+	if p.got(kPercent) {
+		h.ext = new(p.attributeName())
+	} else if !p.starts(startsExpr) {
+		return false
+	}
+	seq := p.sequences.put(ast.Sequence{First: e})
+	p.postpone(openExpr{h, seq, &seq.Rest})
+	return true
+}
+
+// isBareFunction reports whether e, whose first lexeme was of the kind first, is
+// function … with no parentheses. Only a comma can follow that.
+func isBareFunction(first kind, e ast.Expr) bool {
+	if first != kFunction {
+		return false
+	}
+	switch e.(type) {
+	case *ast.Function, *ast.ExtensionExpr:
+		return true
+	}
+	return false
+}
+
+// exprAfter parses [ k seq-expr ].
+func (p *parser) exprAfter(k kind) ast.Expr {
+	if !p.got(k) {
+		return nil
+	}
+	return p.seqExpr()
+}
+
+// expr = function | operand | expr INFIX-OP expr | expr , expr { , expr } | expr attribute
+func (p *parser) expr() ast.Expr { return p.binary(token.Assign) }
+
+// binary parses an expr whose operators have at least the precedence least.
+func (p *parser) binary(least token.Precedence) (e ast.Expr) {
+	p.enter()
+	start := p.start()
+	if !p.at(kFunction) {
+		e = p.infix(start, p.operand(), least)
+	} else if e = p.function(); p.at(kComma) && least < token.Negate {
+		e = p.infix(start, p.tuple(start, e), least)
+	}
+	p.leave()
+	return e
+}
+
+func (p *parser) precedence() token.Precedence { return terminals[p.tok.kind].prec }
+
+// infix parses the operators that follow the operand e, which began at start.
+func (p *parser) infix(start ast.Pos, e ast.Expr, least token.Precedence) ast.Expr {
+	for n := 0; p.precedence() >= least; n++ {
+		p.limitChain(n)
+		switch prec := p.precedence(); {
+		case prec == token.Comma:
+			e = p.tuple(start, e)
+		case prec == token.Attribute:
+			p.annotate(e)
+		case prec.RightAssociative():
+			e = p.rightChain(start, e, prec)
+		default:
+			e = p.call(start, p.ident(p.name()), e, p.binary(prec+1))
+		}
+	}
+	return e
+}
+
+// rightChain parses the operators of one precedence that follow e, and group to the right.
+func (p *parser) rightChain(start ast.Pos, e ast.Expr, prec token.Precedence) ast.Expr {
+	base := p.spine.mark()
+	for more := true; more; {
+		o, op := openExpr{head: head{start: start}}, p.name()
+		if prec == token.Cons {
+			o.node, o.last = p.cons(op.Loc, ast.Loc{}, e)
+		} else {
+			apply := p.call(start, p.ident(op), e, nil)
+			o.node, o.last = apply, &apply.Args[1].Value
+		}
+		p.postpone(o)
+		first := p.tok.kind
+		start, e = p.start(), p.binary(prec+1)
+		more = p.precedence() == prec && !isBareFunction(first, e)
+	}
+	for p.spine.mark() > base {
+		e = p.complete(p.spine.pop(), e)
+	}
+	return e
+}
+
+// cons returns first :: … at loc, and the place for its tail.
+func (p *parser) cons(opLoc, loc ast.Loc, first ast.Expr) (*ast.Construct, *ast.Expr) {
+	tail := p.parts.put(ast.Part{})
+	pair := p.tuples.put(ast.Tuple{Meta: ast.Meta{Loc: loc}, Parts: p.partLists.list(p.parts.put(ast.Part{Value: first}), tail)})
+	return p.constructs.put(ast.Construct{Meta: pair.Meta, Path: ast.Path{Loc: opLoc, Name: "::"}, Arg: pair}), &tail.Value
+}
+
+// call returns fn applied to unlabelled arguments.
+func (p *parser) call(start ast.Pos, fn ast.Expr, values ...ast.Expr) *ast.Apply {
+	args, list := p.args.reserve(len(values)), p.argLists.lists.reserve(len(values))
+	for i, value := range values {
+		args[i].Value = value
+		list[i] = &args[i]
+	}
+	return p.applies.put(ast.Apply{Meta: p.meta(start), Fn: fn, Args: list})
+}
+
+func (p *parser) tuple(start ast.Pos, first ast.Expr) ast.Expr {
+	mark := p.partLists.mark()
+	p.partLists.push(p.parts.put(ast.Part{Value: first}))
+	for p.got(kComma) {
+		p.partLists.push(p.parts.put(ast.Part{Value: p.binary(token.Comma + 1)}))
+	}
+	return p.tuples.put(ast.Tuple{Meta: p.meta(start), Parts: p.partLists.take(mark)})
+}
+
+// operand = let-in seq-expr | fun | match | if | while | for | signed
+//
+//	| ( assert | lazy ) sugar simple-expr | application
+func (p *parser) operand() ast.Expr {
+	switch p.tok.kind {
+	case kLet, kLetOp:
+		return p.complete(p.letIn(), p.seqExpr())
+	case kFun:
+		return p.fun()
+	case kMatch, kTry:
+		return p.match()
+	case kIf:
+		return p.conditional()
+	case kWhile:
+		return p.finishExpr(p.head(), &ast.While{Cond: p.seqExpr(), Body: p.loopBody()})
+	case kFor:
+		return p.forLoop()
+	case kAssert:
+		return p.finishExpr(p.head(), &ast.Assert{Cond: p.simpleExpr()})
+	case kLazy:
+		return p.finishExpr(p.head(), &ast.Lazy{Value: p.simpleExpr()})
+	case kMinus, kMinusDot, kPlus, kPlusDot:
+		return p.signed()
+	}
+	return p.application()
+}
+
+// signed folds the sign into a number where it can.
+//
+//	signed = ( - | -. | + | +. ) expr
+func (p *parser) signed() ast.Expr {
+	sign := p.name()
+	start, e := sign.Loc.Start(), p.binary(token.Negate)
+	lit, ok := e.(*ast.Literal)
+	if !ok || lit.Attrs != nil || lit.Value.Kind != ast.FloatConstant && (lit.Value.Kind != ast.IntConstant || len(sign.Text) > 1) {
+		sign.Text = "~" + sign.Text
+		return p.call(start, p.ident(sign), e)
+	}
+	if sign.Text[0] == '-' {
+		var negative bool
+		if lit.Value.Text, negative = strings.CutPrefix(lit.Value.Text, "-"); !negative {
+			lit.Value.Text = "-" + lit.Value.Text
+		}
+	}
+	lit.Meta = p.meta(start)
+	lit.Value.Loc = lit.Loc
+	return lit
+}
+
+// application = simple-expr { arg } | ( constructor-path | tag ) simple-expr
+//
+//	| LOWER <- expr | simple-expr selector <- expr
+func (p *parser) application() ast.Expr {
+	start, first := p.start(), p.tok.kind
+	e := p.atom()
+	if first == kLower {
+		if p.got(kLeftArrow) {
+			return &ast.SetInstanceVar{Name: lastName(e.(*ast.Ident).Path), Value: p.expr(), Meta: p.meta(start)}
+		}
+	} else if first != kBegin && p.continues(startsSimpleExpr) {
+		if arg := constructorArg(e); arg != nil {
+			*arg = p.simpleExpr()
+			ast.MetaOf(e).Loc = p.span(start)
+			return e
+		}
+	}
+	e, assigned := p.selectors(start, e, true)
+	if assigned || !p.continues(startsArg) {
+		return e
+	}
+	return p.applies.put(ast.Apply{Fn: e, Args: p.arguments(), Meta: p.meta(start)})
+}
+
+// constructorArg returns the place for an argument, if e is a constructor or a tag
+// without parentheses.
+func constructorArg(e ast.Expr) *ast.Expr {
+	switch e := e.(type) {
+	case *ast.Construct:
+		if e.Arg == nil && e.Stack == nil {
+			return &e.Arg
+		}
+	case *ast.Variant:
+		if e.Stack == nil {
+			return &e.Arg
+		}
+	}
+	return nil
+}
+
+func (p *parser) arguments() []*ast.Arg {
+	mark := p.argLists.mark()
+	for p.continues(startsArg) {
+		p.argLists.push(p.args.put(p.arg()))
+	}
+	return p.argLists.take(mark)
+}
+
+// arg = [ LABEL | OPT-LABEL ] simple-expr | ( ~ | ? ) LOWER | ~ ( LOWER annotation )
+func (p *parser) arg() ast.Arg {
+	switch k := p.tok.kind; k {
+	case kLabel, kOptLabel:
+		return ast.Arg{Label: labelOf(k, p.name().Text), Value: p.simpleExpr()}
+	case kTilde, kQuestion:
+		p.next()
+		if k == kQuestion || !p.at(kLParen) {
+			name := p.lowerName()
+			return ast.Arg{Label: labelOf(k, name.Text), Value: p.ident(name)}
+		}
+		paren, name := p.opener(), p.lowerName()
+		annotation := p.annotation()
+		if annotation == nil {
+			p.expected(`":" or ":>"`)
+		}
+		p.close(paren, kRParen)
+		return ast.Arg{Label: labelOf(k, name.Text), Value: constrain(p.ident(name), annotation, p.span(paren.start()))}
+	}
+	return ast.Arg{Value: p.simpleExpr()}
+}
+
+// labelOf returns the label that a lexeme of kind k introduces.
+func labelOf(k kind, name string) ast.Label {
+	if k == kOptLabel || k == kQuestion {
+		return ast.Label{Kind: ast.Optional, Name: name}
+	}
+	return ast.Label{Kind: ast.Labelled, Name: name}
+}
+
+// annotation returns nil if there is none.
+//
+//	annotation = : type | [ : type ] :> type
+func (p *parser) annotation() *ast.Annotation {
+	typ := p.typeAfter(kColon)
+	switch {
+	case p.got(kColonGreater):
+		return &ast.Annotation{Coerce: true, From: typ, Type: p.coreType()}
+	case typ != nil:
+		return &ast.Annotation{Type: typ}
+	}
+	return nil
+}
+
+// constrain returns e under an annotation at loc, or e itself if a is nil.
+func constrain(e ast.Expr, a *ast.Annotation, loc ast.Loc) ast.Expr {
+	switch {
+	case a == nil:
+		return e
+	case a.Coerce:
+		return &ast.Coerce{Meta: ast.Meta{Loc: loc}, Value: e, From: a.From, Type: a.Type}
+	}
+	return &ast.Constraint{Meta: ast.Meta{Loc: loc}, Value: e, Type: a.Type}
+}
+
+// match = ( match | try ) sugar seq-expr with cases
+func (p *parser) match() ast.Expr {
+	keyword := opener{p.tok.kind, p.tok.loc}
+	h, value := p.head(), p.seqExpr()
+	p.close(keyword, kWith)
+	if keyword.kind == kTry {
+		return p.finishExpr(h, &ast.Try{Body: value, Cases: p.matchCases()})
+	}
+	return p.finishExpr(h, &ast.Match{Value: value, Cases: p.matchCases()})
+}
+
+// cases = [ "|" ] case { "|" case }
+func (p *parser) matchCases() []*ast.Case {
+	mark := p.caseLists.mark()
+	p.got(kBar)
+	for more := true; more; more = p.got(kBar) {
+		p.caseLists.push(p.matchCase())
+	}
+	return p.caseLists.take(mark)
+}
+
+// case = pattern [ when seq-expr ] -> seq-expr | pattern -> .
+func (p *parser) matchCase() *ast.Case {
+	if p.atHoleCase() {
+		return p.holeCase()
+	}
+	c := p.cases.put(ast.Case{Pattern: p.pattern(), Guard: p.exprAfter(kWhen)})
+	p.want(kArrow)
+	if c.Guard == nil && p.at(kDot) {
+		c.Body = &ast.Unreachable{Meta: ast.Meta{Loc: p.name().Loc}}
+	} else {
+		c.Body = p.seqExpr()
+	}
+	return c
+}
+
+// if = if sugar seq-expr then expr [ else expr ]
+func (p *parser) conditional() ast.Expr {
+	base := p.spine.mark()
+	var e ast.Expr
+	for e == nil {
+		keyword := opener{kIf, p.tok.loc}
+		h, node := p.head(), &ast.If{Cond: p.seqExpr()}
+		p.close(keyword, kThen)
+		node.Then = p.expr()
+		switch {
+		case !p.got(kElse):
+		case p.at(kIf):
+			p.postpone(openExpr{h, node, &node.Else})
+			continue
+		default:
+			node.Else = p.expr()
+		}
+		e = p.finishExpr(h, node)
+	}
+	for p.spine.mark() > base {
+		e = p.infix(e.Location().Start(), e, token.Assign)
+		e = p.complete(p.spine.pop(), e)
+	}
+	return e
+}
+
+// for = for sugar pattern = seq-expr ( to | downto ) seq-expr loop-body
+func (p *parser) forLoop() ast.Expr {
+	h, loop := p.head(), &ast.For{Var: p.pattern(), From: p.definition()}
+	if loop.Down = p.got(kDownto); !loop.Down && !p.got(kTo) {
+		p.expected(`"to" or "downto"`)
+	}
+	loop.To, loop.Body = p.seqExpr(), p.loopBody()
+	return p.finishExpr(h, loop)
+}
+
+// loop-body = do seq-expr done
+func (p *parser) loopBody() ast.Expr {
+	do := p.wantOpener(kDo)
+	body := p.seqExpr()
+	p.close(do, kDone)
+	return body
+}

@@ -1,0 +1,80 @@
+package parse
+
+import (
+	"strings"
+
+	"github.com/graft/graft/ast"
+)
+
+// A holeKind tells whether a name is a hole of a template.
+type holeKind uint8
+
+const (
+	noHole       holeKind = iota
+	singleHole            // $1
+	sequenceHole          // $1...
+	lineHole              // $1... at the start of a line, which continues nothing before it
+)
+
+// isHole reports whether a hole starts at i.
+func (l *lexer) isHole(i int) bool { return l.holes && l.byteAt(i) == '$' && l.is(i+1, cDigit) }
+
+// hole reads $1 or $1....
+func (l *lexer) hole(t *lexeme, i int) int {
+	end := l.skip(i+1, cDigit)
+	t.kind, t.hole = kLower, singleHole
+	if strings.HasPrefix(l.src[end:], "...") {
+		end += len("...")
+		t.hole = sequenceHole
+		if before := strings.TrimRight(l.src[:i], " \t"); strings.HasSuffix(before, "\n") {
+			t.hole = lineHole
+		}
+	}
+	t.text = l.src[i:end]
+	return end
+}
+
+// templateSymbols is symbols for a template, where a hole ends the run and $$ is
+// one dollar.
+func (l *lexer) templateSymbols(t *lexeme, i, end int, class charClass) int {
+	for l.is(end, class) && !l.isHole(end) {
+		if strings.HasPrefix(l.src[end:], "$$") {
+			end++
+		}
+		end++
+	}
+	t.text = strings.ReplaceAll(l.src[i:end], "$$", "$")
+	return end
+}
+
+func (p *parser) atHole() bool         { return p.tok.hole != noHole }
+func (p *parser) atSequenceHole() bool { return p.tok.hole >= sequenceHole }
+
+// atHoleCase reports whether a hole stands for whole cases. In $1 | _ -> e, it is
+// half of an or-pattern instead.
+func (p *parser) atHoleCase() bool {
+	if !p.atHole() {
+		return false
+	}
+	switch next := p.peek(1); next {
+	case kArrow, kWhen:
+		return false
+	default:
+		return p.atSequenceHole() || !continuesPattern(next) && terminals[next].roles&startsPattern == 0
+	}
+}
+
+func (p *parser) holeCase() *ast.Case {
+	name := p.name()
+	return &ast.Case{Pattern: p.varPattern(name), Body: &ast.Unreachable{Meta: ast.Meta{Loc: name.Loc}}}
+}
+
+func (p *parser) holeItem() ast.Item {
+	name := p.name()
+	return &ast.EvalItem{Meta: ast.Meta{Loc: name.Loc}, Value: p.ident(name)}
+}
+
+func (p *parser) holeSigItem() ast.SigItem {
+	name := p.name()
+	return &ast.ExtensionSigItem{Meta: ast.Meta{Loc: name.Loc}, Ext: &ast.Extension{Name: name, Payload: &ast.ItemsPayload{}}}
+}

@@ -1,0 +1,314 @@
+package parse
+
+import (
+	"slices"
+
+	"github.com/graft/graft/ast"
+)
+
+// type = alias-type { attribute }
+func (p *parser) coreType() ast.Type {
+	typ := p.aliasType()
+	if p.at(kAttribute) {
+		p.annotate(typ)
+	}
+	return typ
+}
+
+// typeAfter parses [ k type ].
+func (p *parser) typeAfter(k kind) ast.Type {
+	if !p.got(k) {
+		return nil
+	}
+	return p.coreType()
+}
+
+// wantType parses k type.
+func (p *parser) wantType(k kind) ast.Type {
+	p.want(k)
+	return p.coreType()
+}
+
+// endsTypeVariable reports whether a k after a type variable shows that it is bound there.
+func endsTypeVariable(k kind) bool { return k == kQuote || k == kDot }
+
+// typeVariables returns nil if there are none.
+//
+//	type-variables = type-variable { type-variable } .
+func (p *parser) typeVariables() (vars []ast.Name) {
+	if !p.at(kQuote) || !endsTypeVariable(p.peek(2)) {
+		return nil
+	}
+	for p.at(kQuote) {
+		vars = append(vars, p.marked(kQuote))
+	}
+	p.want(kDot)
+	return slices.Clip(vars)
+}
+
+// poly-type = [ type-variables ] body
+func (p *parser) polyType(body func() ast.Type) ast.Type {
+	start, vars, typ := p.start(), p.typeVariables(), body()
+	if vars == nil {
+		return typ
+	}
+	return &ast.PolyType{Meta: p.meta(start), Vars: vars, Type: typ}
+}
+
+// alias-type = arrow-type { as type-variable }
+func (p *parser) aliasType() ast.Type {
+	start, typ := p.start(), p.arrowType()
+	for p.got(kAs) {
+		typ = &ast.AliasType{Type: typ, Name: p.marked(kQuote), Meta: p.meta(start)}
+	}
+	return typ
+}
+
+// arrow-type = tuple-type | type-label tuple-type -> arrow-type
+func (p *parser) arrowType() ast.Type {
+	p.enter()
+	start, label, typ := p.start(), p.typeLabel(), p.tupleType()
+	if label.Kind != ast.NoLabel || p.at(kArrow) {
+		if doc := p.tok.docs.take().doc(); doc != nil {
+			m := ast.MetaOf(typ)
+			m.Attrs = join(m.Attrs, doc)
+		}
+		p.want(kArrow)
+		typ = p.arrowTypes.put(ast.ArrowType{Label: label, Param: typ, Result: p.arrowType(), Meta: p.meta(start)})
+	}
+	p.leave()
+	return typ
+}
+
+func (p *parser) atLabelledType() bool { return p.at(kLower) && p.peek(1) == kColon }
+
+// type-label = [ OPT-LABEL | [ ? ] LOWER : ]
+func (p *parser) typeLabel() ast.Label {
+	k := p.tok.kind
+	switch {
+	case k == kOptLabel:
+		return labelOf(k, p.name().Text)
+	case p.got(kQuestion), p.atLabelledType():
+		label := labelOf(k, p.lowerName().Text)
+		p.want(kColon)
+		return label
+	}
+	return ast.Label{}
+}
+
+// tuple-type = atomic-type { * atomic-type }
+func (p *parser) tupleType() ast.Type { return p.tupleTypeFrom(p.start(), p.atomicType()) }
+
+func (p *parser) tupleTypeFrom(start ast.Pos, first ast.Type) ast.Type {
+	if !p.at(kStar) {
+		return first
+	}
+	parts := append(make([]*ast.TypePart, 0, 2), &ast.TypePart{Type: first})
+	for p.got(kStar) {
+		parts = append(parts, &ast.TypePart{Type: p.atomicType()})
+	}
+	return &ast.TupleType{Meta: p.meta(start), Parts: slices.Clip(parts)}
+}
+
+// atomic-type = type-atom | atomic-type type-constructor
+func (p *parser) atomicType() ast.Type { return p.typeApplications(p.start(), p.typeAtom()) }
+
+func (p *parser) typeApplications(start ast.Pos, typ ast.Type) ast.Type {
+	for n := 0; p.at(kLower) && p.tok.hole != lineHole || p.at(kUpper) || p.at(kHash); n++ {
+		p.limitChain(n)
+		typ = p.typeConstructor(start, p.typeLists.list(typ))
+	}
+	return typ
+}
+
+// type-constructor = [ # ] lower-path
+func (p *parser) typeConstructor(start ast.Pos, args []ast.Type) ast.Type {
+	if p.got(kHash) {
+		return &ast.SubclassType{Args: args, Path: p.lowerPath(withFunctors), Meta: p.meta(start)}
+	}
+	return p.namedTypes.put(ast.NamedType{Args: args, Path: p.lowerPath(withFunctors), Meta: p.meta(start)})
+}
+
+// type-atom = type-variable | _ | type-constructor | qualified-type | paren-type
+//
+//	| variant-type | object-type | extension
+func (p *parser) typeAtom() ast.Type {
+	start := p.start()
+	switch p.tok.kind {
+	case kLower, kHash:
+		return p.typeConstructor(start, nil)
+	case kUpper:
+		return p.qualifiedType()
+	case kQuote, kUnderscore:
+		return p.typeVariable()
+	case kLParen:
+		return p.parenType(true)
+	case kLBracket, kLBracketLess, kLBracketGreater:
+		return p.variantType(p.opener(), nil)
+	case kLess:
+		return p.objectType()
+	case kExtension, kQuotedExpr:
+		return &ast.ExtensionType{Ext: p.extension(), Meta: p.meta(start)}
+	}
+	panic(failure{p.unexpected("a type")})
+}
+
+// typeVariable parses a type-variable or _.
+func (p *parser) typeVariable() ast.Type {
+	start := p.start()
+	if p.got(kUnderscore) {
+		return &ast.AnyType{Meta: p.meta(start)}
+	}
+	if !p.at(kQuote) {
+		p.expected("a type variable")
+	}
+	return &ast.VarType{Name: p.marked(kQuote).Text, Meta: p.meta(start)}
+}
+
+// qualified-type = modules . ( LOWER | paren-type | variant-type )
+func (p *parser) qualifiedType() ast.Type {
+	start := p.start()
+	path, dot := p.modules(withFunctors)
+	switch {
+	case dot && p.at(kLParen):
+		return &ast.OpenType{Path: path, Type: p.parenType(false), Meta: p.meta(start)}
+	case dot && (p.at(kLBracket) || p.at(kLBracketLess) || p.at(kLBracketGreater)):
+		return &ast.OpenType{Path: path, Type: p.typeAtom(), Meta: p.meta(start)}
+	}
+	return p.namedTypes.put(ast.NamedType{Path: p.finishPath(path, dot), Meta: p.meta(start)})
+}
+
+// parenType allows the last form only if mayApply is set.
+//
+//	paren-type = ( type ) | ( module sugar package ) | ( type , type { , type } ) type-constructor
+func (p *parser) parenType(mayApply bool) ast.Type {
+	paren := p.opener()
+	if p.at(kModule) {
+		return p.moduleValueType(paren)
+	}
+	typ := p.coreType()
+	if !mayApply || !p.at(kComma) {
+		p.close(paren, kRParen)
+		return typ
+	}
+	return p.typeConstructor(paren.start(), p.typeArgs(typ, paren, kRParen))
+}
+
+// typeArgs parses { , type } after the first type, and the closing bracket.
+func (p *parser) typeArgs(first ast.Type, bracket opener, closer kind) []ast.Type {
+	mark := p.typeLists.mark()
+	p.typeLists.push(first)
+	for p.got(kComma) {
+		p.typeLists.push(p.coreType())
+	}
+	p.close(bracket, closer)
+	return p.typeLists.take(mark)
+}
+
+func (p *parser) moduleValueType(paren opener) ast.Type {
+	h, typ := p.head(), p.packageType()
+	p.close(paren, kRParen)
+	p.widen(ast.MetaOf(typ), paren.start())
+	if typ = prepend(h.attrs, typ); h.ext == nil {
+		return typ
+	}
+	return &ast.ExtensionType{Meta: p.ghost(paren.start()), Ext: &ast.Extension{Name: *h.ext, Payload: &ast.TypePayload{Type: typ}}}
+}
+
+// packageType parses any module type, as OCaml does, and then checks its form.
+//
+//	package = module-type-path [ with type lower-path = type { and type lower-path = type } ]
+func (p *parser) packageType() ast.Type {
+	start, whole := p.start(), p.moduleType()
+	pkg, base := &ast.Package{}, whole
+	var constraints []ast.With
+	if with, ok := whole.(*ast.WithModuleType); ok {
+		base, constraints = with.Type, with.Constraints
+	}
+	name, ok := base.(*ast.IdentModuleType)
+	if !ok {
+		fail(syntaxError(whole.Location(), "a package type must be a module type's name, with or without constraints on types"))
+	}
+	for _, c := range constraints {
+		with, ok := c.(*ast.TypeWith)
+		if !ok || with.Subst {
+			fail(syntaxError(whole.Location(), `a package type can have only constraints of the form "with type t = …"`))
+		}
+		if d := with.Decl; d.Params != nil || d.Constraints != nil || d.Private {
+			fail(syntaxError(d.Loc, "a type in a package type cannot have parameters or constraints, or be private"))
+		}
+		pkg.Types = append(pkg.Types, &ast.PackageConstraint{Path: with.Path, Type: with.Decl.Manifest})
+	}
+	pkg.Path, pkg.Types = name.Path, slices.Clip(pkg.Types)
+	return &ast.PackageType{Meta: ast.Meta{Loc: p.span(start), Attrs: whole.Attributes()}, Package: pkg}
+}
+
+// variantType parses what follows the bracket, and the first row if that is not nil.
+//
+//	variant-type = "[" tag-row "]" | "[" [ row ] "|" rows "]" | "[>" [ [ "|" ] rows ] "]"
+//	             | "[<" [ "|" ] rows [ > tag { tag } ] "]"
+//	rows         = row { "|" row }
+func (p *parser) variantType(bracket opener, first ast.Row) ast.Type {
+	typ := &ast.VariantType{Open: bracket.kind == kLBracketGreater, AtMost: bracket.kind == kLBracketLess}
+	if first == nil && (!typ.Open || !p.at(kRBracket)) {
+		bar := p.got(kBar)
+		first = p.row()
+		if _, inherits := first.(*ast.InheritRow); inherits && !bar && bracket.kind == kLBracket && !p.at(kBar) {
+			p.expected(quoted(kBar))
+		}
+	}
+	if first != nil {
+		typ.Rows = []ast.Row{first}
+		if p.got(kBar) {
+			typ.Rows = join(typ.Rows, separated(p, kBar, p.row))
+		}
+	}
+	for more := typ.AtMost && p.got(kGreater); more; more = p.at(kBackquote) {
+		typ.Present = append(typ.Present, p.marked(kBackquote).Text)
+	}
+	p.close(bracket, kRBracket)
+	typ.Meta, typ.Present = p.meta(bracket.start()), slices.Clip(typ.Present)
+	return typ
+}
+
+// row     = tag-row | type
+// tag-row = tag [ of [ & ] alias-type { & alias-type } ] { attribute }
+func (p *parser) row() ast.Row {
+	start := p.start()
+	if !p.at(kBackquote) {
+		return &ast.InheritRow{Type: p.coreType(), Meta: p.meta(start)}
+	}
+	row := &ast.TagRow{Tag: p.marked(kBackquote), Constant: true}
+	if p.got(kOf) {
+		row.Constant, row.Args = p.got(kAmpersand), separated(p, kAmpersand, p.aliasType)
+	}
+	row.Meta = p.memberMeta(start)
+	return row
+}
+
+// object-type  = < { object-field ; } [ object-field | .. ] >
+// object-field = LOWER : poly-type { attribute } | atomic-type
+func (p *parser) objectType() ast.Type {
+	p.enter()
+	angle, typ := p.opener(), &ast.ObjectType{}
+	for more := true; more && !p.at(kGreater); {
+		start := p.start()
+		switch {
+		case p.got(kDotDot):
+			typ.Open, more = true, false
+		case p.atLabelledType():
+			method := &ast.MethodObjectField{Name: p.name()}
+			p.next()
+			method.Type = p.polyType(p.aliasType)
+			method.Meta, more = p.fieldMeta(start)
+			typ.Fields = append(typ.Fields, method)
+		default:
+			typ.Fields = append(typ.Fields, &ast.InheritObjectField{Type: p.atomicType(), Meta: p.meta(start)})
+			more = p.got(kSemi)
+		}
+	}
+	p.close(angle, kGreater)
+	p.leave()
+	typ.Meta, typ.Fields = p.meta(angle.start()), slices.Clip(typ.Fields)
+	return typ
+}

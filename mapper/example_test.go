@@ -60,4 +60,13 @@ func ExampleDeriver() {
 	}
 	show(&mapper.Pass{Name: "size", Rules: []mapper.Rule{size}}, "type t = A | B [@@deriving size]")
 	// Output:
+	// type t = A | B
+	//
+	// (**@inline*)
+	// include struct
+	//   [@@@ocaml.warning "-32"]
+	//
+	//   let t_size = 2
+	// end
+	// [@@merlin.hide]
 }

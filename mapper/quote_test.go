@@ -115,7 +115,8 @@ func TestHygiene(t *testing.T) {
 		{"", `let compare y = compare y let z = compare $1`, `let compare y__1 = Stdlib.compare y__1 let z = compare x`},
 		{"", `object val x = $1 method m = x end`, `object val x = x method m = x end`},
 		{"", `($1 : string list), [true]`, `(x : string list), [true]`},
-		{"type string = [] ;;", `($1 : string list), []`, `(x : Stdlib.String.t list), Stdlib.List.[]`},
+		{"type string = [] ;;", `($1 : string list), []`, `(x : Stdlib.String.t list), let open! Stdlib.List in []`},
+		{"type t = true | (::) ;;", `function true :: _ -> $1`, `function Stdlib.List.(::) (Stdlib.Bool.(true), _) -> x`},
 	} {
 		expect(t, c.context+"[%%q]", c.context+c.want, quoting(c.template, x))
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/ast/token"
 )
 
 // This file turns the arguments of a template, and its marked names, into nodes.
@@ -182,6 +183,37 @@ func (f *Filler) toConstructor(v any, want string) ast.Path {
 	return f.toPath(v, want)
 }
 
+// splitUnspellable cuts up a path such as List.[], which OCaml has no syntax for.
+func (f *Filler) splitUnspellable(p ast.Path) (module, bare ast.Path, ok bool) {
+	if p.Prefix == nil || p.Name == "::" || token.IsUpper(p.Name) {
+		return module, bare, false
+	}
+	module = *p.Prefix
+	module.Loc = f.loc
+	return module, ast.Path{Loc: p.Loc, Name: p.Name}, true
+}
+
+// spellExpr reaches a constructor that cannot be qualified by opening its module.
+func (f *Filler) spellExpr(e ast.Expr) ast.Expr {
+	if c, ok := e.(*ast.Construct); ok {
+		if module, bare, ok := f.splitUnspellable(c.Path); ok {
+			decl := &ast.OpenDecl{Meta: f.meta(), Override: true, Module: f.toModuleExpr(module)}
+			return &ast.Open{Meta: c.Meta, Decl: decl, Body: &ast.Construct{Meta: f.meta(), Path: bare, Arg: c.Arg}}
+		}
+	}
+	return e
+}
+
+// spellPattern is like spellExpr.
+func (f *Filler) spellPattern(p ast.Pattern) ast.Pattern {
+	if c, ok := p.(*ast.ConstructPattern); ok {
+		if module, bare, ok := f.splitUnspellable(c.Path); ok {
+			return &ast.OpenPattern{Meta: c.Meta, Path: module, Pattern: &ast.ConstructPattern{Meta: f.meta(), Path: bare, Arg: c.Arg}}
+		}
+	}
+	return p
+}
+
 func (f *Filler) toExpr(v any) ast.Expr {
 	if e, ok := v.(ast.Expr); ok {
 		return e
@@ -191,7 +223,7 @@ func (f *Filler) toExpr(v any) ast.Expr {
 	}
 	p := f.toConstructor(v, "an expression")
 	if isConstructor(p.Name) {
-		return &ast.Construct{Meta: ast.Meta{Loc: p.Loc}, Path: p}
+		return f.spellExpr(&ast.Construct{Meta: ast.Meta{Loc: p.Loc}, Path: p})
 	}
 	return &ast.Ident{Meta: ast.Meta{Loc: p.Loc}, Path: p}
 }
@@ -205,7 +237,7 @@ func (f *Filler) toPattern(v any) ast.Pattern {
 	}
 	switch p := f.toConstructor(v, "a pattern"); {
 	case isConstructor(p.Name):
-		return &ast.ConstructPattern{Meta: ast.Meta{Loc: p.Loc}, Path: p}
+		return f.spellPattern(&ast.ConstructPattern{Meta: ast.Meta{Loc: p.Loc}, Path: p})
 	case p.Is("_"):
 		return &ast.AnyPattern{Meta: f.meta()}
 	default:

@@ -133,6 +133,10 @@ func spliced[N ast.Node](f *Filler, element func(*ast.Mapper, N) N, convert func
 }
 
 func (f *Filler) expr(m *ast.Mapper, template ast.Expr) ast.Expr {
+	return f.spellExpr(f.fillExpr(m, template))
+}
+
+func (f *Filler) fillExpr(m *ast.Mapper, template ast.Expr) ast.Expr {
 	if e := f.reshapeExpr(m, template); e != nil {
 		return addAttributes(m, e, template)
 	}
@@ -230,6 +234,10 @@ func (f *Filler) isEmptyTuple(n ast.Node) bool {
 }
 
 func (f *Filler) pattern(m *ast.Mapper, template ast.Pattern) ast.Pattern {
+	return f.spellPattern(f.fillPattern(m, template))
+}
+
+func (f *Filler) fillPattern(m *ast.Mapper, template ast.Pattern) ast.Pattern {
 	if h, ok := holeOf(template); ok && h.sequence {
 		return addAttributes(m, f.tuplePattern(convertAll(f, h, f.toPattern)...), template)
 	} else if ok {

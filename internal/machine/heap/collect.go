@@ -1,0 +1,220 @@
+package heap
+
+import "unsafe"
+
+const (
+	// maxYoungSize bounds the nursery, unless the stack is deeper than that.
+	maxYoungSize = 8 << 20
+	// A spare old space up to this size is kept, as fresh pages cost more than copying.
+	maxSpareSize = 48 << 20
+	// stressMajorPeriod is how often a collection is a major one under stress.
+	stressMajorPeriod = 37
+	poison            = 0x0dead0dead0dea00
+)
+
+// Collect empties the nursery, so that size bytes can be allocated.
+func (h *Heap) Collect(size int) {
+	used := h.youngTop - h.Young
+	if h.oldNext > h.oldBudget || h.options.Stress && h.stats.Minor%stressMajorPeriod == 0 {
+		h.major(0)
+	} else {
+		before := h.oldNext
+		depth := h.minor()
+		h.resize(used, h.oldNext-before, depth)
+	}
+	h.resetYoung(Value(size))
+}
+
+// CollectAll frees everything that is unreachable.
+func (h *Heap) CollectAll() {
+	h.major(0)
+	h.resetYoung(0)
+}
+
+// resize adapts the nursery. A small one stays in the cache; a large one gives
+// blocks time to die. It is no smaller than the stack, which each collection scans.
+func (h *Heap) resize(used, survived, depth Value) {
+	switch {
+	case survived > used/32:
+		h.youngSize = min(2*h.youngSize, maxYoungSize)
+	case survived < used/512:
+		h.youngSize = max(h.youngSize/2, firstYoungSize)
+	}
+	h.youngSize = max(h.youngSize, min(depth, YoungSpan/2)&^(WordSize-1))
+}
+
+// resetYoung starts a new nursery, with room for at least size bytes.
+func (h *Heap) resetYoung(size Value) {
+	if h.youngSize > firstYoungSize {
+		h.young.preferHugePages()
+	}
+	top := h.young.Start + h.youngSize
+	h.YoungLimit = h.young.Start
+	if h.options.Stress {
+		// Moving on each time keeps a stale pointer from finding a new block.
+		if h.Young > h.young.Start+2*MaxYoungWords*WordSize {
+			top = h.Young
+		}
+		h.YoungLimit = top - size
+	}
+	h.youngTop, h.Young = top, top
+}
+
+// minor moves the live young blocks to the old space. It returns the stack's size.
+func (h *Heap) minor() Value {
+	used := h.youngTop - h.Young
+	if h.oldNext+used > h.old.End() {
+		h.copyAll(0)
+		return 0
+	}
+	h.stats.Minor++
+	h.from = Region{}
+	start := h.oldNext
+	for _, place := range h.logged() {
+		h.Root(place.At(0))
+	}
+	depth := h.trace(start)
+	h.stats.Promoted += int(h.oldNext-start) / WordSize
+	return depth
+}
+
+// major copies all live blocks to a new old space that has room for size more bytes.
+func (h *Heap) major(size Value) {
+	h.stats.Minor++
+	h.copyAll(size)
+}
+
+func (h *Heap) copyAll(size Value) {
+	h.stats.Major++
+	h.stats.PeakWords = h.Stats().PeakWords
+	// The space is reserved for the worst case, that all survives. Only the pages
+	// that get used cost anything.
+	most := h.oldNext - h.old.Start + h.youngTop - h.Young + size
+	if most > firstOldSize && most > h.limit() {
+		panic(ErrOutOfMemory)
+	}
+	if reserve := budgetFor(most) + 2*max(h.youngSize, maxYoungSize); h.spare.Size < reserve {
+		h.spare.Free()
+		h.spare = mustMap(reserve + reserve/4)
+		h.spare.preferHugePages()
+	}
+	h.from, h.old, h.spare = h.old, h.spare, Region{}
+	used := h.oldNext - h.from.Start
+	h.oldNext = h.old.Start
+	for _, place := range h.globals {
+		h.Root(place.At(0))
+	}
+	depth := h.trace(h.old.Start)
+	live := h.oldNext - h.old.Start + size
+	budget := min(budgetFor(live+depth), h.old.Size-h.youngSize)
+	if budget > firstOldSize*4 {
+		// Near the limit, collect sooner, but not so often that all time goes there.
+		budget = min(budget, max(h.limit()-2*h.youngSize, live+live/8))
+	}
+	h.oldBudget = h.old.Start + budget
+	if h.options.Stress {
+		fill(h.from.Start, used)
+	}
+	if h.spare, h.from = h.from, (Region{}); used > maxSpareSize {
+		h.spare.Free()
+	}
+}
+
+// budgetFor returns how far an old space may grow after live bytes survived.
+func budgetFor(live Value) Value { return (2*live + live/2 + firstOldSize) &^ (WordSize - 1) }
+
+// limit returns the size that one old space may reach. A collection needs two.
+func (h *Heap) limit() Value {
+	if h.options.Limit == 0 {
+		h.options.Limit = systemMemory() / 10 * 8
+	}
+	return Value(h.options.Limit / 2)
+}
+
+func fill(start, size Value) {
+	words := unsafe.Slice(start.At(0), size/WordSize)
+	for i := range words {
+		words[i] = poison
+	}
+}
+
+// trace copies all that the roots, and the blocks copied since start, can reach.
+func (h *Heap) trace(start Value) (depth Value) {
+	for i := range h.Args[:h.Arity] {
+		h.Root(&h.Args[i])
+	}
+	for i := range h.pushed {
+		h.Root(&h.pushed[i])
+	}
+	if h.Stack != nil {
+		depth = Value(h.Stack.Roots(h))
+	}
+	h.oldNext = scan(start, h.oldNext, h.YoungBase, h.from)
+	h.Log = h.log.Start
+	h.stats.Allocated += int(h.youngTop-h.Young) / WordSize
+	if h.options.Stress {
+		fill(h.Young, h.youngTop-h.Young)
+	}
+	h.youngTop = h.Young
+	return depth
+}
+
+// Root tells a collection of a live value, and updates it.
+func (h *Heap) Root(place *Value) {
+	if v := *place; moves(v, h.YoungBase, h.from) {
+		*place, h.oldNext = move(v, h.oldNext)
+	}
+}
+
+func moves(v, young Value, from Region) bool {
+	return !v.IsInt() && (uint64(v-young) < YoungSpan || uint64(v-from.Start) < uint64(from.Size))
+}
+
+// move copies a block to next unless it has moved already, and returns its new
+// address and the next free one.
+func move(v, next Value) (Value, Value) {
+	header := *v.At(-1)
+	if header&forwarded != 0 {
+		return header >> LengthShift, next
+	}
+	words := Words(Tag(header), int(header>>LengthShift))
+	if words > 8 {
+		copy(unsafe.Slice(next.At(0), words), unsafe.Slice(v.At(-1), words))
+	} else {
+		for i := range words {
+			*next.At(i) = *v.At(i - 1)
+		}
+	}
+	*v.At(-1) = (next+WordSize)<<LengthShift | forwarded
+	return next + WordSize, next + Value(words)*WordSize
+}
+
+// scan is Cheney's loop: the blocks from at to next are a queue. It returns the
+// end of the last block.
+func scan(at, next, young Value, from Region) Value {
+	for at < next {
+		header := *at.At(0)
+		end := at + Value(Words(Tag(header), int(header>>LengthShift)))*WordSize
+		if Tag(header) >= StringTag {
+			at = end
+			continue
+		}
+		for at += WordSize; at < end; at += WordSize {
+			v := *at.At(0)
+			if !moves(v, young, from) {
+				continue
+			}
+			// Most blocks are small. Copying four words whatever their size beats
+			// a call and a loop; the excess lands in free space.
+			if header := *v.At(-1); header&forwarded == 0 && header < 4<<LengthShift && Tag(header) != StringTag {
+				*(*[4]Value)(next.Pointer()) = *(*[4]Value)((v - WordSize).Pointer())
+				*v.At(-1) = (next+WordSize)<<LengthShift | forwarded
+				*at.At(0) = next + WordSize
+				next += (header>>LengthShift + 1) * WordSize
+			} else {
+				*at.At(0), next = move(v, next)
+			}
+		}
+	}
+	return next
+}

@@ -1,0 +1,68 @@
+package heap
+
+import (
+	"fmt"
+	"unsafe"
+)
+
+// A Region is memory from the system, zero at first. A page costs nothing until
+// it is used.
+type Region struct {
+	Start, Size Value
+	huge        bool
+}
+
+// slack follows each region, so that a few words past its end can be touched.
+const slack = 4096
+
+// Map returns a readable and writable region.
+func Map(size int) (Region, error) {
+	start, err := mapMemory(size + slack)
+	if err != nil {
+		return Region{}, fmt.Errorf("%w: the system refused %d MB: %w", ErrOutOfMemory, size>>20, err)
+	}
+	return Region{Start: start, Size: Value(size)}, nil
+}
+
+func mustMap(size Value) Region {
+	r, err := Map(int(size))
+	if err != nil {
+		panic(ErrOutOfMemory)
+	}
+	return r
+}
+
+// MaxStack is the size that a program's stack may grow to, as in OCaml.
+const MaxStack = 1 << 30
+
+// MapStack returns a region for a stack. It is smaller than [MaxStack] only if the
+// process's memory is capped.
+func MapStack() (r Region, err error) {
+	for size := min(MaxStack, systemMemory()/4&^(1<<20-1)); ; size /= 2 {
+		if r, err = Map(size); err == nil || size <= 1<<20 {
+			return r, err
+		}
+	}
+}
+
+// End returns the address after r.
+func (r Region) End() Value { return r.Start + r.Size }
+
+// Bytes returns r's memory.
+func (r Region) Bytes() []byte { return unsafe.Slice((*byte)(r.Start.Pointer()), r.Size) }
+
+// Free gives r back to the system, and leaves it empty.
+func (r *Region) Free() {
+	if r.Size != 0 {
+		unmapMemory(r.Start, int(r.Size)+slack)
+	}
+	*r = Region{}
+}
+
+// preferHugePages makes fresh memory several times cheaper, but the first touch dearer.
+func (r *Region) preferHugePages() {
+	if !r.huge {
+		r.huge = true
+		adviseHuge(r.Bytes())
+	}
+}

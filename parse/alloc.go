@@ -100,6 +100,7 @@ type arena struct {
 	idents            slab[ast.Ident]
 	lets              slab[ast.Let]
 	literals          slab[ast.Literal]
+	locs              slab[ast.Loc]
 	locStacks         slab[ast.LocStack]
 	namedTypes        slab[ast.NamedType]
 	params            slab[ast.Param]

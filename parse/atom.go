@@ -57,6 +57,7 @@ func (p *parser) selector(start ast.Pos, e ast.Expr, assignable bool) (_ ast.Exp
 	case kUpper:
 		prefix, dot := p.modules(plainPath)
 		if !dot && p.at(kDotOp) {
+			prefix.Loc = ast.Loc{} // in no version does OCaml locate it
 			return p.userIndex(start, e, p.part(prefix), assignable)
 		}
 		path = p.finishPath(prefix, dot)
@@ -85,7 +86,7 @@ func (p *parser) builtinIndex(start ast.Pos, e ast.Expr, assignable bool) (_ ast
 				Notef(ast.Loc{}, "Did you mean to use Bytes.set?"))
 		}
 	case kRBrace:
-		if tuple, ok := index.(*ast.Tuple); ok {
+		if tuple, ok := index.(*ast.Tuple); ok && !slices.ContainsFunc(tuple.Parts, func(part *ast.Part) bool { return part.Label != "" }) {
 			args = args[:1]
 			for _, part := range tuple.Parts {
 				args = append(args, part.Value)
@@ -306,6 +307,11 @@ func (p *parser) pack(paren opener, start ast.Pos) ast.Expr {
 		return p.finishExpr(h, pack)
 	}
 	p.want(kColon)
+	if p.version >= ast.OCaml504 {
+		pack.Type = p.modulePackage()
+		p.close(paren, kRParen)
+		return p.finishExpr(h, pack)
+	}
 	typ := p.packageType()
 	p.close(paren, kRParen)
 	pack.Meta = p.ghost(start)

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"reflect"
 	"strings"
 
 	"github.com/graft/graft/ast"
@@ -10,7 +11,7 @@ import (
 func (p *parser) attributeName() ast.Name {
 	word := func() ast.Name {
 		k := p.tok.kind
-		return p.nameIf(k == kLower || k == kUpper || k.isKeyword() && k != kEffect, "the name of an attribute or an extension")
+		return p.nameIf(k == kLower || k == kUpper || k.isKeyword() && (k != kEffect || p.version >= ast.OCaml504), "the name of an attribute or an extension")
 	}
 	name := word()
 	if !p.at(kDot) {
@@ -192,6 +193,23 @@ func (p *parser) fieldMeta(start ast.Pos) (_ ast.Meta, semi bool) {
 	return ast.Meta{Loc: p.span(start), Attrs: join(attrs, doc.doc())}, semi
 }
 
+// around returns the Meta of the extension that keyword%name puts around the node
+// at inner. One of the two is ghost: the extension, or from OCaml 5.4 the node.
+func (p *parser) around(inner *ast.Loc) ast.Meta {
+	loc := *inner
+	if p.version < ast.OCaml504 {
+		return ast.Meta{Loc: loc.Ghost()}
+	}
+	*inner = loc.Ghost()
+	return ast.Meta{Loc: loc}
+}
+
+// aroundItem is around for an item of a structure or a signature.
+func (p *parser) aroundItem(item ast.Node) ast.Meta {
+	// Items have no Meta in common, but each has a field Loc.
+	return p.around(reflect.ValueOf(item).Elem().FieldByName("Loc").Addr().Interface().(*ast.Loc))
+}
+
 // finishExpr gives e the location and the sugar of its head.
 func (p *parser) finishExpr(h head, e ast.Expr) ast.Expr {
 	m := ast.MetaOf(e)
@@ -199,14 +217,14 @@ func (p *parser) finishExpr(h head, e ast.Expr) ast.Expr {
 	if h.ext == nil {
 		return e
 	}
-	return &ast.ExtensionExpr{Meta: p.ghost(h.start), Ext: exprExtension(*h.ext, e)}
+	return &ast.ExtensionExpr{Meta: p.around(&m.Loc), Ext: exprExtension(*h.ext, e)}
 }
 
 // finishPattern gives pat the location and the sugar of its head.
 func (p *parser) finishPattern(h head, pat ast.Pattern) ast.Pattern {
-	*ast.MetaOf(pat) = p.headMeta(h)
-	if h.ext == nil {
+	m := ast.MetaOf(pat)
+	if *m = p.headMeta(h); h.ext == nil {
 		return pat
 	}
-	return &ast.ExtensionPattern{Meta: p.ghost(h.start), Ext: &ast.Extension{Name: *h.ext, Payload: &ast.PatternPayload{Pattern: pat}}}
+	return &ast.ExtensionPattern{Meta: p.around(&m.Loc), Ext: &ast.Extension{Name: *h.ext, Payload: &ast.PatternPayload{Pattern: pat}}}
 }

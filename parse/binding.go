@@ -8,10 +8,7 @@ import (
 
 // letIn parses a let up to its body.
 //
-//	let-in = bindings in | op-bindings in
-//	       | let module sugar module-name module-definition in
-//	       | let exception sugar constructor-name constructor-args { attribute } in
-//	       | let open [ ! ] sugar module-expr in
+//	let-in = bindings in | op-bindings in | let sugar local-item in
 func (p *parser) letIn() openExpr {
 	p.enter()
 	keyword := opener{kLet, p.tok.loc}
@@ -19,7 +16,7 @@ func (p *parser) letIn() openExpr {
 	if p.at(kLetOp) {
 		e := p.opBindings()
 		o = openExpr{head{start: keyword.start()}, e, &e.Body}
-	} else if h := p.keyword(); p.atLocalItem() {
+	} else if h := p.head(); p.atLocalItem() {
 		o = p.localItem(h)
 	} else {
 		o = p.openLet(p.letBindings(h, false))
@@ -27,29 +24,6 @@ func (p *parser) letIn() openExpr {
 	p.close(keyword, kIn)
 	p.leave()
 	return o
-}
-
-func isLocalItem(k kind) bool       { return k == kModule || k == kException || k == kOpen }
-func (p *parser) atLocalItem() bool { return isLocalItem(p.tok.kind) }
-
-// localItem parses let module, let exception or let open, from the second keyword.
-func (p *parser) localItem(h head) openExpr {
-	keyword := p.opener()
-	override := keyword.kind == kOpen && p.got(kBang)
-	p.sugar(&h)
-	switch keyword.kind {
-	case kModule:
-		e := &ast.LetModule{Name: p.moduleName(), Module: p.moduleDefinition()}
-		return openExpr{h, e, &e.Body}
-	case kException:
-		start := p.start()
-		e := &ast.LetException{Constructor: p.extensionConstructor(false)}
-		e.Constructor.Attrs = p.attributes(kAttribute)
-		e.Constructor.Loc = p.span(start)
-		return openExpr{h, e, &e.Body}
-	}
-	e := &ast.Open{Decl: &ast.OpenDecl{Override: override, Module: p.moduleExpr(), Meta: p.meta(keyword.start())}}
-	return openExpr{h, e, &e.Body}
 }
 
 // A letGroup is the bindings of a let, which may yet be an item or an expression.
@@ -64,12 +38,11 @@ func (p *parser) openLet(g letGroup) openExpr {
 	return openExpr{g.head, e, &e.Body}
 }
 
-// letBindings parses what follows the keyword. If keepGaps is set, it pushes on
+// letBindings parses what follows the head. If keepGaps is set, it pushes on
 // letGaps the doc comments that follow each binding.
 //
 //	bindings = let sugar [ rec ] binding { and { attribute } binding }
 func (p *parser) letBindings(h head, keepGaps bool) letGroup {
-	p.sugar(&h)
 	g := letGroup{head: head{start: h.start, ext: h.ext}, rec: p.got(kRec)}
 	mark := p.bindingLists.mark()
 	for {

@@ -1,5 +1,7 @@
 package parse
 
+import "sync"
+
 // A charClass is a set of the classes that a byte belongs to.
 type charClass uint16
 
@@ -20,7 +22,19 @@ const (
 	cInString               // may mean something in a string
 )
 
-var charClasses = func() (table [256]charClass) {
+// The lexer's tables are filled in when the first source is opened.
+var (
+	tablesOnce  sync.Once
+	charClasses [256]charClass
+	spellings   spellingTable
+)
+
+func fillTables() {
+	fillCharClasses(&charClasses)
+	spellings.fill()
+}
+
+func fillCharClasses(table *[256]charClass) {
 	const letters = "_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 	set := func(class charClass, chars string) {
 		for i := range len(chars) {
@@ -41,8 +55,7 @@ var charClasses = func() (table [256]charClass) {
 	set(cBinderSymbol, "$&*+-/<=>@^|")
 	set(cInComment, "(*\"{'\n")
 	set(cInString, "\"\\\r\n")
-	return table
-}()
+}
 
 // byteAt returns the byte at i, or zero past the end of the source.
 func (l *lexer) byteAt(i int) byte {

@@ -84,6 +84,7 @@ func (p *parser) letClass() ast.ClassExpr {
 	if p.at(kPercent) {
 		fail(syntaxError(p.tok.loc, "a let in a class cannot have an extension"))
 	}
+	h.attrs = p.attributes(kAttribute)
 	g := p.letBindings(h, false)
 	p.close(keyword, kIn)
 	return &ast.LetClass{Rec: g.rec, Bindings: g.bindings, Body: p.classExpr(), Meta: p.meta(h.start)}

@@ -99,6 +99,9 @@ func (p *parser) objectClassType() ast.ClassType {
 	keyword := opener{kObject, p.tok.loc}
 	h := p.plainHead()
 	typ := &ast.ObjectClassType{Self: &ast.AnyType{Meta: p.meta(p.prevEnd)}}
+	if p.version >= ast.OCaml504 {
+		typ.Self = &ast.AnyType{Meta: p.ghost(p.prevEnd)}
+	}
 	if p.at(kLParen) {
 		paren := p.opener()
 		typ.Self = p.coreType()

@@ -25,7 +25,7 @@ func (p *parser) complete(o openExpr, last ast.Expr) ast.Expr {
 	case *ast.Construct:
 		n.Arg.(*ast.Tuple).Loc = n.Loc.Ghost()
 	case *ast.Sequence:
-		ast.MetaOf(e).Loc = n.Loc // the extension of a ;%name b is not ghost
+		ast.MetaOf(e).Loc = p.span(o.head.start) // the extension of a ;%name b is never ghost
 	}
 	return e
 }
@@ -99,7 +99,7 @@ func (p *parser) exprAfter(k kind) ast.Expr {
 	return p.seqExpr()
 }
 
-// expr = function | operand | expr INFIX-OP expr | expr , expr { , expr } | expr attribute
+// expr = function | operand | expr INFIX-OP expr | tuple | expr attribute
 func (p *parser) expr() ast.Expr { return p.binary(token.Assign) }
 
 // binary parses an expr whose operators have at least the precedence least.
@@ -109,7 +109,7 @@ func (p *parser) binary(least token.Precedence) (e ast.Expr) {
 	if !p.at(kFunction) {
 		e = p.infix(start, p.operand(), least)
 	} else if e = p.function(); p.at(kComma) && least < token.Negate {
-		e = p.infix(start, p.tuple(start, e), least)
+		e = p.infix(start, p.tuple(start, ast.Part{Value: e}), least)
 	}
 	p.leave()
 	return e
@@ -123,7 +123,7 @@ func (p *parser) infix(start ast.Pos, e ast.Expr, least token.Precedence) ast.Ex
 		p.limitChain(n)
 		switch prec := p.precedence(); {
 		case prec == token.Comma:
-			e = p.tuple(start, e)
+			e = p.tuple(start, ast.Part{Value: e})
 		case prec == token.Attribute:
 			p.annotate(e)
 		case prec.RightAssociative():
@@ -174,13 +174,40 @@ func (p *parser) call(start ast.Pos, fn ast.Expr, values ...ast.Expr) *ast.Apply
 	return p.applies.put(ast.Apply{Meta: p.meta(start), Fn: fn, Args: list})
 }
 
-func (p *parser) tuple(start ast.Pos, first ast.Expr) ast.Expr {
+// tuple parses what follows the first part.
+//
+//	tuple = part , part { , part }
+//	part  = expr | LABEL simple-expr | ~ LOWER | ~ ( LOWER annotation )
+func (p *parser) tuple(start ast.Pos, first ast.Part) ast.Expr {
 	mark := p.partLists.mark()
-	p.partLists.push(p.parts.put(ast.Part{Value: first}))
+	p.partLists.push(p.parts.put(first))
 	for p.got(kComma) {
-		p.partLists.push(p.parts.put(ast.Part{Value: p.binary(token.Comma + 1)}))
+		if p.atPartLabel() {
+			p.partLists.push(p.parts.put(p.labelledPart()))
+		} else {
+			p.partLists.push(p.parts.put(ast.Part{Value: p.binary(token.Comma + 1)}))
+		}
 	}
 	return p.tuples.put(ast.Tuple{Meta: p.meta(start), Parts: p.partLists.take(mark)})
+}
+
+const labelledTuple = "A labelled tuple"
+
+func (p *parser) atPartLabel() bool { return p.at(kLabel) || p.at(kTilde) }
+
+func (p *parser) labelledPart() ast.Part {
+	first := p.prevKind != kComma
+	start, arg := p.start(), p.arg()
+	p.checkLabelledPart(start, first)
+	return ast.Part{Label: arg.Label.Name, Value: arg.Value}
+}
+
+// checkLabelledPart checks the part of a tuple that began at start, and has just ended.
+func (p *parser) checkLabelledPart(start ast.Pos, first bool) {
+	if first && !p.at(kComma) {
+		fail(syntaxError(p.span(start), "found a label, which can stand only on an argument, a parameter or a part of a tuple"))
+	}
+	p.need(ast.OCaml504, p.span(start), labelledTuple)
 }
 
 // operand = let-in seq-expr | fun | match | if | while | for | signed
@@ -206,6 +233,8 @@ func (p *parser) operand() ast.Expr {
 		return p.finishExpr(p.head(), &ast.Lazy{Value: p.simpleExpr()})
 	case kMinus, kMinusDot, kPlus, kPlusDot:
 		return p.signed()
+	case kLabel, kTilde:
+		return p.tuple(p.start(), p.labelledPart())
 	}
 	return p.application()
 }

@@ -89,21 +89,36 @@ func (p *parser) localTypes() []ast.Name {
 
 // param = [ LABEL ] simple-pattern | ( ~ | ? ) LOWER | OPT-LABEL ( LOWER | _ )
 //
-//	| ~ ( LOWER [ : type ] ) | ? ( LOWER [ : type ] [ = seq-expr ] )
-//	| OPT-LABEL ( pattern [ : type ] [ = seq-expr ] )
+//	| ~ ( LOWER [ : param-type ] ) | ? ( LOWER [ : param-type ] [ = seq-expr ] )
+//	| OPT-LABEL ( pattern [ : param-type ] [ = seq-expr ] )
 func (p *parser) param() *ast.Param {
 	start, param := p.start(), &p.params.reserve(1)[0]
 	switch k := p.tok.kind; k {
 	case kLabel:
-		param.Label, param.Pattern = labelOf(k, p.name().Text), p.simplePattern()
+		param.Label, param.Pattern = labelOf(k, p.name().Text), p.paramPattern()
 	case kOptLabel, kTilde, kQuestion:
 		param.Label = labelOf(k, p.name().Text)
 		p.labelledParam(param, k != kOptLabel)
 	default:
-		param.Pattern = p.simplePattern()
+		param.Pattern = p.paramPattern()
 	}
 	param.Loc = p.span(start)
 	return param
+}
+
+// paramPattern parses a simple-pattern that may have a param-type.
+func (p *parser) paramPattern() ast.Pattern {
+	p.paramStart = p.start()
+	return p.simplePattern()
+}
+
+// param-type = poly-type
+func (p *parser) paramType() ast.Type {
+	typ := p.polyType(p.coreType)
+	if _, ok := typ.(*ast.PolyType); ok {
+		p.need(ast.OCaml505, typ.Location(), "A polymorphic parameter")
+	}
+	return typ
 }
 
 // labelledParam parses what follows ~, ? or OPT-LABEL. In a pun, the variable
@@ -127,7 +142,7 @@ func (p *parser) labelledParam(param *ast.Param, pun bool) {
 		return
 	}
 	if p.got(kColon) {
-		param.Pattern = &ast.ConstraintPattern{Pattern: param.Pattern, Type: p.coreType(), Meta: p.meta(start)}
+		param.Pattern = &ast.ConstraintPattern{Pattern: param.Pattern, Type: p.paramType(), Meta: p.meta(start)}
 	}
 	if param.Label.Kind == ast.Optional {
 		param.Default = p.exprAfter(kEqual)

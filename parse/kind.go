@@ -152,6 +152,7 @@ const (
 	simpleExprRoles    = startsExpr | startsSimpleExpr | startsArg
 	simplePatternRoles = startsPattern | startsParam
 	atomRoles          = simpleExprRoles | simplePatternRoles
+	labelRoles         = startsArg | startsExpr | simplePatternRoles // a tuple can begin with a label
 )
 
 // terminals describes each kind. It has room for any byte, so that indexing it
@@ -169,7 +170,7 @@ var terminals = [256]struct {
 	kString:     {roles: atomRoles},
 	kQuotedExpr: {roles: atomRoles},
 	kQuotedItem: {roles: startsItem | startsClassField},
-	kLabel:      {roles: startsArg | startsParam},
+	kLabel:      {roles: labelRoles},
 	kOptLabel:   {roles: startsArg | startsParam},
 
 	kPrefixOp:   {roles: simpleExprRoles},
@@ -210,7 +211,7 @@ var terminals = [256]struct {
 	kQuote:             {text: "'"},
 	kSemi:              {text: ";"},
 	kSemiSemi:          {text: ";;", roles: startsItem},
-	kTilde:             {text: "~", roles: startsArg | startsParam},
+	kTilde:             {text: "~", roles: labelRoles},
 	kUnderscore:        {text: "_", roles: startsExpr | simplePatternRoles},
 	kLParen:            {text: "(", roles: atomRoles},
 	kRParen:            {text: ")"},
@@ -293,7 +294,7 @@ type spelling struct {
 // names cost one probe, which is several times faster than a map or a switch.
 type spellingTable [1024]spelling
 
-var spellings = func() (table spellingTable) {
+func (table *spellingTable) fill() {
 	for k, t := range terminals[:kWith+1] {
 		if t.text != "" {
 			*table.find(t.text) = spelling{t.text, kind(k)}
@@ -302,8 +303,7 @@ var spellings = func() (table spellingTable) {
 	for _, word := range [...]string{"mod", "land", "lor", "lxor", "lsl", "lsr", "asr", "!="} {
 		*table.find(word) = spelling{word, infixKind(word)}
 	}
-	return table
-}()
+}
 
 // find returns the entry for text, which has the kind kEOF if there is none.
 func (table *spellingTable) find(text string) *spelling {

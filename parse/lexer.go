@@ -36,6 +36,7 @@ type lexer struct {
 
 // open prepares l to read src.
 func (l *lexer) open(name, src string, opts Options) {
+	tablesOnce.Do(fillTables)
 	l.src, l.version, l.holes = src, opts.Version.OrDefault(), opts.Holes
 	l.current = ast.Line{File: name, Number: 1}
 	if opts.Start != (ast.Pos{}) {
@@ -93,6 +94,13 @@ func (l *lexer) newLine(i int) {
 // failf stops with an error from offset i to offset j of the current line.
 func (l *lexer) failf(i, j int, format string, args ...any) {
 	fail(ast.Errorf(l.loc(i, min(j, len(l.src))), format, args...))
+}
+
+// need stops at loc unless the source is of the version that added what, or later.
+func (l *lexer) need(version ast.Version, loc ast.Loc, what string) {
+	if l.version < version {
+		fail(ast.Errorf(loc, "%s needs -ocaml-version %s or later: this is read as OCaml %s.", what, version, l.version))
+	}
 }
 
 // scan reads the next lexeme into t.

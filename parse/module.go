@@ -108,6 +108,9 @@ func (p *parser) packedValue() ast.Expr {
 	if p.got(kColonGreater) {
 		a = &ast.Annotation{Coerce: true, From: from, Type: p.packageType()}
 	}
+	if p.version >= ast.OCaml505 {
+		return constrain(e, a, p.span(start))
+	}
 	return constrain(e, a, p.span(start).Ghost())
 }
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/token"
 )
 
@@ -44,6 +45,9 @@ func (l *lexer) unusualName(t *lexeme, i int) int {
 		}
 		l.failf(i, i+1, "Illegal character %q.", l.src[i])
 	}
+	if first > i {
+		l.need(ast.OCaml502, l.loc(i, end), "A raw identifier")
+	}
 	t.kind, t.text = kLower, l.validName(first, end)
 	if token.IsUpper(t.text) {
 		if first > i {
@@ -63,6 +67,9 @@ func (l *lexer) label(t *lexeme, i int) int {
 	}
 	if end == first || l.byteAt(end) != ':' {
 		return i
+	}
+	if first > i+1 {
+		l.need(ast.OCaml502, l.loc(i+1, end), "A raw identifier")
 	}
 	t.kind, t.text = kLabel, l.src[first:end]
 	if l.src[i] == '?' {
@@ -86,6 +93,8 @@ func (l *lexer) validName(i, j int) string {
 	for _, r := range name {
 		if r >= utf8.RuneSelf && !token.IsNameChar(r) {
 			l.failf(i, j, "Illegal character %#U. Outside strings and comments, OCaml takes only ASCII and the letters of Latin-9.", r)
+		} else if r >= utf8.RuneSelf {
+			l.need(ast.OCaml503, l.loc(i, j), "A name with a letter outside ASCII")
 		}
 	}
 	return name

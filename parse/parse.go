@@ -4,6 +4,11 @@
 // to each location and doc comment. It also accepts a byte order mark and a first
 // line that starts with #!. Offsets do not count the byte order mark.
 //
+// Under another [Options.Version], syntax that the version lacks is an error that
+// names the version it needs. OCaml 5.4 adds labelled tuples and +-'a. OCaml 5.5
+// adds let before almost any item, (module M : S) -> t, polymorphic parameters and
+// external types.
+//
 // Parsing stops at the first error, which is an [*ast.Diagnostic]. Time and memory
 // are linear in the input. Input is refused if it is longer than [ast.MaxOffset],
 // is nested deeper than [MaxNesting], or makes a tree deeper than [ast.MaxDepth].
@@ -33,7 +38,8 @@ const MaxNesting = 10_000
 
 // Options says how to read source. The zero value reads a file of OCaml 5.3.
 type Options struct {
-	// Version decides which words are keywords.
+	// Version decides which words are keywords, which syntax is accepted, and
+	// whether the tree has the locations and the shapes of OCaml 5.4 or 5.5.
 	Version ast.Version
 	// Start is where the source begins, if it is part of a larger file, such as
 	// the contents of a string. It then takes the place of the name.

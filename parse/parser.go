@@ -24,6 +24,8 @@ type parser struct {
 	prevKind kind
 	depth    int // of nesting
 
+	paramStart ast.Pos // of the last pattern that is a whole parameter
+
 	spine   stack[openExpr]
 	conses  stack[openCons]
 	letGaps stack[*docGap]

@@ -145,13 +145,19 @@ func lastName(path ast.Path) ast.Name { return ast.Name{Text: path.Name, Loc: pa
 
 // part returns path as a part of a longer one.
 func (p *parser) part(path ast.Path) *ast.Path {
-	path.Loc = ast.Loc{}
+	if p.version < ast.OCaml504 {
+		path.Loc = ast.Loc{}
+	}
 	return p.paths.put(path)
 }
 
 // dotted returns prefix.name, where name is the last thing parsed.
 func (p *parser) dotted(prefix ast.Path, name ast.Name) ast.Path {
-	return ast.Path{Loc: p.span(prefix.Loc.Start()), Prefix: p.part(prefix), Name: name.Text}
+	path := ast.Path{Loc: p.span(prefix.Loc.Start()), Prefix: p.part(prefix), Name: name.Text}
+	if p.version >= ast.OCaml504 {
+		path.NameLoc = p.locs.put(name.Loc)
+	}
+	return path
 }
 
 // A pathMode says what a path may hold.

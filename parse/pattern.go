@@ -39,7 +39,7 @@ func continuesPattern(k kind) bool { return levelOf(k) != noLevel }
 
 // pattern = pattern-operand | pattern as value-name | pattern "|" pattern
 //
-//	| pattern , pattern { , pattern } | pattern attribute | pattern :: pattern
+//	| tuple-pattern | pattern attribute | pattern :: pattern
 //	| exception sugar pattern | effect pattern-operand , simple-pattern
 func (p *parser) pattern() ast.Pattern { return p.patternAt(aliasLevel) }
 
@@ -51,7 +51,9 @@ func (p *parser) patternAt(least patternLevel) (pat ast.Pattern) {
 	case kException:
 		pat = p.finishPattern(p.head(), &ast.ExceptionPattern{Pattern: p.patternAt(operandLevel)})
 	case kEffect:
-		p.next()
+		if p.next(); p.atPartLabel() {
+			p.expected("a pattern")
+		}
 		effect, _ := p.patternOperand()
 		p.want(kComma)
 		pat = &ast.EffectPattern{Effect: effect, Continuation: p.simplePattern(), Meta: p.meta(start)}
@@ -73,7 +75,7 @@ func (p *parser) patternInfix(start ast.Pos, pat ast.Pattern, least patternLevel
 		case p.got(kBar):
 			pat = &ast.OrPattern{Left: pat, Right: p.patternAt(orLevel + 1), Meta: p.meta(start)}
 		case p.at(kComma):
-			pat = p.tuplePattern(start, pat)
+			pat = p.tuplePattern(start, p.patternPart(pat))
 		case p.at(kColonColon):
 			pat = p.consChain(start, pat)
 		default:
@@ -87,13 +89,42 @@ func (p *parser) patternPart(pat ast.Pattern) *ast.PatternPart {
 	return p.patternParts.put(ast.PatternPart{Pattern: pat})
 }
 
-func (p *parser) tuplePattern(start ast.Pos, first ast.Pattern) ast.Pattern {
-	mark := p.patternPartLists.mark()
-	p.patternPartLists.push(p.patternPart(first))
-	for p.got(kComma) {
-		p.patternPartLists.push(p.patternPart(p.patternAt(commaLevel + 1)))
+// tuplePattern parses what follows the first part.
+//
+//	tuple-pattern = pattern-part { , pattern-part } , ( pattern-part | .. )
+func (p *parser) tuplePattern(start ast.Pos, first *ast.PatternPart) ast.Pattern {
+	mark, open := p.patternPartLists.mark(), false
+	p.patternPartLists.push(first)
+	for !open && p.got(kComma) {
+		switch open = p.at(kDotDot); {
+		case open:
+			p.need(ast.OCaml504, p.name().Loc, `A tuple pattern that ends in ".."`)
+		case p.atPartLabel():
+			p.patternPartLists.push(p.labelledPatternPart())
+		default:
+			p.patternPartLists.push(p.patternPart(p.patternAt(commaLevel + 1)))
+		}
 	}
-	return p.tuplePatterns.put(ast.TuplePattern{Meta: p.meta(start), Parts: p.patternPartLists.take(mark)})
+	return p.tuplePatterns.put(ast.TuplePattern{Meta: p.meta(start), Parts: p.patternPartLists.take(mark), Open: open})
+}
+
+// pattern-part = pattern | LABEL simple-pattern | ~ LOWER | ~ ( LOWER : type )
+func (p *parser) labelledPatternPart() *ast.PatternPart {
+	start, first := p.start(), p.prevKind != kComma
+	part := p.patternPart(nil)
+	switch {
+	case p.at(kLabel):
+		part.Label, part.Pattern = p.name().Text, p.simplePattern()
+	case p.got(kTilde) && p.at(kLParen):
+		paren, name, typ := p.opener(), p.lowerName(), p.wantType(kColon)
+		p.close(paren, kRParen)
+		part.Label, part.Pattern = name.Text, &ast.ConstraintPattern{Meta: p.meta(paren.start()), Pattern: p.varPattern(name), Type: typ}
+	default:
+		name := p.lowerName()
+		part.Label, part.Pattern = name.Text, p.varPattern(name)
+	}
+	p.checkLabelledPart(start, first)
+	return part
 }
 
 // An openCons is a pattern first :: … that waits for its tail.
@@ -133,12 +164,17 @@ func (p *parser) patternOperand() (_ ast.Pattern, simple bool) {
 		return p.finishPattern(p.head(), &ast.LazyPattern{Pattern: p.simplePattern()}), false
 	}
 	start, hole := p.start(), p.atHole()
+	if p.atPartLabel() {
+		return p.tuplePattern(start, p.labelledPatternPart()), false
+	}
 	pat := p.simplePattern()
 	if !p.continues(startsPattern) {
 		return pat, true
 	}
 	if v, ok := pat.(*ast.VarPattern); ok && hole {
 		pat = p.constructPattern(pathOf(v.Name))
+	} else if ok && v.Name.Text == "effect" {
+		p.need(ast.OCaml503, v.Loc, "An effect pattern")
 	}
 	switch pat := pat.(type) {
 	case *ast.ConstructPattern:
@@ -282,9 +318,19 @@ func (p *parser) parenPattern() ast.Pattern {
 
 // typedPattern parses what follows the parenthesis.
 //
-//	typed-pattern = ( pattern [ : type ] )
+//	typed-pattern = ( pattern [ : type ] ) | ( pattern : param-type )    (only as a param)
 func (p *parser) typedPattern(paren opener) ast.Pattern {
-	pat, typ := p.pattern(), p.typeAfter(kColon)
+	isParam := paren.start() == p.paramStart
+	start, pat := p.start(), p.pattern()
+	var typ ast.Type
+	if p.got(kColon) {
+		if isParam && p.atTypeVariables() {
+			pat = &ast.ConstraintPattern{Pattern: pat, Type: p.paramType(), Meta: p.meta(start)}
+			p.close(paren, kRParen)
+			return pat
+		}
+		typ = p.coreType()
+	}
 	p.close(paren, kRParen)
 	if typ != nil {
 		return &ast.ConstraintPattern{Meta: p.meta(paren.start()), Pattern: pat, Type: typ}
@@ -297,8 +343,13 @@ func (p *parser) typedPattern(paren opener) ast.Pattern {
 func (p *parser) unpackPattern(paren opener) ast.Pattern {
 	h, name := p.head(), p.moduleName()
 	h.start = paren.start()
-	var pat ast.Pattern = &ast.UnpackPattern{Meta: ast.Meta{Loc: name.Loc}, Name: name}
-	if p.got(kColon) {
+	unpack := &ast.UnpackPattern{Meta: ast.Meta{Loc: name.Loc}, Name: name}
+	var pat ast.Pattern = unpack
+	switch {
+	case !p.got(kColon):
+	case p.version >= ast.OCaml505:
+		unpack.Type = p.modulePackage()
+	default:
 		pat = &ast.ConstraintPattern{Pattern: pat, Type: p.packageType()}
 	}
 	p.close(paren, kRParen)

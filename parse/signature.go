@@ -36,7 +36,7 @@ func (p *parser) sigItem() ast.SigItem {
 		return item
 	}
 	ext := &ast.Extension{Name: *h.ext, Payload: &ast.SigPayload{SigItems: []ast.SigItem{item}}}
-	return &ast.ExtensionSigItem{Meta: p.ghost(h.start), Ext: ext}
+	return &ast.ExtensionSigItem{Meta: p.aroundItem(item), Ext: ext}
 }
 
 // sig-item-body = value-decl | type-group | exception-decl | module-type-decl | module-sig-item

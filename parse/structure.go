@@ -26,7 +26,7 @@ func (p *parser) structure() []ast.Item {
 // element parses an item or, if mayEval is set, an eval.
 func (p *parser) element(mayEval bool) ast.Item {
 	switch {
-	case p.at(kLet) && (!mayEval || !isLocalItem(p.peek(1))):
+	case p.at(kLet):
 		return p.letItem(mayEval)
 	case p.starts(startsItem):
 		return p.item()
@@ -41,37 +41,48 @@ func (p *parser) eval(e ast.Expr) ast.Item {
 	return &ast.EvalItem{Meta: ast.Meta{Loc: e.Location(), Attrs: p.attributes(kItemAttribute)}, Value: e}
 }
 
-// letItem parses bindings. If "in" follows them, they begin an eval.
+// letItem parses bindings. If "in" follows them, or they are a local item, they begin an eval.
 func (p *parser) letItem(mayEval bool) ast.Item {
-	keyword, mark := p.tok.loc, p.letGaps.mark()
-	p.letGaps.push(p.tok.docs)
-	g := p.letBindings(p.keyword(), true)
-	if p.at(kIn) {
+	keyword := opener{kLet, p.tok.loc}
+	eval := func(expected string, let func() openExpr) ast.Item {
 		if !mayEval {
-			fail(p.unexpected("a definition").
-				Notef(keyword, `This "let" starts a definition. To start an expression here, put ";;" before it.`))
+			fail(p.unexpected(expected).
+				Notef(keyword.loc, `This "let" starts a definition. To start an expression here, put ";;" before it.`))
 		}
-		p.next()
-		p.letGaps.drop(mark)
-		base := p.spine.mark()
-		p.postpone(p.openLet(g))
+		base, o := p.spine.mark(), let()
+		p.close(keyword, kIn)
+		p.postpone(o)
 		return p.eval(p.seqExprFrom(base))
+	}
+	h := p.head()
+	if p.atLocalItem() {
+		return eval("a name or a pattern", func() openExpr { return p.localItem(h) })
+	}
+	mark := p.letGaps.mark()
+	p.letGaps.push(h.docs)
+	g := p.letBindings(h, true)
+	if p.at(kIn) {
+		p.letGaps.drop(mark)
+		return eval("a definition", func() openExpr { return p.openLet(g) })
 	}
 	gaps := p.letGaps.items[mark:]
 	for i, b := range g.bindings {
 		b.Attrs = withDocs(b.Attrs, gaps[i], gaps[i+1], i > 0)
 	}
 	p.letGaps.drop(mark)
-	return extendItem(g.head, &ast.ValueItem{Rec: g.rec, Bindings: g.bindings, Loc: p.span(g.head.start)})
+	return p.extendItem(g.head, &ast.ValueItem{Rec: g.rec, Bindings: g.bindings, Loc: p.span(g.head.start)})
 }
 
 // extendItem wraps item in the extension of its head, if there is one.
-func extendItem(h head, item ast.Item) ast.Item {
+func (p *parser) extendItem(h head, item ast.Item) ast.Item {
 	if h.ext == nil {
 		return item
 	}
-	ext := &ast.Extension{Name: *h.ext, Payload: &ast.ItemsPayload{Items: []ast.Item{item}}}
-	return &ast.ExtensionItem{Meta: ast.Meta{Loc: item.Location().Ghost()}, Ext: ext}
+	meta := ast.Meta{Loc: item.Location().Ghost()}
+	if _, isLet := item.(*ast.ValueItem); !isLet {
+		meta = p.aroundItem(item)
+	}
+	return &ast.ExtensionItem{Meta: meta, Ext: &ast.Extension{Name: *h.ext, Payload: &ast.ItemsPayload{Items: []ast.Item{item}}}}
 }
 
 // An itemHead is the head of an item of a structure or a signature.
@@ -103,7 +114,7 @@ func (p *parser) item() ast.Item {
 		return &ast.ExtensionItem{Ext: p.extension(), Meta: p.declMeta(h)}
 	}
 	h := p.itemHead()
-	return extendItem(h.head, p.itemBody(h))
+	return p.extendItem(h.head, p.itemBody(h))
 }
 
 // item-body = value-decl | type-group | exception-decl | module-type-decl

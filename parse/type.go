@@ -32,11 +32,13 @@ func (p *parser) wantType(k kind) ast.Type {
 // endsTypeVariable reports whether a k after a type variable shows that it is bound there.
 func endsTypeVariable(k kind) bool { return k == kQuote || k == kDot }
 
+func (p *parser) atTypeVariables() bool { return p.at(kQuote) && endsTypeVariable(p.peek(2)) }
+
 // typeVariables returns nil if there are none.
 //
 //	type-variables = type-variable { type-variable } .
 func (p *parser) typeVariables() (vars []ast.Name) {
-	if !p.at(kQuote) || !endsTypeVariable(p.peek(2)) {
+	if !p.atTypeVariables() {
 		return nil
 	}
 	for p.at(kQuote) {
@@ -64,19 +66,70 @@ func (p *parser) aliasType() ast.Type {
 	return typ
 }
 
-// arrow-type = tuple-type | type-label tuple-type -> arrow-type
-func (p *parser) arrowType() ast.Type {
+// arrow-type = tuple-type | LOWER : atomic-type * tuple-parts
+//
+//	| type-label ( tuple-type | ( param-type ) ) -> arrow-type | dependent-arrow
+func (p *parser) arrowType() (typ ast.Type) {
 	p.enter()
-	start, label, typ := p.start(), p.typeLabel(), p.tupleType()
-	if label.Kind != ast.NoLabel || p.at(kArrow) {
-		if doc := p.tok.docs.take().doc(); doc != nil {
-			m := ast.MetaOf(typ)
-			m.Attrs = join(m.Attrs, doc)
+	defer p.leave()
+	start, label := p.start(), p.typeLabel()
+	first := p.start()
+	switch {
+	case !p.at(kLParen):
+		typ = p.atomicType()
+	case p.peek(1) == kQuote && endsTypeVariable(p.peek(3)):
+		paren, poly := p.opener(), p.paramType()
+		p.close(paren, kRParen)
+		p.widen(ast.MetaOf(poly), first)
+		return p.arrow(start, label, poly)
+	case p.peek(1) == kModule:
+		paren, h := p.opener(), p.head()
+		if p.atUpper() && p.peek(1) == kColon && label.Kind != ast.Optional {
+			return p.dependentArrow(start, label, paren, h)
 		}
-		p.want(kArrow)
-		typ = p.arrowTypes.put(ast.ArrowType{Label: label, Param: typ, Result: p.arrowType(), Meta: p.meta(start)})
+		typ = p.typeApplications(first, p.moduleValueType(paren, h))
+	default:
+		typ = p.atomicType()
 	}
-	p.leave()
+	isTuple := p.at(kStar)
+	switch typ = p.tupleTypeFrom(first, typ); {
+	case p.at(kArrow):
+	case label.Kind == ast.NoLabel:
+		return typ
+	case label.Kind == ast.Labelled && isTuple:
+		tuple := typ.(*ast.TupleType)
+		tuple.Loc, tuple.Parts[0].Label = p.span(start), label.Name
+		p.need(ast.OCaml504, tuple.Loc, labelledTuple)
+		return tuple
+	}
+	return p.arrow(start, label, typ)
+}
+
+// arrow parses what follows the type of a parameter.
+func (p *parser) arrow(start ast.Pos, label ast.Label, param ast.Type) ast.Type {
+	if doc := p.tok.docs.take().doc(); doc != nil {
+		m := ast.MetaOf(param)
+		m.Attrs = join(m.Attrs, doc)
+	}
+	p.want(kArrow)
+	return p.arrowTypes.put(ast.ArrowType{Label: label, Param: param, Result: p.arrowType(), Meta: p.meta(start)})
+}
+
+// dependentArrow parses from the module's name on.
+//
+//	dependent-arrow = [ LOWER : ] ( module sugar UPPER : package ) -> arrow-type
+func (p *parser) dependentArrow(start ast.Pos, label ast.Label, paren opener, h head) ast.Type {
+	typ := &ast.FunctorType{Label: label, Name: p.name()}
+	p.need(ast.OCaml505, p.span(paren.start()), "A function type that names its module parameter")
+	if h.ext != nil {
+		fail(syntaxError(h.ext.Loc, "the module parameter of a function type cannot have an extension"))
+	}
+	p.next()
+	typ.Package = prepend(h.attrs, p.modulePackage())
+	p.close(paren, kRParen)
+	p.want(kArrow)
+	typ.Result = p.arrowType()
+	typ.Meta = p.meta(start)
 	return typ
 }
 
@@ -96,7 +149,8 @@ func (p *parser) typeLabel() ast.Label {
 	return ast.Label{}
 }
 
-// tuple-type = atomic-type { * atomic-type }
+// tuple-type  = atomic-type [ * tuple-parts ]
+// tuple-parts = [ LOWER : ] atomic-type [ * tuple-parts ]
 func (p *parser) tupleType() ast.Type { return p.tupleTypeFrom(p.start(), p.atomicType()) }
 
 func (p *parser) tupleTypeFrom(start ast.Pos, first ast.Type) ast.Type {
@@ -105,7 +159,13 @@ func (p *parser) tupleTypeFrom(start ast.Pos, first ast.Type) ast.Type {
 	}
 	parts := append(make([]*ast.TypePart, 0, 2), &ast.TypePart{Type: first})
 	for p.got(kStar) {
-		parts = append(parts, &ast.TypePart{Type: p.atomicType()})
+		part := &ast.TypePart{}
+		if p.atLabelledType() {
+			p.need(ast.OCaml504, p.tok.loc, labelledTuple)
+			part.Label = p.typeLabel().Name
+		}
+		part.Type = p.atomicType()
+		parts = append(parts, part)
 	}
 	return &ast.TupleType{Meta: p.meta(start), Parts: slices.Clip(parts)}
 }
@@ -169,10 +229,11 @@ func (p *parser) typeVariable() ast.Type {
 func (p *parser) qualifiedType() ast.Type {
 	start := p.start()
 	path, dot := p.modules(withFunctors)
-	switch {
-	case dot && p.at(kLParen):
-		return &ast.OpenType{Path: path, Type: p.parenType(false), Meta: p.meta(start)}
-	case dot && (p.at(kLBracket) || p.at(kLBracketLess) || p.at(kLBracketGreater)):
+	if dot && (p.at(kLParen) || p.at(kLBracket) || p.at(kLBracketLess) || p.at(kLBracketGreater)) {
+		p.need(ast.OCaml502, p.span(start), "Opening a module in a type")
+		if p.at(kLParen) {
+			return &ast.OpenType{Path: path, Type: p.parenType(false), Meta: p.meta(start)}
+		}
 		return &ast.OpenType{Path: path, Type: p.typeAtom(), Meta: p.meta(start)}
 	}
 	return p.namedTypes.put(ast.NamedType{Path: p.finishPath(path, dot), Meta: p.meta(start)})
@@ -184,7 +245,7 @@ func (p *parser) qualifiedType() ast.Type {
 func (p *parser) parenType(mayApply bool) ast.Type {
 	paren := p.opener()
 	if p.at(kModule) {
-		return p.moduleValueType(paren)
+		return p.moduleValueType(paren, p.head())
 	}
 	typ := p.coreType()
 	if !mayApply || !p.at(kComma) {
@@ -205,20 +266,34 @@ func (p *parser) typeArgs(first ast.Type, bracket opener, closer kind) []ast.Typ
 	return p.typeLists.take(mark)
 }
 
-func (p *parser) moduleValueType(paren opener) ast.Type {
-	h, typ := p.head(), p.packageType()
+// moduleValueType parses what follows the head.
+func (p *parser) moduleValueType(paren opener, h head) ast.Type {
+	typ := p.packageType()
 	p.close(paren, kRParen)
-	p.widen(ast.MetaOf(typ), paren.start())
+	m := ast.MetaOf(typ)
+	if p.widen(m, paren.start()); p.version >= ast.OCaml504 {
+		m.Stack = nil
+	}
 	if typ = prepend(h.attrs, typ); h.ext == nil {
 		return typ
 	}
-	return &ast.ExtensionType{Meta: p.ghost(paren.start()), Ext: &ast.Extension{Name: *h.ext, Payload: &ast.TypePayload{Type: typ}}}
+	return &ast.ExtensionType{Meta: p.around(&m.Loc), Ext: &ast.Extension{Name: *h.ext, Payload: &ast.TypePayload{Type: typ}}}
 }
 
-// packageType parses any module type, as OCaml does, and then checks its form.
+// packageType parses a package as a type, which before OCaml 5.4 has its Meta.
+func (p *parser) packageType() ast.Type {
+	pkg := p.modulePackage()
+	typ := &ast.PackageType{Meta: ast.Meta{Loc: pkg.Loc}, Package: pkg}
+	if p.version < ast.OCaml504 {
+		typ.Meta, pkg.Meta = pkg.Meta, ast.Meta{}
+	}
+	return typ
+}
+
+// modulePackage parses any module type, as OCaml does, and then checks its form.
 //
 //	package = module-type-path [ with type lower-path = type { and type lower-path = type } ]
-func (p *parser) packageType() ast.Type {
+func (p *parser) modulePackage() *ast.Package {
 	start, whole := p.start(), p.moduleType()
 	pkg, base := &ast.Package{}, whole
 	var constraints []ast.With
@@ -240,7 +315,8 @@ func (p *parser) packageType() ast.Type {
 		pkg.Types = append(pkg.Types, &ast.PackageConstraint{Path: with.Path, Type: with.Decl.Manifest})
 	}
 	pkg.Path, pkg.Types = name.Path, slices.Clip(pkg.Types)
-	return &ast.PackageType{Meta: ast.Meta{Loc: p.span(start), Attrs: whole.Attributes()}, Package: pkg}
+	pkg.Meta = ast.Meta{Loc: p.span(start), Attrs: whole.Attributes()}
+	return pkg
 }
 
 // variantType parses what follows the bracket, and the first row if that is not nil.

@@ -56,13 +56,19 @@ func (p *parser) enclosedTypeParams(closer kind) []*ast.TypeParam {
 	return params
 }
 
-// type-param = [ + | - | ! | +! | -! | !+ | !- ] ( type-variable | _ )
+// type-param = [ + | - | ! | +! | -! | !+ | !- | BIVARIANT ] ( type-variable | _ )
 func (p *parser) typeParam() *ast.TypeParam {
 	signs := ""
 	for p.tok.kind.isOperator() {
 		switch signs += p.tok.text; signs {
 		case "+", "-", "!", "+!", "-!", "!+", "!-":
 			p.next()
+		case "+-", "-+", "+-!", "-+!", "!+-", "!-+":
+			if signs == p.tok.text {
+				p.need(ast.OCaml504, p.name().Loc, "A bivariant type parameter")
+				break
+			}
+			fallthrough
 		default:
 			p.expected("a variance or a type variable")
 		}
@@ -73,6 +79,8 @@ func (p *parser) typeParam() *ast.TypeParam {
 		param.Variance = ast.Covariant
 	case "-":
 		param.Variance = ast.Contravariant
+	case "+-", "-+":
+		param.Variance = ast.Bivariant
 	}
 	return param
 }
@@ -92,9 +100,15 @@ func (p *parser) typeDecl(h head, params []*ast.TypeParam, name ast.Name, subst 
 	return d
 }
 
-// type-definition = [ private ] type | [ type = ] [ private ] representation
+// type-definition = [ private ] type | [ type = ] [ private ] representation | external STRING
 // representation  = .. | field-decls | "|" | [ "|" ] constructor-decl { "|" constructor-decl }
 func (p *parser) typeDefinition(d *ast.TypeDecl) {
+	if p.at(kExternal) && p.peek(1) == kString {
+		start := p.keyword().start
+		d.Kind, d.External = ast.ExternalKind, p.name().Text
+		p.need(ast.OCaml505, p.span(start), "An external type")
+		return
+	}
 	if d.Private = p.got(kPrivate); !p.atRepresentation() {
 		if d.Manifest = p.coreType(); d.Private || !p.got(kEqual) {
 			return
@@ -187,7 +201,9 @@ func (p *parser) constructorDecl(start ast.Pos) *ast.ConstructorDecl {
 func (p *parser) constructorArgs(d *ast.ConstructorDecl) {
 	hasResult := p.got(kColon)
 	if hasResult {
-		d.Vars = p.typeVariables()
+		if d.Vars = p.typeVariables(); d.Vars != nil {
+			p.need(ast.OCaml414, p.span(d.Vars[0].Loc.Start()), "A constructor that binds type variables")
+		}
 	} else if !p.got(kOf) {
 		return
 	}
@@ -227,7 +243,9 @@ func (p *parser) typeExtension(h head, params []*ast.TypeParam, path ast.Path, m
 		c.Meta = p.memberMeta(start)
 		return c
 	})
-	d.Attrs = p.declMeta(h).Attrs // OCaml gives it no location
+	if d.Meta = p.declMeta(h); p.version < ast.OCaml504 {
+		d.Loc = ast.Loc{}
+	}
 	return d
 }
 
@@ -241,6 +259,9 @@ func (p *parser) exceptionDecl(h head, mayRebind bool) *ast.ExceptionDecl {
 	if c.Rebind != nil {
 		c.Loc = p.span(h.start)
 	}
+	if p.version >= ast.OCaml504 {
+		d.Loc = c.Loc
+	}
 	c.Attrs = withDocs(c.Attrs, h.docs, p.tok.docs, false)
 	return d
 }
@@ -252,6 +273,9 @@ func (p *parser) exceptionDecl(h head, mayRebind bool) *ast.ExceptionDecl {
 func (p *parser) valueDecl(h head, external bool) *ast.ValueDecl {
 	d := &ast.ValueDecl{Name: p.valueName()}
 	p.want(kColon)
+	if p.atTypeVariables() {
+		p.need(ast.OCaml414, p.tok.loc, "A value declaration that binds type variables")
+	}
 	d.Type = p.polyType(p.coreType)
 	if external {
 		p.want(kEqual)

@@ -35,6 +35,7 @@ func (p *printer) classType(t ast.ClassType) {
 	p.open()
 	var attrs []*ast.Attribute // class types have no parentheses, so only the result can have them
 	for arrow, ok := t.(*ast.ArrowClassType); ok; arrow, ok = t.(*ast.ArrowClassType) {
+		p.require(!isPoly(arrow.Param), arrow.Loc, "a polymorphic parameter in a class type")
 		p.arrowParam(arrow.Label, arrow.Param, &arrow.Loc)
 		attrs, t = append(attrs, arrow.Attrs...), arrow.Result
 	}

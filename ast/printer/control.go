@@ -42,12 +42,14 @@ func (p *printer) statement(e ast.Expr) (rest ast.Expr) {
 		}
 		rest = e.Body
 	case *ast.LetModule:
-		p.keyword("let module", e.Attrs)
+		p.localKeyword("module", e.Attrs)
 		p.moduleBinding(&e.Name, e.Module)
 		rest = e.Body
 	case *ast.LetException:
-		p.require(e.Constructor.Rebind == nil, e.Loc, "a local exception that renames another")
-		p.keyword("let exception", e.Attrs)
+		if e.Constructor.Rebind != nil {
+			p.need(ast.OCaml505, e.Loc, "A local exception that renames another")
+		}
+		p.localKeyword("exception", e.Attrs)
 		p.char(' ')
 		p.extensionConstructor(e.Constructor, e.Constructor.Attrs)
 		rest = e.Body
@@ -107,23 +109,41 @@ func (p *printer) opBinding(b *ast.OpBinding, class token.Class) {
 	p.binding(b.Pattern, nil, b.Value)
 }
 
+// localKeyword writes let and a second keyword. From OCaml 5.5, the extension
+// and the attributes of the whole expression stand between the two.
+func (p *printer) localKeyword(word string, attrs []*ast.Attribute) {
+	if p.version < ast.OCaml505 {
+		p.word("let ")
+		p.keyword(word, attrs)
+		return
+	}
+	p.keyword("let", attrs)
+	p.char(' ')
+	p.word(word)
+}
+
+// localItem writes let and an item. One that cannot follow let is opened as a structure.
 func (p *printer) localItem(item ast.Item) {
+	direct := p.version >= ast.OCaml505 || p.anyVersion
 	switch item := item.(type) {
 	case *ast.ValueItem:
 		p.localBindings(item.Rec, item.Bindings)
+		return
 	case *ast.EvalItem, *ast.IncludeItem:
-		p.require(false, item.Location(), "this kind of local item")
-	default:
-		comments := p.comments
-		p.comments = false
-		p.word("let ")
-		if ext, ok := item.(*ast.ExtensionItem); ok {
-			p.extensionItem(ext.Ext, ext.Attrs)
-		} else {
-			p.item(item)
-		}
-		p.comments = comments
+		direct = false
+	case *ast.AttributeItem:
+		p.need(ast.OCaml505, item.Loc, "A local floating attribute")
 	}
+	if !direct {
+		p.word("let open struct")
+		block(p, []ast.Item{item}, (*printer).item)
+		return
+	}
+	comments := p.comments
+	p.comments = false
+	p.word("let ")
+	p.item(item)
+	p.comments = comments
 }
 
 // subject writes what a match looks at or an if tests, and the keyword after it.

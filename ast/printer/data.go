@@ -34,6 +34,8 @@ func isList(e *ast.Construct) bool {
 	return ok && c.Path.Is("[]") && c.Arg == nil && len(c.Attrs) == 0
 }
 
+const labelledTuple = "A labelled tuple"
+
 func hasLabels(t *ast.Tuple) bool {
 	return slices.ContainsFunc(t.Parts, func(part *ast.Part) bool { return part.Label != "" })
 }
@@ -138,6 +140,7 @@ func (p *printer) tuple(e *ast.Tuple) {
 		if part.Label == "" {
 			p.operand(part.Value, levelInfix)
 		} else {
+			p.need(ast.OCaml504, e.Loc, labelledTuple)
 			p.arg(&ast.Arg{Label: ast.Label{Kind: ast.Labelled, Name: part.Label}, Value: part.Value})
 		}
 	}

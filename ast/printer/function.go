@@ -118,6 +118,13 @@ func (p *printer) param(param *ast.Param) {
 	p.require(param.Default == nil || label.Kind == ast.Optional, param.Loc, "a default on a parameter that is not optional")
 	c := asConstraint(pattern)
 	switch {
+	case polyParam(pattern) != nil:
+		p.label(label, param.Loc)
+		p.wordIf(label.Kind != ast.NoLabel, ":")
+		p.char('(')
+		p.pattern(c.Pattern, patAlias)
+		p.word(" : ")
+		p.paramType(c.Type)
 	case label.Kind == ast.NoLabel:
 		p.pattern(pattern, patAtom)
 		return
@@ -147,6 +154,20 @@ func (p *printer) param(param *ast.Param) {
 		p.body(param.Default)
 	}
 	p.char(')')
+}
+
+// polyParam returns pat if it has an explicitly polymorphic type.
+func polyParam(pat ast.Pattern) *ast.ConstraintPattern {
+	if c := asConstraint(pat); c != nil && isPoly(c.Type) {
+		return c
+	}
+	return nil
+}
+
+// paramType writes the explicitly polymorphic type of a parameter.
+func (p *printer) paramType(t ast.Type) {
+	p.need(ast.OCaml505, t.Location(), "A polymorphic parameter")
+	p.polyType(t)
 }
 
 // annotation writes " : t", " : type a. t", " :> t" or " : t :> u".
@@ -191,7 +212,7 @@ func firstOrAnd(index int, keyword string) string {
 // binding writes "pattern : annotation = value" inside two open groups, and
 // closes the inner one.
 func (p *printer) binding(pattern ast.Pattern, a *ast.Annotation, value ast.Expr) {
-	if c := asConstraint(pattern); c != nil && a == nil && isPoly(c.Type) {
+	if c := polyParam(pattern); c != nil && a == nil {
 		pattern, a = c.Pattern, &ast.Annotation{Type: c.Type} // as trees before 5.1 have it
 	}
 	v, named := pattern.(*ast.VarPattern)

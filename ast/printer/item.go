@@ -228,6 +228,9 @@ func (p *printer) valueDecl(d *ast.ValueDecl) {
 	t := p.begin(0, keyword, d.Attrs, docAfter)
 	p.char(' ')
 	p.name(&d.Name, valueName)
+	if isPoly(d.Type) {
+		p.need(ast.OCaml414, d.Loc, "A value declaration that binds type variables")
+	}
 	p.polyAnnotation(d.Type, 2)
 	for i, primitive := range d.Primitives {
 		p.fill(2)

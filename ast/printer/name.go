@@ -46,7 +46,7 @@ func (p *printer) spell(s string, kind nameKind, loc *ast.Loc) {
 		p.fail(*loc, "%q is not a valid name for %s.", s, kind)
 	}
 	if p.version < ast.OCaml503 && !isASCII(s) {
-		p.fail(*loc, "The name %q needs OCaml 5.3 or later.", s)
+		p.need(ast.OCaml503, *loc, "The name "+s)
 	}
 	p.word(s)
 }
@@ -57,7 +57,7 @@ func (p *printer) keywordAsName(s string, kind nameKind, loc *ast.Loc) {
 		return
 	}
 	if p.version < ast.OCaml502 {
-		p.fail(*loc, "%q is a keyword, which can be a name only from OCaml 5.2 on.", s)
+		p.need(ast.OCaml502, *loc, "The keyword "+s+" as a name")
 	}
 	p.word(`\#`)
 	p.word(s)

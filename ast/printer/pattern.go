@@ -203,6 +203,7 @@ func (p *printer) patternForm(pat ast.Pattern) {
 		p.word("exception ")
 		p.pattern(pat.Pattern, patApply)
 	case *ast.EffectPattern:
+		p.need(ast.OCaml503, pat.Loc, "An effect pattern")
 		p.word("effect ")
 		p.pattern(pat.Effect, patApply)
 		p.word(", ")
@@ -249,10 +250,15 @@ func (p *printer) tuplePattern(pat *ast.TuplePattern) {
 		if part.Label == "" {
 			p.pattern(part.Pattern, patCons)
 		} else {
+			p.need(ast.OCaml504, pat.Loc, labelledTuple)
+			p.require(polyParam(part.Pattern) == nil, pat.Loc, "a polymorphic type on a part of a tuple")
 			p.param(&ast.Param{Loc: pat.Loc, Label: ast.Label{Kind: ast.Labelled, Name: part.Label}, Pattern: part.Pattern})
 		}
 	}
-	p.wordIf(pat.Open, ", ..")
+	if pat.Open {
+		p.need(ast.OCaml504, pat.Loc, `A tuple pattern that ends in ".."`)
+		p.word(", ..")
+	}
 	p.close()
 }
 

@@ -13,9 +13,8 @@ const OneLine = 10_000
 
 // Options tell [Fprint] how to write source.
 type Options struct {
-	// Version is the compiler that is to read the source. It decides which names
-	// are keywords and how they can be spelled. Constructs that the version lacks
-	// are printed as the versions that have them write them.
+	// Version is the compiler that is to read the source. A construct that it
+	// lacks is written as one with the same meaning, or else is an error.
 	Version ast.Version
 	// Width is the number of columns to fill; zero means 80. See also [OneLine].
 	Width int
@@ -27,7 +26,7 @@ type Options struct {
 // If n fails [ast.Check] or no source has its meaning, Fprint writes nothing,
 // and errors.As finds an [ast.Diagnostic] in the error.
 func Fprint(w io.Writer, n ast.Node, opts Options) error {
-	text, err := source(n, opts)
+	text, err := source(n, opts, false)
 	if err == nil {
 		_, err = w.Write(text)
 	}
@@ -35,16 +34,17 @@ func Fprint(w io.Writer, n ast.Node, opts Options) error {
 }
 
 // String returns n as source, with the default options. It is meant for people:
-// where [Fprint] fails, it returns the error as a comment.
+// it writes the constructs of any version, and where [Fprint] fails for another
+// reason, it returns the error as a comment.
 func String(n ast.Node) string {
-	text, err := source(n, Options{})
+	text, err := source(n, Options{}, true)
 	if err != nil {
 		return "(* " + err.Error() + " *)"
 	}
 	return string(text)
 }
 
-func source(n ast.Node, opts Options) ([]byte, error) {
+func source(n ast.Node, opts Options, anyVersion bool) ([]byte, error) {
 	if n == nil {
 		return nil, ast.Errorf(ast.Loc{}, "There is no node to print.")
 	}
@@ -52,7 +52,7 @@ func source(n ast.Node, opts Options) ([]byte, error) {
 		return nil, err
 	}
 	p := printer{layout: newLayout(cmp.Or(opts.Width, 80)), version: opts.Version.OrDefault(), near: n.Location()}
-	p.comments = !p.flat
+	p.comments, p.anyVersion = !p.flat, anyVersion
 	p.node(n)
 	if p.err != nil {
 		return nil, p.err
@@ -67,11 +67,12 @@ func source(n ast.Node, opts Options) ([]byte, error) {
 // A printer is the state of one call of Fprint.
 type printer struct {
 	layout
-	version  ast.Version
-	comments bool            // documentation may be written as comments
-	ext      *ast.Name       // the extension that the next keyword carries, as in let%ext
-	near     ast.Loc         // of the item being printed
-	err      *ast.Diagnostic // the first one
+	version    ast.Version
+	anyVersion bool            // what version lacks is written as later ones write it
+	comments   bool            // documentation may be written as comments
+	ext        *ast.Name       // the extension that the next keyword carries, as in let%ext
+	near       ast.Loc         // of the item being printed
+	err        *ast.Diagnostic // the first one
 }
 
 // fail reports that the node at loc cannot be written.
@@ -88,6 +89,13 @@ func (p *printer) fail(loc ast.Loc, format string, args ...any) {
 func (p *printer) require(ok bool, loc ast.Loc, what string) {
 	if !ok {
 		p.fail(loc, "OCaml has no syntax for %s.", what)
+	}
+}
+
+// need reports an error unless the source is for the version that added what, or later.
+func (p *printer) need(version ast.Version, loc ast.Loc, what string) {
+	if p.version < version && !p.anyVersion {
+		p.fail(loc, "%s needs -ocaml-version %s or later: this is written as OCaml %s.", what, version, p.version)
 	}
 }
 

@@ -108,6 +108,7 @@ func (p *printer) typeForm(t ast.Type) {
 				p.operator("*", markFill)
 			}
 			if part.Label != "" {
+				p.need(ast.OCaml504, t.Loc, labelledTuple)
 				p.typeLabel(ast.Label{Kind: ast.Labelled, Name: part.Label}, &t.Loc)
 			}
 			p.typ(part.Type, typeAtom)
@@ -133,6 +134,7 @@ func (p *printer) typeForm(t ast.Type) {
 		p.packageType(t.Package)
 		p.char(')')
 	case *ast.OpenType:
+		p.need(ast.OCaml502, t.Loc, "Opening a module in a type")
 		p.longPath(&t.Path, upperName)
 		p.word(".(")
 		p.typ(t.Type, typeAlias)
@@ -140,6 +142,8 @@ func (p *printer) typeForm(t ast.Type) {
 	case *ast.ExtensionType:
 		p.extension("%", t.Ext)
 	case *ast.FunctorType:
+		p.need(ast.OCaml505, t.Loc, "A function type that names its module parameter")
+		p.require(t.Label.Kind != ast.Optional && t.Name.Text != "_", t.Loc, "a module parameter of a type that is optional or has no name")
 		p.open()
 		p.typeLabel(t.Label, &t.Loc)
 		p.unpackPattern(&t.Name, t.Package)
@@ -171,7 +175,13 @@ func (p *printer) arrows(t *ast.ArrowType) {
 // arrowParam writes "label:t -> ".
 func (p *printer) arrowParam(label ast.Label, t ast.Type, loc *ast.Loc) {
 	p.typeLabel(label, loc)
-	p.typ(t, typeTuple)
+	if isPoly(t) {
+		p.char('(')
+		p.paramType(t)
+		p.char(')')
+	} else {
+		p.typ(t, typeTuple)
+	}
 	p.word(" ->")
 	p.space(0)
 }

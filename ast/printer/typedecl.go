@@ -44,6 +44,9 @@ func (p *printer) typeParams(params []*ast.TypeParam, opening, closing byte) {
 }
 
 func (p *printer) typeParam(param *ast.TypeParam) {
+	if param.Variance == ast.Bivariant {
+		p.need(ast.OCaml504, param.Type.Location(), "A bivariant type parameter")
+	}
 	p.word([...]string{"", "+", "-", "+-"}[param.Variance])
 	p.wordIf(param.Injective, "!")
 	switch t := param.Type.(type) {
@@ -82,6 +85,8 @@ func (p *printer) typeDefinition(d *ast.TypeDecl, sign string) {
 	case ast.OpenKind:
 		p.word(" ..")
 	case ast.ExternalKind:
+		p.need(ast.OCaml505, d.Loc, "An external type")
+		p.require(d.Manifest == nil && !d.Private, d.Loc, "an external type that is private or equal to another")
 		p.word(" external ")
 		p.escaped(d.External, '"')
 	}
@@ -150,7 +155,10 @@ func (p *printer) constructor(c *ast.ConstructorDecl, attrs []*ast.Attribute) {
 		p.char(' ')
 		p.typeVar(c.Vars[i].Text, &c.Vars[i].Loc)
 	}
-	p.wordIf(len(c.Vars) > 0, ".")
+	if len(c.Vars) > 0 {
+		p.need(ast.OCaml414, c.Loc, "A constructor that binds type variables")
+		p.char('.')
+	}
 	for i, arg := range c.Args {
 		p.fill(2)
 		p.wordIf(i > 0, "* ")

@@ -33,40 +33,60 @@ func sources(t *testing.T, dir string) []string {
 	return paths
 }
 
-func mustParse(t *testing.T, path string) ([]byte, *ast.File) {
+func mustParse(t *testing.T, v ast.Version, path string) ([]byte, *ast.File) {
 	t.Helper()
 	src, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	f, err := parseFile(path, src)
+	f, err := parseAs(v, path, src)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return src, f
 }
 
-func TestSamples(t *testing.T) {
-	for _, path := range samples(t) {
-		_, f := mustParse(t, path)
-		if err := checkAlone(f); err != nil {
-			t.Errorf("%s: %v", path, err)
+// eachSample yields the tree of each sample in each version from 5.3 on that has its syntax.
+func eachSample(t *testing.T, yield func(*ast.File, ast.Version)) {
+	t.Helper()
+	paths := samples(t)
+	for _, v := range []ast.Version{ast.OCaml503, ast.OCaml504, ast.OCaml505} {
+		if v > ast.OCaml503 {
+			paths = append(paths, sources(t, "../../parse/testdata/"+v.String())...)
+		}
+		for _, path := range paths {
+			_, f := mustParse(t, v, path)
+			yield(f, v)
 		}
 	}
 }
 
+func TestSamples(t *testing.T) {
+	eachSample(t, func(f *ast.File, v ast.Version) {
+		if err := checkAlone(f, v); err != nil {
+			t.Errorf("%s in OCaml %s: %v", f.Name, v, err)
+		}
+	})
+}
+
 func TestSamplesHaveEveryNode(t *testing.T) {
-	seen := map[string]bool{"LetItem": true, "FunctorType": true} // not in OCaml 5.3
-	for _, path := range samples(t) {
-		_, f := mustParse(t, path)
+	requireEveryNode(t, func(yield func(*ast.File)) {
+		eachSample(t, func(f *ast.File, _ ast.Version) { yield(f) })
+	})
+}
+
+func requireEveryNode(t *testing.T, files func(yield func(*ast.File))) {
+	t.Helper()
+	seen := map[string]bool{}
+	files(func(f *ast.File) {
 		for n := range ast.All[ast.Node](f) {
 			seen[reflect.TypeOf(n).Elem().Name()] = true
 		}
-	}
+	})
 	types := nodeTypes(t)
 	for _, name := range types {
 		if !seen[name] {
-			t.Errorf("no sample has an ast.%s", name)
+			t.Errorf("no tree has an ast.%s", name)
 		}
 	}
 	t.Logf("%d types of node", len(types))
@@ -127,7 +147,7 @@ func compareAll(t *testing.T, o *oracle.OCaml, paths []string) {
 // A file as editors save it gives the same tree as a clean one.
 func TestSavedForms(t *testing.T) {
 	for _, path := range samples(t) {
-		src, want := mustParse(t, path)
+		src, want := mustParse(t, ast.OCaml503, path)
 		lf := bytes.ReplaceAll(src, []byte("\r\n"), []byte("\n"))
 		crlf := bytes.ReplaceAll(lf, []byte("\n"), []byte("\r\n"))
 		for form, text := range map[string][]byte{

@@ -16,11 +16,13 @@ import (
 
 const byteOrderMark = "\uFEFF"
 
-func parseFile(path string, src []byte) (*ast.File, error) {
+func parseFile(path string, src []byte) (*ast.File, error) { return parseAs(ast.OCaml503, path, src) }
+
+func parseAs(v ast.Version, path string, src []byte) (*ast.File, error) {
 	if filepath.Ext(path) == ".mli" {
-		return parse.Interface(path, src, parse.Options{})
+		return parse.Interface(path, src, parse.Options{Version: v})
 	}
-	return parse.Implementation(path, src, parse.Options{})
+	return parse.Implementation(path, src, parse.Options{Version: v})
 }
 
 func differ(what string, got, want *ast.File, locations bool) error {
@@ -31,8 +33,8 @@ func differ(what string, got, want *ast.File, locations bool) error {
 }
 
 // checkAlone checks the properties that need no OCaml.
-func checkAlone(f *ast.File) error {
-	return errors.Join(checkInvariants(f), checkIdentity(f), checkCodec(f), checkPrinter(f))
+func checkAlone(f *ast.File, v ast.Version) error {
+	return errors.Join(checkInvariants(f), checkIdentity(f), checkCodec(f, v, true), checkPrinter(f, printer.Options{Version: v}))
 }
 
 func checkInvariants(f *ast.File) error {
@@ -49,8 +51,11 @@ func checkIdentity(f *ast.File) error {
 	return nil
 }
 
-func checkCodec(f *ast.File) error {
-	data, err := codec.Encode(f, ast.OCaml503)
+func checkCodec(f *ast.File, v ast.Version, locations bool) error {
+	if v > ast.OCaml503 {
+		return nil
+	}
+	data, err := codec.Encode(f, v)
 	if err != nil {
 		return fmt.Errorf("encoding: %w", err)
 	}
@@ -58,15 +63,15 @@ func checkCodec(f *ast.File) error {
 	if err != nil {
 		return fmt.Errorf("decoding graft's tree: %w", err)
 	}
-	return differ("the encoded and decoded tree", back, f, true)
+	return differ("the encoded and decoded tree", back, f, locations)
 }
 
-func checkPrinter(f *ast.File) error {
+func checkPrinter(f *ast.File, opts printer.Options) error {
 	var text bytes.Buffer
-	if err := printer.Fprint(&text, f, printer.Options{}); err != nil {
+	if err := printer.Fprint(&text, f, opts); err != nil {
 		return fmt.Errorf("printing: %w", err)
 	}
-	back, err := parseFile(f.Name, text.Bytes())
+	back, err := parseAs(opts.Version, f.Name, text.Bytes())
 	if err != nil {
 		return fmt.Errorf("parsing the printed source: %w", err)
 	}
@@ -84,7 +89,7 @@ func compare(path string, want oracle.Parsed) error {
 	case want.Error == "" && err != nil:
 		return fmt.Errorf("only graft rejects it: %w", err)
 	case want.Error == "":
-		return errors.Join(checkDump(f, want.Dump), checkTree(f, want.Tree), checkAlone(f))
+		return errors.Join(checkDump(f, want.Dump), checkTree(f, want.Tree), checkAlone(f, ast.OCaml503))
 	case err == nil && !bytes.HasPrefix(src, []byte(byteOrderMark)) && !bytes.HasPrefix(src, []byte("#!")):
 		return fmt.Errorf("only ocamlc rejects it: %s", want.Error)
 	}

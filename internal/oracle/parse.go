@@ -21,25 +21,9 @@ type Parsed struct {
 // Parse runs ocamlc's parser on each file. Since start-up is most of ocamlc's
 // time, one process takes as many files as it can.
 func (o *OCaml) Parse(paths ...string) ([]Parsed, error) {
-	results := make([]Parsed, 0, len(paths))
-	var accepted []string
-	for len(results) < len(paths) {
-		out, stopped, err := o.parseOnly(nil, "-dparsetree", paths[len(results):])
-		if err != nil {
-			return nil, err
-		}
-		// A dump ends with an empty line, and has no other.
-		for bytes.HasPrefix(out, []byte("[")) {
-			end := bytes.Index(out, []byte("]\n\n")) + len("]\n\n")
-			accepted = append(accepted, paths[len(results)])
-			results, out = append(results, Parsed{Dump: out[:end]}), out[end:]
-		}
-		if stopped != (len(out) > 0) || !stopped && len(results) < len(paths) {
-			return nil, fmt.Errorf("unexpected output from ocamlc -dparsetree: %.200q", out)
-		}
-		if stopped {
-			results = append(results, Parsed{Error: string(out)})
-		}
+	results, accepted, err := o.dumps(paths)
+	if err != nil {
+		return nil, err
 	}
 	trees, err := o.trees(accepted)
 	if err != nil {
@@ -51,6 +35,40 @@ func (o *OCaml) Parse(paths ...string) ([]Parsed, error) {
 		}
 	}
 	return results, nil
+}
+
+// Reject returns ocamlc's message for each of the files that does not parse.
+func (o *OCaml) Reject(paths ...string) (messages []string, err error) {
+	results, _, err := o.dumps(paths)
+	for _, result := range results {
+		if result.Error != "" {
+			messages = append(messages, result.Error)
+		}
+	}
+	return messages, err
+}
+
+// dumps is Parse without the trees. It also lists the files that parse.
+func (o *OCaml) dumps(paths []string) (results []Parsed, accepted []string, err error) {
+	for len(results) < len(paths) {
+		out, stopped, err := o.parseOnly(nil, "-dparsetree", paths[len(results):])
+		if err != nil {
+			return nil, nil, err
+		}
+		// A dump ends with an empty line, and has no other.
+		for bytes.HasPrefix(out, []byte("[")) {
+			end := bytes.Index(out, []byte("]\n\n")) + len("]\n\n")
+			accepted = append(accepted, paths[len(results)])
+			results, out = append(results, Parsed{Dump: out[:end]}), out[end:]
+		}
+		if stopped != (len(out) > 0) || !stopped && len(results) < len(paths) {
+			return nil, nil, fmt.Errorf("unexpected output from ocamlc -dparsetree: %.200q", out)
+		}
+		if stopped {
+			results = append(results, Parsed{Error: string(out)})
+		}
+	}
+	return results, accepted, nil
 }
 
 // saveTree is a -ppx command that copies each tree to the first free number in
@@ -88,7 +106,7 @@ func (o *OCaml) trees(paths []string) (trees [][]byte, err error) {
 
 // parseOnly returns ocamlc's output, and whether it stopped at an error.
 func (o *OCaml) parseOnly(env []string, flag string, paths []string) (out []byte, stopped bool, err error) {
-	flags := []string{"-stop-after", "parsing", "-w", "-a", "-alert", "-all", flag}
+	flags := []string{"-stop-after", "parsing", "-nopervasives", "-w", "-a", "-alert", "-all", flag}
 	cmd := o.Command("ocamlc.opt", slices.Concat(flags, paths)...)
 	cmd.Env = append(cmd.Env, env...)
 	out, err = cmd.CombinedOutput()

@@ -17,8 +17,7 @@ type decoder struct {
 	positions [256]recent[ast.Pos]
 	locations [256]recent[ast.Loc]
 
-	lines     [256]*ast.Line // by the low bits of their numbers
-	lineSlab  slab[ast.Line]
+	lines     lineCache
 	stackSlab slab[ast.LocStack]
 }
 
@@ -26,6 +25,26 @@ type decoder struct {
 type recent[T any] struct {
 	value T
 	count int // the object's number plus one, so that zero is an empty entry
+}
+
+// A lineCache lets the positions on one line share it.
+type lineCache struct {
+	recent [256]*ast.Line // by the low bits of their numbers
+	slab   slab[ast.Line]
+}
+
+func (c *lineCache) position(file string, number, start, offset int) ast.Pos {
+	line := c.recent[uint8(number)]
+	if line == nil || line.Number != number || line.Start != start || line.File != file {
+		line = c.slab.new()
+		*line = ast.Line{File: file, Number: number, Start: start}
+		c.recent[uint8(number)] = line
+	}
+	pos := line.At(offset)
+	if offset == -1 && pos.Equal(ast.Pos{}) {
+		return ast.Pos{}
+	}
+	return pos
 }
 
 // maxFileName is the length past which a shared file name counts as runaway sharing.
@@ -104,16 +123,7 @@ func (d *decoder) position() ast.Pos {
 	if offset < ast.MinOffset || offset > ast.MaxOffset {
 		d.fail("a tree with the source offset %d before byte %d, but graft's limits are %d and %d", offset, d.pos, ast.MinOffset, ast.MaxOffset)
 	}
-	line := d.lines[uint8(lineNumber)]
-	if line == nil || line.Number != lineNumber || line.Start != start || line.File != d.file.value {
-		line = d.lineSlab.new()
-		*line = ast.Line{File: d.file.value, Number: lineNumber, Start: start}
-		d.lines[uint8(lineNumber)] = line
-	}
-	pos := line.At(offset)
-	if offset == -1 && pos.Equal(ast.Pos{}) {
-		pos = ast.Pos{}
-	}
+	pos := d.lines.position(d.file.value, lineNumber, start, offset)
 	entry.value, entry.count = pos, number+1
 	return pos
 }

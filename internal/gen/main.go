@@ -27,6 +27,8 @@ func outputs() []output {
 		{"mapper_gen.go", "ast", writeMapper},
 		{"codec/decode_gen.go", "codec", writeDecoder},
 		{"codec/encode_gen.go", "codec", writeEncoder},
+		{"codec/json_read_gen.go", "codec", writeJSONReader},
+		{"codec/json_write_gen.go", "codec", writeJSONWriter},
 	}
 }
 

@@ -1,0 +1,119 @@
+// Package deriving is the pass that writes functions from type definitions, as
+// ppx_deriving and ppx_deriving_yojson do:
+//
+//	type t = Leaf | Node of t * int * t [@@deriving show, eq, ord]
+//
+// A type is first read into a shape (shape.go). Each derived function then says
+// what to do for each kind of shape, and function.go does the rest: parameters,
+// recursion, signatures and calls to the functions of other types.
+package deriving
+
+import (
+	"github.com/spf13/pflag"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/mapper"
+)
+
+// Pass serves [@@deriving …] and the inline forms such as [%show: t].
+var Pass = &mapper.Pass{
+	Name: "deriving",
+	Doc:  "[@@deriving show, eq, ord, enum, iter, map, fold, make, yojson] writes functions from a type",
+	Setup: func(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
+		yojson3 := flags.Bool("yojson3", false, "in signatures, use the JSON type of Yojson 3, which has no tuples or variants")
+		return func(*mapper.Context) []mapper.Rule { return (&file{yojson3: *yojson3}).rules() }
+	},
+}
+
+// A file is the state of the pass over one file.
+type file struct {
+	yojson3  bool
+	shadowed map[*ast.NamedType]bool // see shadowedTypes; made on first use
+}
+
+func (f *file) rules() []mapper.Rule {
+	pp, show := printFunction(), showWrapper()
+	equal, compare := equalFunction(), compareFunction()
+	iter, mapping, fold := iterFunction(), mapFunction(), foldFunction()
+	encode, decode := encodeFunction(), decodeFunction()
+	return []mapper.Rule{
+		f.deriver("show", showOptions(), pp.attributes, func(g *generator) { g.define(pp, show) }),
+		f.deriver("pp", showOptions(), pp.attributes, func(g *generator) { g.define(pp, nil) }),
+		f.plainDeriver("eq", equal),
+		f.plainDeriver("ord", compare),
+		f.plainDeriver("iter", iter),
+		f.plainDeriver("map", mapping),
+		f.plainDeriver("fold", fold),
+		f.deriver("enum", nil, []mapper.Rule{valueAttr}, deriveEnum),
+		f.deriver("make", nil, []mapper.Rule{makeDefaultAttr, mainAttr, splitAttr}, deriveMake),
+		f.jsonDeriver("yojson", encode, decode),
+		f.jsonDeriver("to_yojson", encode, nil),
+		f.jsonDeriver("of_yojson", nil, decode),
+
+		f.inline("show", pp, show),
+		f.inline("pp", pp, nil),
+		f.inline("eq", equal, nil),
+		f.inline("ord", compare, nil),
+		f.inline("iter", iter, nil),
+		f.inline("fold", fold, nil),
+		f.inline("to_yojson", encode, nil),
+		f.inline("of_yojson", decode, nil),
+		f.inlineMap(mapping),
+	}
+}
+
+// deriver returns the rule that runs generate, in structures and signatures alike.
+func (f *file) deriver(name string, options []mapper.AnyOption, attrs []mapper.Rule, generate func(*generator)) *mapper.Deriver {
+	return &mapper.Deriver{
+		Name: name, Options: options, Attributes: attrs,
+		Items: func(c *mapper.Context, d *mapper.Derivation) ([]ast.Item, error) {
+			g := &generator{Context: c, file: f, deriver: name, request: d}
+			g.items = []ast.Item{&ast.AttributeItem{Loc: c.Loc.Ghost(), Attr: g.noWarnings()}}
+			generate(g)
+			return g.items, nil
+		},
+		SigItems: func(c *mapper.Context, d *mapper.Derivation) ([]ast.SigItem, error) {
+			g := &generator{Context: c, file: f, deriver: name, request: d, inSignature: true}
+			g.sigItems = []ast.SigItem{&ast.AttributeSigItem{Loc: c.Loc.Ghost(), Attr: g.noWarnings()}}
+			generate(g)
+			return g.sigItems, nil
+		},
+	}
+}
+
+func (f *file) plainDeriver(name string, fn *function) *mapper.Deriver {
+	return f.deriver(name, nil, fn.attributes, func(g *generator) { g.define(fn, nil) })
+}
+
+// inline returns the rule for [%name: t] and [%derive.name: t].
+func (f *file) inline(name string, fn *function, w *wrapper) mapper.Rule {
+	return mapper.ExprExtension("derive."+name, mapper.Type, func(c *mapper.Context, t ast.Type) (ast.Expr, error) {
+		return f.expand(c, name, fn, w, t), nil
+	})
+}
+
+// inlineMap is like inline, but leaves let%map to the pass that it belongs to.
+func (f *file) inlineMap(fn *function) mapper.Rule {
+	return mapper.Rewrite(func(c *mapper.Context, e ast.Expr) ast.Expr {
+		x, ok := e.(*ast.ExtensionExpr)
+		if !ok || x.Ext.Name.Text != "map" && x.Ext.Name.Text != "derive.map" {
+			return e
+		}
+		payload, ok := x.Ext.Payload.(*ast.TypePayload)
+		if !ok {
+			return e
+		}
+		expansion := f.expand(c, "map", fn, nil, payload.Type)
+		return ast.WithAttrs(expansion, append(expansion.Attributes(), x.Attrs...))
+	})
+}
+
+// expand returns fn, or its wrapper w, for the type t.
+func (f *file) expand(c *mapper.Context, name string, fn *function, w *wrapper, t ast.Type) ast.Expr {
+	g := &generator{Context: c, file: f, deriver: name, request: &mapper.Derivation{}, fn: fn}
+	e := g.closure(g.read(t))
+	if w != nil {
+		e = w.body(g, e)
+	}
+	return ast.WithAttrs(e, []*ast.Attribute{g.noWarnings()})
+}

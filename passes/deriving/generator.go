@@ -1,0 +1,193 @@
+package deriving
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/mapper"
+)
+
+// A generator writes the code for one request: a deriver on a group of types, or
+// an inline form.
+type generator struct {
+	*mapper.Context
+	file        *file
+	deriver     string // as the user named it
+	request     *mapper.Derivation
+	inSignature bool
+
+	fn     *function           // that is being written
+	decl   *ast.TypeDecl       // for which it is; nil in an inline form
+	params map[string]ast.Expr // the function for each type variable in scope
+	path   []string            // of the part being decoded, for its error message
+
+	items    []ast.Item
+	sigItems []ast.SigItem
+}
+
+// A value is one that a deriver defines.
+type value struct {
+	name string
+	decl *ast.TypeDecl
+	typ  ast.Type // may be nil outside signatures
+	body ast.Expr // may be nil in signatures
+}
+
+// emit defines values together, or in a signature declares them.
+func (g *generator) emit(rec bool, values ...value) {
+	var bindings []*ast.Binding
+	for _, v := range values {
+		c := g.At(v.decl)
+		if g.inSignature {
+			g.sigItems = append(g.sigItems, c.SigItems("val $1 : $2", c.Name(v.name), v.typ)...)
+			continue
+		}
+		b := c.Binding("$1 = $2", c.Name(v.name), v.body)
+		if v.typ != nil {
+			b.Annotation = &ast.Annotation{Type: g.generalise(v.decl, v.typ)}
+		}
+		bindings = append(bindings, b)
+	}
+	if len(bindings) > 0 {
+		g.items = append(g.items, &ast.ValueItem{Loc: g.Loc.Ghost(), Rec: rec, Bindings: bindings})
+	}
+}
+
+// generalise quantifies the variables of t, the type of a function for d, so that
+// the function may call itself at other types. Constrained parameters forbid that.
+func (g *generator) generalise(d *ast.TypeDecl, t ast.Type) ast.Type {
+	if len(d.Params) == 0 || len(d.Constraints) > 0 {
+		return t
+	}
+	for range ast.All[*ast.AliasType](d) {
+		return t
+	}
+	var vars []ast.Name
+	ast.Inspect(t, func(n ast.Node) bool {
+		if v, ok := n.(*ast.VarType); ok && !slices.Contains(vars, g.Name(v.Name)) {
+			vars = append(vars, g.Name(v.Name))
+		}
+		_, isJSON := n.(*ast.AliasType) // whose variable is left to inference
+		return !isJSON
+	})
+	return &ast.PolyType{Meta: g.meta(), Vars: vars, Type: t}
+}
+
+// instance returns the type that d defines, with a suffix on each parameter.
+func (g *generator) instance(d *ast.TypeDecl, suffix string) *ast.NamedType {
+	t := &ast.NamedType{Meta: g.meta(), Path: ast.NewPath(g.Loc.Ghost(), d.Name.Text)}
+	for i, p := range d.Params {
+		v, named := p.Type.(*ast.VarType)
+		switch {
+		case !named:
+			t.Args = append(t.Args, g.newTypeVar(d, "any"+strconv.Itoa(i)+suffix))
+		case suffix != "":
+			t.Args = append(t.Args, g.newTypeVar(d, v.Name+suffix))
+		default:
+			t.Args = append(t.Args, &ast.VarType{Meta: g.meta(), Name: v.Name})
+		}
+	}
+	return t
+}
+
+// newTypeVar returns a type variable that is none of d's parameters.
+func (g *generator) newTypeVar(d *ast.TypeDecl, name string) ast.Type {
+	for slices.ContainsFunc(d.Params, func(p *ast.TypeParam) bool { return varName(p.Type) == name }) {
+		name += "0"
+	}
+	return &ast.VarType{Meta: g.meta(), Name: name}
+}
+
+// varName returns the name of t if it is a type variable, and else "".
+func varName(t ast.Type) string {
+	if v, ok := t.(*ast.VarType); ok {
+		return v.Name
+	}
+	return ""
+}
+
+// inGroup reports whether p has the name of one of the types being defined.
+func (g *generator) inGroup(p ast.Path) bool {
+	return p.Prefix == nil && slices.ContainsFunc(g.request.Decls, func(d *ast.TypeDecl) bool { return d.Name.Text == p.Name })
+}
+
+// mentionsGroup reports whether n uses the name of one of the types being defined.
+func (g *generator) mentionsGroup(n ast.Node) bool {
+	for t := range ast.All[*ast.NamedType](n) {
+		if g.inGroup(t.Path) {
+			return true
+		}
+	}
+	return false
+}
+
+// modulePath returns the modules around the type. As in ppx_deriving, only a file
+// whose name ends in .ml counts as one.
+func (g *generator) modulePath() []string {
+	if strings.HasSuffix(g.FileName(), ".ml") {
+		return g.ModulePath()
+	}
+	return g.ModulePath()[1:]
+}
+
+// fail reports an error, and returns code of any type to stand in for what could
+// not be written, so that the rest of the file still gets its functions.
+func (g *generator) fail(at ast.Node, what, advice string) ast.Expr {
+	g.Report(g.At(at).Errorf("Cannot derive %s for %s.", g.deriver, what).Notef(ast.Loc{}, "%s", advice))
+	return g.Expr("assert false")
+}
+
+func (g *generator) meta() ast.Meta { return ast.Meta{Loc: g.Loc.Ghost()} }
+
+func (g *generator) noWarnings() *ast.Attribute {
+	return ast.NewAttribute(g.Loc.Ghost(), "ocaml.warning", ast.NewString(g.Loc.Ghost(), "-a"))
+}
+
+// variable returns a fresh variable, to bind and to use.
+func (g *generator) variable(stem string) (ast.Pattern, ast.Expr) { return g.named(g.Fresh(stem)) }
+
+func (g *generator) named(name ast.Name) (ast.Pattern, ast.Expr) {
+	return &ast.VarPattern{Meta: g.meta(), Name: name}, ast.NewIdent(name.Loc, name.Text)
+}
+
+// variables returns n fresh variables.
+func (g *generator) variables(stem string, n int) ([]ast.Pattern, []ast.Expr) {
+	patterns, values := make([]ast.Pattern, n), make([]ast.Expr, n)
+	for i := range n {
+		patterns[i], values[i] = g.variable(stem)
+	}
+	return patterns, values
+}
+
+// chain joins steps from the right, so that the last is in tail position. The
+// template has a step in $1 and the rest in $2; empty is the code for no steps.
+func (g *generator) chain(template, empty string, steps []ast.Expr) ast.Expr {
+	if len(steps) == 0 {
+		return g.Expr(empty)
+	}
+	e := steps[len(steps)-1]
+	for _, step := range slices.Backward(steps[:len(steps)-1]) {
+		e = g.Expr(template, step, e)
+	}
+	return e
+}
+
+// An affix makes the name of a derived value from that of its type.
+type affix struct{ prefix, suffix string }
+
+func (a affix) of(typeName string) string {
+	switch {
+	case typeName == "t":
+		return a.prefix + a.suffix
+	case a.prefix != "":
+		return a.prefix + "_" + typeName
+	}
+	return typeName + "_" + a.suffix
+}
+
+// anyInstance returns the type that d defines, with a wildcard for each parameter.
+func (g *generator) anyInstance(d *ast.TypeDecl) ast.Type {
+	return g.Type("($1...) $2", slices.Repeat([]ast.Type{g.Type("_")}, len(d.Params)), g.Name(d.Name.Text))
+}

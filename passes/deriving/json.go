@@ -1,0 +1,123 @@
+package deriving
+
+import (
+	"slices"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/mapper"
+)
+
+var (
+	keyAttr         = mapper.NewAttribute("deriving.yojson.key", mapper.String)
+	nameAttr        = mapper.NewAttribute("deriving.yojson.name", mapper.String)
+	jsonDefaultAttr = mapper.NewAttribute("deriving.yojson.default", mapper.Expr)
+	encodingAttr    = mapper.NewAttribute("deriving.yojson.encoding", mapper.NewShape("`string or `number", decodeEncoding))
+
+	strictOption = mapper.NewOption("strict", mapper.Bool, true)
+	metaOption   = mapper.NewOption("meta", mapper.Bool, false)
+	exnOption    = mapper.NewOption("exn", mapper.Bool, false)
+)
+
+// decodeEncoding reports whether e asks for a number to be written as a string.
+func decodeEncoding(e ast.Expr) (asString, ok bool) {
+	v, ok := e.(*ast.Variant)
+	if !ok || v.Arg != nil {
+		return false, false
+	}
+	return v.Tag == "string", v.Tag == "string" || v.Tag == "number"
+}
+
+// jsonDeriver returns a deriver for the directions that are not nil.
+func (f *file) jsonDeriver(name string, encode, decode *function) *mapper.Deriver {
+	attrs := []mapper.Rule{keyAttr, nameAttr, jsonDefaultAttr, encodingAttr}
+	for _, fn := range []*function{encode, decode} {
+		if fn != nil {
+			attrs = append(attrs, fn.attributes...)
+		}
+	}
+	return f.deriver(name, []mapper.AnyOption{strictOption, metaOption, exnOption}, attrs, func(g *generator) {
+		if encode != nil {
+			g.define(encode, nil)
+		}
+		if decode != nil && exnOption.Get(g.request) {
+			g.define(decode, raisingWrapper())
+		} else if decode != nil {
+			g.define(decode, nil)
+		}
+		if metaOption.Get(g.request) {
+			g.defineKeys()
+		}
+	})
+}
+
+// defineKeys emits, for each record, a module that lists its keys.
+func (g *generator) defineKeys() {
+	for _, d := range g.request.Decls {
+		if g.decl = d; d.Kind != ast.RecordKind {
+			continue
+		}
+		name := g.Name(affix{prefix: "Yojson_meta"}.of(d.Name.Text))
+		if g.inSignature {
+			g.sigItems = append(g.sigItems, g.SigItems("module $1 : sig val keys : string list end", name)...)
+			continue
+		}
+		var keys []string
+		for _, s := range g.readFields(d.Fields) {
+			keys = append(keys, g.key(s))
+		}
+		g.items = append(g.items, g.Items("module $1 = struct let keys = [$2...] end", name, keys)...)
+	}
+}
+
+// jsonType returns the type of JSON values. In a structure it is open, and so fits
+// every version of Yojson; a signature has to say which tags there are.
+func (g *generator) jsonType() ast.Type {
+	const common = "`Null | `Bool of bool | `Int of int | `Intlit of string | `Float of float | `String of string" +
+		"| `Assoc of (string * 'json) list | `List of 'json list"
+	switch {
+	case !g.inSignature:
+		return g.Type("[> " + common + "] as 'json")
+	case g.file.yojson3:
+		return g.Type("[ " + common + "] as 'json")
+	}
+	return g.Type("[ " + common + "| `Tuple of 'json list | `Variant of string * 'json option ] as 'json")
+}
+
+// isJSON reports whether s is Yojson's own type.
+func isJSON(s *shape) bool {
+	return s.path != nil && slices.Contains([]string{"Yojson.Safe.t", "Yojson.Safe.json"}, s.path.String())
+}
+
+// key returns the name of a field in JSON.
+func (g *generator) key(field *shape) string {
+	if key, ok := keyAttr.Get(g.Context, field.node); ok {
+		return key
+	}
+	return field.field
+}
+
+// jsonName returns the name of a constructor or a tag in JSON.
+func (g *generator) jsonName(a *alternative) string {
+	if name, ok := nameAttr.Get(g.Context, a.node); ok {
+		return name
+	}
+	return a.name
+}
+
+// spread returns the tuple that is the argument of a tag, if it has one. Its parts
+// follow the tag's name directly, as those of a constructor do.
+func spread(a *alternative) *shape {
+	if a.form == tagForm && len(a.parts) == 1 {
+		if _, ok := a.parts[0].node.(*ast.TupleType); ok && a.parts[0].kind == compositeKind {
+			return a.parts[0]
+		}
+	}
+	return nil
+}
+
+// integerModule returns the module for s, a boxed integer, and whether s is written as a string.
+func (g *generator) integerModule(s *shape) (module ast.Path, asString bool) {
+	asString, _ = encodingAttr.Get(g.Context, s.node)
+	name := map[string]string{"int32": "Int32", "int64": "Int64", "nativeint": "Nativeint"}[s.name]
+	return g.ModuleExpr(name).(*ast.IdentModule).Path, asString && s.name != "int32"
+}

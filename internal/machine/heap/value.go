@@ -82,11 +82,11 @@ func (v Value) IsInt() bool { return v&1 != 0 }
 func (v Value) Int() int { return int(v >> 1) }
 
 // Pointer returns v as an address. Go's collector ignores it, as it is not Go's.
-func (v Value) Pointer() unsafe.Pointer { return unsafe.Add(nil, v) }
+func (v Value) Pointer() unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&v)) }
 
 // At returns the place of the block's field i. Storing a block there is safe only
 // in a block that is [Heap.IsYoung]; otherwise use [Heap.Store].
-func (v Value) At(i int) *Value { return (*Value)(unsafe.Add(nil, v+Value(i)*WordSize)) }
+func (v Value) At(i int) *Value { return (*Value)(unsafe.Add(v.Pointer(), i*WordSize)) }
 
 // Field returns the block's field i.
 func (v Value) Field(i int) Value { return *v.At(i) }

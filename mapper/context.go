@@ -28,6 +28,7 @@ type run struct {
 	modules  []string // that enclose the node being mapped
 	reported ast.Diagnostics
 	warnings []*ast.Attribute
+	prelude  []ast.Item
 	names    *nameSupply // made on first use
 }
 
@@ -110,8 +111,16 @@ func (c *Context) Warn(message string) {
 	c.warnings = append(c.warnings, ast.NewAttribute(c.Loc.Ghost(), "ocaml.ppwarning", ast.NewString(c.Loc, message)))
 }
 
+// Prelude puts definitions at the top of the file, for generated code to use. They
+// add nothing to the file's interface and cause no warning. Give them [Context.Fresh]
+// names. An interface has no prelude.
+func (c *Context) Prelude(items ...ast.Item) { c.prelude = append(c.prelude, items...) }
+
 // finish adds to the pass's result what the pass left in its context.
 func (c *Context) finish(f *ast.File) *ast.File {
+	if len(c.prelude) > 0 && !f.Interface {
+		f = prependItem(f, private("-a", c.prelude...), nil)
+	}
 	for _, warning := range slices.Backward(c.warnings) {
 		f = prepend(f, warning)
 	}

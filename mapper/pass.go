@@ -92,8 +92,9 @@ func (in *Instance) Rewrite(f *ast.File, s *Session) (result *ast.File, err erro
 	s.declare(in.Pass, rules)
 	for len(rules) > 0 {
 		var m *Mapper
-		m, rules = nextPhase(c, rules)
-		f = m.File(f)
+		if m, rules = nextPhase(c, f, rules); m != nil {
+			f = m.File(f)
+		}
 	}
 	return c.finish(f), nil
 }

@@ -1,6 +1,7 @@
 package mapper
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/graft/graft/ast"
@@ -40,8 +41,9 @@ type traversal struct {
 	handles []string
 }
 
-// Traverse returns a rule that runs a raw [Mapper] over each file. If the mapper
-// expands extensions, name them, so that a misspelt one gets a hint.
+// Traverse returns a rule that runs a raw [Mapper] over each file, unless it is
+// nil for that file. If the mapper expands extensions, name them, so that a misspelt
+// one gets a hint.
 func Traverse(mapper func(*Context) *Mapper, extensions ...string) Rule {
 	return traversal{mapper, extensions}
 }
@@ -65,23 +67,29 @@ func Rewrite[N ast.Node](f func(c *Context, n N) N) Rule {
 	}}
 }
 
-// nextPhase returns the mapper for the first traversal that rules need, and the
-// rules that are left.
-func nextPhase(c *Context, rules []Rule) (*Mapper, []Rule) {
+// nextPhase returns the mapper for the first traversal that rules need, or nil if
+// that would find nothing to do in f, and the rules that are left.
+func nextPhase(c *Context, f *ast.File, rules []Rule) (*Mapper, []Rule) {
 	if t, ok := rules[0].(traversal); ok {
-		m := *t.mapper(c)
-		c.trackModules(&m)
-		return &m, rules[1:]
+		m := t.mapper(c)
+		if m != nil {
+			m = new(*m)
+			c.trackModules(m)
+		}
+		return m, rules[1:]
+	}
+	end := slices.IndexFunc(rules, func(r Rule) bool { _, ok := r.(traversal); return ok })
+	if end < 0 {
+		end = len(rules)
+	}
+	if !slices.ContainsFunc(rules[:end], func(r Rule) bool { return c.session.concerns(r, f) }) {
+		return nil, rules[end:]
 	}
 	x := &expander{c: c}
-	for len(rules) > 0 {
-		if _, ok := rules[0].(traversal); ok {
-			break
-		}
-		rules[0].install(x)
-		rules = rules[1:]
+	for _, r := range rules[:end] {
+		r.install(x)
 	}
-	return x.finish(), rules
+	return x.finish(), rules[end:]
 }
 
 // answers reports whether a rule's name answers to what the user wrote.

@@ -25,6 +25,7 @@ type Session struct {
 	settings []*ast.FieldValue // the compiler's part of the ppx context
 	triggers []Trigger         // of the passes that have run
 	used     map[int]bool      // the offsets of attributes that a pass has read
+	mentions *mentions         // of the latest tree that a pass asked about
 }
 
 // contextName is the attribute that carries a session from process to process.

@@ -71,7 +71,8 @@ func (c *testCase) store(section, text string) error {
 	return atomicfile.Write(c.path, txtar.Format(c.archive), 0o666)
 }
 
-func (c *testCase) parse(name, text string) (*ast.File, error) {
+func (c *testCase) parse(text string) (*ast.File, error) {
+	name := c.inputName
 	if filepath.Ext(name) == ".mli" {
 		return parse.Interface(name, []byte(text), parse.Options{Version: c.version})
 	}

@@ -14,25 +14,29 @@ import (
 	"github.com/graft/graft/internal/oracle"
 )
 
-// execute compiles and runs f, and returns its transcript.
-func execute(t testing.TB, f *ast.File) string {
-	return transcript(runWithOCaml(t, f))
+// An outcome is what a program did.
+type outcome struct {
+	stdout, stderr string
+	status         int
 }
 
-// transcript returns a run in the form of a stdout section.
-func transcript(stdout string, status int) string {
-	if status == 0 {
-		return stdout
+// execute compiles and runs f.
+func execute(t testing.TB, f *ast.File) outcome { return runWithOCaml(t, f) }
+
+// transcript returns the outcome in the form of a stdout section.
+func (o outcome) transcript() string {
+	if o.status == 0 {
+		return o.stdout
 	}
-	if stdout != "" && !strings.HasSuffix(stdout, "\n") {
-		stdout += "\n"
+	if o.stdout != "" && !strings.HasSuffix(o.stdout, "\n") {
+		o.stdout += "\n"
 	}
-	return fmt.Sprintf("%s[exit status %d]\n", stdout, status)
+	return fmt.Sprintf("%s[exit status %d]\n", o.stdout, o.status)
 }
 
 // runWithOCaml runs f with the installed compiler, which must have nothing to warn
 // of but the missing interface. It skips the test if there is no such compiler.
-func runWithOCaml(t testing.TB, f *ast.File) (stdout string, status int) {
+func runWithOCaml(t testing.TB, f *ast.File) outcome {
 	ocaml, dir, source := oracle.Need(t, ast.DefaultVersion), t.TempDir(), printer.String(f)
 	if err := os.WriteFile(filepath.Join(dir, f.Name), []byte(source), 0o666); err != nil {
 		t.Fatal(err)
@@ -49,8 +53,5 @@ func runWithOCaml(t testing.TB, f *ast.File) (stdout string, status int) {
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
 		t.Fatal(err)
 	}
-	if stderr.Len() > 0 {
-		t.Logf("standard error:\n%s", &stderr)
-	}
-	return string(out), run.ProcessState.ExitCode()
+	return outcome{string(out), stderr.String(), run.ProcessState.ExitCode()}
 }

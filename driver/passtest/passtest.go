@@ -17,6 +17,7 @@
 //	input.ml    the source, or input.mli for an interface
 //	output.ml   the tree that the passes must make of it, in any layout; or output.mli
 //	stdout      what the result prints when it runs; a last line "[exit status N]" if it fails
+//	stderr      what it prints on standard error; checked only if the section is there
 //	args        the chain, one "NAME ARG…" a line as for -pass; by default each pass in order
 //	env         the whole environment of the passes, one NAME=value a line
 //	cookies     one NAME=EXPRESSION a line
@@ -32,7 +33,7 @@
 // is unchanged, and that the output is well formed and survives printing and the
 // binary format. A result that runs must compile without a warning.
 //
-// With UPDATE_GOLDEN=1 in the environment, the output and stdout sections that
+// With UPDATE_GOLDEN=1 in the environment, the expected sections that
 // differ are rewritten, and a case that expects nothing gets an output.
 package passtest
 
@@ -76,24 +77,36 @@ func runCase(t testing.TB, path string, passes []*mapper.Pass, update bool) {
 	text := c.checkSurvival(t, output)
 
 	name := "output" + filepath.Ext(c.inputName)
+	runs := c.has("stdout") || c.has("stderr")
 	switch {
-	case c.has(name), update && !expectsErrors && !c.has("stdout"):
-		if want, err := c.parse(name, c.text(name)); err != nil || !c.has(name) || !c.same(want, text) {
+	case c.has(name), update && !expectsErrors && !runs:
+		if want, err := c.parse(c.text(name)); err != nil || !c.has(name) || !c.same(want, text) {
 			c.differs(t, name, text)
 		}
-	case !expectsErrors && !c.has("stdout"):
+	case !expectsErrors && !runs:
 		t.Errorf("%s expects nothing: add %s, stdout or an ERROR comment, or set UPDATE_GOLDEN=1", path, name)
 	}
-	if c.has("stdout") {
-		if got := execute(t, output); strings.TrimSuffix(got, "\n") != strings.TrimSuffix(c.text("stdout"), "\n") {
-			c.differs(t, "stdout", got)
+	if runs {
+		result := execute(t, output)
+		c.compare(t, "stdout", result.transcript())
+		if c.has("stderr") {
+			c.compare(t, "stderr", result.stderr)
+		} else if result.stderr != "" {
+			t.Logf("standard error:\n%s", result.stderr)
 		}
+	}
+}
+
+// compare checks a section of plain text, which cannot lack its last newline.
+func (c *testCase) compare(t testing.TB, section, got string) {
+	if strings.TrimSuffix(got, "\n") != strings.TrimSuffix(c.text(section), "\n") {
+		c.differs(t, section, got)
 	}
 }
 
 // rewrite sends the input through the chain.
 func (c *testCase) rewrite(t testing.TB, passes []*mapper.Pass) *ast.File {
-	input, err := c.parse(c.inputName, c.text(c.inputName))
+	input, err := c.parse(c.text(c.inputName))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -114,7 +127,7 @@ func (c *testCase) rewrite(t testing.TB, passes []*mapper.Pass) *ast.File {
 			t.Fatalf("pass %s built a malformed tree:\n%v", instance.Pass.Name, broken)
 		}
 	}
-	if original, _ := c.parse(c.inputName, c.text(c.inputName)); !ast.Equal(input, original) {
+	if original, _ := c.parse(c.text(c.inputName)); !ast.Equal(input, original) {
 		t.Errorf("a pass changed its input in place; use ast.Clone: %s", ast.Diff(input, original, true))
 	}
 	return output
@@ -126,7 +139,7 @@ func (c *testCase) checkSurvival(t testing.TB, f *ast.File) string {
 	if err := printer.Fprint(&text, f, printer.Options{Version: c.version}); err != nil {
 		t.Fatalf("the output cannot be printed: %v", err)
 	}
-	if _, err := c.parse(c.inputName, text.String()); err != nil {
+	if _, err := c.parse(text.String()); err != nil {
 		t.Fatalf("the printed output does not parse: %v\n%s", err, &text)
 	}
 	data, err := codec.Encode(f, ast.DefaultVersion)
@@ -143,7 +156,7 @@ func (c *testCase) checkSurvival(t testing.TB, f *ast.File) string {
 
 // same reports whether text, which parses, denotes the tree want.
 func (c *testCase) same(want *ast.File, text string) bool {
-	got, _ := c.parse(c.inputName, text)
+	got, _ := c.parse(text)
 	return ast.Same(got, want)
 }
 

@@ -29,7 +29,7 @@ type Chain []Step
 // tree, with diagnostics that name the pass, or if ctx is done. It leaves no
 // process or temporary file behind.
 func (c Chain) Run(ctx context.Context, u *Unit) error {
-	defer func() { u.wire = nil }()
+	defer func() { u.wire = wireTree{} }()
 	for _, step := range c {
 		tree, err := step.Rewrite(ctx, u)
 		if ctx.Err() != nil {
@@ -39,7 +39,7 @@ func (c Chain) Run(ctx context.Context, u *Unit) error {
 			return blame(step, u.Tree, err)
 		}
 		if _, external := step.(*external); !external {
-			u.wire = nil // the step may have changed the cookies, if not the tree
+			u.wire = wireTree{} // the step may have changed the cookies, if not the tree
 		}
 		if tree == u.Tree {
 			continue
@@ -70,13 +70,9 @@ func verify(step Step, before, after *ast.File) error {
 // blame makes err the fault of step. An error that is no diagnostic yet is the
 // rest of a sentence that starts with the pass's name.
 func blame(step Step, f *ast.File, err error) ast.Diagnostics {
-	list, ok := errors.AsType[ast.Diagnostics](err)
-	if !ok {
-		d, ok := errors.AsType[*ast.Diagnostic](err)
-		if !ok {
-			d = ast.Errorf(ast.Loc{}, "Pass %s %v.", step.Name(), err)
-		}
-		list = ast.Diagnostics{d}
+	list := diagnostics(err)
+	if list == nil {
+		list = ast.Diagnostics{ast.Errorf(ast.Loc{}, "Pass %s %v.", step.Name(), err)}
 	}
 	for _, d := range list {
 		d.Pass = step.Name()

@@ -73,10 +73,6 @@ func (c *cli) compile(ctx context.Context, operands []string, use func(ctx conte
 
 // loadProgram sends the program's files through the chain.
 func (c *cli) loadProgram(ctx context.Context, operands []string) (*program, error) {
-	chain, err := c.chain()
-	if err != nil {
-		return nil, err
-	}
 	sources, err := c.sources(operands)
 	if err != nil {
 		return nil, err
@@ -85,12 +81,16 @@ func (c *cli) loadProgram(ctx context.Context, operands []string) (*program, err
 	if err := protect(sources, c.output); err != nil {
 		return nil, err
 	}
-	compiler, err := toolchain.Find(ctx, c.backend)
+	compiler, err := toolchain.Find(ctx, c.backend, c.compiler)
 	if err != nil {
 		return nil, err
 	}
 	c.version = cmp.Or(c.version, compiler.Version)
-	p := &pipeline{options: &c.options, chain: chain, toolName: c.backend}
+	p, err := c.pipeline(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p.toolName, p.last = c.backend, !compiler.Rewrites
 	files := make([]*ast.File, len(sources))
 	err = c.forEach(ctx, sources, func(ctx context.Context, j *job) error {
 		u, err := p.process(ctx, j, j.stderr)

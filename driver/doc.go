@@ -11,5 +11,6 @@
 //
 // A [Chain] is a list of steps. [Linked] makes a step of a Go pass, and
 // [Executable] and [Shell] make one of any program that rewrites OCaml's binary
-// trees. [Report] prints the errors of every stage as ocamlc would.
+// trees, for whichever version of OCaml. [JSONFilter] makes one of a program that
+// rewrites JSON. [Report] prints the errors of every stage as ocamlc would.
 package driver

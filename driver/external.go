@@ -2,112 +2,103 @@ package driver
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/kballard/go-shellquote"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/codec"
 	"github.com/graft/graft/driver/internal/process"
 )
 
-// DefaultTimeout is how long the command line gives an external pass for one file.
-const DefaultTimeout = 2 * time.Minute
-
 // Executable returns the step that runs "path args… IN OUT", with no shell. The
 // program reads a binary tree from the file IN and writes one to OUT. After
 // timeout, unless that is zero, it is ended with all the processes that it started.
+//
+// If the program does not take trees of the unit's version of OCaml, the step finds
+// the newest version that it does take.
 func Executable(timeout time.Duration, path string, args ...string) Step {
-	return &external{name: path, timeout: timeout, command: func(in, out string) process.Command {
+	return executable(path, timeout, path, args)
+}
+
+func executable(name string, timeout time.Duration, path string, args []string) *external {
+	e := &external{runner: runner{name: name, timeout: timeout}, words: slices.Concat([]string{path}, args)}
+	e.command = func(in, out string) process.Command {
 		return process.Command{Path: path, Args: slices.Concat(args, []string{in, out})}
-	}}
+	}
+	return e
 }
 
 // Shell is like [Executable], but has the shell run "command 'IN' 'OUT'", as
 // ocamlc -ppx does.
 func Shell(timeout time.Duration, command string) Step {
-	return &external{name: command, timeout: timeout, command: func(in, out string) process.Command {
-		return process.Shell(command, in, out)
-	}}
+	words, err := shellquote.Split(command)
+	if err != nil {
+		words = strings.Fields(command)
+	}
+	e := &external{runner: runner{name: command, timeout: timeout}, words: words}
+	e.command = func(in, out string) process.Command { return process.Shell(command, in, out) }
+	return e
 }
 
 // An external step speaks OCaml's -ppx protocol.
 type external struct {
-	name    string
-	timeout time.Duration
+	runner
 	command func(in, out string) process.Command
-	guard   *process.Guard // nil unless the command line made the step
+	words   []string // of the command
+
+	versions  versionMemo
+	remembers bool // keeps what versions holds for later runs, in the cache
 }
 
-func (e *external) Name() string { return e.name }
+// A wireTree is a tree with its ppx context, as external passes read and write it.
+type wireTree struct {
+	data    []byte
+	version ast.Version
+}
 
 func (e *external) Rewrite(ctx context.Context, u *Unit) (*ast.File, error) {
-	version := u.Session.Version.OrDefault()
-	if u.wire == nil {
-		var err error
-		if u.wire, err = codec.Encode(u.Session.Attach(u.Tree, version), version); err != nil {
-			return nil, err
-		}
-	}
-	var output []byte
-	err := e.guard.InTempDir(ctx, func(ctx context.Context, dir string) (err error) {
-		output, err = e.exchange(ctx, dir, u.wire, cmp.Or(u.Log, io.Discard))
-		return err
-	})
+	output, err := e.negotiate(ctx, u)
 	switch {
 	case err != nil:
 		return nil, err
-	case bytes.Equal(output, u.wire):
+	case bytes.Equal(output, u.wire.data):
 		return u.Tree, nil
 	case len(output) == 0:
-		return nil, ast.Errorf(ast.Loc{}, "Pass %s wrote nothing.", e.name).
-			Notef(ast.Loc{}, "Its last two arguments are files: it must read a binary tree from the first, and write one to the second.")
+		return nil, wroteNothing(e, "Its last two arguments are files: it must read a binary tree from the first, and write one to the second.")
 	}
-	u.wire = nil
-	written, writtenVersion, err := codec.Decode(output)
+	u.wire = wireTree{}
+	written, version, err := codec.Decode(output)
 	if err != nil {
 		return nil, fmt.Errorf("wrote %w", err)
 	}
 	tree := u.Session.Detach(written)
-	if tree != written && writtenVersion == version && tree.Name == u.Tree.Name {
-		u.wire = output
+	if tree != written && tree.Name == u.Tree.Name {
+		u.wire = wireTree{output, version}
 	}
 	tree.Name = u.Tree.Name // as in ocamlc, a pass cannot rename its file
 	return tree, nil
 }
 
-// exchange runs the pass on input, with its two files in dir.
-func (e *external) exchange(ctx context.Context, dir string, input []byte, log io.Writer) ([]byte, error) {
-	in, out := filepath.Join(dir, "in"), filepath.Join(dir, "out")
-	if err := errors.Join(os.WriteFile(in, input, 0o600), os.WriteFile(out, nil, 0o600)); err != nil {
-		return nil, fmt.Errorf("could not be given its input: %w", err)
+// offer runs the pass on u's tree as OCaml v has it, which it leaves in u.wire.
+func (e *external) offer(ctx context.Context, u *Unit, v ast.Version, log io.Writer) ([]byte, error) {
+	if u.wire.version != v {
+		data, err := codec.Encode(u.Session.Attach(u.Tree, v), v)
+		if err != nil {
+			return nil, err
+		}
+		u.wire = wireTree{data, v}
 	}
-	if e.timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, e.timeout, fmt.Errorf("did not finish within %v, and was ended (see -pass-timeout)", e.timeout))
-		defer cancel()
-	}
-	if err := e.command(in, out).Run(ctx, log); err != nil {
-		return nil, err
-	}
-	switch info, err := os.Stat(out); {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, nil
-	case err == nil && !info.Mode().IsRegular():
-		return nil, errors.New("replaced its output with something that is not a file")
-	case err == nil && info.Size() > maxInput:
-		return nil, fmt.Errorf("wrote %d bytes, and graft's limit is %d", info.Size(), maxInput)
-	}
-	output, err := os.ReadFile(out)
-	if err != nil {
-		return nil, fmt.Errorf("left an output that cannot be read: %w", err)
-	}
-	return output, nil
+	return e.exchange(ctx, u.wire.data, func(ctx context.Context, in, out string) error {
+		return e.command(in, out).Run(ctx, log)
+	})
+}
+
+func wroteNothing(step Step, protocol string) error {
+	return ast.Errorf(ast.Loc{}, "Pass %s wrote nothing.", step.Name()).Notef(ast.Loc{}, "%s", protocol)
 }

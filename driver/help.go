@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"io"
 	"runtime"
-	"runtime/debug"
 	"strings"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/driver/internal/gopass"
 	"github.com/graft/graft/internal/cmdline"
 )
 
@@ -31,7 +31,7 @@ func writeHelp(w io.Writer, cmd command) error {
 		for _, cmd := range commands() {
 			fmt.Fprintf(&text, "  %-36s %s\n", synopsis(cmd), cmd.summary)
 		}
-		text.WriteString("\nA FILE is OCaml source or a binary tree, and - is standard input.\n")
+		text.WriteString("\nA FILE is OCaml source, a binary tree or a tree as JSON, and - is standard input.\n")
 	} else {
 		fmt.Fprintf(&text, "Usage: %s\n\n%s.\n", synopsis(cmd), cmd.summary)
 	}
@@ -73,19 +73,6 @@ func (c *cli) printVersion(_ context.Context, operands []string) error {
 		return usageErrorf("", "version takes no arguments")
 	}
 	_, err := fmt.Fprintf(c.stdout, "graft %s (OCaml %s by default; %s %s/%s)\n",
-		cmp.Or(moduleVersion(), "(devel)"), ast.DefaultVersion, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+		cmp.Or(gopass.Self().Version, "(devel)"), ast.DefaultVersion, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 	return err
-}
-
-// moduleVersion returns the version of graft that the executable was built with,
-// which is not its main module in a custom driver. It is empty if none is recorded.
-func moduleVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, m := range append(info.Deps, &info.Main) {
-			if m.Path == "github.com/graft/graft" {
-				return m.Version
-			}
-		}
-	}
-	return ""
 }

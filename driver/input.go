@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"bytes"
 	"cmp"
 	"io"
 	"os"
@@ -18,7 +19,7 @@ type Kind uint8
 
 // The kinds of input.
 const (
-	AnyKind        Kind = iota // as the suffix of a source or the header of a binary tree says
+	AnyKind        Kind = iota // as the suffix of a source or the tree itself says
 	Implementation             // .ml
 	Interface                  // .mli
 )
@@ -39,7 +40,7 @@ func kindOf(f *ast.File) Kind {
 // implementation unless its [Kind] says otherwise.
 const StandardInput = "-"
 
-// An Input is the contents of one file: OCaml source or a binary tree.
+// An Input is the contents of one file: OCaml source, a binary tree, or a tree as JSON.
 type Input struct {
 	Name string
 	Data []byte
@@ -61,21 +62,23 @@ type Unit struct {
 	// Errors lists the error nodes in Tree, once a step has changed it.
 	Errors ast.Diagnostics
 
+	origin ast.Version // of the input, if that was a tree
+
 	// wire is Tree with its ppx context as the last step wrote it, if that was an
 	// external pass. It spares the next one an encoding.
-	wire []byte
+	wire wireTree
 }
 
 // Parse reads the input's tree. Its errors are [ast.Diagnostic] values.
 func (in Input) Parse() (*Unit, error) {
-	if codec.IsBinary(in.Data) {
+	if !in.isSource() {
 		return in.decode()
 	}
 	read := parse.Implementation
-	switch suffix := filepath.Ext(in.Name); {
-	case in.Kind == Interface, in.Kind == AnyKind && suffix == ".mli":
+	switch in.sourceKind() {
+	case Interface:
 		read = parse.Interface
-	case in.Kind == AnyKind && suffix != ".ml" && in.Name != StandardInput:
+	case AnyKind:
 		return nil, ast.Errorf(wholeFile(in.Name), "The name ends in neither .ml nor .mli.").
 			Notef(ast.Loc{}, "Put -impl or -intf before it to say which it is.")
 	}
@@ -87,21 +90,57 @@ func (in Input) Parse() (*Unit, error) {
 	return &Unit{Tree: tree, Session: mapper.Session{Version: version}}, nil
 }
 
-func (in Input) decode() (*Unit, error) {
-	tree, version, err := codec.Decode(in.Data)
+// sourceKind returns what in is if it is source, or AnyKind if nothing tells.
+func (in Input) sourceKind() Kind {
+	switch suffix := filepath.Ext(in.Name); {
+	case in.Kind != AnyKind:
+		return in.Kind
+	case suffix == ".mli":
+		return Interface
+	case suffix == ".ml", in.Name == StandardInput:
+		return Implementation
+	}
+	return AnyKind
+}
+
+func (in Input) isSource() bool { return !codec.IsBinary(in.Data) && !in.isJSON() }
+
+// isJSON goes by the suffix, or by the start of an object, {"key":, with which no
+// OCaml starts.
+func (in Input) isJSON() bool {
+	const space = " \t\r\n"
+	rest := bytes.TrimPrefix(in.Data, []byte("\uFEFF"))
+	rest, brace := bytes.CutPrefix(bytes.TrimLeft(rest, space), []byte("{"))
+	rest, quote := bytes.CutPrefix(bytes.TrimLeft(rest, space), []byte(`"`))
+	if brace && quote {
+		_, rest, _ = bytes.Cut(rest, []byte(`"`))
+		return bytes.HasPrefix(bytes.TrimLeft(rest, space), []byte(":"))
+	}
+	return in.Kind == AnyKind && filepath.Ext(in.Name) == ".json"
+}
+
+func (in Input) decode() (_ *Unit, err error) {
+	var tree *ast.File
+	version := ast.DefaultVersion
+	if codec.IsBinary(in.Data) {
+		tree, version, err = codec.Decode(in.Data)
+	} else {
+		tree, err = codec.DecodeJSON(in.Data)
+	}
 	if err != nil {
 		return nil, ast.Errorf(wholeFile(in.Name), "The file holds %v.", err)
 	}
 	if in.Kind != AnyKind && in.Kind != kindOf(tree) {
-		return nil, ast.Errorf(wholeFile(in.Name), "This binary tree is %s, but was given as %s.", kindOf(tree), in.Kind)
+		return nil, ast.Errorf(wholeFile(in.Name), "This tree is %s, but was given as %s.", kindOf(tree), in.Kind)
 	}
 	if broken := ast.Check(tree); len(broken) > 0 {
 		for _, d := range broken {
-			d.Message = "The binary tree in " + in.Name + " is malformed. " + d.Message
+			d.Message = "The tree in " + in.Name + " is malformed. " + d.Message
 		}
 		return nil, broken
 	}
-	u := &Unit{Session: mapper.Session{Version: cmp.Or(in.Version, version)}}
+	tree.Name = cmp.Or(tree.Name, in.Name)
+	u := &Unit{Session: mapper.Session{Version: cmp.Or(in.Version, version)}, origin: version}
 	u.Tree = u.Session.Detach(tree)
 	return u, nil
 }
@@ -113,11 +152,11 @@ func wholeFile(name string) ast.Loc {
 }
 
 // Report writes err to w in ocamlc's format, which editors and dune read. The
-// diagnostics in err are shown with their lines of in's source. For a binary
+// diagnostics in err are shown with their lines of in's source. For a
 // tree, these come from the file that it was parsed from, if that is still there.
 func Report(w io.Writer, err error, in Input) {
 	report.Write(w, err, func(file string) []byte {
-		if codec.IsBinary(in.Data) {
+		if !in.isSource() {
 			return readSource(file)
 		}
 		if file == in.Name {

@@ -49,6 +49,7 @@ func commands() []command {
 		{"build", "[flags] FILE… -o PROG", "Run the chain, and compile to an executable",
 			append(compiling, buildFlags), (*cli).build},
 		{"passes", "[NAME…]", "List the linked-in passes, or describe some", nil, (*cli).listPasses},
+		{"new", "NAME", "Write a Go module with a new pass and its test", nil, (*cli).scaffold},
 		{"version", "", "Print graft's version", nil, (*cli).printVersion},
 		{"help", "[COMMAND]", "Describe a command and its flags", nil, (*cli).help},
 	}
@@ -80,6 +81,9 @@ func (c *cli) dispatch(ctx context.Context, args []string) error {
 		return writeHelp(c.stdout, cmd)
 	case err != nil:
 		return usageErrorf(cmd.name, "%v", err)
+	}
+	if c.output != "" || c.asPPX {
+		c.guard.Prepare()
 	}
 	return cmd.run(c, ctx, flags.Args())
 }

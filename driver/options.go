@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"runtime"
@@ -9,9 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kballard/go-shellquote"
 	"github.com/spf13/pflag"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/driver/internal/toolchain"
 	"github.com/graft/graft/internal/cmdline"
 )
 
@@ -19,8 +22,10 @@ import (
 type options struct {
 	flags *pflag.FlagSet
 
-	steps   []stepMaker // in the order of -pass and -ppx
+	steps   []stepMaker // in the order of their flags
 	timeout time.Duration
+	cookies []cookie
+	check   bool
 
 	typed   []typedInput
 	version ast.Version
@@ -30,8 +35,14 @@ type options struct {
 
 	emit, output string
 	asPPX        bool
-	backend      string
+	embedErrors  bool
+
+	backend  string
+	compiler toolchain.Options
 }
+
+// A cookie is one -cookie. Its value is parsed once the version is known.
+type cookie struct{ name, value string }
 
 // A typedInput is the file of an -impl or an -intf.
 type typedInput struct {
@@ -52,17 +63,27 @@ func (o *options) declare(cmd command) *pflag.FlagSet {
 }
 
 func chainFlags(o *options, fs *pflag.FlagSet) {
-	step := func(name, usage string, maker func(*cli, string) (Step, error)) {
+	step := func(name, usage string, maker func(*cli, context.Context, string) (Step, error)) {
 		fs.Func(name, usage, func(text string) error {
 			if strings.TrimSpace(text) == "" {
 				return errors.New("it is empty")
 			}
-			o.steps = append(o.steps, func(c *cli) (Step, error) { return maker(c, text) })
+			o.steps = append(o.steps, func(ctx context.Context, c *cli) (Step, error) { return maker(c, ctx, text) })
 			return nil
 		})
 	}
-	step("pass", "add the pass `'NAME ARG…'` to the chain: a linked-in one, or the path of an executable", (*cli).passStep)
+	step("pass", "add the pass `'NAME ARG…'` to the chain: a linked-in one, or the path of an executable, a Go file or a Go package", (*cli).passStep)
 	step("ppx", "add a shell `COMMAND` to the chain, as ocamlc -ppx does", (*cli).ppxStep)
+	step("pass-json", "add a shell `COMMAND` to the chain, which filters the tree as JSON", (*cli).jsonStep)
+	fs.Func("cookie", "give the passes a cookie: `NAME=EXPR`, where EXPR is OCaml", func(text string) error {
+		name, value, ok := strings.Cut(text, "=")
+		if !ok || name == "" {
+			return errors.New("expected NAME=EXPR")
+		}
+		o.cookies = append(o.cookies, cookie{name, value})
+		return nil
+	})
+	fs.BoolVar(&o.check, "check", false, "report the attributes that no pass has used")
 	o.timeout = DefaultTimeout
 	fs.Func("pass-timeout", "end an external pass after this `TIME` on one file; 0 is never (default 2m)", func(text string) (err error) {
 		if o.timeout, err = time.ParseDuration(text); err != nil || o.timeout < 0 {
@@ -102,13 +123,20 @@ func dumpFlags(o *options, fs *pflag.FlagSet) {
 }
 
 func resultFlags(o *options, fs *pflag.FlagSet) {
-	choice(fs, &o.emit, "emit", "write the result in this `FORM`", emitSource, emitBinary)
+	choice(fs, &o.emit, "emit", "write the result in this `FORM`", emitSource, emitBinary, emitJSON)
 	fs.StringVar(&o.output, "o", "", "write the result to `PATH`, which is a folder if there are several inputs")
 	fs.BoolVar(&o.asPPX, "as-ppx", false, "be one pass of ocamlc or Merlin: the operands are IN and OUT")
+	fs.BoolVar(&o.embedErrors, "embed-errors", false, "leave errors in the result as [%ocaml.error] nodes, and exit with 0")
 }
 
 func backendFlags(o *options, fs *pflag.FlagSet) {
 	choice(fs, &o.backend, "backend", "compile with this `BACKEND`", "ocamlopt", "ocamlc")
+	fs.StringSliceVar(&o.compiler.Packages, "package", nil, "compile and link with these findlib packages (`A,B`)")
+	fs.Func("ocaml-flags", "give these `'WORDS'` to ocamlc or ocamlopt", func(text string) error {
+		words, err := shellquote.Split(text)
+		o.compiler.Flags = append(o.compiler.Flags, words...)
+		return err
+	})
 }
 
 func buildFlags(o *options, fs *pflag.FlagSet) {
@@ -118,7 +146,7 @@ func buildFlags(o *options, fs *pflag.FlagSet) {
 // choice declares a flag that takes one of a few words. The first is its default.
 func choice(fs *pflag.FlagSet, value *string, name, usage string, words ...string) {
 	*value = words[0]
-	list := strings.Join(words, " or ")
+	list := strings.Join(words[:len(words)-1], ", ") + " or " + words[len(words)-1]
 	fs.Func(name, usage+": "+list+" (default "+words[0]+")", func(word string) error {
 		if !slices.Contains(words, word) {
 			return fmt.Errorf("expected %s", list)

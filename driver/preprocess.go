@@ -17,53 +17,21 @@ import (
 const (
 	emitSource = "source"
 	emitBinary = "binary"
+	emitJSON   = "json"
 )
-
-// A pipeline is what every command does with a file before it uses the tree.
-type pipeline struct {
-	*options
-	chain      Chain
-	toolName   string // that passes see; empty keeps that of the input's ppx context
-	keepErrors bool   // error nodes stay in the tree, for the compiler to report
-}
-
-// process takes one input from its bytes to its final tree, writing to dumps what
-// the flags ask to see on the way.
-func (p *pipeline) process(ctx context.Context, j *job, dumps io.Writer) (*Unit, error) {
-	if p.dumpTokens {
-		if err := writeTokens(dumps, j.Input, !p.noLocations); err != nil {
-			return nil, err
-		}
-	}
-	u, err := j.Parse()
-	if err != nil {
-		return nil, err
-	}
-	u.Log = j.stderr
-	if p.toolName != "" {
-		u.Session.ToolName = p.toolName
-	}
-	if err := p.chain.Run(ctx, u); err != nil {
-		return nil, errors.Join(u.Errors.Err(), err)
-	}
-	if len(u.Errors) > 0 && !p.keepErrors {
-		return nil, u.Errors
-	}
-	if p.dumpTree {
-		err = printer.Dump(dumps, u.Tree, printer.DumpOptions{NoLocations: p.noLocations})
-	}
-	if p.dumpSource && err == nil {
-		err = writeResult(dumps, u.Tree, emitSource, u.Session.Version)
-	}
-	return u, err
-}
 
 // writeResult writes a tree in one of the forms of -emit.
 func writeResult(w io.Writer, tree *ast.File, form string, version ast.Version) error {
 	if form == emitSource {
 		return printer.Fprint(w, tree, printer.Options{Version: version})
 	}
-	data, err := codec.Encode(tree, version)
+	var data []byte
+	var err error
+	if form == emitJSON {
+		data, err = codec.EncodeJSON(tree)
+	} else {
+		data, err = codec.Encode(tree, version)
+	}
 	if err == nil {
 		_, err = w.Write(data)
 	}
@@ -72,11 +40,10 @@ func writeResult(w io.Writer, tree *ast.File, form string, version ast.Version) 
 
 // preprocess is the default command.
 func (c *cli) preprocess(ctx context.Context, operands []string) error {
-	chain, err := c.chain()
+	p, err := c.pipeline(ctx)
 	if err != nil {
 		return err
 	}
-	p := &pipeline{options: &c.options, chain: chain}
 	if c.asPPX {
 		return c.actAsPPX(ctx, p, operands)
 	}
@@ -116,7 +83,7 @@ func (c *cli) preprocess(ctx context.Context, operands []string) error {
 // actAsPPX makes the chain one pass of a compiler's: it answers a binary tree with
 // one of the same version, and hands the ppx context on.
 func (c *cli) actAsPPX(ctx context.Context, p *pipeline, operands []string) error {
-	for _, name := range []string{"o", "emit", "impl", "intf", "ocaml-version"} {
+	for _, name := range []string{"o", "emit", "impl", "intf"} {
 		if c.flags.Changed(name) {
 			return fmt.Errorf("-%s does not go with -as-ppx, which reads IN and writes a binary tree of the same version to OUT", name)
 		}
@@ -124,7 +91,6 @@ func (c *cli) actAsPPX(ctx context.Context, p *pipeline, operands []string) erro
 	if len(operands) != 2 {
 		return usageErrorf("", "-as-ppx takes two files, IN and OUT, but got %d", len(operands))
 	}
-	p.keepErrors = true
 	return c.forEach(ctx, []source{{path: operands[0]}}, func(ctx context.Context, j *job) error {
 		if !codec.IsBinary(j.Data) {
 			return fmt.Errorf("%s is not a binary tree\nUse -as-ppx as in: ocamlc -ppx 'graft -as-ppx -pass NAME'", j.Name)
@@ -133,9 +99,8 @@ func (c *cli) actAsPPX(ctx context.Context, p *pipeline, operands []string) erro
 		if err != nil {
 			return err
 		}
-		version := u.Session.Version
 		return c.writeFile(ctx, operands[1], 0o666, func(w io.Writer) error {
-			return writeResult(w, u.Session.Attach(u.Tree, version), emitBinary, version)
+			return writeResult(w, u.Session.Attach(u.Tree, u.origin), emitBinary, u.origin)
 		})
 	})
 }

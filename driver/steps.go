@@ -2,6 +2,7 @@ package driver
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -10,43 +11,60 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/graft/graft/driver/internal/gopass"
 	"github.com/graft/graft/internal/spell"
 	"github.com/graft/graft/mapper"
 )
 
 // A stepMaker turns one flag into a step, once all the flags are known.
-type stepMaker func(*cli) (Step, error)
+type stepMaker func(context.Context, *cli) (Step, error)
 
 // chain returns the chain that the flags describe.
-func (c *cli) chain() (Chain, error) {
+func (c *cli) chain(ctx context.Context) (Chain, error) {
 	var chain Chain
 	for _, maker := range c.steps {
-		step, err := maker(c)
+		step, err := maker(ctx, c)
 		if err != nil {
 			return nil, err
 		}
-		if e, ok := step.(*external); ok {
-			e.guard = &c.guard
+		switch step := step.(type) {
+		case *external:
+			step.guard, step.remembers = &c.guard, true
+		case *filter:
+			step.guard = &c.guard
 		}
 		chain = append(chain, step)
 	}
 	return chain, nil
 }
 
-func (c *cli) ppxStep(command string) (Step, error) { return Shell(c.timeout, command), nil }
+func (c *cli) ppxStep(_ context.Context, command string) (Step, error) {
+	return Shell(c.timeout, command), nil
+}
 
-func (c *cli) passStep(text string) (Step, error) {
+func (c *cli) jsonStep(_ context.Context, command string) (Step, error) {
+	return JSONFilter(c.timeout, command), nil
+}
+
+func (c *cli) passStep(ctx context.Context, text string) (Step, error) {
 	words, err := shellquote.Split(text)
 	if err != nil || len(words) == 0 {
 		return nil, fmt.Errorf("the quotes in -pass %q do not match", text)
 	}
 	name, args := words[0], words[1:]
-	if filepath.Base(name) == name {
+	if filepath.Base(name) == name && name != "." {
 		pass, err := c.findPass(name)
 		if err != nil {
 			return nil, err
 		}
 		return Linked(pass, args...)
+	}
+	if gopass.IsSource(name) {
+		path, err := gopass.Build(ctx, &c.guard, name)
+		if err != nil {
+			return nil, fmt.Errorf("pass %s cannot be built: %w", name, err)
+		}
+		return executable(name, c.timeout, path, args), nil
 	}
 	if _, err := exec.LookPath(name); err != nil {
 		err = fmt.Errorf("pass %s cannot be run: %w", name, rootCause(err))
@@ -72,7 +90,7 @@ func (c *cli) findPass(name string) (found *mapper.Pass, _ error) {
 	}
 	hint := spell.Hint(name, names)
 	if exists(name) {
-		hint = "To run the file of that name, write -pass ./" + name
+		hint = "To run the file or folder of that name, write -pass ./" + name
 	} else if path, err := exec.LookPath(name); err == nil && hint == "" {
 		hint = "To run the program of that name, write -pass " + path
 	}

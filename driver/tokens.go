@@ -10,14 +10,13 @@ import (
 	"unicode"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/ast/codec"
 	"github.com/graft/graft/parse"
 )
 
 // writeTokens is -dtokens. It lists the tokens that precede an error too.
 func writeTokens(w io.Writer, in Input, locations bool) error {
-	if codec.IsBinary(in.Data) {
-		return ast.Errorf(wholeFile(in.Name), "A binary tree has no tokens for -dtokens to list.")
+	if !in.isSource() {
+		return ast.Errorf(wholeFile(in.Name), "A tree has no tokens for -dtokens to list.")
 	}
 	tokens, err := parse.Tokens(in.Name, string(in.Data), parse.Options{Version: in.Version})
 	out := bufio.NewWriter(w) // keeps the first error for Flush

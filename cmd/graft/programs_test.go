@@ -22,7 +22,7 @@ import (
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"graft":       main,
-		"custom":      func() { driver.Main(append(passes.All(), appendPass, cookiePass, malformedPass, panicPass)...) },
+		"custom":      func() { driver.Main(append(passes.All(), appendPass, cookiePass, tastePass, malformedPass, panicPass)...) },
 		"append-pass": func() { mapper.Main(appendPass) },
 	})
 }
@@ -59,6 +59,14 @@ var cookiePass = &mapper.Pass{
 			return nil
 		}
 	},
+}
+
+var tastePass = &mapper.Pass{
+	Name: "taste",
+	Doc:  "[%flavour] is the cookie of that name",
+	Rules: []mapper.Rule{mapper.ExprExtension("flavour", mapper.Empty, func(c *mapper.Context, _ struct{}) (ast.Expr, error) {
+		return c.Cookie("flavour"), nil
+	})},
 }
 
 var malformedPass = &mapper.Pass{

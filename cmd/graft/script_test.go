@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -27,6 +28,8 @@ import (
 //	marshal FILE OBJECTS HEX…         write a 5.3 implementation with this Marshal data
 //	[ocaml5.3] [ocaml4.14] …          that OCaml is installed
 //	ocaml 5.3                         put that OCaml on PATH, until the next such command
+//	[tool:NAME] [findlib:NAME]        that program is on PATH; ocamlfind has that package
+//	usego                             let go use the test's own caches, and no network
 //	$EXAMPLES, $ROOT                  the examples folder, and the checkout
 //
 // A script fails if graft leaves a temporary file behind.
@@ -35,22 +38,28 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	goEnv, err := exec.Command("go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOFLAGS", "GOTOOLCHAIN").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata",
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
 		UpdateScripts:       os.Getenv("UPDATE_GOLDEN") != "",
-		Condition:           hasOCaml,
+		Condition:           condition,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits":   command(2, exits),
 			"await":   command(1, await),
 			"gone":    command(1, gone),
 			"marshal": command(3, marshal),
 			"ocaml":   command(1, useOCaml),
+			"usego":   command(0, func(ts *testscript.TestScript, _ []string) { useGo(ts, goEnv) }),
 		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("ROOT", root)
 			env.Setenv("EXAMPLES", filepath.Join(root, "examples"))
+			env.Setenv("GRAFT_CACHE", filepath.Join(env.WorkDir, ".cache"))
 			temp := env.Getenv("TMPDIR")
 			env.Defer(func() {
 				left, _ := filepath.Glob(filepath.Join(temp, "graft-*"))
@@ -82,16 +91,33 @@ func findOCaml(version string) (*oracle.OCaml, error) {
 	return oracle.Find(v)
 }
 
-func hasOCaml(condition string) (bool, error) {
-	version, ok := strings.CutPrefix(condition, "ocaml")
-	if _, err := ast.ParseVersion(version); !ok || err != nil {
-		return false, fmt.Errorf("unknown condition %q", condition)
+// condition tells whether an outside tool is there. A missing one is an error if
+// tools are required.
+func condition(text string) (_ bool, err error) {
+	kind, name, _ := strings.Cut(text, ":")
+	version, isOCaml := strings.CutPrefix(text, "ocaml")
+	switch _, unknown := ast.ParseVersion(version); {
+	case kind == "tool":
+		_, err = exec.LookPath(name)
+	case kind == "findlib":
+		err = exec.Command("ocamlfind", "query", name).Run()
+	case isOCaml && unknown == nil:
+		_, err = findOCaml(version)
+	default:
+		return false, fmt.Errorf("unknown condition %q", text)
 	}
-	_, err := findOCaml(version)
 	if err != nil && oracle.Required() {
-		return false, err
+		return false, fmt.Errorf("%s: %w", text, err)
 	}
 	return err == nil, nil
+}
+
+func useGo(ts *testscript.TestScript, goEnv []byte) {
+	settings := map[string]string{"GOPROXY": "off"}
+	ts.Check(json.Unmarshal(goEnv, &settings))
+	for name, value := range settings {
+		ts.Setenv(name, value)
+	}
 }
 
 func useOCaml(ts *testscript.TestScript, args []string) {

@@ -22,12 +22,15 @@ const (
 	maxMessages = 16 << 20
 )
 
-// A Command is a program that works in the background, with no standard input.
+// A Command is a program that works in the background.
 type Command struct {
 	Path string
 	Args []string
 	Dir  string   // empty for the current folder
 	Env  []string // KEY=value settings to add
+
+	Stdin  io.Reader // nil for none
+	Stdout io.Writer // nil if it is for messages too
 }
 
 // An ExitError tells how a command failed, as the rest of a sentence that starts
@@ -49,7 +52,7 @@ func fatalSignal(state *os.ProcessState) syscall.Signal {
 	return 0
 }
 
-// Run runs c in a process group of its own, and copies both of its output streams
+// Run runs c in a process group of its own, and copies its messages
 // to log. When c exits or ctx is done, the whole group is ended. The error is
 // ctx's cause, an [ExitError], or why c could not start.
 func (c Command) Run(ctx context.Context, log io.Writer) error {
@@ -91,6 +94,9 @@ func (c Command) Run(ctx context.Context, log io.Writer) error {
 func (c Command) start(ctx context.Context, output *os.File) (*exec.Cmd, error) {
 	cmd := exec.CommandContext(ctx, c.Path, c.Args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = c.Dir, output, output, c.attributes()
+	if cmd.Stdin = c.Stdin; c.Stdout != nil {
+		cmd.Stdout = c.Stdout
+	}
 	if c.Env != nil {
 		cmd.Env = append(cmd.Environ(), c.Env...)
 	}

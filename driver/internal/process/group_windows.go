@@ -11,7 +11,10 @@ const shell = "cmd.exe"
 // Shell returns the command that has the shell run line with these arguments after it.
 func Shell(line string, args ...string) Command {
 	// cmd.exe does not read the quoting that os/exec writes.
-	return Command{Path: shell, Args: []string{`/s /c "` + line + ` "` + strings.Join(args, `" "`) + `""`}}
+	for _, arg := range args {
+		line += ` "` + arg + `"`
+	}
+	return Command{Path: shell, Args: []string{`/s /c "` + line + `"`}}
 }
 
 func (c Command) attributes() *syscall.SysProcAttr {

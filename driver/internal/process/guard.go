@@ -51,6 +51,10 @@ func (g *Guard) Do(ctx context.Context, work func(context.Context) error) error 
 	return err
 }
 
+// Prepare starts handling signals in the background, so that work which is sure to
+// come does not wait for the threads that this takes.
+func (g *Guard) Prepare() { go g.watching.Do(g.watch) }
+
 // guarded is the key that marks the context of work inside a Guard.
 type guarded struct{}
 

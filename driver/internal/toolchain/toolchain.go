@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/graft/graft/ast"
@@ -23,24 +24,63 @@ var ErrRejected = errors.New("the compiler rejected the program")
 type Compiler struct {
 	Version ast.Version
 
+	// Rewrites is set if the flags or the packages make it run rewriters of its own.
+	Rewrites bool
+
 	name, path string
+	args       []string // that go before the files
+	flagsStart int      // where the user's flags start in args
+}
+
+// Options are the user's additions to the compiler's command line.
+type Options struct {
+	Flags    []string
+	Packages []string // for ocamlfind
 }
 
 // Find looks the compiler up on PATH, and asks for its version.
-func Find(ctx context.Context, name string) (*Compiler, error) {
-	path, err := exec.LookPath(name)
-	if err != nil {
-		return nil, fmt.Errorf("-backend %s needs OCaml, but %s is not on PATH", name, name)
+func Find(ctx context.Context, name string, opts Options) (_ *Compiler, err error) {
+	c := &Compiler{name: name, Rewrites: slices.Contains(opts.Flags, "-ppx")}
+	if len(opts.Packages) > 0 {
+		err = c.useFindlib(ctx, strings.Join(opts.Packages, ","))
+	} else if c.path, err = exec.LookPath(name); err != nil {
+		err = fmt.Errorf("-backend %s needs OCaml, but %s is not on PATH", name, name)
 	}
-	out, err := exec.CommandContext(ctx, path, "-version").Output()
 	if err != nil {
-		return nil, fmt.Errorf("%s -version failed: %w", path, err)
+		return nil, err
 	}
-	version, err := ast.ParseVersion(strings.TrimSpace(string(out)))
+	version, err := c.ask(ctx, append(c.args, "-version")...)
 	if err != nil {
-		return nil, fmt.Errorf("cannot use %s: %w", path, err)
+		return nil, err
 	}
-	return &Compiler{version, name, path}, nil
+	if c.Version, err = ast.ParseVersion(version); err != nil {
+		return nil, fmt.Errorf("cannot use %s: %w", c.path, err)
+	}
+	c.flagsStart, c.args = len(c.args), append(c.args, opts.Flags...)
+	return c, nil
+}
+
+// useFindlib has ocamlfind run the compiler that the packages were built for.
+func (c *Compiler) useFindlib(ctx context.Context, packages string) (err error) {
+	if c.path, err = exec.LookPath("ocamlfind"); err != nil {
+		return errors.New("-package needs ocamlfind, which is not on PATH")
+	}
+	rewriters, err := c.ask(ctx, append([]string{"printppx"}, strings.Split(packages, ",")...)...)
+	c.Rewrites = c.Rewrites || rewriters != ""
+	c.args = []string{c.name, "-package", packages, "-linkpkg"}
+	return err
+}
+
+// ask returns what the compiler's program prints for these arguments.
+func (c *Compiler) ask(ctx context.Context, args ...string) (string, error) {
+	out, err := exec.CommandContext(ctx, c.path, args...).Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
+		return "", errors.New(strings.TrimSpace(string(exit.Stderr)))
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s %s failed: %w", c.path, strings.Join(args, " "), err)
+	}
+	return strings.TrimSpace(string(out)), nil
 }
 
 // stem returns a source's name without its folder and suffixes.
@@ -70,12 +110,20 @@ func (c *Compiler) Link(ctx context.Context, dir string, files []*ast.File, log 
 	}
 	executable := filepath.Join(dir, stem(files[len(files)-1].Name)+".exe")
 	// The compiler runs in the user's folder, where it finds the sources to quote.
-	cmd := process.Command{Path: c.path, Args: []string{"-g", "-I", dir, "-o", executable}, Env: []string{"TMPDIR=" + dir}}
+	cmd := process.Command{Path: c.path, Args: slices.Clone(c.args), Env: []string{"TMPDIR=" + dir}}
 	if c.Version >= ast.OCaml500 {
 		cmd.Args = append(cmd.Args, "-nocwd")
 	} else if stale, _ := filepath.Glob("*.cmi"); len(stale) > 0 {
 		cmd.Dir = dir // they would hide the program's own
+		for i, arg := range cmd.Args {
+			if _, err := os.Stat(arg); err == nil && (strings.ContainsAny(arg, "./") || i > 0 && cmd.Args[i-1] == "-I") {
+				cmd.Args[i], _ = filepath.Abs(arg)
+			}
+		}
 	}
+	// The program's own modules hide those of the user's -I, and follow the user's libraries.
+	cmd.Args = slices.Insert(cmd.Args, c.flagsStart, "-g", "-I", dir)
+	cmd.Args = append(cmd.Args, "-o", executable)
 	var renames []string
 	stems := map[string]string{} // X.mli and x.ml must get one spelling
 	for _, f := range files {

@@ -1,0 +1,42 @@
+// Package cache keeps what graft would otherwise work out on every run. All of it
+// may be deleted at any time.
+package cache
+
+import (
+	"fmt"
+	"hash/fnv"
+	"os"
+	"path/filepath"
+)
+
+// Path returns the place of the entry that the key's words name, among the entries
+// of one kind. It makes no file or folder.
+func Path(kind string, key ...string) (string, error) {
+	root := os.Getenv("GRAFT_CACHE")
+	if root == "" {
+		user, err := os.UserCacheDir()
+		if err != nil {
+			return "", fmt.Errorf("graft has no folder for its cache (%w): set GRAFT_CACHE to one", err)
+		}
+		root = filepath.Join(user, "graft")
+	}
+	return filepath.Abs(filepath.Join(root, kind, Digest(key...)))
+}
+
+// Digest returns a short name for a list of words.
+func Digest(words ...string) string {
+	h := fnv.New128a()
+	for _, word := range words {
+		fmt.Fprintf(h, "%d:%s", len(word), word)
+	}
+	return fmt.Sprintf("%x", h.Sum(nil))
+}
+
+// Stamp returns a text that changes when the file at path is written, made or removed.
+func Stamp(path string) string {
+	info, err := os.Stat(path)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+}

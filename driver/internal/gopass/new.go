@@ -1,0 +1,66 @@
+package gopass
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/parse"
+)
+
+// template holds the files of a new pass, with NAME for its name. Each has the
+// suffix .in, to hide it from the go command.
+//
+//go:embed template
+var template embed.FS
+
+// New makes the folder dir, with a module that has a pass and its test. The pass
+// and its extension are named after dir. If New fails, it leaves nothing.
+func New(ctx context.Context, dir string) (err error) {
+	name := strings.ReplaceAll(filepath.Base(dir), "-", "_")
+	if !isPassName(name) {
+		return fmt.Errorf("%q cannot name a pass: use lowercase letters, digits and underscores, and start with a letter", filepath.Base(dir))
+	}
+	if err := os.Mkdir(dir, 0o777); errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s exists already", dir)
+	} else if err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil {
+			_ = os.RemoveAll(dir)
+		}
+	}()
+	err = fs.WalkDir(template, "template", func(path string, entry fs.DirEntry, err error) error {
+		target := filepath.Join(dir, strings.TrimSuffix(strings.TrimPrefix(path, "template"), ".in"))
+		if err != nil || entry.IsDir() {
+			return errors.Join(err, os.MkdirAll(target, 0o777))
+		}
+		text, err := template.ReadFile(path)
+		return errors.Join(err, os.WriteFile(target, []byte(strings.ReplaceAll(string(text), "NAME", name)), 0o666))
+	})
+	if err != nil {
+		return err
+	}
+	abs, err := filepath.Abs(dir)
+	if err != nil {
+		return err
+	}
+	// A bare name could be that of a standard package, such as log.
+	return Self().initModule(ctx, abs, "example.com/"+name)
+}
+
+// isPassName reports whether name suits both a Go module and a new OCaml extension.
+func isPassName(name string) bool {
+	if strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" || strings.HasPrefix(name, "_") || name == "error" {
+		return false
+	}
+	_, err := parse.Expr(name, "[%"+name+"]", parse.Options{Version: ast.DefaultVersion})
+	return err == nil
+}

@@ -1,0 +1,71 @@
+package driver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/graft/graft/driver/internal/process"
+)
+
+// DefaultTimeout is how long the command line gives an external pass for one file.
+const DefaultTimeout = 2 * time.Minute
+
+// A runner runs the program of an external pass, whatever form of tree that takes.
+type runner struct {
+	name    string
+	timeout time.Duration
+	guard   *process.Guard // nil unless the command line made the step
+}
+
+func (r *runner) Name() string { return r.name }
+
+// exchange writes input to a file, calls run on that and on an empty file, and
+// returns what the second then holds.
+func (r *runner) exchange(ctx context.Context, input []byte, run func(ctx context.Context, in, out string) error) (output []byte, _ error) {
+	err := r.guard.InTempDir(ctx, func(ctx context.Context, dir string) (err error) {
+		in, out := filepath.Join(dir, "in"), filepath.Join(dir, "out")
+		if err := errors.Join(os.WriteFile(in, input, 0o600), os.WriteFile(out, nil, 0o600)); err != nil {
+			return fmt.Errorf("could not be given its input: %w", err)
+		}
+		if r.timeout > 0 {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeoutCause(ctx, r.timeout, fmt.Errorf("did not finish within %v, and was ended (see -pass-timeout)", r.timeout))
+			defer cancel()
+		}
+		if err = run(ctx, in, out); err == nil {
+			output, err = readOutput(out)
+		}
+		return err
+	})
+	return output, err
+}
+
+func readOutput(path string) ([]byte, error) {
+	switch info, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err == nil && !info.Mode().IsRegular():
+		return nil, errors.New("replaced its output with something that is not a file")
+	case err == nil && info.Size() > maxInput:
+		return nil, fmt.Errorf("wrote %d bytes, and graft's limit is %d", info.Size(), maxInput)
+	}
+	output, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("left an output that cannot be read: %w", err)
+	}
+	return output, nil
+}
+
+// log returns where the messages of u's external passes go.
+func (u *Unit) log() io.Writer {
+	if u.Log == nil {
+		return io.Discard
+	}
+	return u.Log
+}

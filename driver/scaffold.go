@@ -1,0 +1,24 @@
+package driver
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/graft/graft/driver/internal/gopass"
+)
+
+// scaffold is the command "graft new".
+func (c *cli) scaffold(ctx context.Context, operands []string) error {
+	if len(operands) != 1 {
+		return usageErrorf("new", "new takes one argument, the name of the pass")
+	}
+	dir := operands[0]
+	if err := c.guard.Do(ctx, func(ctx context.Context) error { return gopass.New(ctx, dir) }); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintf(c.stdout, "The pass is in main.go, and its test cases are in testdata. Try it:\n\n"+
+		"  cd %s\n  go test\n  graft -pass . example.ml\n", shellquote.Join(dir))
+	return err
+}

@@ -94,6 +94,15 @@ func (c *Context) ReadFile(path string) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
+// Resolve returns a path that is relative to the source file at c.Loc as one that
+// [Context.ReadFile] can open.
+func (c *Context) Resolve(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(filepath.Dir(c.Loc.Start().Line().File), path)
+}
+
 // Errorf returns an error at c.Loc, for a rule to return or to [Context.Report].
 func (c *Context) Errorf(format string, args ...any) *ast.Diagnostic {
 	return ast.Errorf(c.Loc, format, args...)

@@ -96,6 +96,14 @@ func splitModule(written string) (name string, modules []string) {
 	return written, nil
 }
 
+// ExtensionOf returns the extension that n is, in whatever category, or nil.
+func ExtensionOf(n ast.Node) *ast.Extension {
+	if slot := extensionSlot(n); slot != nil {
+		return *slot
+	}
+	return nil
+}
+
 // extensionSlot returns the field of n that holds its extension, or nil if n is
 // not an extension node.
 func extensionSlot(n ast.Node) **ast.Extension {

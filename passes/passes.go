@@ -3,14 +3,26 @@ package passes
 
 import (
 	"github.com/graft/graft/mapper"
+	"github.com/graft/graft/passes/blob"
 	"github.com/graft/graft/passes/deriving"
 	"github.com/graft/graft/passes/getenv"
+	"github.com/graft/graft/passes/here"
+	"github.com/graft/graft/passes/inlinetest"
+	"github.com/graft/graft/passes/interpolate"
+	"github.com/graft/graft/passes/let"
+	"github.com/graft/graft/passes/optcomp"
 )
 
 // All returns the built-in passes, in order of name.
 func All() []*mapper.Pass {
 	return []*mapper.Pass{
+		blob.Pass,
 		deriving.Pass,
 		getenv.Pass,
+		here.Pass,
+		let.Pass,
+		optcomp.Pass,
+		interpolate.Pass,
+		inlinetest.Pass,
 	}
 }

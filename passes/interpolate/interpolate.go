@@ -1,0 +1,145 @@
+// Package interpolate is the pass called string, which puts values into string
+// literals as ppx_string does.
+package interpolate
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/ast/token"
+	"github.com/graft/graft/mapper"
+	"github.com/graft/graft/parse"
+)
+
+// Pass expands [%string "…"] and {%string|…|}.
+var Pass = &mapper.Pass{
+	Name:  "string",
+	Doc:   `[%string "x = %{x#Int}"] puts the values of expressions into a string`,
+	Rules: []mapper.Rule{mapper.ExprExtension("string", mapper.StringLiteral, expand)},
+}
+
+func expand(c *mapper.Context, literal ast.Constant) (ast.Expr, error) {
+	var (
+		parts []ast.Expr
+		errs  []error
+	)
+	s := newSource(c, literal)
+	for at := 0; at < len(s.text); {
+		plain, rest, found := strings.Cut(s.text[at:], "%{")
+		if plain != "" {
+			parts = append(parts, c.Expr("$1", plain))
+		}
+		if !found {
+			break
+		}
+		at += len(plain) + len("%{")
+		inside, _, closed := strings.Cut(rest, "}")
+		if !closed {
+			errs = append(errs, ast.Errorf(s.loc(at-len("%{"), at), "This %%{ has no closing }.").
+				Notef(ast.Loc{}, `For the characters themselves, write %%{"%%"}{.`))
+			break
+		}
+		part, err := s.field(at, inside)
+		parts, errs = append(parts, part), append(errs, err)
+		at += len(inside) + len("}")
+	}
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
+	}
+	if !strings.Contains(s.text, "%{") {
+		return c.Expr("$1", s.text), nil
+	}
+	return c.Expr(`String.concat "" [$1...]`, parts), nil
+}
+
+// field translates what stands between braces, at an offset of the text:
+//
+//	EXPR   EXPR#Module   EXPR#Module:WIDTH   EXPR#:WIDTH
+func (s *source) field(at int, text string) (ast.Expr, error) {
+	hash := strings.LastIndexByte(text, '#')
+	module, width, padded := strings.Cut(text[hash+1:], ":")
+	names := strings.Split(strings.TrimSpace(module), ".")
+	converted := isModulePath(names)
+	hasSuffix := converted || padded && strings.TrimSpace(module) == ""
+	if hash < 0 || !hasSuffix {
+		return s.parse(at, text) // any # in it is the expression's own
+	}
+	value, err := s.parse(at, text[:hash])
+	if err != nil {
+		return nil, err
+	}
+	if converted {
+		convert := ast.NewPath(s.loc(at+hash+1, at+hash+1+len(module)), names[0], names[1:]...).Dot("to_string")
+		value = s.c.At(value).Expr("$1 $2", convert, value)
+	}
+	if !padded {
+		return value, nil
+	}
+	columns, err := s.parse(at+len(text)-len(width), width)
+	if err != nil {
+		return nil, err
+	}
+	return s.c.Expr(`let text = $1 in String.make (max 0 ($2 - String.length text)) ' ' ^ text`, value, columns), nil
+}
+
+func isModulePath(names []string) bool {
+	for _, name := range names {
+		if !token.IsUpper(name) {
+			return false
+		}
+	}
+	return true
+}
+
+// A source is the text of a literal, which knows where its bytes are in the file.
+type source struct {
+	c     *mapper.Context
+	text  string
+	whole ast.Loc
+	exact bool // no escape has shifted the bytes
+
+	line *ast.Line // of the byte at offset seen
+	seen int
+}
+
+func newSource(c *mapper.Context, literal ast.Constant) *source {
+	loc := c.AtLoc(literal.TextLoc).Loc
+	exact := loc.End().Offset()-loc.Start().Offset() == len(literal.Text)
+	return &source{c: c, text: literal.Text, whole: loc, exact: exact, line: loc.Start().Line()}
+}
+
+// pos returns the position of an offset of an exact text. Offsets must not decrease.
+func (s *source) pos(offset int) ast.Pos {
+	base := s.whole.Start().Offset()
+	for ; s.seen < offset; s.seen++ {
+		if s.text[s.seen] == '\n' {
+			s.line = &ast.Line{File: s.line.File, Number: s.line.Number + 1, Start: base + s.seen + 1}
+		}
+	}
+	return s.line.At(base + offset)
+}
+
+// loc returns the place of a part of the text, or of it all if that is not known.
+func (s *source) loc(from, to int) ast.Loc {
+	if !s.exact {
+		return s.whole
+	}
+	return ast.Span(s.pos(from), s.pos(to))
+}
+
+// parse reads the expression that stands at an offset of the text.
+func (s *source) parse(at int, code string) (ast.Expr, error) {
+	if strings.TrimSpace(code) == "" {
+		return nil, ast.Errorf(s.loc(at, at+len(code)), "Expected an expression here, as in %%{name} or %%{count#Int:4}.")
+	}
+	e, err := parse.Expr("", code, parse.Options{Version: s.c.Version(), Start: s.loc(at, at).Start()})
+	if s.exact {
+		return e, err
+	}
+	if d, ok := errors.AsType[*ast.Diagnostic](err); ok {
+		return nil, ast.Errorf(s.whole, "In %%{%s}: %s", code, d.Message)
+	}
+	relocate := mapper.Mapper{OnLoc: func(*mapper.Mapper, ast.Loc) ast.Loc { return s.whole.Ghost() }}
+	return relocate.Expr(e), nil
+}

@@ -1,0 +1,159 @@
+// Package optcomp is the pass for conditional compilation, as in ppx_optcomp.
+package optcomp
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/mapper"
+	"github.com/graft/graft/parse"
+)
+
+// Pass obeys [%%if], [%%define] and the other directives, and [@if].
+var Pass = &mapper.Pass{
+	Name:  "optcomp",
+	Doc:   "[%%if ocaml_version >= (5, 0, 0)] … [%%else] … [%%endif] keeps code on a condition",
+	Setup: setup,
+}
+
+func setup(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
+	var given definitions
+	flags.Var(&given, "define", "define a variable, as `NAME[=EXPR]`")
+	undefined := flags.StringArray("undef", nil, "make `NAME` known but not defined")
+	names := directiveNames()
+	rule := mapper.Traverse(func(c *mapper.Context) *mapper.Mapper {
+		if !slices.ContainsFunc(names, c.Mentions) {
+			return nil
+		}
+		p := &processor{c: c, env: predefined(c.Version())}
+		for _, d := range given {
+			p.env.set(d.name, d.value)
+		}
+		for _, name := range *undefined {
+			p.env.set(name, nil)
+		}
+		return p.mapper()
+	}, names...)
+	return func(*mapper.Context) []mapper.Rule { return []mapper.Rule{rule} }
+}
+
+func predefined(v ast.Version) *env {
+	system := "Unix"
+	if runtime.GOOS == "windows" {
+		system = "Win32"
+	}
+	return &env{values: map[string]value{
+		"ocaml_version":   tuple{integer(v / 100), integer(v % 100), integer(0)},
+		"os_type":         text(system),
+		"flambda_backend": boolean(false),
+		"flambda2":        boolean(false),
+	}}
+}
+
+// definitions is the value of the flag -define.
+type definitions []definition
+
+type definition struct {
+	name  string
+	value value
+}
+
+func (d *definitions) String() string { return "" }
+func (d *definitions) Type() string   { return "definition" }
+
+func (d *definitions) Set(argument string) error {
+	name, source, ok := strings.Cut(argument, "=")
+	if !ok {
+		source = "()"
+	}
+	e, err := parse.Expr("-define", source, parse.Options{})
+	if err != nil {
+		return err
+	}
+	v, err := (&env{values: map[string]value{}}).evaluate(e)
+	if err != nil {
+		return fmt.Errorf("%w (a string needs its double quotes)", err)
+	}
+	*d = append(*d, definition{name, v})
+	return nil
+}
+
+// A processor works on one file.
+type processor struct {
+	c         *mapper.Context
+	env       *env
+	importing []string
+}
+
+func (p *processor) mapper() *mapper.Mapper {
+	p.env.show = func(loc ast.Loc, v value) { p.c.AtLoc(loc).Warn("SHOW " + v.String()) }
+	return &mapper.Mapper{
+		OnItems:           block(p, (*mapper.Mapper).Item),
+		OnSigItems:        block(p, (*mapper.Mapper).SigItem),
+		OnClassFields:     block(p, (*mapper.Mapper).ClassField),
+		OnClassTypeFields: block(p, (*mapper.Mapper).ClassTypeField),
+		OnConstructorDecls: func(m *mapper.Mapper, list []*ast.ConstructorDecl) []*ast.ConstructorDecl {
+			return filterMap(list, func(d *ast.ConstructorDecl) (*ast.ConstructorDecl, bool) {
+				if d, ok := guarded(p, d); ok {
+					return m.ConstructorDecl(d), true
+				}
+				return nil, false
+			})
+		},
+		OnCases: p.cases,
+	}
+}
+
+func (p *processor) cases(m *mapper.Mapper, list []*ast.Case) []*ast.Case {
+	kept := filterMap(list, func(k *ast.Case) (*ast.Case, bool) {
+		pattern, ok := guarded(p, k.Pattern)
+		if !ok {
+			return nil, false
+		}
+		if pattern != k.Pattern {
+			k = &ast.Case{Pattern: pattern, Guard: k.Guard, Body: k.Body}
+		}
+		return m.Case(k), true
+	})
+	if len(kept) == 0 && len(list) > 0 {
+		p.c.Report(p.c.At(list[0].Pattern).Errorf("The conditions leave no case here."))
+		return list
+	}
+	return kept
+}
+
+// guarded returns n without its [@if], and whether that lets it stay.
+func guarded[N ast.Node](p *processor, n N) (N, bool) {
+	condition, ok := mapper.NewAttribute(prefix+"if", mapper.Expr).Get(p.c, n)
+	if !ok {
+		return n, true
+	}
+	keep, err := p.env.holds(condition)
+	p.c.Report(err)
+	isIf := func(a *ast.Attribute) bool { return strings.TrimPrefix(a.Name.Text, prefix) == "if" }
+	return ast.WithAttrs(n, slices.DeleteFunc(slices.Clone(n.Attributes()), isIf)), keep || err != nil
+}
+
+// filterMap returns what f makes of the elements that it keeps, or list itself if
+// that is no change.
+func filterMap[N comparable](list []N, f func(N) (N, bool)) []N {
+	var out []N
+	for i, n := range list {
+		mapped, keep := f(n)
+		if out == nil && (!keep || mapped != n) {
+			out = append(make([]N, 0, len(list)), list[:i]...)
+		}
+		if out != nil && keep {
+			out = append(out, mapped)
+		}
+	}
+	if out == nil {
+		return list
+	}
+	return out
+}

@@ -2,8 +2,9 @@ package parse
 
 import "github.com/graft/graft/ast"
 
+// atLocalItem leaves out let val = …, where a keyword was meant as a name.
 func (p *parser) atLocalItem() bool {
-	return p.starts(startsItem) && !p.at(kSemiSemi) && !p.at(kInclude)
+	return p.starts(startsItem) && !p.at(kSemiSemi) && !p.at(kInclude) && p.peek(1) != kEqual
 }
 
 // localItem parses what follows the head of the let. The three items that every
@@ -43,11 +44,12 @@ func (p *parser) localItem(h head) openExpr {
 //	           | exception sugar constructor-name constructor-args { attribute }
 //	           | open [ ! ] sugar module-expr
 func (p *parser) classicItem(h head) openExpr {
+	if k := p.tok.kind; k != kModule && k != kException && k != kOpen || k == kModule && (p.peek(1) == kType || p.peek(1) == kRec) {
+		p.need(ast.OCaml505, p.item().Location(), "This kind of local definition")
+	}
 	keyword := p.opener()
-	if k := keyword.kind; k != kModule && k != kException && k != kOpen || k == kModule && (p.at(kType) || p.at(kRec)) {
-		p.need(ast.OCaml505, p.span(h.start), "This kind of local definition")
-	} else if h.ext != nil || h.attrs != nil {
-		p.need(ast.OCaml505, p.span(h.start), "An extension or an attribute between \"let\" and "+quoted(k))
+	if h.ext != nil || h.attrs != nil {
+		p.need(ast.OCaml505, p.span(h.start), `An extension or an attribute between "let" and `+quoted(keyword.kind))
 	}
 	override := keyword.kind == kOpen && p.got(kBang)
 	p.sugar(&h)

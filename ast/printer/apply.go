@@ -220,7 +220,11 @@ func (p *printer) plainCall(e *ast.Apply) {
 		between = markSpace
 	}
 	p.open()
-	p.operand(e.Fn, levelHash)
+	if _, isNew := e.Fn.(*ast.New); isNew {
+		p.operand(e.Fn, levelApply)
+	} else {
+		p.operand(e.Fn, levelHash)
+	}
 	for i, a := range e.Args {
 		if hugs && i == first {
 			p.split(markDock, 2)

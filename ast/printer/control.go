@@ -142,8 +142,23 @@ func (p *printer) localItem(item ast.Item) {
 	comments := p.comments
 	p.comments = false
 	p.word("let ")
-	p.item(item)
+	if ext, ok := item.(*ast.ExtensionItem); ok && !startsLocally(ext.Ext.Payload) {
+		p.extensionItem(ext.Ext, ext.Attrs)
+	} else {
+		p.item(item)
+	}
 	p.comments = comments
+}
+
+// startsLocally reports whether the keyword of a payload's first item, if any, can follow let.
+func startsLocally(payload ast.Payload) bool {
+	if items, ok := payload.(*ast.ItemsPayload); ok && len(items.Items) > 0 {
+		switch items.Items[0].(type) {
+		case *ast.ValueItem, *ast.IncludeItem:
+			return false
+		}
+	}
+	return true
 }
 
 // subject writes what a match looks at or an if tests, and the keyword after it.

@@ -50,6 +50,11 @@ func isSmall(e ast.Expr) bool {
 		return e.Arg == nil
 	case *ast.Variant:
 		return e.Arg == nil
+	case *ast.Tuple:
+		return !slices.ContainsFunc(e.Parts, func(part *ast.Part) bool {
+			c, ok := part.Value.(*ast.Literal)
+			return !ok || c.Value.Kind == ast.StringConstant
+		})
 	}
 	return false
 }

@@ -22,8 +22,10 @@ func (p *printer) end(t trailer) {
 	p.itemAttributes(t.attrs)
 	p.close()
 	if t.doc != "" {
+		p.nest() // so that the gap after the comment sees several lines, and is blank
 		p.line(0)
 		p.comment(t.doc)
+		p.close()
 	}
 }
 

@@ -111,10 +111,17 @@ func (l *layout) close() {
 	l.groups = l.groups[:len(l.groups)-1]
 	l.marks[g.open].end = int32(len(l.marks))
 	l.marks = append(l.marks, mark{pos: len(l.text), kind: markClose})
-	l.waiting = append(l.waiting, g.open)
+	l.wait(g.open)
 	if g.last >= 0 {
-		l.waiting = append(l.waiting, g.last)
+		l.wait(g.last)
 	}
+}
+
+// wait makes a mark's size end at the next break. The text up to there counts,
+// but not what forces the groups around it in the meantime.
+func (l *layout) wait(index int32) {
+	l.marks[index].size += l.weight
+	l.waiting = append(l.waiting, index)
 }
 
 func (l *layout) space(offset int8) { l.split(markSpace, offset) }
@@ -135,25 +142,25 @@ func (l *layout) split(kind markKind, offset int8) {
 	if kind >= markLine {
 		l.force()
 	}
-	switch index := int32(len(l.marks)); kind {
+	index := int32(len(l.marks))
+	l.marks = append(l.marks, mark{pos: len(l.text), size: -len(l.text) - l.weight, kind: kind, offset: offset})
+	switch kind {
 	case markFill, markDock, markGap:
 		l.groups[len(l.groups)-1].last = index
 	case markSoft:
-		l.waiting = append(l.waiting, index)
+		l.wait(index)
 	}
-	l.marks = append(l.marks, mark{pos: len(l.text), size: -len(l.text) - l.weight, kind: kind, offset: offset})
 	l.char(' ')
 }
 
 // measure completes the sizes that end at a break here.
 func (l *layout) measure() {
-	here := len(l.text) + l.weight
 	for _, i := range l.waiting {
-		l.marks[i].size += here
+		l.marks[i].size += len(l.text)
 	}
 	l.waiting = l.waiting[:0]
 	if g := &l.groups[len(l.groups)-1]; g.last >= 0 {
-		l.marks[g.last].size += here
+		l.marks[g.last].size += len(l.text) + l.weight
 		g.last = -1
 	}
 }

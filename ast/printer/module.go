@@ -156,7 +156,11 @@ func (p *printer) module(m ast.ModuleExpr, least modLevel) {
 		p.module(m.Body, modFunctor)
 	case *ast.ApplyModule:
 		p.module(m.Functor, modApply)
-		p.soft(4)
+		if _, hugs := m.Arg.(*ast.StructModule); hugs {
+			p.char(' ')
+		} else {
+			p.soft(4)
+		}
 		p.functorArg(m.Arg)
 	case *ast.ConstraintModule:
 		p.char('(')

@@ -130,9 +130,11 @@ func (p *printer) typeForm(t ast.Type) {
 	case *ast.VariantType:
 		p.variantType(t)
 	case *ast.PackageType:
+		p.open()
 		p.word("(module ")
 		p.packageType(t.Package)
 		p.char(')')
+		p.close()
 	case *ast.OpenType:
 		p.need(ast.OCaml502, t.Loc, "Opening a module in a type")
 		p.longPath(&t.Path, upperName)
@@ -313,7 +315,7 @@ func (p *printer) packageConstraint(pkg *ast.Package) {
 }
 
 func (p *printer) packageType(pkg *ast.Package) {
-	p.open()
+	p.nest()
 	p.longPath(&pkg.Path, eitherName)
 	for i, c := range pkg.Types {
 		p.space(2)

@@ -2,10 +2,7 @@
 // The lexer and the printer share it, so that they cannot disagree.
 package token
 
-import (
-	"strings"
-	"unicode/utf8"
-)
+import "unicode/utf8"
 
 // IsKeyword reports whether name is reserved in a version of OCaml, given as
 // 100 times its major number plus its minor number. The operators that are
@@ -40,7 +37,12 @@ func IsUpper(name string) bool {
 }
 
 func isWord(name string) bool {
-	return !strings.ContainsFunc(name, func(r rune) bool { return !IsNameChar(r) })
+	for _, r := range name {
+		if ('a' > r || r > 'z') && !IsNameChar(r) { // the first test settles most letters
+			return false
+		}
+	}
+	return true
 }
 
 // IsNameChar reports whether r may follow the first character of a name.

@@ -1,0 +1,109 @@
+package deriving_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/tools/txtar"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/ast/printer"
+	"github.com/graft/graft/driver/passtest"
+	"github.com/graft/graft/internal/oracle"
+	"github.com/graft/graft/mapper"
+	"github.com/graft/graft/parse"
+	"github.com/graft/graft/passes/deriving"
+)
+
+func TestGolden(t *testing.T) { passtest.Run(t, "testdata/*.txtar", deriving.Pass) }
+
+func TestTemplates(t *testing.T) { passtest.CheckTemplates(t, ".") }
+
+// The agree_ cases print the same when ppx_deriving writes their functions.
+func TestAgreesWithPpxDeriving(t *testing.T) {
+	ocamlfind := oracle.NeedTool(t, "ocamlfind")
+	query, err := exec.Command(ocamlfind, "query", "ppx_deriving.std", "ppx_deriving_yojson.runtime").CombinedOutput()
+	if err != nil {
+		oracle.Missing(t, fmt.Errorf("ocamlfind query: %w: %s", err, query))
+	}
+	// Each case brings its own Yojson.Safe.t, so the plugin is named without the library that it would pull in.
+	eachProgram(t, "testdata/agree_*.txtar", func(t *testing.T, dir, source string) string {
+		write(t, dir, source)
+		run(t, dir, exec.Command(ocamlfind, "ocamlc", "-w", "-a", "-linkpkg", "-package", "ppx_deriving.std,ppx_deriving_yojson.runtime",
+			"-ppxopt", "ppx_deriving,package:ppx_deriving_yojson", "-o", "program", "input.ml"))
+		return run(t, dir, exec.Command(filepath.Join(dir, "program")))
+	})
+}
+
+// The golden tests use the newest compiler; this one uses the oldest.
+func TestOldestCompiler(t *testing.T) {
+	ocaml := oracle.Need(t, ast.OCaml413)
+	eachProgram(t, "testdata/*.txtar", func(t *testing.T, dir, source string) string {
+		write(t, dir, derive(t, source))
+		run(t, dir, ocaml.Command("ocamlc", "-w", "+a-70", "-warn-error", "+a", "-o", "program", "input.ml"))
+		return run(t, dir, ocaml.Command("ocamlrun", "program"))
+	})
+}
+
+// eachProgram checks what execute prints for each case that has a stdout section.
+func eachProgram(t *testing.T, glob string, execute func(t *testing.T, dir, source string) string) {
+	paths, err := filepath.Glob(glob)
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no cases match %s: %v", glob, err)
+	}
+	for _, path := range paths {
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		sections := map[string]string{}
+		for _, f := range archive.Files {
+			sections[f.Name] = string(f.Data)
+		}
+		if want, ok := sections["stdout"]; ok {
+			t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar"), func(t *testing.T) {
+				t.Parallel()
+				if diff := cmp.Diff(want, execute(t, t.TempDir(), sections["input.ml"])); diff != "" {
+					t.Errorf("standard output (-want +got):\n%s", diff)
+				}
+			})
+		}
+	}
+}
+
+func derive(t testing.TB, source string) string {
+	items, err := parse.Items("input.ml", source, parse.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	pass, err := deriving.Pass.Start(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	f, err := pass.Rewrite(&ast.File{Name: "input.ml", Items: items}, &mapper.Session{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return printer.String(f)
+}
+
+func write(t *testing.T, dir, source string) {
+	if err := os.WriteFile(filepath.Join(dir, "input.ml"), []byte(source), 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func run(t *testing.T, dir string, cmd *exec.Cmd) string {
+	var stderr strings.Builder
+	cmd.Dir, cmd.Stderr = dir, &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", cmd, err, &stderr)
+	}
+	return string(out)
+}

@@ -68,7 +68,7 @@ const judge = `let () = In_channel.input_lines stdin |> List.iter (fun s -> prin
   | exception Failure message -> message))`
 
 func TestAgainstOCaml(t *testing.T) {
-	ocaml := oracle.Need(t, ast.Version53)
+	ocaml := oracle.Need(t, ast.OCaml503)
 	random := rand.New(rand.NewPCG(1, 2))
 	pick := func(choices string) string {
 		all := strings.Split(choices, "|")

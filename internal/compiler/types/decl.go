@@ -1,0 +1,196 @@
+package types
+
+import "github.com/graft/graft/ast"
+
+// A Decl is what a [Symbol] stands for: a *[Value], a *[TypeDecl], the *[Constructor]
+// of an extension, or a [ModuleType], which is nil for an abstract module type.
+type Decl interface{ substitute(s *substitution) Decl }
+
+// A Value is a variable, or a primitive.
+type Value struct {
+	Type      *Type
+	Primitive string
+	Arity     int // of the primitive
+}
+
+// A Variance tells how a type depends on a parameter.
+type Variance uint8
+
+// The facts that make up a variance.
+const (
+	Positive Variance = 1 << iota
+	Negative
+	Injective
+
+	Invariant = Positive | Negative
+)
+
+// A TypeDecl defines a type. All the types in it are generic.
+type TypeDecl struct {
+	Params       []*Type
+	Variance     []Variance
+	Self         *Type // the type applied to Params, unless it is abstract
+	Manifest     *Type
+	Kind         ast.TypeKind
+	Private      bool
+	Constructors []*Constructor
+	Fields       []*Field
+	Constants    int  // how many constructors have no argument
+	Unboxed      bool // represented as its only field or argument
+	Flat         bool // a record of unboxed floats
+	Immediate    bool // declared to hold no pointer
+	Local        bool // a locally abstract type
+	// InlineIn is the constructor whose argument this record is, if any.
+	InlineIn *Constructor
+	// Follows tells that the declaration is joined to the one before it by "and".
+	Follows, NonRec bool
+}
+
+// IsAbbreviation reports whether the type may be replaced by its Manifest.
+func (d *TypeDecl) IsAbbreviation() bool {
+	if d.Manifest == nil {
+		return false
+	}
+	m := d.Manifest.Repr()
+	return !d.Private || d.Kind != ast.AbstractKind || m.Kind == Variant && m.Row.Private != nil
+}
+
+// A Constructor builds values of a variant or of an extensible type.
+type Constructor struct {
+	Name   string
+	Attrs  []*ast.Attribute
+	Args   []*Type
+	Result *Type
+	GADT   bool
+	// Inline is the type of its only argument, if that is an inline record.
+	Inline *Symbol
+	// Tag numbers the constant constructors of Owner, and the others apart. An
+	// extension's is 0 for an exception, else its position in its declaration, from 1.
+	Tag   int
+	Owner *TypeDecl // nil for an extension
+	// Extension is the symbol that holds an extension's identity.
+	Extension *Symbol
+	Private   bool
+}
+
+// A Field belongs to a record.
+type Field struct {
+	Name    string
+	Attrs   []*ast.Attribute
+	Type    *Type
+	Vars    []*Type // those that the field is polymorphic in
+	Mutable bool
+	Index   int
+	Owner   *TypeDecl
+}
+
+// A ModuleType is a *[Signature], a *[Functor], an *[Alias] or a *[NamedModuleType].
+type ModuleType interface {
+	Decl
+	moduleType()
+}
+
+// A Functor is a functor's type. Param is nil if it is generative.
+type Functor struct {
+	Param  *Symbol
+	Result ModuleType
+}
+
+// An Alias is the type of a module that is the same as another.
+type Alias struct{ Module *Symbol }
+
+// A NamedModuleType refers to a module type.
+type NamedModuleType struct{ Sym *Symbol }
+
+// A Signature binds its items, which may mention one another.
+type Signature struct {
+	Items []*Symbol
+	index *index // shared with copies, which keep the order
+}
+
+func (*Signature) moduleType()       {}
+func (*Functor) moduleType()         {}
+func (*Alias) moduleType()           {}
+func (*NamedModuleType) moduleType() {}
+
+// A Key identifies an item among those of a signature.
+type Key struct {
+	Kind SymbolKind
+	Name string
+}
+
+// A Part is a constructor or a field: the item that declares it, and its position there.
+type Part struct {
+	Of    *Symbol
+	Index int
+}
+
+// Constructor returns the constructor that p is.
+func (p Part) Constructor() *Constructor {
+	if p.Of.Kind == ExtensionSymbol {
+		return p.Of.Extension()
+	}
+	return p.Of.Type().Constructors[p.Index]
+}
+
+// Field returns the field that p is.
+func (p Part) Field() *Field { return p.Of.Type().Fields[p.Index] }
+
+// Parts calls f on the name of each constructor and field that s declares.
+func (s *Symbol) Parts(f func(key Key, index int)) {
+	switch s.Kind {
+	case ExtensionSymbol:
+		f(Key{ConstructorPart, s.Name}, 0)
+	case TypeSymbol:
+		for s.origin != nil { // the names are the same, and need no substitution
+			s = s.origin
+		}
+		for i, c := range s.Type().Constructors {
+			f(Key{ConstructorPart, c.Name}, i)
+		}
+		for i, field := range s.Type().Fields {
+			f(Key{FieldPart, field.Name}, i)
+		}
+	}
+}
+
+// An index finds items and their parts by name.
+type index struct {
+	items map[Key]int32
+	parts map[Key][][2]int32
+}
+
+// NewSignature returns the signature that binds items.
+func NewSignature(items []*Symbol) *Signature { return &Signature{items, &index{}} }
+
+// Find returns an item, or nil.
+func (sig *Signature) Find(key Key) *Symbol {
+	x := sig.index
+	if x.items == nil {
+		x.items = make(map[Key]int32, len(sig.Items))
+		for i, item := range sig.Items {
+			x.items[item.Key()] = int32(i)
+		}
+	}
+	if i, ok := x.items[key]; ok {
+		return sig.Items[i]
+	}
+	return nil
+}
+
+// FindParts appends the constructors or fields of that name to list, latest first.
+func (sig *Signature) FindParts(list []Part, key Key) []Part {
+	x := sig.index
+	if x.parts == nil {
+		x.parts = map[Key][][2]int32{}
+		for i := len(sig.Items) - 1; i >= 0; i-- {
+			if !sig.Items[i].Hidden() {
+				sig.Items[i].Parts(func(key Key, j int) { x.parts[key] = append(x.parts[key], [2]int32{int32(i), int32(j)}) })
+			}
+		}
+	}
+	for _, at := range x.parts[key] {
+		list = append(list, Part{sig.Items[at[0]], int(at[1])})
+	}
+	return list
+}

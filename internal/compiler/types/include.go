@@ -1,0 +1,252 @@
+package types
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/graft/graft/ast"
+)
+
+// An Exclusion tells why a module does not have a module type.
+type Exclusion struct {
+	Message          string
+	Actual, Expected ast.Loc // of the declarations that differ, where there are some
+}
+
+func excluded(format string, args ...any) *Exclusion {
+	return &Exclusion{Message: fmt.Sprintf(format, args...)}
+}
+
+// Include checks that a module of type actual can be given the type expected.
+func (w *World) Include(actual, expected ModuleType) *Exclusion {
+	sig, isSig := actual.(*Signature)
+	if want, ok := Scrape(expected).(*Signature); ok && isSig {
+		if _, isAlias := expected.(*Alias); !isAlias {
+			return w.includeItems(sig, want)
+		}
+	}
+	return w.IncludeModule(w.NewSymbol(ModuleSymbol, "", 0, actual), expected)
+}
+
+// IncludeModule checks that the module m can be given the type expected.
+func (w *World) IncludeModule(m *Symbol, expected ModuleType) *Exclusion {
+	if alias, ok := expected.(*Alias); ok {
+		if m.Canonical() == alias.Module.Canonical() {
+			return nil
+		}
+		return excluded("Modules do not match: %s is not an alias of %s", m, alias.Module)
+	}
+	if have, ok := m.Canonical().ModuleType().(*NamedModuleType); ok {
+		if want, ok := expected.(*NamedModuleType); ok && have.Sym.CanonicalModuleType() == want.Sym.CanonicalModuleType() {
+			return nil
+		}
+	}
+	switch want := Scrape(expected).(type) {
+	case *Signature:
+		if have := m.Members(); have != nil {
+			return w.includeItems(have, want)
+		}
+	case *Functor:
+		have, ok := Scrape(m.ModuleType()).(*Functor)
+		if !ok || (have.Param == nil) != (want.Param == nil) {
+			break
+		}
+		if want.Param == nil {
+			return w.Include(have.Result, want.Result)
+		}
+		if bad := w.IncludeModule(want.Param, have.Param.ModuleType()); bad != nil {
+			bad.Message = "In the functor's parameter:\n" + bad.Message
+			return bad
+		}
+		return w.IncludeModule(m.Apply(want.Param), want.Result)
+	}
+	return excluded("Modules do not match:\n  %s\nis not included in\n  %s", w.Printer().ModuleType(m.ModuleType(), 1), w.Printer().ModuleType(expected, 1))
+}
+
+func (w *World) equivalent(a, b ModuleType) *Exclusion {
+	if bad := w.Include(a, b); bad != nil {
+		return bad
+	}
+	return w.Include(b, a)
+}
+
+func (w *World) includeItems(have, want *Signature) *Exclusion {
+	s := NewSubst(nil)
+	for _, item := range want.Items {
+		if found := have.Find(item.Key()); found != nil {
+			s.Add(item, found)
+		} else if !item.Hidden() {
+			bad := excluded("The %s %s is required but not provided", item.Kind, item.Name)
+			bad.Expected = item.Loc
+			return bad
+		}
+	}
+	for _, item := range want.Items {
+		if item.Hidden() {
+			continue
+		}
+		found := have.Find(item.Key())
+		found.Used = true
+		if bad := w.IncludeItem(found, s.Item(item)); bad != nil {
+			return bad
+		}
+	}
+	return nil
+}
+
+// IncludeItem checks one item against its specification.
+func (w *World) IncludeItem(have, want *Symbol) *Exclusion {
+	var title, why string
+	switch have.Kind {
+	case ValueSymbol:
+		title = "Values"
+		if a, b := have.Value(), want.Value(); !w.MoreGeneral(a.Type, b.Type) {
+			p := w.Printer(a.Type, b.Type)
+			why = fmt.Sprintf("The type %s is not compatible with the type %s", p.Scheme(a.Type), p.Scheme(b.Type))
+		} else if b.Primitive != "" && (a.Primitive != b.Primitive || a.Arity != b.Arity) {
+			why = "The implementation is not that primitive."
+		}
+	case TypeSymbol:
+		title, why = "Type declarations", w.DiffTypes(have, want.Type())
+	case ExtensionSymbol:
+		a, b := have.Extension(), want.Extension()
+		title, why = "Extension declarations", w.diffConstructors(a, b)
+		if a.Private && !b.Private {
+			why = "A private extension constructor would be revealed."
+		}
+	case ModuleSymbol:
+		bad := w.IncludeModule(have, want.ModuleType())
+		if bad != nil {
+			bad.Message = "In module " + have.Name + ":\n" + bad.Message
+		}
+		return bad
+	case ModuleTypeSymbol:
+		title = "Module type declarations"
+		if want.ModuleType() != nil {
+			if bad := w.equivalent(&NamedModuleType{have}, want.ModuleType()); bad != nil {
+				why = bad.Message
+			}
+		}
+	}
+	if why == "" {
+		return nil
+	}
+	bad := excluded("%s do not match:\n  %s\nis not included in\n  %s\n%s", title, w.Printer().Item(have, 1), w.Printer().Item(want, 1), why)
+	bad.Actual, bad.Expected = have.Loc, want.Loc
+	return bad
+}
+
+// DiffTypes tells why the type have does not fit a declaration, or returns "".
+func (w *World) DiffTypes(have *Symbol, b *TypeDecl) string {
+	a := have.Type()
+	self := w.Named(have, a.Params...)
+	self.Level = Generic
+	switch {
+	case len(a.Params) != len(b.Params):
+		return "They have different arities."
+	case !w.Equal(a.Params, b.Params):
+		return "Their parameters differ."
+	case a.Private && !b.Private && b.Kind != ast.AbstractKind:
+		return "A private type would be revealed."
+	case b.Kind != ast.AbstractKind && a.Kind != b.Kind:
+		return "Their kinds differ."
+	case b.Kind != ast.AbstractKind && (a.Unboxed != b.Unboxed || a.Flat != b.Flat):
+		return "Their internal representations differ."
+	case b.Immediate && w.Shape(self) != IntShape:
+		return "The first is not an immediate type."
+	case b.Manifest != nil && !w.fitsManifest(a.Params, self, b):
+		p := w.Printer(self, b.Manifest)
+		return fmt.Sprintf("The type %s is not equal to the type %s", p.Scheme(w.Expand(self)), p.Scheme(b.Manifest))
+	}
+	if b.Kind == ast.AbstractKind && (b.Manifest == nil || b.Private) || b.Kind == ast.OpenKind {
+		for i, v := range a.Variance {
+			if !v.Allows(b.Variance[i]) {
+				return "Their variances do not agree."
+			}
+		}
+	}
+	if b.Kind == ast.RecordKind {
+		return w.diffFields(a, b)
+	}
+	for i, c := range b.Constructors {
+		if i == len(a.Constructors) {
+			return fmt.Sprintf("A constructor, %s, is missing in the first declaration.", c.Name)
+		}
+		if a.Constructors[i].Name != c.Name {
+			return fmt.Sprintf("Constructors have different names, %s and %s.", a.Constructors[i].Name, c.Name)
+		}
+		if why := w.diffConstructors(a.Constructors[i], c); why != "" {
+			return why
+		}
+	}
+	if b.Kind == ast.VariantKind && len(a.Constructors) > len(b.Constructors) {
+		return fmt.Sprintf("An extra constructor, %s, is provided in the first declaration.", a.Constructors[len(b.Constructors)].Name)
+	}
+	return ""
+}
+
+// fitsManifest reports whether self, which has params, is what b says that it equals.
+func (w *World) fitsManifest(params []*Type, self *Type, b *TypeDecl) bool {
+	if m := b.Manifest.Repr(); b.Private && m.Kind == Variant && m.Row.Private != nil {
+		// Any row within the bounds will do.
+		bounds := w.Variant(&Row{Tags: m.Row.Tags, Closed: m.Row.Closed})
+		general, specific := w.Tuple(nil, append(slices.Clip(b.Params), bounds)...), w.Tuple(nil, append(slices.Clip(params), self)...)
+		bounds.Level, general.Level, specific.Level = Generic, Generic, Generic
+		return w.MoreGeneral(general, specific)
+	}
+	for !w.Equal(append(slices.Clip(params), self), append(slices.Clip(b.Params), b.Manifest)) {
+		if self = w.Expand(self); !b.Private || b.Kind != ast.AbstractKind || self.Kind != Named || self.Sym.Type().Manifest == nil {
+			return false
+		}
+		self = w.genericCopy(w.Manifest(self))
+	}
+	return true
+}
+
+func (w *World) diffConstructors(a, b *Constructor) string {
+	if len(a.Args) != len(b.Args) || (a.Inline == nil) != (b.Inline == nil) {
+		return fmt.Sprintf("The constructors %s have different arities.", a.Name)
+	}
+	if a.Inline != nil {
+		if why := w.diffFields(a.Inline.Type(), b.Inline.Type()); why != "" {
+			return why
+		}
+	}
+	parts := func(c *Constructor) []*Type {
+		list := slices.Clip(c.Result.Repr().Args)
+		if c.Owner == nil {
+			list = []*Type{c.Result}
+		}
+		if c.Inline == nil {
+			return append(list, c.Args...)
+		}
+		for _, f := range c.Inline.Type().Fields {
+			list = append(list, f.Type)
+		}
+		return list
+	}
+	if a.Owner != nil && a.GADT != b.GADT || !w.Equal(parts(a), parts(b)) {
+		return fmt.Sprintf("The constructors %s have different types.", a.Name)
+	}
+	return ""
+}
+
+func (w *World) diffFields(a, b *TypeDecl) string {
+	for i, f := range b.Fields {
+		if i == len(a.Fields) {
+			return fmt.Sprintf("A field, %s, is missing in the first declaration.", f.Name)
+		}
+		switch g := a.Fields[i]; {
+		case g.Name != f.Name:
+			return fmt.Sprintf("Fields have different names, %s and %s.", g.Name, f.Name)
+		case g.Mutable != f.Mutable:
+			return fmt.Sprintf("The field %s is mutable in only one of them.", f.Name)
+		case a.InlineIn == nil && !w.Equal(append(slices.Clip(a.Params), g.Type), append(slices.Clip(b.Params), f.Type)):
+			return fmt.Sprintf("The fields %s have different types.", f.Name)
+		}
+	}
+	if len(a.Fields) > len(b.Fields) {
+		return fmt.Sprintf("An extra field, %s, is provided in the first declaration.", a.Fields[len(b.Fields)].Name)
+	}
+	return ""
+}

@@ -1,0 +1,242 @@
+package types
+
+// Enter starts a definition whose type may be generalized.
+func (w *World) Enter() { w.Level++ }
+
+// Leave ends what [World.Enter] started.
+func (w *World) Leave() { w.Level-- }
+
+// Generalize makes the nodes of t that nothing outside the definition shares generic.
+func (w *World) Generalize(t *Type) {
+	if t = t.Repr(); t.Level > w.Level && t.Level != Generic {
+		w.change(t).Level = Generic
+		t.parts(w.Generalize)
+	}
+}
+
+// Lower brings t down to a level. It fails if t names a type that is not in scope there.
+func (w *World) Lower(t *Type, level int32) (bad *Mismatch) {
+	if t = t.Repr(); t.Level <= level {
+		return nil
+	}
+	if t.Rigid {
+		return &Mismatch{Got: t, Want: t}
+	}
+	if t.Sym != nil && t.Sym.Scope > level {
+		e := w.expand(t)
+		if t.Kind == Package && t.Sym.CanonicalModuleType() != t.Sym {
+			e = w.Package(t.Sym.CanonicalModuleType(), t.Names, t.Args)
+		}
+		if e == nil {
+			return &Mismatch{Got: t, Want: t, Why: "The type constructor " + t.Sym.String() + " would escape its scope"}
+		}
+		if t.Kind == Named && t.Sym.equation != nil {
+			return &Mismatch{Got: t, Want: t, escaped: e}
+		}
+		w.link(t, e)
+		return w.Lower(e, level)
+	}
+	w.change(t).Level = level
+	if t.Kind == Variant && t.Row.Name != nil && t.Row.Name.Repr().Kind == Named && t.Row.Name.Repr().Sym.Scope > level {
+		t.Row = &Row{Tags: t.Row.Tags, Closed: t.Row.Closed, Private: t.Row.Private}
+	}
+	t.parts(func(part *Type) {
+		if bad == nil {
+			bad = w.Lower(part, level)
+			if bad != nil && bad.escaped != nil {
+				// The type is known by an equation, which holds only for now.
+				w.link(part.Repr(), bad.escaped)
+				bad = w.Lower(part, level)
+			}
+		}
+	})
+	return bad
+}
+
+// Weaken keeps the variables of t that are not covariant from being generalized.
+// This is the relaxed value restriction.
+func (w *World) Weaken(t *Type) {
+	seen := map[*Type]bool{} // whether it was seen in a dangerous place
+	var visit func(t *Type, dangerous bool)
+	visit = func(t *Type, dangerous bool) {
+		t = t.Repr()
+		if was, ok := seen[t]; t.Level <= w.Level || ok && (was || !dangerous) {
+			return
+		}
+		seen[t] = dangerous
+		switch {
+		case dangerous && t.IsVariable():
+			w.Lower(t, w.Level)
+		case t.Kind == Named:
+			for i, v := range t.Sym.Type().Variance {
+				if v&(Positive|Negative) != 0 {
+					visit(t.Args[i], dangerous || v&Negative != 0)
+				}
+			}
+		case t.Kind == Arrow:
+			visit(t.Args[0], true)
+			visit(t.Args[1], dangerous)
+		default:
+			t.parts(func(part *Type) { visit(part, dangerous || t.Kind == Package) })
+		}
+	}
+	visit(t, false)
+}
+
+// An Instantiation copies the generic nodes of type schemes, each once. It is good
+// until any other operation on types.
+type Instantiation struct {
+	w     *World
+	rigid bool
+}
+
+// Instantiate starts an instantiation.
+func (w *World) Instantiate() Instantiation {
+	w.copies++
+	return Instantiation{w: w}
+}
+
+// Instance returns a fresh instance of a scheme.
+func (w *World) Instance(t *Type) *Type { return w.Instantiate().Of(t) }
+
+// RigidInstance returns an instance of a scheme whose variables cannot be refined.
+func (w *World) RigidInstance(t *Type) *Type {
+	w.copies++
+	return Instantiation{w, true}.Of(t)
+}
+
+// Set decides what a generic node becomes.
+func (in Instantiation) Set(generic, t *Type) {
+	generic = generic.Repr()
+	generic.copy, generic.copied = t, in.w.copies
+}
+
+// All returns the instances of several types.
+func (in Instantiation) All(list []*Type) []*Type { return mapAll(list, in.Of) }
+
+// Of returns the instance of t.
+func (in Instantiation) Of(t *Type) *Type {
+	if t = t.Repr(); t.Level != Generic {
+		return t
+	}
+	if t.copied == in.w.copies {
+		return t.copy
+	}
+	c := in.w.node(t.Kind, t.Args...)
+	t.copy, t.copied = c, in.w.copies
+	if t.Kind == Var {
+		c.Rigid = in.rigid
+		return c
+	}
+	c.Label, c.Guessed, c.Name, c.Names, c.Sym = t.Label, t.Guessed, t.Name, t.Names, t.Sym
+	for i, arg := range c.Args {
+		c.Args[i] = in.Of(arg)
+	}
+	if t.Kind == Variant {
+		c.Row, c.Rigid = t.Row.mapTypes(in.Of), in.rigid && t.IsVariable()
+	}
+	return c
+}
+
+// Apply returns body with args in the place of params.
+func (w *World) Apply(params []*Type, body *Type, args []*Type) *Type {
+	in := w.Instantiate()
+	var constrained []int
+	for i, param := range params {
+		if p := param.Repr(); p.Kind == Var && p.copied != w.copies {
+			in.Set(p, args[i])
+		} else {
+			constrained = append(constrained, i)
+		}
+	}
+	if constrained == nil {
+		return in.Of(body)
+	}
+	body, params = in.Of(body), in.All(params)
+	for _, i := range constrained {
+		// The arguments are known to fit. This only names their parts.
+		w.bindParts(params[i], args[i], 0)
+	}
+	return body
+}
+
+// bindParts links the variables of a fresh pattern to the parts of t that face them.
+func (w *World) bindParts(pattern, t *Type, depth int) {
+	pattern, t = pattern.Repr(), t.Repr()
+	if pattern == t || depth > maxExpansions {
+		return
+	}
+	if pattern.Kind != Var && (pattern.Kind != t.Kind || pattern.Sym != t.Sym) {
+		pattern, t = w.Expand(pattern), w.Expand(t)
+	}
+	was := *pattern
+	if pattern.IsVariable() && pattern != t {
+		w.link(pattern, t)
+	}
+	switch {
+	case was.Kind != t.Kind:
+	case t.Kind == Variant:
+		for _, tag := range was.Row.Tags {
+			if other := t.Row.Find(tag.Name); other != nil && len(tag.Args) > 0 && len(other.Args) > 0 {
+				w.bindParts(tag.Args[0], other.Args[0], depth+1)
+			}
+		}
+	case len(was.Args) == len(t.Args):
+		for i, arg := range was.Args {
+			w.bindParts(arg, t.Args[i], depth+1)
+		}
+	}
+}
+
+// maxExpansions stops a cycle of abbreviations that recursive modules hid from the check.
+const maxExpansions = 100_000
+
+// expand returns what the node t abbreviates, or nil.
+func (w *World) expand(t *Type) *Type {
+	if t.Kind != Named || t.Sym.equation == nil && !t.Sym.Type().IsAbbreviation() {
+		return nil
+	}
+	return w.Manifest(t)
+}
+
+// Manifest returns what the Named node t equals, even if privately, or nil.
+func (w *World) Manifest(t *Type) *Type {
+	d := t.Sym.Type()
+	body := d.Manifest
+	if t.Sym.equation != nil {
+		body = t.Sym.equation
+	}
+	if body == nil {
+		return nil
+	}
+	level := w.Level
+	w.Level = t.Level
+	if t.Level == Generic {
+		w.Level = Generic - 1
+	}
+	body = w.Apply(d.Params, body, t.Args).Repr()
+	w.Level = level
+	return body
+}
+
+// Expand returns t without the abbreviations at its head.
+func (w *World) Expand(t *Type) *Type {
+	t = t.Repr()
+	for range maxExpansions {
+		e := w.expand(t)
+		if e == nil {
+			break
+		}
+		t = e
+	}
+	return t
+}
+
+// Reveal is [World.Expand] that also sees through private abbreviations.
+func (w *World) Reveal(t *Type) *Type {
+	t = w.Expand(t)
+	for i := 0; i < maxExpansions && t.Kind == Named && t.Sym.Type().Manifest != nil; i++ {
+		t = w.Expand(w.Manifest(t))
+	}
+	return t
+}

@@ -1,0 +1,135 @@
+package types
+
+import "github.com/graft/graft/ast"
+
+// Predefined has the types that need no library.
+type Predefined struct {
+	Int, Char, String, Bytes, Float, Bool, Unit, Exn *Symbol
+	Array, List, Option, Lazy                        *Symbol
+	Int32, Int64, Nativeint, FloatArray              *Symbol
+	// Initial lists the predefined types and exceptions.
+	Initial []*Symbol
+}
+
+func (w *World) predefine() {
+	w.Level = Generic
+	declare := func(name string, variance ...Variance) *Symbol {
+		d := &TypeDecl{Params: w.Vars(len(variance)), Variance: variance}
+		s := w.NewSymbol(TypeSymbol, name, 0, d)
+		d.Self = w.Named(s, d.Params...)
+		w.Initial = append(w.Initial, s)
+		return s
+	}
+	constructors := func(s *Symbol, list ...*Constructor) {
+		d := s.Type()
+		for _, c := range list {
+			c.Result = d.Self
+		}
+		d.SetConstructors(list)
+	}
+	w.Int, w.Char, w.String, w.Bytes, w.Float = declare("int"), declare("char"), declare("string"), declare("bytes"), declare("float")
+	w.Int32, w.Int64, w.Nativeint, w.FloatArray = declare("int32"), declare("int64"), declare("nativeint"), declare("floatarray")
+	w.Bool, w.Unit, w.Exn = declare("bool"), declare("unit"), declare("exn")
+	w.Array, w.Lazy = declare("array", Invariant|Injective), declare("lazy_t", Positive|Injective)
+	w.List, w.Option = declare("list", Positive|Injective), declare("option", Positive|Injective)
+	declare("extension_constructor")
+	w.Int.Type().Immediate, w.Char.Type().Immediate, w.Exn.Type().Kind = true, true, ast.OpenKind
+	constructors(w.Bool, &Constructor{Name: "false"}, &Constructor{Name: "true"})
+	constructors(w.Unit, &Constructor{Name: "()"})
+	list := w.List.Type()
+	constructors(w.List, &Constructor{Name: "[]"}, &Constructor{Name: "::", Args: []*Type{list.Params[0], list.Self}})
+	constructors(w.Option, &Constructor{Name: "None"}, &Constructor{Name: "Some", Args: w.Option.Type().Params})
+
+	text := []*Type{w.String.Type().Self}
+	place := []*Type{w.Tuple(nil, text[0], w.Int.Type().Self, w.Int.Type().Self)}
+	for _, c := range []Constructor{
+		{Name: "Out_of_memory"}, {Name: "Sys_error", Args: text}, {Name: "Failure", Args: text},
+		{Name: "Invalid_argument", Args: text}, {Name: "End_of_file"}, {Name: "Division_by_zero"}, {Name: "Not_found"},
+		{Name: "Match_failure", Args: place}, {Name: "Stack_overflow"}, {Name: "Sys_blocked_io"},
+		{Name: "Assert_failure", Args: place}, {Name: "Undefined_recursive_module", Args: place},
+	} {
+		c.Result, c.Extension = w.Exn.Type().Self, w.NewSymbol(ExtensionSymbol, c.Name, 0, &c)
+		w.Initial = append(w.Initial, c.Extension)
+	}
+	w.Level = 1
+}
+
+// SetConstructors makes d a variant, and numbers its constructors.
+func (d *TypeDecl) SetConstructors(list []*Constructor) {
+	d.Kind, d.Constructors, d.Constants = ast.VariantKind, list, 0
+	for i, c := range list {
+		if c.Owner, c.Tag = d, i-d.Constants; len(c.Args) == 0 {
+			c.Tag = d.Constants
+			d.Constants++
+		}
+	}
+}
+
+// A Shape is what all values of a type have in common at run time.
+type Shape uint8
+
+// The shapes.
+const (
+	AnyShape     Shape = iota // may be a float
+	IntShape                  // never a block
+	FloatShape                // a boxed float
+	StringShape               // a string or bytes
+	Int32Shape                // a boxed int32
+	Int64Shape                // a boxed int64
+	NativeShape               // a boxed nativeint
+	NoFloatShape              // anything but a float
+)
+
+// Shape classifies the values of t.
+func (w *World) Shape(t *Type) Shape {
+	for range 100 { // an unboxed type may contain itself
+		switch t = w.Reveal(t); t.Kind {
+		case Var:
+			return AnyShape
+		case Variant:
+			for _, tag := range t.Row.Tags {
+				if len(tag.Args) > 0 {
+					return NoFloatShape
+				}
+			}
+			if t.Row.Closed {
+				return IntShape
+			}
+		case Named:
+			d := t.Sym.Type()
+			if !d.Unboxed {
+				return w.namedShape(t.Sym, d)
+			}
+			if len(d.Fields) > 0 {
+				t = w.Apply(d.Params, d.Fields[0].Type, t.Args)
+			} else if c := d.Constructors[0]; c.GADT {
+				t = c.Args[0]
+			} else {
+				t = w.Apply(d.Params, c.Args[0], t.Args)
+			}
+			continue
+		}
+		return NoFloatShape
+	}
+	return AnyShape
+}
+
+func (w *World) namedShape(s *Symbol, d *TypeDecl) Shape {
+	switch {
+	case d.Immediate, d.Kind == ast.VariantKind && d.Constants == len(d.Constructors):
+		return IntShape
+	case s == w.Float:
+		return FloatShape
+	case s == w.String, s == w.Bytes:
+		return StringShape
+	case s == w.Int32:
+		return Int32Shape
+	case s == w.Int64:
+		return Int64Shape
+	case s == w.Nativeint:
+		return NativeShape
+	case d.Kind != ast.AbstractKind, s == w.Array, s == w.Lazy, s == w.FloatArray:
+		return NoFloatShape
+	}
+	return AnyShape
+}

@@ -1,0 +1,294 @@
+package types
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/graft/graft/ast"
+)
+
+// A Printer writes types as OCaml does. A variable keeps its name from one type to the next.
+type Printer struct {
+	w       *World
+	out     strings.Builder
+	names   map[*Type]string
+	taken   map[string]bool
+	next    int
+	aliased map[*Type]bool // nodes that need "as 'a"
+	named   map[*Type]bool // those of them that have had it
+	weak    bool           // name the variables that are not generic '_weak1
+}
+
+// Printer returns a printer that keeps the names which users gave variables in types.
+func (w *World) Printer(types ...*Type) *Printer {
+	p := &Printer{w: w}
+	p.reset(types...)
+	return p
+}
+
+func (p *Printer) reset(types ...*Type) {
+	p.names, p.taken, p.next = map[*Type]string{}, map[string]bool{}, 0
+	p.aliased, p.named = map[*Type]bool{}, map[*Type]bool{}
+	for _, v := range p.w.Variables(types...) {
+		if v.Name != "" && v.Name != "_" {
+			p.taken[v.Name] = false
+		}
+	}
+}
+
+// Type returns the text of t.
+func (p *Printer) Type(t *Type) string {
+	clear(p.aliased)
+	clear(p.named)
+	p.findAliases(t)
+	return p.capture(func() { p.typ(t, aliasLevel) })
+}
+
+// Scheme is [Printer.Type] for the type of a definition, which may have weak variables.
+func (p *Printer) Scheme(t *Type) string {
+	p.weak = true
+	defer func() { p.weak = false }()
+	return p.Type(t)
+}
+
+// Expanded returns the text of t, and of what it abbreviates.
+func (p *Printer) Expanded(t *Type) string {
+	text := p.Type(t)
+	if e := p.w.Expand(t); e != t.Repr() {
+		text += " = " + p.Type(e)
+	}
+	return text
+}
+
+func (p *Printer) capture(write func()) string {
+	p.out.Reset()
+	write()
+	return p.out.String()
+}
+
+func (p *Printer) write(parts ...string) {
+	for _, s := range parts {
+		p.out.WriteString(s)
+	}
+}
+
+// findAliases marks the rows that occur twice, and the nodes that contain themselves.
+func (p *Printer) findAliases(types ...*Type) {
+	open, seen := map[*Type]bool{}, map[*Type]bool{}
+	var visit func(*Type)
+	visit = func(t *Type) {
+		if t = t.Repr(); t.Kind == Var {
+			return
+		}
+		if open[t] || seen[t] && t.IsVariable() || len(seen) > maxPrinted {
+			p.aliased[t] = p.aliased[t] || open[t] || t.IsVariable()
+			return
+		}
+		if seen[t] && p.aliased[t] {
+			return
+		}
+		open[t], seen[t] = true, true
+		if t.Kind == Variant && showsName(t) {
+			visit(t.Row.Name)
+		} else {
+			t.parts(visit)
+		}
+		open[t] = false
+	}
+	for _, t := range types {
+		visit(t)
+	}
+}
+
+// maxPrinted bounds the text of one type, which can be exponential in its nodes.
+const maxPrinted = 1 << 22
+
+func (p *Printer) nameOf(v *Type) string {
+	if name, ok := p.names[v]; ok {
+		return name
+	}
+	if p.weak && v.Level != Generic && v.IsVariable() {
+		if p.w.weakNames[v] == "" {
+			p.w.weakNames[v] = "'_weak" + strconv.Itoa(len(p.w.weakNames)+1)
+			if v.Name != "" {
+				p.w.weakNames[v] = "'_" + v.Name
+			}
+		}
+		return p.w.weakNames[v]
+	}
+	name := v.Name
+	if v.Kind == Arrow || name == "_" {
+		name = ""
+	}
+	for i := 0; name != "" && p.taken[name]; i++ {
+		name = v.Name + strconv.Itoa(i)
+	}
+	for ; name == ""; p.next++ {
+		name = string(rune('a' + p.next%26))
+		if p.next >= 26 {
+			name += strconv.Itoa(p.next / 26)
+		}
+		if _, reserved := p.taken[name]; reserved {
+			name = ""
+		}
+	}
+	p.taken[name], p.names[v] = true, "'"+name
+	return p.names[v]
+}
+
+// The levels of precedence, loosest first.
+const (
+	aliasLevel = iota
+	arrowLevel
+	tupleLevel
+	atomLevel
+)
+
+func (p *Printer) typ(t *Type, level int) {
+	t = t.Repr()
+	if t.Kind == Var || p.named[t] {
+		p.write(p.nameOf(t))
+		return
+	}
+	if p.out.Len() > maxPrinted {
+		p.write("...")
+		return
+	}
+	own := atomLevel
+	alias := p.aliased[t] || p.weak && t.Level != Generic && t.IsVariable()
+	switch {
+	case alias:
+		own, p.named[t] = aliasLevel, true
+		p.nameOf(t)
+	case t.Kind == Arrow:
+		own = arrowLevel
+	case t.Kind == Tuple:
+		own = tupleLevel
+	}
+	if own < level {
+		p.write("(")
+		defer p.write(")")
+	}
+	p.node(t)
+	if alias {
+		p.write(" as ", p.nameOf(t))
+	}
+}
+
+func (p *Printer) node(t *Type) {
+	switch t.Kind {
+	case Arrow:
+		param := t.Args[0].Repr()
+		if t.Label == ast.Optional {
+			p.write("?")
+			if param.Is(p.w.Option) {
+				param = param.Args[0]
+			}
+		}
+		if t.Label != ast.NoLabel {
+			p.write(t.Name, ":")
+		}
+		p.typ(param, tupleLevel)
+		p.write(" -> ")
+		p.typ(t.Args[1], arrowLevel)
+	case Tuple:
+		p.product(t.Names, t.Args)
+	case Named:
+		p.arguments(t.Args, func(i int, level int) { p.typ(t.Args[i], level) })
+		p.write(t.Sym.String())
+	case Variant:
+		p.row(t)
+	case Package:
+		p.write("(module ", t.Sym.String())
+		for i, name := range t.Names {
+			p.write(" ", []string{"with", "and"}[min(i, 1)], " type ", name, " = ")
+			p.typ(t.Args[i], aliasLevel)
+		}
+		p.write(")")
+	}
+}
+
+func (p *Printer) product(labels []string, parts []*Type) {
+	for i, part := range parts {
+		if i > 0 {
+			p.write(" * ")
+		}
+		if labels != nil && labels[i] != "" {
+			p.write(labels[i], ":")
+		}
+		p.typ(part, atomLevel)
+	}
+}
+
+// arguments writes what precedes a type constructor.
+func (p *Printer) arguments(args []*Type, each func(i, level int)) {
+	if len(args) == 1 {
+		each(0, atomLevel)
+		p.write(" ")
+	} else if len(args) > 1 {
+		for i := range args {
+			p.write([]string{"(", ", "}[min(i, 1)])
+			each(i, aliasLevel)
+		}
+		p.write(") ")
+	}
+}
+
+func showsName(t *Type) bool {
+	name := t.Row.Name
+	return name != nil && name.Repr().Kind == Named && !slices.ContainsFunc(t.Row.Tags, func(tag Tag) bool {
+		return len(tag.Args) > 1 || tag.Constant && len(tag.Args) > 0 || !tag.Present && !t.Row.Closed
+	})
+}
+
+func (p *Printer) row(t *Type) {
+	r := t.Row
+	all := !slices.ContainsFunc(r.Tags, func(tag Tag) bool { return !tag.Present })
+	if showsName(t) && r.Closed && all {
+		p.typ(r.Name, atomLevel)
+		return
+	}
+	switch {
+	case r.Closed && all:
+		p.write("[ ")
+	case r.Closed:
+		p.write("[< ")
+	case all:
+		p.write("[> ")
+	default:
+		p.write("[? ")
+	}
+	if showsName(t) {
+		p.typ(r.Name, atomLevel)
+	} else {
+		p.tags(r.Tags)
+	}
+	separator := " > "
+	for _, tag := range r.Tags {
+		if tag.Present && !all {
+			p.write(separator, "`", tag.Name)
+			separator = " "
+		}
+	}
+	p.write(" ]")
+}
+
+func (p *Printer) tags(tags []Tag) {
+	for i, tag := range tags {
+		if i > 0 {
+			p.write(" | ")
+		}
+		p.write("`", tag.Name)
+		for j, arg := range tag.Args {
+			if j == 0 {
+				p.write(" of")
+			}
+			if j > 0 || tag.Constant {
+				p.write(" &")
+			}
+			p.write(" ")
+			p.typ(arg, aliasLevel)
+		}
+	}
+}

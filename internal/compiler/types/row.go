@@ -1,0 +1,202 @@
+package types
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Row lists the tags of a polymorphic variant. It never changes: there is no row
+// variable, as a Variant node that is not [Row.Static] is itself the variable.
+type Row struct {
+	Tags   []Tag // sorted by name
+	Closed bool  // no other tag is allowed
+	// Private is the private row type that this is the definition of, if any.
+	Private *Symbol
+	// Name is an abbreviation that has the same tags, if one is known. It is for printing.
+	Name *Type
+}
+
+// A Tag is one alternative of a [Row]. One that is not Present may be given up, and
+// until then may be asked to have several Args, and to be Constant as well.
+type Tag struct {
+	Name     string
+	Present  bool
+	Constant bool
+	// Matched marks a tag that a pattern has, while its match is being checked.
+	Matched bool
+	Args    []*Type
+}
+
+// NewRow returns a row of these tags, which it sorts.
+func NewRow(closed bool, tags ...Tag) *Row {
+	slices.SortStableFunc(tags, func(a, b Tag) int { return strings.Compare(a.Name, b.Name) })
+	return &Row{Tags: tags, Closed: closed}
+}
+
+// Static reports whether r has no room to grow or shrink.
+func (r *Row) Static() bool {
+	return r.Private != nil || r.Closed && !slices.ContainsFunc(r.Tags, func(t Tag) bool { return !t.Present })
+}
+
+// Find returns the tag of that name, or nil.
+func (r *Row) Find(name string) *Tag {
+	if i, ok := slices.BinarySearchFunc(r.Tags, name, func(t Tag, name string) int { return strings.Compare(t.Name, name) }); ok {
+		return &r.Tags[i]
+	}
+	return nil
+}
+
+// mapTypes returns r with f applied to the types in it.
+func (r *Row) mapTypes(f func(*Type) *Type) *Row {
+	mapped := *r
+	mapped.Tags = slices.Clone(r.Tags)
+	for i := range mapped.Tags {
+		mapped.Tags[i].Args = mapAll(mapped.Tags[i].Args, f)
+	}
+	if r.Name != nil {
+		mapped.Name = f(r.Name)
+	}
+	return &mapped
+}
+
+func mapAll[T any](list []T, f func(T) T) []T {
+	if len(list) == 0 {
+		return nil
+	}
+	mapped := make([]T, len(list))
+	for i, x := range list {
+		mapped[i] = f(x)
+	}
+	return mapped
+}
+
+// SetRow replaces the row of the Variant node t.
+func (w *World) SetRow(t *Type, row *Row) { w.change(t).Row = row }
+
+// HashTag returns the integer that stands for a tag at run time.
+func HashTag(name string) int {
+	var hash uint32
+	for i := range len(name) {
+		hash = 223*hash + uint32(name[i])
+	}
+	return int(int32(hash<<1) >> 1)
+}
+
+// isFixed reports whether the Variant node t cannot be changed by unification.
+func isFixed(t *Type) bool { return t.Rigid || t.Row.Private != nil }
+
+// unifyRows merges two Variant nodes.
+func (w *World) unifyRows(t1, t2 *Type) *Mismatch {
+	r1, r2 := t1.Row, t2.Row
+	fail := func(why string) *Mismatch { return &Mismatch{Got: t1, Want: t2, Why: why} }
+	if isFixed(t1) && isFixed(t2) && (t1.Rigid || t2.Rigid || r1.Private != r2.Private) {
+		return fail("")
+	}
+	merged := &Row{Closed: r1.Closed || r2.Closed, Tags: make([]Tag, 0, max(len(r1.Tags), len(r2.Tags)))}
+	var pairs [][2]*Type
+	var extra [2][]string // the tags that each side does not allow
+	for a, b := r1.Tags, r2.Tags; len(a)+len(b) > 0; {
+		side, other, rest := 1, t2, &a
+		if len(a) == 0 || len(b) > 0 && b[0].Name < a[0].Name {
+			side, other, rest = 0, t1, &b
+		} else if len(b) > 0 && a[0].Name == b[0].Name {
+			tag, ok := mergeTags(a[0], b[0], isFixed(t1), isFixed(t2), &pairs)
+			if !ok {
+				return fail("Types for tag `" + tag.Name + " are incompatible")
+			}
+			merged.Tags, a, b = append(merged.Tags, tag), a[1:], b[1:]
+			continue
+		}
+		switch tag := (*rest)[0]; {
+		case !other.Row.Closed && !isFixed(other):
+			merged.Tags = append(merged.Tags, tag)
+		case tag.Present || tag.Matched && w.equating == 0:
+			extra[side] = append(extra[side], "`"+tag.Name)
+		}
+		*rest = (*rest)[1:]
+	}
+	for side, which := range []string{"first", "second"} {
+		if extra[side] != nil {
+			return fail("The " + which + " variant type does not allow tag(s) " + strings.Join(extra[side], ", "))
+		}
+	}
+	if merged.Closed && len(merged.Tags) == 0 && len(r1.Tags)+len(r2.Tags) > 0 {
+		return fail("These two variant types have no intersection")
+	}
+	from, to := t1, t2
+	if isFixed(t1) || r1.Static() && !r2.Static() {
+		from, to = t2, t1
+	}
+	if isFixed(to) {
+		if merged.Closed != to.Row.Closed || len(merged.Tags) != len(to.Row.Tags) {
+			return fail("")
+		}
+		merged = to.Row
+	}
+	for _, r := range []*Row{r1, r2} {
+		if r.Name != nil && merged != to.Row && len(r.Tags) == len(merged.Tags) && (r.Closed || !merged.Closed || r.Static()) {
+			merged.Name = r.Name
+		}
+	}
+	return w.joinRows(from, to, merged, pairs)
+}
+
+// joinRows makes two Variant nodes one, before their arguments are unified, as
+// those may lead back to them.
+func (w *World) joinRows(from, to *Type, merged *Row, pairs [][2]*Type) *Mismatch {
+	level := min(from.Level, to.Level)
+	if to.Rigid && level < to.Level {
+		return &Mismatch{Got: from, Want: to}
+	}
+	fromWas, toWas := *from, *to
+	w.link(from, to)
+	w.change(to).Row, to.Level = merged, level
+	var bad *Mismatch
+	to.parts(func(part *Type) {
+		if bad == nil {
+			bad = w.Lower(part, level)
+		}
+	})
+	for _, pair := range pairs {
+		if bad == nil {
+			bad = w.Unify(pair[0], pair[1])
+		}
+	}
+	if bad != nil {
+		*from, *to = fromWas, toWas // so that the message can tell them apart
+	}
+	return bad
+}
+
+// mergeTags combines two accounts of one tag, and adds the types that must be equal to pairs.
+func mergeTags(a, b Tag, fixedA, fixedB bool, pairs *[][2]*Type) (Tag, bool) {
+	settled := a.Present || b.Present || fixedA || fixedB
+	if !settled && !a.Matched && !b.Matched {
+		a.Constant = a.Constant || b.Constant
+		for _, arg := range b.Args {
+			if !slices.ContainsFunc(a.Args, func(t *Type) bool { return sameNode(t, arg) }) {
+				a.Args = append(slices.Clip(a.Args), arg)
+			}
+		}
+		return a, true
+	}
+	if a.Constant != b.Constant || (len(a.Args) == 0) != (len(b.Args) == 0) ||
+		fixedA && b.Present && !a.Present || fixedB && a.Present && !b.Present {
+		return a, false
+	}
+	for _, x := range a.Args {
+		for _, y := range b.Args {
+			*pairs = append(*pairs, [2]*Type{x, y})
+		}
+	}
+	a.Present = a.Present || b.Present
+	a.Matched = !settled
+	a.Args = a.Args[:min(len(a.Args), 1)]
+	return a, true
+}
+
+// sameNode reports whether a and b are one node, or apply one constructor to the same nodes.
+func sameNode(a, b *Type) bool {
+	a, b = a.Repr(), b.Repr()
+	return a == b || a.Kind == Named && b.Is(a.Sym) && slices.EqualFunc(a.Args, b.Args, sameNode)
+}

@@ -1,0 +1,229 @@
+package types
+
+import (
+	"slices"
+
+	"github.com/graft/graft/ast"
+)
+
+// A Subst replaces bound names, and the paths that start with them.
+type Subst struct {
+	to    map[*Symbol]*Symbol
+	outer *Subst
+}
+
+// NewSubst returns a substitution that does what outer does, if that is not nil.
+func NewSubst(outer *Subst) *Subst { return &Subst{map[*Symbol]*Symbol{}, outer} }
+
+// Add makes s replace from with to, and returns s.
+func (s *Subst) Add(from, to *Symbol) *Subst {
+	s.to[from] = to
+	return s
+}
+
+// Symbol returns the image of a path.
+func (s *Subst) Symbol(sym *Symbol) *Symbol {
+	for scope := s; scope != nil; scope = scope.outer {
+		if to := scope.to[sym]; to != nil {
+			return to
+		}
+	}
+	if sym.Parent == nil {
+		return sym
+	}
+	parent := s.Symbol(sym.Parent)
+	if sym.Arg != nil {
+		if arg := s.Symbol(sym.Arg); arg != sym.Arg || parent != sym.Parent {
+			return parent.Apply(arg)
+		}
+	} else if parent != sym.Parent {
+		if member := parent.Member(sym.Key()); member != nil {
+			return member
+		}
+	}
+	return sym
+}
+
+// ModuleType returns the image of mt. The work on a signature's items is put off.
+func (s *Subst) ModuleType(w *World, mt ModuleType) ModuleType {
+	return mt.substitute(&substitution{Subst: s, w: w}).(ModuleType)
+}
+
+// Type returns the image of t.
+func (s *Subst) Type(w *World, t *Type) *Type { return (&substitution{Subst: s, w: w}).typ(t) }
+
+// Item returns a fresh symbol whose definition is the image of item's.
+func (s *Subst) Item(item *Symbol) *Symbol {
+	return &Symbol{w: item.w, Kind: item.Kind, Name: item.Name, Loc: item.Loc, Attrs: item.Attrs, Recursion: item.Recursion, origin: item, subst: s}
+}
+
+// Fresh returns a copy of sig that binds new symbols, which have the given scope.
+func (sig *Signature) Fresh(scope int32) *Signature {
+	return sig.copy(nil, func(fresh *Symbol) *Symbol {
+		fresh.Scope = scope
+		return fresh
+	})
+}
+
+// copy returns the image of sig, with new symbols that adjust may change or replace.
+func (sig *Signature) copy(outer *Subst, adjust func(fresh *Symbol) *Symbol) *Signature {
+	s := NewSubst(outer)
+	c := &Signature{make([]*Symbol, len(sig.Items)), sig.index}
+	for i, item := range sig.Items {
+		c.Items[i] = adjust(s.Item(item))
+		if item.Kind != ValueSymbol && item.Kind != ExtensionSymbol {
+			s.to[item] = c.Items[i]
+		}
+	}
+	return c
+}
+
+// A substitution applies a Subst to one definition. Variables are not copied.
+type substitution struct {
+	*Subst
+	w    *World
+	done map[*Type]*Type
+}
+
+func (s *substitution) typ(t *Type) *Type {
+	if t == nil {
+		return nil
+	}
+	if t = t.Repr(); t.Kind == Var || t.Level != Generic && t.IsVariable() {
+		return t
+	}
+	if c := s.done[t]; c != nil {
+		return c
+	}
+	sym := t.Sym
+	if sym != nil {
+		if sym = s.Symbol(sym); sym == t.Sym && len(t.Args) == 0 && !sym.Transient {
+			return t
+		}
+	}
+	c := s.w.node(t.Kind, t.Args...)
+	c.Level, c.Label, c.Guessed, c.Name, c.Names, c.Sym = t.Level, t.Label, t.Guessed, t.Name, t.Names, sym
+	if s.done == nil {
+		s.done = map[*Type]*Type{}
+	}
+	s.done[t] = c
+	for i, arg := range c.Args {
+		c.Args[i] = s.typ(arg)
+	}
+	switch t.Kind {
+	case Variant:
+		if c.Row = t.Row.mapTypes(s.typ); t.Row.Private != nil {
+			c.Row.Private = s.Symbol(t.Row.Private)
+		}
+		if name := c.Row.Name; name != nil && name.Repr().Kind != Named {
+			c.Row.Name = nil
+		}
+	case Package:
+		if sym.isTransient() {
+			c.Sym = sym.CanonicalModuleType()
+		}
+	case Named:
+		if sym.isTransient() && sym.Type().IsAbbreviation() {
+			s.inline(c)
+		}
+	}
+	return c
+}
+
+// inline replaces the new node t, whose constructor cannot be named, by its definition.
+func (s *substitution) inline(t *Type) {
+	w, d := s.w, t.Sym.Type()
+	if body := d.Manifest.Repr(); body.Kind == Variant && body.Row.Private != nil {
+		return
+	}
+	level := w.Level
+	w.Level = t.Level
+	body := w.Apply(d.Params, d.Manifest, t.Args).Repr()
+	w.Level = level
+	recursive := false
+	w.Walk(func(part *Type) bool {
+		if part != body && sameNode(part, t) && part != t {
+			recursive = true
+			part.Kind, part.to = link, body
+		}
+		return part.Kind != link
+	}, body)
+	t.Kind, t.to = link, body
+	if !recursive && body.Kind == Named && body.Sym.isTransient() && body.Sym.Type().IsAbbreviation() && !slices.Contains(t.Args, body) {
+		s.inline(body)
+	}
+}
+
+func (s *substitution) all(list []*Type) []*Type { return mapAll(list, s.typ) }
+
+func (v *Value) substitute(s *substitution) Decl {
+	c := *v
+	c.Type = s.typ(v.Type)
+	return &c
+}
+
+func (d *TypeDecl) substitute(s *substitution) Decl {
+	c := *d
+	c.Params, c.Self, c.Manifest = s.all(d.Params), s.typ(d.Self), s.typ(d.Manifest)
+	if m := c.Manifest; m != nil && m.Repr().Kind == Named && m.Repr().Sym.isTransient() {
+		c.Manifest = nil // it was equal to a type that nothing can name
+		c.Private = c.Private && c.Kind != ast.AbstractKind
+	}
+	c.Constructors = mapAll(d.Constructors, func(k *Constructor) *Constructor {
+		k = k.substitute(s).(*Constructor)
+		k.Owner = &c
+		return k
+	})
+	c.Fields = mapAll(d.Fields, func(f *Field) *Field {
+		g := *f
+		g.Type, g.Vars, g.Owner = s.typ(f.Type), s.all(f.Vars), &c
+		return &g
+	})
+	return &c
+}
+
+func (k *Constructor) substitute(s *substitution) Decl {
+	c := *k
+	if k.Inline != nil {
+		c.Inline = s.w.NewSymbol(TypeSymbol, k.Inline.Name, 0, nil)
+		outer := s.Subst
+		s.Subst = NewSubst(outer).Add(k.Inline, c.Inline)
+		defer func() { s.Subst = outer }()
+		d := k.Inline.Type().substitute(s).(*TypeDecl)
+		c.Inline.decl, d.InlineIn = d, &c
+	}
+	c.Args, c.Result = s.all(k.Args), s.typ(k.Result)
+	return &c
+}
+
+func (sig *Signature) substitute(s *substitution) Decl {
+	return sig.copy(s.Subst, func(fresh *Symbol) *Symbol { return fresh })
+}
+
+func (f *Functor) substitute(s *substitution) Decl {
+	if f.Param == nil {
+		return &Functor{Result: s.ModuleType(s.w, f.Result)}
+	}
+	param := s.Item(f.Param)
+	param.Parameter = true
+	return &Functor{param, NewSubst(s.Subst).Add(f.Param, param).ModuleType(s.w, f.Result)}
+}
+
+func (a *Alias) substitute(s *substitution) Decl {
+	to := s.Symbol(a.Module)
+	if to.isTransient() {
+		to = to.Canonical()
+	}
+	if !to.Aliasable() {
+		return s.ModuleType(s.w, Strengthen(to.ModuleType(), to, false))
+	}
+	return &Alias{to}
+}
+
+func (n *NamedModuleType) substitute(s *substitution) Decl {
+	to := s.Symbol(n.Sym)
+	if to.isTransient() && to.ModuleType() != nil {
+		return s.ModuleType(s.w, to.ModuleType())
+	}
+	return &NamedModuleType{to}
+}

@@ -1,0 +1,293 @@
+package types
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/graft/graft/ast"
+)
+
+// A SymbolKind is a namespace.
+type SymbolKind uint8
+
+// The namespaces. The last two hold a [Part], not a symbol.
+const (
+	ValueSymbol SymbolKind = iota
+	TypeSymbol
+	ExtensionSymbol
+	ModuleSymbol
+	ModuleTypeSymbol
+	ConstructorPart
+	FieldPart
+)
+
+// String returns the word for k in messages.
+func (k SymbolKind) String() string {
+	return [...]string{"value", "type", "extension constructor", "module", "module type", "constructor", "record field"}[k]
+}
+
+// A Symbol is a path together with its definition: a bound name, Parent.Name, or
+// the application Parent(Arg). There is one symbol for each path, so paths are
+// compared as pointers.
+type Symbol struct {
+	Kind SymbolKind
+	// Scope is the lowest level of a type that may mention the symbol.
+	Scope       int32
+	Name        string
+	Parent, Arg *Symbol
+	Loc         ast.Loc
+	Attrs       []*ast.Attribute
+	// Used is set by the type checker, for warnings.
+	Used bool
+	// Parameter marks a module that cannot be aliased, as it is not known yet.
+	Parameter bool
+	// Transient marks a symbol that substitution replaces by its definition, where
+	// it has one, since nothing can name it.
+	Transient bool
+	// Recursion is 1 for the first of a group of recursive modules, and 2 for the others.
+	Recursion uint8
+
+	w    *World
+	decl Decl
+	// Until it is needed, the definition is origin's under subst, made equal to same.
+	origin, same *Symbol
+	subst        *Subst
+
+	equation     *Type
+	members      *Signature
+	applications map[*Symbol]*Symbol
+}
+
+// NewSymbol returns a bound name.
+func (w *World) NewSymbol(kind SymbolKind, name string, scope int32, decl Decl) *Symbol {
+	return &Symbol{w: w, Kind: kind, Name: name, Scope: scope, decl: decl}
+}
+
+// Key returns what s is found by.
+func (s *Symbol) Key() Key { return Key{s.Kind, s.Name} }
+
+// Hide renames an item of a signature so that nothing finds it. n tells it from others.
+func (s *Symbol) Hide(n int) { s.Name += "/" + strconv.Itoa(n) }
+
+// Hidden reports whether s was hidden.
+func (s *Symbol) Hidden() bool { return s.Kind != ValueSymbol && strings.Contains(s.Name, "/") }
+
+// String returns s's path, as OCaml prints it.
+func (s *Symbol) String() string {
+	switch {
+	case s.Arg != nil:
+		return s.Parent.String() + "(" + s.Arg.String() + ")"
+	case s.Parent == nil || s.Parent == s.w.Stdlib || s.Parent.Name == "":
+		return s.Name
+	}
+	return s.Parent.String() + "." + s.Name
+}
+
+// Decl returns the definition of s.
+func (s *Symbol) Decl() Decl {
+	if s.origin != nil {
+		origin := s.origin
+		s.origin = nil
+		s.decl = s.derive(origin.Decl())
+	}
+	return s.decl
+}
+
+// Value returns the definition of a value.
+func (s *Symbol) Value() *Value { return s.Decl().(*Value) }
+
+// Type returns the definition of a type.
+func (s *Symbol) Type() *TypeDecl { return s.Decl().(*TypeDecl) }
+
+// Extension returns the definition of an extension constructor.
+func (s *Symbol) Extension() *Constructor { return s.Decl().(*Constructor) }
+
+// ModuleType returns the type of a module, or the definition of a module type.
+func (s *Symbol) ModuleType() ModuleType {
+	mt, _ := s.Decl().(ModuleType)
+	return mt
+}
+
+// Define replaces the definition of s. The symbols of its members stay the same,
+// so that types which mention a recursive module's outline see its full type.
+func (s *Symbol) Define(decl Decl) {
+	s.decl, s.origin = decl, nil
+	s.refresh()
+}
+
+func (s *Symbol) refresh() {
+	if old := s.members; old != nil {
+		s.members = nil
+		s.project(old)
+	}
+	s.applications = nil
+}
+
+// Canonical returns the module that s is an alias of, or s.
+func (s *Symbol) Canonical() *Symbol {
+	for {
+		alias, ok := s.Decl().(*Alias)
+		if !ok {
+			return s
+		}
+		s = alias.Module
+	}
+}
+
+// CanonicalModuleType returns the module type that s is another name for, or s.
+func (s *Symbol) CanonicalModuleType() *Symbol {
+	for {
+		if named, ok := s.Decl().(*NamedModuleType); ok {
+			s = named.Sym
+		} else if s.Parent != nil && s.Parent.Canonical() != s.Parent {
+			s = s.Parent.Canonical().Member(s.Key())
+		} else {
+			return s
+		}
+	}
+}
+
+// Aliasable reports whether another module can be an alias of s.
+func (s *Symbol) Aliasable() bool {
+	return s.Arg == nil && !s.Parameter && !s.Transient && (s.Parent == nil || s.Parent.Aliasable())
+}
+
+// Scrape returns mt as a signature or a functor, unless it is abstract.
+func Scrape(mt ModuleType) ModuleType {
+	for {
+		switch m := mt.(type) {
+		case *NamedModuleType:
+			if mt = m.Sym.ModuleType(); mt == nil {
+				return m
+			}
+		case *Alias:
+			target := m.Module.Canonical()
+			return Strengthen(Scrape(target.ModuleType()), target, true)
+		default:
+			return mt
+		}
+	}
+}
+
+// Members returns the items of the module s as paths, or nil if it is not a structure.
+func (s *Symbol) Members() *Signature {
+	if s.members == nil {
+		s.project(nil)
+	}
+	return s.members
+}
+
+func (s *Symbol) project(old *Signature) {
+	sig, ok := Scrape(s.ModuleType()).(*Signature)
+	if !ok {
+		return
+	}
+	var reused []*Symbol
+	s.members = sig.copy(nil, func(fresh *Symbol) *Symbol {
+		fresh.Parent, fresh.Scope = s, s.Scope
+		if old != nil {
+			if before := old.Find(fresh.Key()); before != nil {
+				fresh.members = before.members
+				*before = *fresh
+				reused = append(reused, before)
+				return before
+			}
+		}
+		return fresh
+	})
+	for _, member := range reused {
+		member.refresh()
+	}
+}
+
+// Member returns an item of the module s, or nil.
+func (s *Symbol) Member(key Key) *Symbol {
+	sig := s.Members()
+	if sig == nil {
+		return nil
+	}
+	member := sig.Find(key)
+	if member == nil && key.Kind == ModuleSymbol && s.Canonical() == s.w.Stdlib {
+		return s.w.Library(key.Name)
+	}
+	return member
+}
+
+// Apply returns the path f(arg). f must be an applicative functor that accepts arg.
+func (s *Symbol) Apply(arg *Symbol) *Symbol {
+	f, arg := s.Canonical(), arg.Canonical()
+	result := f.applications[arg]
+	if result == nil {
+		result = f.w.NewSymbol(ModuleSymbol, "", max(f.Scope, arg.Scope), Scrape(f.ModuleType()).(*Functor).ResultFor(arg))
+		result.Parent, result.Arg = f, arg
+		if f.applications == nil {
+			f.applications = map[*Symbol]*Symbol{}
+		}
+		f.applications[arg] = result
+	}
+	return result
+}
+
+// ResultFor returns the type of f's result, for an argument.
+func (f *Functor) ResultFor(arg *Symbol) ModuleType {
+	return NewSubst(nil).Add(f.Param, arg).ModuleType(arg.w, f.Result)
+}
+
+// isTransient reports whether s is reached through a transient symbol.
+func (s *Symbol) isTransient() bool {
+	return s.Transient || s.Parent != nil && s.Parent.isTransient() || s.Arg != nil && s.Arg.isTransient()
+}
+
+// Strengthen returns mt, which is the type of the module s, with its abstract
+// types made equal to those of s. Its modules become aliases if that is asked and allowed.
+func Strengthen(mt ModuleType, s *Symbol, aliases bool) ModuleType {
+	switch scraped := Scrape(mt).(type) {
+	case *Signature:
+		return scraped.copy(nil, func(fresh *Symbol) *Symbol {
+			if fresh.Kind != ValueSymbol && fresh.Kind != ExtensionSymbol {
+				fresh.same = s.Member(fresh.Key())
+				fresh.Parameter = fresh.Kind == ModuleSymbol && !aliases
+			}
+			return fresh
+		})
+	case *Functor:
+		if scraped.Param != nil {
+			return &Functor{scraped.Param, Strengthen(scraped.Result, s.Apply(scraped.Param), false)}
+		}
+	}
+	return mt
+}
+
+// derive computes the definition of s from that of its origin.
+func (s *Symbol) derive(decl Decl) Decl {
+	if decl != nil {
+		decl = decl.substitute(&substitution{Subst: s.subst, w: s.w})
+	}
+	if c, ok := decl.(*Constructor); ok {
+		c.Extension = s
+	}
+	if s.same == nil {
+		return decl
+	}
+	switch s.Kind {
+	case TypeSymbol:
+		if d := decl.(*TypeDecl); d.Manifest == nil || d.Private && d.Kind == ast.AbstractKind {
+			d.Manifest = s.w.Named(s.same, d.Params...)
+			d.Manifest.Level = Generic
+			d.Private = d.Private && d.Kind != ast.AbstractKind
+		}
+	case ModuleSymbol:
+		aliases := !s.Parameter
+		s.Parameter = false
+		if _, isAlias := decl.(*Alias); isAlias {
+			return decl
+		}
+		if aliases && s.same.Aliasable() {
+			return &Alias{s.same}
+		}
+		return Strengthen(decl.(ModuleType), s.same, false)
+	case ModuleTypeSymbol:
+		return &NamedModuleType{s.same}
+	}
+	return decl
+}

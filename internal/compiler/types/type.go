@@ -1,0 +1,254 @@
+// Package types represents OCaml's types and module types, and relates them:
+// unification, generalization, subtyping, inclusion and printing.
+//
+// Types are graphs that unification changes in place, with a level on each node
+// for generalization. A name in a type is a [Symbol], which carries its own
+// definition, so nothing here needs an environment.
+package types
+
+import (
+	"math"
+
+	"github.com/graft/graft/ast"
+)
+
+// A Kind is the form of a [Type].
+type Kind uint8
+
+// The kinds of type.
+const (
+	Var     Kind = iota // 'Name
+	Arrow               // Label Name: Args[0] -> Args[1]; an optional parameter is an option
+	Tuple               // Names[0]:Args[0] * …; Names is nil if there are no labels
+	Named               // Args Sym
+	Variant             // [ Row ]
+	Package             // (module Sym with type Names[0] = Args[0] and …), sorted by name
+	link                // has become another type
+)
+
+// Generic is the level of a node that each use of a type scheme copies.
+const Generic = math.MaxInt32
+
+// A Type is a node of a type. Call [Type.Repr] before reading its fields.
+type Type struct {
+	Kind  Kind
+	Label ast.LabelKind
+	// Rigid makes a Var, or a Variant that could still change, stand for any type.
+	Rigid bool
+	// Guessed marks an Arrow inferred from a call, whose arguments cannot be reordered.
+	Guessed bool
+	// Pinned marks a node that the user wrote, which keeps its spelling.
+	Pinned bool
+	// Level is at least that of each part.
+	Level int32
+	Name  string
+	Names []string
+	Args  []*Type
+	Sym   *Symbol
+	Row   *Row
+
+	to             *Type // a link's target
+	copy           *Type // valid if copied is the world's current count
+	copied, walked uint32
+}
+
+// Repr returns the node that t has become.
+func (t *Type) Repr() *Type {
+	for t.Kind == link {
+		t = t.to
+	}
+	return t
+}
+
+// Is reports whether the node t applies the type constructor s.
+func (t *Type) Is(s *Symbol) bool { return t.Kind == Named && t.Sym == s }
+
+// IsVariable reports whether unification could still refine the node t itself.
+func (t *Type) IsVariable() bool { return t.Kind == Var || t.Kind == Variant && !t.Row.Static() }
+
+// ArgLabel returns the label of the arrow t.
+func (t *Type) ArgLabel() ast.Label { return ast.Label{Kind: t.Label, Name: t.Name} }
+
+// parts calls f on the types directly in the node t.
+func (t *Type) parts(f func(*Type)) {
+	for _, arg := range t.Args {
+		f(arg)
+	}
+	if t.Kind == Variant {
+		for i := range t.Row.Tags {
+			for _, arg := range t.Row.Tags[i].Args {
+				f(arg)
+			}
+		}
+		if t.Row.Name != nil {
+			f(t.Row.Name)
+		}
+	}
+}
+
+// A World holds the state that all the types of one compilation share.
+type World struct {
+	Predefined
+	// Level is that of new nodes.
+	Level int32
+	// IgnoreLabels lets a labelled parameter match an unlabelled one.
+	IgnoreLabels bool
+	// Library returns a module of the standard library, or nil.
+	Library func(name string) *Symbol
+	// Stdlib is the module that has the library's modules as members.
+	Stdlib *Symbol
+
+	nodes          []Type
+	lists          []*Type
+	copies, walks  uint32
+	trail          []change
+	snapshots      int
+	equations      []*Symbol
+	equating       int32 // the scope of the types that a GADT pattern introduces, or 0
+	comparing      [][2]*Type
+	weakNames      map[*Type]string
+	abstractCounts map[string]int
+}
+
+// NewWorld returns a world that has only the predefined types.
+func NewWorld() *World {
+	w := &World{weakNames: map[*Type]string{}, abstractCounts: map[string]int{}}
+	w.predefine()
+	return w
+}
+
+func (w *World) node(kind Kind, args ...*Type) *Type {
+	if len(w.nodes) == 0 {
+		w.nodes = make([]Type, 256)
+	}
+	t := &w.nodes[0]
+	w.nodes = w.nodes[1:]
+	t.Kind, t.Level = kind, w.Level
+	if n := len(args); n > 0 {
+		if len(w.lists) < n {
+			w.lists = make([]*Type, max(n, 512))
+		}
+		t.Args, w.lists = w.lists[:n:n], w.lists[n:]
+		copy(t.Args, args)
+	}
+	return t
+}
+
+// Var returns a fresh variable.
+func (w *World) Var() *Type { return w.node(Var) }
+
+// Vars returns n fresh variables.
+func (w *World) Vars(n int) []*Type {
+	vars := make([]*Type, n)
+	for i := range vars {
+		vars[i] = w.Var()
+	}
+	return vars
+}
+
+// Arrow returns a function's type.
+func (w *World) Arrow(label ast.Label, param, result *Type) *Type {
+	t := w.node(Arrow, param, result)
+	t.Label, t.Name = label.Kind, label.Name
+	return t
+}
+
+// Tuple returns a product. Its labels may be nil.
+func (w *World) Tuple(labels []string, parts ...*Type) *Type {
+	t := w.node(Tuple, parts...)
+	t.Names = labels
+	return t
+}
+
+// Named applies a type constructor.
+func (w *World) Named(s *Symbol, args ...*Type) *Type {
+	t := w.node(Named, args...)
+	t.Sym = s
+	return t
+}
+
+// Variant returns a polymorphic variant's type.
+func (w *World) Variant(row *Row) *Type {
+	t := w.node(Variant)
+	t.Row = row
+	return t
+}
+
+// Package returns a first-class module's type.
+func (w *World) Package(s *Symbol, names []string, args []*Type) *Type {
+	t := w.node(Package, args...)
+	t.Sym, t.Names = s, names
+	return t
+}
+
+// Walk calls f once on each node of the types, and enters those for which it
+// returns true. f must not walk.
+func (w *World) Walk(f func(*Type) bool, roots ...*Type) {
+	w.walks++
+	var visit func(*Type)
+	visit = func(t *Type) {
+		if t = t.Repr(); t.walked != w.walks {
+			if t.walked = w.walks; f(t) {
+				t.parts(visit)
+			}
+		}
+	}
+	for _, t := range roots {
+		visit(t)
+	}
+}
+
+// Variables lists the nodes of the types that are variables, in order.
+func (w *World) Variables(roots ...*Type) (vars []*Type) {
+	w.Walk(func(t *Type) bool {
+		if t.IsVariable() {
+			vars = append(vars, t)
+		}
+		return true
+	}, roots...)
+	return vars
+}
+
+// A change is a node as it was before it was changed.
+type change struct {
+	node *Type
+	was  Type
+}
+
+// A Snapshot is a state of all types that can be gone back to.
+type Snapshot struct{ trail, equations int }
+
+// Snapshot starts recording changes. End with [World.Restore] or [World.Keep].
+func (w *World) Snapshot() Snapshot {
+	w.snapshots++
+	return Snapshot{len(w.trail), len(w.equations)}
+}
+
+// Restore undoes the changes since s.
+func (w *World) Restore(s Snapshot) {
+	for i := len(w.trail) - 1; i >= s.trail; i-- {
+		*w.trail[i].node = w.trail[i].was
+	}
+	w.trail = w.trail[:s.trail]
+	w.DropEquations(s.equations)
+	w.snapshots--
+}
+
+// Keep accepts the changes since the last snapshot.
+func (w *World) Keep() {
+	if w.snapshots--; w.snapshots == 0 {
+		w.trail = w.trail[:0]
+	}
+}
+
+// change returns t, which the caller is about to change.
+func (w *World) change(t *Type) *Type {
+	if w.snapshots > 0 {
+		w.trail = append(w.trail, change{t, *t})
+	}
+	return t
+}
+
+func (w *World) link(from, to *Type) {
+	w.change(from).Kind, from.to = link, to
+}

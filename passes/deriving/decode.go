@@ -21,7 +21,7 @@ func decodeFunction() *function {
 func raisingWrapper() *wrapper {
 	return &wrapper{
 		affix:     affix{suffix: "of_yojson_exn"},
-		signature: func(g *generator, t ast.Type) ast.Type { return g.Type("$1 -> $2", g.jsonType(), t) },
+		signature: func(g *generator, t, _ ast.Type) ast.Type { return g.Type("$1 -> $2", g.jsonType(), t) },
 		body: func(g *generator, decode ast.Expr) ast.Expr {
 			return g.Expr("fun json -> match $1 json with Ok x -> x | Error message -> failwith message", decode)
 		},
@@ -30,11 +30,18 @@ func raisingWrapper() *wrapper {
 
 // mismatch returns the error for JSON that does not fit the part being decoded.
 func (g *generator) mismatch() ast.Expr {
-	path := g.path
-	if g.decl != nil {
-		path = slices.Concat(g.modulePath(), []string{g.decl.Name.Text}, path)
+	return g.Expr("Error $1", strings.Join(slices.Concat(g.typePath(), g.path), "."))
+}
+
+// typePath returns the modules around the type, and its name unless it is only being extended.
+func (g *generator) typePath() []string {
+	switch {
+	case g.decl == nil:
+		return nil
+	case g.request.Extension != nil:
+		return g.modulePath()
 	}
-	return g.Expr("Error $1", strings.Join(path, "."))
+	return append(g.modulePath(), g.decl.Name.Text)
 }
 
 // within returns what decode does, with name added to the path in its errors.
@@ -48,6 +55,8 @@ func decodeCode(g *generator, s *shape, args []ast.Expr) ast.Expr {
 	switch json := args[0]; {
 	case isJSON(s):
 		return g.Expr("Ok $1", json)
+	case s.kind == extensibleKind:
+		return g.callHook(args)
 	case s.kind == scalarKind:
 		return g.decodeScalar(s, json)
 	case s.kind == listKind:
@@ -105,6 +114,9 @@ func (g *generator) decodeList(s *shape, json ast.Expr) ast.Expr {
 func (g *generator) decodeComposite(s *shape, json ast.Expr) ast.Expr {
 	var cases []*ast.Case
 	otherwise := g.mismatch()
+	if s.fallback != nil {
+		otherwise = g.Expr("$1 $2", s.fallback, json)
+	}
 	for _, a := range s.alternatives {
 		switch a.form {
 		case recordForm:

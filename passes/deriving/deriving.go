@@ -20,7 +20,7 @@ var Pass = &mapper.Pass{
 	Name: "deriving",
 	Doc:  "[@@deriving show, eq, ord, enum, iter, map, fold, make, yojson] writes functions from a type",
 	Setup: func(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
-		yojson3 := flags.Bool("yojson3", false, "in signatures, use the JSON type of Yojson 3, which has no tuples or variants")
+		yojson3 := flags.Bool("yojson3", false, "in signatures and for extensible types, use the JSON type of Yojson 3, which has no tuples or variants")
 		return func(*mapper.Context) []mapper.Rule { return (&file{yojson3: *yojson3}).rules() }
 	},
 }

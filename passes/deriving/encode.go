@@ -19,6 +19,8 @@ func encodeCode(g *generator, s *shape, args []ast.Expr) ast.Expr {
 	switch x := args[0]; {
 	case isJSON(s):
 		return x
+	case s.kind == extensibleKind:
+		return g.callHook(args)
 	case s.kind == scalarKind:
 		return g.encodeScalar(s, x)
 	case s.kind == listKind:

@@ -16,8 +16,7 @@ type function struct {
 	affix
 	args []string // stems for the names of its own arguments
 
-	// signature returns its type for values of type t. Mapped is t with other variables.
-	signature func(g *generator, t, mapped ast.Type) ast.Type
+	signature signature
 
 	// code returns its body for the shape s. What it has no special way with, it
 	// leaves to [generator.call].
@@ -31,10 +30,13 @@ type function struct {
 	openParams bool
 }
 
+// A signature returns the type of a function for the type t. Mapped is t with other variables.
+type signature func(g *generator, t, mapped ast.Type) ast.Type
+
 // A wrapper is a function that is defined through another, as show is through pp.
 type wrapper struct {
 	affix
-	signature func(g *generator, t ast.Type) ast.Type
+	signature signature
 	body      func(g *generator, inner ast.Expr) ast.Expr
 }
 
@@ -44,14 +46,7 @@ func (g *generator) define(fn *function, w *wrapper) {
 	var values, wrappers []value
 	for _, d := range g.request.Decls {
 		g.decl = d
-		t, mapped := g.instance(d, ""), g.instance(d, "2")
-		var paramTypes []ast.Type
-		for i, p := range d.Params {
-			if varName(p.Type) != "" {
-				paramTypes = append(paramTypes, fn.signature(g, t.Args[i], mapped.Args[i]))
-			}
-		}
-		v := value{name: fn.of(d.Name.Text), decl: d, typ: g.Type("$1... -> $2", paramTypes, fn.signature(g, t, mapped))}
+		v := value{name: fn.of(d.Name.Text), decl: d, typ: g.typeOf(d, fn.signature)}
 		params, paramValues := g.bindParams(d)
 		if !g.inSignature {
 			v.body = g.lambda(params, g.readDecl(d))
@@ -59,7 +54,7 @@ func (g *generator) define(fn *function, w *wrapper) {
 		values = append(values, v)
 		if w != nil {
 			body := g.Expr("fun $1... -> $2", params, w.body(g, g.Expr("$1 $2...", g.Name(v.name), paramValues)))
-			wrappers = append(wrappers, value{w.of(d.Name.Text), d, g.Type("$1... -> $2", paramTypes, w.signature(g, t)), body})
+			wrappers = append(wrappers, value{w.of(d.Name.Text), d, g.typeOf(d, w.signature), body})
 		}
 	}
 	if !g.request.NonRec && (len(values) > 1 || g.mentionsGroup(g.decl)) {
@@ -68,6 +63,18 @@ func (g *generator) define(fn *function, w *wrapper) {
 	}
 	g.emit(false, values...)
 	g.emit(false, wrappers...)
+}
+
+// typeOf returns the type that result gives for d, after that of g.fn for each parameter.
+func (g *generator) typeOf(d *ast.TypeDecl, result signature) ast.Type {
+	t, mapped := g.instance(d, ""), g.instance(d, "2")
+	var params []ast.Type
+	for i, p := range d.Params {
+		if varName(p.Type) != "" {
+			params = append(params, g.fn.signature(g, t.Args[i], mapped.Args[i]))
+		}
+	}
+	return g.Type("$1... -> $2", params, result(g, t, mapped))
 }
 
 // bindParams makes a variable for the function of each of d's named parameters.
@@ -101,7 +108,12 @@ func (g *generator) lambda(params []ast.Pattern, s *shape) ast.Expr {
 }
 
 // closure returns the function for s, as a value.
-func (g *generator) closure(s *shape) ast.Expr { return g.lambda(nil, s) }
+func (g *generator) closure(s *shape) ast.Expr {
+	if s.param != nil && len(s.node.Attributes()) == 0 {
+		return s.param // were it wrapped, each level of recursion would add a call
+	}
+	return g.lambda(nil, s)
+}
 
 // apply returns the code that runs the function for s on args, which must be
 // cheap and free of effects: they may be used many times, or never.

@@ -17,6 +17,7 @@ type generator struct {
 	deriver     string // as the user named it
 	request     *mapper.Derivation
 	inSignature bool
+	closedJSON  bool // the type of JSON must list all its tags, even in a structure
 
 	fn     *function           // that is being written
 	decl   *ast.TypeDecl       // for which it is; nil in an inline form

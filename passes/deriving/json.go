@@ -2,6 +2,7 @@ package deriving
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/mapper"
@@ -35,19 +36,37 @@ func (f *file) jsonDeriver(name string, encode, decode *function) *mapper.Derive
 			attrs = append(attrs, fn.attributes...)
 		}
 	}
-	return f.deriver(name, []mapper.AnyOption{strictOption, metaOption, exnOption}, attrs, func(g *generator) {
+	d := f.deriver(name, []mapper.AnyOption{strictOption, metaOption, exnOption}, attrs, func(g *generator) {
 		if encode != nil {
-			g.define(encode, nil)
+			g.defineJSON(encode, nil, func() ast.Expr {
+				return g.Expr("invalid_arg $1", "to_yojson: Maybe a [@@deriving yojson] is missing when extending the type "+strings.Join(g.typePath(), "."))
+			})
 		}
 		if decode != nil && exnOption.Get(g.request) {
-			g.define(decode, raisingWrapper())
+			g.defineJSON(decode, raisingWrapper(), g.mismatch)
 		} else if decode != nil {
-			g.define(decode, nil)
+			g.defineJSON(decode, nil, g.mismatch)
 		}
 		if metaOption.Get(g.request) {
 			g.defineKeys()
 		}
 	})
+	d.Extensions = true
+	return d
+}
+
+// defineJSON is like [generator.define], and also takes extensible types and their extensions.
+func (g *generator) defineJSON(fn *function, w *wrapper, unhandled func() ast.Expr) {
+	if g.request.Extension != nil {
+		g.extend(fn, g.request.Extension)
+		return
+	}
+	for _, d := range g.request.Decls {
+		if d.Kind == ast.OpenKind {
+			g.defineHook(fn, d, unhandled)
+		}
+	}
+	g.define(fn, w)
 }
 
 // defineKeys emits, for each record, a module that lists its keys.
@@ -75,7 +94,7 @@ func (g *generator) jsonType() ast.Type {
 	const common = "`Null | `Bool of bool | `Int of int | `Intlit of string | `Float of float | `String of string" +
 		"| `Assoc of (string * 'json) list | `List of 'json list"
 	switch {
-	case !g.inSignature:
+	case !g.inSignature && !g.closedJSON:
 		return g.Type("[> " + common + "] as 'json")
 	case g.file.yojson3:
 		return g.Type("[ " + common + "] as 'json")

@@ -17,6 +17,7 @@ type shape struct {
 	path         *ast.Path      // of any named type, even a built-in one
 	args         []*shape       // of a named type
 	alternatives []*alternative // of a composite
+	fallback     ast.Expr       // the function for what an extension's alternatives leave out
 	field        string         // that has this type, in a record
 	generic      bool           // it involves a parameter of the type being defined
 }
@@ -24,17 +25,18 @@ type shape struct {
 type kind uint8
 
 const (
-	otherKind     kind = iota // nothing can be derived for it
-	anyKind                   // _
-	varKind                   // 'a
-	arrowKind                 // a -> b
-	namedKind                 // has functions of its own
-	scalarKind                // int, string, …
-	listKind                  // a list
-	arrayKind                 // a array
-	refKind                   // a ref
-	lazyKind                  // a lazy_t
-	compositeKind             // a tuple, a record or any variant, even option and result
+	otherKind      kind = iota // nothing can be derived for it
+	anyKind                    // _
+	varKind                    // 'a
+	arrowKind                  // a -> b
+	namedKind                  // has functions of its own
+	scalarKind                 // int, string, …
+	listKind                   // a list
+	arrayKind                  // a array
+	refKind                    // a ref
+	lazyKind                   // a lazy_t
+	extensibleKind             // type t = ..
+	compositeKind              // a tuple, a record or any variant, even option and result
 )
 
 // An alternative is one form that the values of a composite may have. Tuples and
@@ -70,6 +72,8 @@ func (g *generator) readDecl(d *ast.TypeDecl) *shape {
 		}
 	case d.Manifest != nil:
 		return g.read(d.Manifest)
+	case d.Kind == ast.OpenKind:
+		s.kind, s.generic = extensibleKind, true
 	default:
 		s.kind, s.generic = otherKind, true
 	}

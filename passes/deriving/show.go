@@ -30,7 +30,7 @@ func printFunction() *function {
 func showWrapper() *wrapper {
 	return &wrapper{
 		affix:     affix{prefix: "show"},
-		signature: func(g *generator, t ast.Type) ast.Type { return g.Type("$1 -> string", t) },
+		signature: func(g *generator, t, _ ast.Type) ast.Type { return g.Type("$1 -> string", t) },
 		body:      func(g *generator, pp ast.Expr) ast.Expr { return g.Expr(`fun x -> Format.asprintf "%a" $1 x`, pp) },
 	}
 }

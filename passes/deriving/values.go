@@ -18,6 +18,9 @@ func (g *generator) cases(s *shape, x ast.Expr, body func(a *alternative, parts 
 		pattern, parts := g.destruct(a, "x")
 		cases[i] = &ast.Case{Pattern: pattern, Body: body(a, parts)}
 	}
+	if s.fallback != nil {
+		cases = append(cases, g.Case("_ -> $1 $2", s.fallback, x))
+	}
 	return g.match(x, cases)
 }
 

@@ -18,6 +18,7 @@ type expander struct {
 	m        Mapper
 	places   []anyPlace
 	derivers []*Deriver
+	derives  bool     // the input asks some deriver for something
 	declared []string // attributes that may stand anywhere
 
 	depth   int  // of the expansions whose results are being scanned
@@ -205,7 +206,7 @@ func (p *place[N]) expand(x *expander, n N) ([]N, bool) {
 			return out, true
 		}
 	}
-	if p.derive != nil {
+	if p.derive != nil && (x.derives || x.depth > 0) {
 		out := p.derive(n)
 		if out != nil {
 			x.c.Report(x.checkDepth(ast.Name{Text: "deriving", Loc: n.Location()}))
@@ -218,7 +219,7 @@ func (p *place[N]) expand(x *expander, n N) ([]N, bool) {
 func (p *place[N]) expandExtension(x *expander, n N, ext *ast.Extension) ([]N, bool) {
 	for _, r := range p.extensions {
 		module, ok := r.match(ext.Name)
-		if !ok {
+		if !ok || !r.claims(ext.Payload) {
 			continue
 		}
 		c := x.c.At(n)

@@ -51,7 +51,7 @@ func listExtension[N ast.Node, P any](name string, shape Shape[P], expand func(*
 	name, takesModule := strings.CutSuffix(name, ".*")
 	return rule{Trigger{Kind: ExtensionTrigger, Name: name, Place: placeName[N]()}, func(x *expander) {
 		p := placeOf[N](x)
-		p.extensions = append(p.extensions, extensionRule[N]{name, takesModule, func(c *Context, ext *ast.Extension) ([]N, error) {
+		p.extensions = append(p.extensions, extensionRule[N]{name, takesModule, shape.claims, func(c *Context, ext *ast.Extension) ([]N, error) {
 			payload, err := shape.Decode(ext.Name, ext.Payload)
 			if err != nil {
 				return nil, err
@@ -74,6 +74,7 @@ func (c *Context) ExtensionModule() (ast.Path, bool) {
 type extensionRule[N ast.Node] struct {
 	name        string
 	takesModule bool
+	claims      func(ast.Payload) bool
 	expand      func(*Context, *ast.Extension) ([]N, error)
 }
 

@@ -89,6 +89,7 @@ func nextPhase(c *Context, f *ast.File, rules []Rule) (*Mapper, []Rule) {
 	for _, r := range rules[:end] {
 		r.install(x)
 	}
+	x.derives = len(x.derivers) > 0 && c.session.mentionsOf(f).hasAttribute(isDeriving)
 	return x.finish(), rules[end:]
 }
 

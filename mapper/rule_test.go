@@ -71,6 +71,32 @@ func TestNames(t *testing.T) {
 		}))
 }
 
+func TestSharedName(t *testing.T) {
+	expect(t, "[%x 1], [%x: t]", "1, [%x: t]",
+		mapper.ExprExtension("x", mapper.Shared(mapper.Expr), func(_ context, e ast.Expr) (ast.Expr, error) { return e, nil }))
+}
+
+func TestPrelude(t *testing.T) {
+	expect(t, "module Stdlib = M ;; [%x]",
+		`open struct module Stdlib__2 = Stdlib end [@@ocaml.warning "-33-60"]
+		open struct let cell__1 = Stdlib__2.ref 0 end [@@ocaml.warning "-a"] module Stdlib = M ;; cell__1`,
+		mapper.ExprExtension("x", mapper.Empty, func(c context, _ struct{}) (ast.Expr, error) {
+			cell := c.Fresh("cell")
+			c.Prelude(c.Items("let $1 = ref 0", cell)...)
+			return c.Expr("$1", cell), nil
+		}))
+}
+
+// A traversal is skipped if the tree does not mention it, but not if an earlier one adds the mention.
+func TestMentionsFollowTheTree(t *testing.T) {
+	expect(t, "[%%q]", "1, 1", quoting("[%twice 1]"), mapper.Traverse(func(c context) *mapper.Mapper {
+		if !c.Mentions("acme.q") || c.Mentions("twice") {
+			t.Error("Mentions does not describe the input")
+		}
+		return nil
+	}), twice)
+}
+
 func TestAllErrorsOfARun(t *testing.T) {
 	expectErrors(t, "[%pair 1],\n[%pair 1, [2; 3]],\n[%pair: t], [%boom], [%nothing]",
 		"1:7 p: 'pair' takes an integer literal, a comma and a list, each element of which is an integer literal, but was given an integer.\n"+

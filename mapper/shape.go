@@ -10,6 +10,7 @@ type Shape[T any] struct {
 	example string // what would follow the name; may be empty
 	payload func(ast.Payload) (T, bool)
 	expr    func(ast.Expr) (T, bool) // nil unless the payload is one expression
+	shared  bool                     // see Shared
 }
 
 // NewShape returns the shape of a payload that is one expression. Want completes
@@ -92,6 +93,22 @@ func Optional[T any](shape Shape[T], absent T) Shape[T] {
 		}
 		return shape.decodePayload(p)
 	}}
+}
+
+// Shared is for the name of an extension that another pass also uses. A payload
+// of any other shape is then left for that pass, where it would have been an error.
+func Shared[T any](shape Shape[T]) Shape[T] {
+	shape.shared = true
+	return shape
+}
+
+// claims reports whether p is for the rule that has this shape.
+func (s Shape[T]) claims(p ast.Payload) bool {
+	if !s.shared {
+		return true
+	}
+	_, ok := s.decodePayload(p)
+	return ok
 }
 
 // Decode decodes the payload of the extension or attribute called name. Rules do

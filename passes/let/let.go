@@ -26,9 +26,10 @@ type form struct {
 }
 
 func rules(*mapper.Context) (list []mapper.Rule) {
+	shape := mapper.Shared(mapper.Expr) // [%map: t] is a deriver's
 	for _, op := range []string{"bind", "map"} {
 		for _, f := range []form{{op, false, false}, {op, true, false}, {op, false, true}, {op, true, true}} {
-			list = append(list, mapper.ExprExtension(f.String()+".*", mapper.Expr, f.expand))
+			list = append(list, mapper.ExprExtension(f.String()+".*", shape, f.expand))
 		}
 	}
 	return list

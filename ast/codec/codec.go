@@ -1,5 +1,15 @@
 // Package codec converts trees to and from OCaml's binary AST, which is what
-// compilers and PPX rewriters hand to each other.
+// compilers and PPX rewriters hand to each other, and to and from JSON.
+//
+// # Versions
+//
+// There is one tree for all versions of OCaml, and a binary AST is for one.
+//
+//   - [Decode] reads any version, and gives the tree in the shape that the parser
+//     gives for the same source. Encoding that for its version restores it.
+//   - [Encode] writes for a compiler, and refuses syntax that the compiler lacks.
+//   - [Carry] writes for a pass, and hides such syntax from it. [Cargo.Decode]
+//     reads the answer, restores the syntax, and tells if the pass lost any.
 //
 // # The format
 //
@@ -75,9 +85,6 @@ func dialectOf(v ast.Version) dialect { return dialect{v, slices.Index(ast.Versi
 // A perVersion holds a tag or a size for each of ast.Versions.
 type perVersion [8]uint8
 
-// supported reports whether the tree needs no migration to or from v.
-func supported(v ast.Version) bool { return v == ast.OCaml503 }
-
 // IsBinary reports whether data starts like a binary AST of any version.
 func IsBinary(data []byte) bool {
 	if len(data) < magicSize || !bytes.HasPrefix(data, []byte(magicPrefix)) {
@@ -97,27 +104,16 @@ func IsBinary(data []byte) bool {
 //
 // An error's text says what the data is instead, in words that can follow
 // "the pass wrote" or "the file holds", such as "a cyclic tree: …".
-func Decode(data []byte) (*ast.File, ast.Version, error) {
-	in, err := readMagic(data)
-	if err != nil {
-		return nil, 0, err
-	}
-	if !supported(in.version) {
-		return nil, in.version, fmt.Errorf("a tree for OCaml %s, but graft reads only those for OCaml %s", in.version, ast.DefaultVersion)
-	}
-	f, err := decode(data, in)
-	return f, in.version, err
-}
+func Decode(data []byte) (*ast.File, ast.Version, error) { return (*Cargo)(nil).Decode(data) }
 
-// Encode returns the binary AST of f for OCaml v. The tree must pass [ast.Check].
-// If it has syntax that v lacks, the error is an [*ast.Diagnostic] at that place.
-// Equal trees give the same bytes.
-func Encode(f *ast.File, v ast.Version) ([]byte, error) {
-	if v = v.OrDefault(); !supported(v) {
-		return nil, fmt.Errorf("graft writes binary trees only for OCaml %s, not for %s", ast.DefaultVersion, v)
-	}
-	return encode(f, dialectOf(v))
-}
+// Encode returns the binary AST of f for the compiler of OCaml v. The tree must
+// pass [ast.Check]. If it has syntax that v lacks, the error is an
+// [*ast.Diagnostic] at the first such place, which names the version that it
+// needs. Equal trees give the same bytes.
+//
+// Distinctions that mean nothing to v are lost, such as the arity of a function
+// before 5.2. For a tree that is to come back, use [Carry].
+func Encode(f *ast.File, v ast.Version) ([]byte, error) { return lowerAndEncode(f, v, nil) }
 
 func readMagic(data []byte) (dialect, error) {
 	if !IsBinary(data) {

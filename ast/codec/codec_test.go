@@ -2,7 +2,6 @@ package codec
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"os"
 	"regexp"
@@ -130,46 +129,6 @@ func TestListsDoNotOverlap(t *testing.T) {
 		_ = append(item.Bindings, nil)
 	}
 	equal(t, f, mustDecode(t, readFile(t, "testdata/syntax.ml.ast")))
-}
-
-func TestNewerSyntaxIsRefused(t *testing.T) {
-	line := &ast.Line{File: "x.ml", Number: 1}
-	at := ast.Meta{Loc: ast.Span(line.At(2), line.At(3))}
-	x, wild := &ast.Unreachable{Meta: at}, &ast.AnyPattern{}
-	pkg := &ast.Package{Path: ast.NewPath(ast.Loc{}, "S")}
-	local := func(decl *ast.TypeDecl) ast.Expr {
-		items := []ast.Item{&ast.TypeItem{Decls: []*ast.TypeDecl{decl}}}
-		return &ast.Pack{Module: &ast.StructModule{Items: items}}
-	}
-	open := &ast.TuplePattern{Meta: at, Parts: []*ast.PatternPart{{Pattern: wild}}, Open: true}
-	for what, e := range map[string]ast.Expr{
-		"ast.LetItem":            &ast.LetItem{Item: &ast.EvalItem{Value: x}, Body: x},
-		"ast.Part.Label":         &ast.Tuple{Parts: []*ast.Part{{Value: x}, {Label: "l", Value: x}}},
-		"ast.Pack.Type":          &ast.Pack{Module: &ast.UnpackModule{Value: x}, Type: pkg},
-		"ast.TuplePattern.Open":  &ast.Match{Value: x, Cases: []*ast.Case{{Pattern: open, Body: x}}},
-		"ast.TypeDecl.Kind":      local(&ast.TypeDecl{Meta: at, Kind: ast.ExternalKind}),
-		"ast.TypeParam.Variance": local(&ast.TypeDecl{Params: []*ast.TypeParam{{Type: &ast.AnyType{Meta: at}, Variance: ast.Bivariant}}}),
-	} {
-		_, err := Encode(program(e), ast.OCaml503)
-		d, ok := errors.AsType[*ast.Diagnostic](err)
-		if !ok || d.Loc != at.Loc || d.Message != "OCaml 5.3 does not have this syntax ("+what+")." {
-			t.Errorf("%s: got %v", what, err)
-		}
-
-		// The layout of OCaml 5.5 holds them all.
-		data, err := encode(program(e), dialectOf(ast.OCaml505))
-		if err != nil {
-			t.Fatal(err)
-		}
-		back, err := decode(data, dialectOf(ast.OCaml505))
-		if err != nil {
-			t.Fatal(err)
-		}
-		equal(t, program(e), back)
-	}
-	if _, err := Encode(program(x), ast.OCaml414); err == nil || !strings.Contains(err.Error(), "not for 4.14") {
-		t.Errorf("for OCaml 4.14: got %v", err)
-	}
 }
 
 // benchmark runs f on a tree of about a megabyte, and on its bytes.

@@ -148,8 +148,10 @@ func (d *decoder) locStack(out **ast.LocStack) {
 }
 
 func (d *decoder) partLocation(out **ast.Loc) {
-	*out = new(ast.Loc)
-	d.location(*out)
+	var loc ast.Loc
+	if d.location(&loc); loc != (ast.Loc{}) {
+		*out = new(loc)
+	}
 }
 
 func (d *decoder) byteValue() byte {

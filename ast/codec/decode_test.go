@@ -47,7 +47,7 @@ func TestBadStarts(t *testing.T) {
 		"Caml1999I035":                 `an OCaml file that is not a tree: its magic is "Caml1999I035"`,
 		"Caml1999M029":                 "a tree for an unknown version of OCaml: its magic is Caml1999M029",
 		"Caml1999N038":                 "a tree for an unknown version of OCaml: its magic is Caml1999N038",
-		"Caml1999M031":                 "a tree for OCaml 4.14, but *",
+		"Caml1999M031":                 "a truncated tree: it ends at byte 12, within a header",
 		marshalMagic + "\x00":          "a marshalled value without the magic *",
 		"Caml1999M035let":              "a damaged tree: expected a marshalled value at byte 12, found the bytes 6c 65 74",
 		"Caml1999M035" + bigMagic:      "a tree with the header for more than 4 GB, *",

@@ -13,6 +13,7 @@ type encoder struct {
 	writer
 	dialect
 	pathDepth int
+	lossy     bool // the tree has locations that only OCaml 5.4 and later can hold
 
 	// What was written lately, and can be shared. Each cache is indexed by a
 	// cheap hash of the value, and a collision only costs a few bytes.
@@ -26,7 +27,7 @@ type encoder struct {
 // any output within the budget that the reader has for sharing.
 const maxSharedName = 2 * budgetPerByte
 
-func encode(f *ast.File, out dialect) (_ []byte, err error) {
+func encode(f *ast.File, out dialect) (_ []byte, lossy bool, err error) {
 	defer catch(&err)
 	kind := 'M'
 	if f.Interface {
@@ -44,7 +45,7 @@ func encode(f *ast.File, out dialect) (_ []byte, err error) {
 		e.structureItemList(&f.Items)
 	}
 	e.close()
-	return e.buf, nil
+	return e.buf, e.lossy, nil
 }
 
 // estimate guesses the size of f's binary tree from the size of its source.
@@ -64,19 +65,15 @@ func (e *encoder) lacks(n ast.Node, field string) {
 	if field != "" {
 		what += "." + field
 	}
-	var loc ast.Loc
-	ast.Inspect(n, func(n ast.Node) bool {
-		if loc.IsNone() {
-			loc = n.Location()
-		}
-		return loc.IsNone()
-	})
-	panic(failure{ast.Errorf(loc, "OCaml %s does not have this syntax (%s).", e.version, what)})
+	panic(failure{ast.Errorf(locate(n), "OCaml %s does not have this syntax (%s).", e.version, what)})
 }
 
 func (e *encoder) enterPath(p *ast.Path) {
 	if e.pathDepth++; e.pathDepth > ast.MaxDepth {
 		pathTooLong(p)
+	}
+	if p.Prefix != nil && hasLocatedParts(p) {
+		e.lossy = true
 	}
 }
 

@@ -318,6 +318,8 @@ func (e *encoder) packageType(n *ast.Package) {
 	e.packageConstraintList(&n.Types)
 	if e.version >= ast.OCaml504 {
 		e.location(&n.Loc)
+	} else if n.Loc != (ast.Loc{}) {
+		e.lossy = true
 	}
 	if e.version >= ast.OCaml504 {
 		e.attributeList(&n.Attrs)

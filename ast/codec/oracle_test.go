@@ -68,11 +68,11 @@ func TestAgainstOCaml(t *testing.T) {
 			ask(t, o, "write", sources, theirs)
 			for i, source := range sources {
 				in := readFile(t, theirs[i])
-				f, err := decode(in, dialectOf(v))
+				f, _, err := Decode(in)
 				if err != nil {
 					t.Fatalf("%s: %v", source, err)
 				}
-				out, err := encode(f, dialectOf(v))
+				out, err := Encode(f, v)
 				if err != nil || 4*len(out) > 5*len(in) {
 					t.Fatalf("%s: %d bytes against OCaml's %d, error %v", source, len(out), len(in), err)
 				}

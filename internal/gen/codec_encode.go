@@ -81,11 +81,13 @@ func (w *encoderWriter) terms(s scope, terms []*term) {
 }
 
 // refuseLoss writes what happens in the versions that lack t: anything but a
-// location that only t could hold is an error.
+// location that only t could hold is an error, and a node's own location is noted.
 func (w *encoderWriter) refuseLoss(s scope, t *term, others []*term) {
 	for _, name := range fields(t) {
 		expr, f := w.resolve(s, name)
-		if !isLeaf(f.elem) || f.list {
+		if f.typ == "Loc" && s.node.has("Meta") {
+			w.line("} else if %s != (ast.Loc{}) {\ne.lossy = true", expr)
+		} else if !isLeaf(f.elem) || f.list {
 			if root, _, _ := strings.Cut(name, "."); !slices.Contains(fields(others...), root) && !isLeaf(s.node.name) {
 				w.line("} else if %s {\ne.lacks(n, %q)", isSet(expr, f), name)
 			}

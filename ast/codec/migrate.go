@@ -1,0 +1,229 @@
+package codec
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/graft/graft/ast"
+)
+
+// A migration converts between graft's tree and the shapes that one version has.
+// Lowering works from the leaves up and raising from the root down, so that both
+// meet each node with its children in the version's shape.
+type migration struct {
+	version ast.Version
+	cargo   *Cargo // nil for a compiler
+
+	file     *ast.File       // that is being lowered
+	refusal  *ast.Diagnostic // for the first syntax that the version lacks
+	restored []bool          // for each mark of the cargo
+}
+
+func lowerAndEncode(f *ast.File, v ast.Version, cargo *Cargo) ([]byte, error) {
+	out := dialectOf(v.OrDefault())
+	if out.column < 0 {
+		_, err := ast.ParseVersion(v.String())
+		return nil, err
+	}
+	if out.version == ast.OCaml503 { // most trees have this shape already, and need no second walk
+		if data, lossy, err := encode(f, out); err == nil && (cargo == nil || !lossy) {
+			return data, nil
+		}
+	}
+	m := &migration{version: out.version, cargo: cargo, file: f}
+	if f = m.lowerer().File(f); m.refusal != nil {
+		return nil, m.refusal
+	}
+	data, _, err := encode(f, out)
+	return data, err
+}
+
+func lowering[N ast.Node](m *migration, children func(*ast.Mapper, N) N) func(*ast.Mapper, N) N {
+	return func(w *ast.Mapper, n N) N { return m.down(children(w, n)).(N) }
+}
+
+func raising[N ast.Node](m *migration, children func(*ast.Mapper, N) N) func(*ast.Mapper, N) N {
+	return func(w *ast.Mapper, n N) N { return children(w, m.up(n).(N)) }
+}
+
+func (m *migration) lowerer() *ast.Mapper {
+	return &ast.Mapper{
+		OnExpr:                 lowering(m, (*ast.Mapper).DefaultExpr),
+		OnPattern:              lowering(m, (*ast.Mapper).DefaultPattern),
+		OnType:                 lowering(m, (*ast.Mapper).DefaultType),
+		OnModuleExpr:           lowering(m, (*ast.Mapper).DefaultModuleExpr),
+		OnBinding:              lowering(m, (*ast.Mapper).DefaultBinding),
+		OnPackage:              lowering(m, (*ast.Mapper).DefaultPackage),
+		OnTypeDecl:             lowering(m, (*ast.Mapper).DefaultTypeDecl),
+		OnTypeParam:            lowering(m, (*ast.Mapper).DefaultTypeParam),
+		OnConstructorDecl:      lowering(m, (*ast.Mapper).DefaultConstructorDecl),
+		OnExtensionConstructor: lowering(m, (*ast.Mapper).DefaultExtensionConstructor),
+		OnPath:                 m.lowerPath,
+	}
+}
+
+func raiseFile(f *ast.File, v ast.Version, cargo *Cargo) (_ *ast.File, err error) {
+	defer catch(&err)
+	m := &migration{version: v, cargo: cargo}
+	w := &ast.Mapper{
+		OnExpr:                 raising(m, (*ast.Mapper).DefaultExpr),
+		OnPattern:              raising(m, (*ast.Mapper).DefaultPattern),
+		OnType:                 raising(m, (*ast.Mapper).DefaultType),
+		OnModuleExpr:           raising(m, (*ast.Mapper).DefaultModuleExpr),
+		OnBinding:              raising(m, (*ast.Mapper).DefaultBinding),
+		OnPackage:              raising(m, (*ast.Mapper).DefaultPackage),
+		OnTypeDecl:             raising(m, (*ast.Mapper).DefaultTypeDecl),
+		OnTypeParam:            raising(m, (*ast.Mapper).DefaultTypeParam),
+		OnConstructorDecl:      raising(m, (*ast.Mapper).DefaultConstructorDecl),
+		OnExtensionConstructor: raising(m, (*ast.Mapper).DefaultExtensionConstructor),
+		OnPath:                 m.raisePath,
+	}
+	if cargo == nil || len(cargo.marks) == 0 {
+		return w.File(f), nil
+	}
+	m.restored = make([]bool, len(cargo.marks))
+	w.OnAttributes = func(w *ast.Mapper, attrs []*ast.Attribute) []*ast.Attribute {
+		if slices.ContainsFunc(attrs, cargo.isMark) { // copies, on nodes that the pass made
+			attrs = slices.DeleteFunc(slices.Clone(attrs), cargo.isMark)
+		}
+		return w.DefaultAttributes(attrs)
+	}
+	w.OnExtension = func(w *ast.Mapper, ext *ast.Extension) *ast.Extension {
+		if i := cargo.index(ext.Name); i >= 0 && cargo.marks[i].syntax != "" {
+			panic(failure{cargo.marks[i].lost("damaged", v)})
+		}
+		return w.DefaultExtension(ext)
+	}
+	f = w.File(f)
+	for i, mark := range cargo.marks {
+		if mark.syntax != "" && !m.restored[i] {
+			return nil, mark.lost("dropped", v)
+		}
+	}
+	return f, nil
+}
+
+// down returns n in the shape of the version.
+func (m *migration) down(n ast.Node) ast.Node {
+	if syntax, since := novelty(n); since > m.version {
+		return m.carry(mark{n, syntax, since})
+	}
+	old := m.lower(n)
+	if old == nil {
+		return n
+	}
+	if m.cargo == nil {
+		return old
+	}
+	// Keep a record only of what raising would not work out by itself.
+	guess := m.raise(old, nil)
+	if ast.Equal(guess, n) {
+		return old
+	}
+	at := placeOf(old.Location(), old, "")
+	if m.cargo.places[at] == nil && !old.Location().IsNone() && ast.Same(guess, n) {
+		m.cargo.places[at] = n
+		return old
+	}
+	return withAttr(old, m.cargo.add(m.file, mark{origin: n}))
+}
+
+// up is the inverse of down.
+func (m *migration) up(old ast.Node) ast.Node {
+	if m.cargo == nil {
+		return m.raise(old, nil)
+	}
+	old = m.unload(old)
+	var origin ast.Node
+	if i := slices.IndexFunc(old.Attributes(), m.cargo.isMark); i >= 0 {
+		origin = m.cargo.marks[m.cargo.index(old.Attributes()[i].Name)].origin
+		old = ast.WithAttrs(old, slices.Delete(slices.Clone(old.Attributes()), i, i+1))
+	}
+	n := m.raise(old, origin)
+	if origin == nil && hasHiddenPlaces(n) {
+		origin = m.cargo.places[placeOf(old.Location(), old, "")]
+	}
+	if origin != nil && origin.Location().Equal(n.Location()) {
+		return relocate(n, origin)
+	}
+	return n
+}
+
+// refuse notes that a compiler cannot take the syntax.
+func (m *migration) refuse(what mark) {
+	loc := locate(what.origin)
+	if m.refusal == nil || loc.Start().Offset() <= m.refusal.Loc.Start().Offset() {
+		m.refusal = ast.Errorf(loc, "%s%s needs OCaml %s, but this is for OCaml %s.",
+			strings.ToUpper(what.syntax[:1]), what.syntax[1:], what.since, m.version)
+	}
+}
+
+// lower returns n as the version writes it, which may be n itself. It returns
+// nil if the version neither changes such a node nor loses any of it.
+func (m *migration) lower(n ast.Node) ast.Node {
+	switch n := n.(type) {
+	case *ast.Function:
+		if m.version < ast.OCaml502 {
+			return splitFunction(n)
+		}
+	case *ast.NewType, *ast.AliasType:
+		if m.version < ast.OCaml502 {
+			return n
+		}
+	case *ast.Literal, *ast.LiteralPattern, *ast.IntervalPattern:
+		if m.version < ast.OCaml503 {
+			return n
+		}
+	case *ast.Binding:
+		if m.version < ast.OCaml501 {
+			return spreadAnnotation(n)
+		}
+	case *ast.ApplyModule:
+		if m.version < ast.OCaml501 {
+			return lowerUnitArgument(n)
+		}
+	case *ast.LetModule, *ast.LetException, *ast.Open:
+		if m.version >= ast.OCaml505 {
+			return lowerLocal(n.(ast.Expr))
+		}
+	default:
+		return m.lowerPackaged(n)
+	}
+	return nil
+}
+
+// raise returns the node that the parser would give for old. If old had a mark,
+// origin is the node that it was lowered from, and decides between shapes.
+func (m *migration) raise(old, origin ast.Node) ast.Node {
+	switch n := old.(type) {
+	case *ast.Function, *ast.NewType, *ast.Constraint, *ast.Coerce:
+		if _, packed := origin.(*ast.Pack); m.version < ast.OCaml502 && !packed {
+			return joinFunction(n.(ast.Expr), origin, m.cargo)
+		}
+	case *ast.Literal, *ast.LiteralPattern, *ast.IntervalPattern:
+		if m.version < ast.OCaml503 {
+			return placeConstants(n)
+		}
+	case *ast.AliasType:
+		if m.version < ast.OCaml502 {
+			return placeAlias(n)
+		}
+	case *ast.PolyType:
+		if m.version < ast.OCaml503 && len(n.Vars) == 0 { // which later versions reject
+			return m.up(ast.WithAttrs(n.Type, slices.Concat(n.Type.Attributes(), n.Attrs)))
+		}
+	case *ast.Binding:
+		if m.version < ast.OCaml501 {
+			return gatherAnnotation(n, origin)
+		}
+	case *ast.ApplyModule:
+		if m.version < ast.OCaml501 && origin == nil {
+			return raiseUnitArgument(n)
+		}
+	case *ast.LetItem:
+		if m.version >= ast.OCaml505 {
+			return raiseLocal(n)
+		}
+	}
+	return m.raisePackaged(old, origin)
+}

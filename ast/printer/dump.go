@@ -164,7 +164,12 @@ func (d *dumper) position(p ast.Pos, withFile bool) {
 
 func (d *dumper) name(n *ast.Name) *dumper { return d.word(n.Text).text(" ").loc(n.Loc) }
 
-func (d *dumper) path(p *ast.Path) *dumper { return d.word(p.String()).text(" ").loc(p.Loc) }
+func (d *dumper) path(p *ast.Path) *dumper {
+	if m := p.Prefix; m != nil && m.Prefix == nil && p.Arg == nil { // M.x, without String's allocations
+		return d.text(`"`).text(m.Name).text(".").text(p.Name).text(`" `).loc(p.Loc)
+	}
+	return d.word(p.String()).text(" ").loc(p.Loc)
+}
 
 func (d *dumper) nameLine(i int, n ast.Name) { d.start(i, "").name(&n).end() }
 

@@ -6,6 +6,7 @@ import (
 	goparser "go/parser"
 	"go/token"
 	"os"
+	"path/filepath"
 	"reflect"
 	"runtime"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/ast/printer"
 	"github.com/graft/graft/internal/oracle"
 )
 
@@ -132,7 +134,8 @@ func compareAll(t *testing.T, o *oracle.OCaml, paths []string) {
 				}
 				if err := compare(batch[i], want); err != nil {
 					failed.Add(1)
-					t.Errorf("%s: %v", batch[i], err)
+					src, _ := os.ReadFile(batch[i]) // a mutant's file does not outlast the test
+					t.Errorf("%s: %v\n%.300s", batch[i], err, src)
 				}
 			}
 			return err
@@ -165,5 +168,28 @@ func TestSavedForms(t *testing.T) {
 				t.Errorf("%s with %s: %v", path, form, err)
 			}
 		}
+	}
+}
+
+// No compiler after 5.3 is at hand, so the later versions read 5.3's library.
+func TestOtherVersionsOnInstalled(t *testing.T) {
+	for v, installed := range map[ast.Version]ast.Version{
+		ast.OCaml413: ast.OCaml413, ast.OCaml414: ast.OCaml414, ast.OCaml504: ast.OCaml503, ast.OCaml505: ast.OCaml503,
+	} {
+		t.Run(v.String(), func(t *testing.T) {
+			paths, _ := filepath.Glob(filepath.Join(oracle.Need(t, installed).Lib, "*.ml*"))
+			if len(paths) == 0 {
+				t.Fatal("no sources")
+			}
+			for _, path := range paths {
+				if _, f := mustParse(t, v, path); v > installed {
+					if err := checkAlone(f, v); err != nil {
+						t.Errorf("%s: %v", path, err)
+					}
+				} else if err := checkPrinter(f, printer.Options{Version: v}); err != nil {
+					t.Errorf("%s: %v", path, err)
+				}
+			}
+		})
 	}
 }

@@ -96,13 +96,39 @@ func randomSources(t *testing.T, v ast.Version, n int, edit func(string) string)
 		if err := printer.Fprint(&text, f, printer.Options{Version: v}); err != nil {
 			t.Fatal(err)
 		}
-		path := filepath.Join(dir, fmt.Sprint("m", i, filepath.Ext(f.Name)))
-		if err := os.WriteFile(path, []byte(edit(text.String())), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		paths = append(paths, path)
+		paths = append(paths, write(t, dir, fmt.Sprint("m", i, filepath.Ext(f.Name)), edit(text.String())))
 	}
 	return paths
+}
+
+// sampleSources writes n files, each an item of a sample after an edit.
+func sampleSources(t *testing.T, r *rand.Rand, n int, edit func(string) string) (paths []string) {
+	t.Helper()
+	var items []struct{ suffix, text string }
+	for _, path := range samples(t) {
+		src, f := mustParse(t, ast.OCaml503, path)
+		ast.Inspect(f, func(n ast.Node) bool {
+			if loc := n.Location(); n != ast.Node(f) {
+				items = append(items, struct{ suffix, text string }{filepath.Ext(path), string(src[loc.Start().Offset():loc.End().Offset()])})
+			}
+			return n == ast.Node(f)
+		})
+	}
+	dir := t.TempDir()
+	for i := range n {
+		item := items[r.IntN(len(items))]
+		paths = append(paths, write(t, dir, fmt.Sprint("s", i, item.suffix), edit(item.text)))
+	}
+	return paths
+}
+
+func write(t *testing.T, dir, name, text string) string {
+	t.Helper()
+	path := filepath.Join(dir, name)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
 }
 
 // Each old compiler accepts what is printed for it.
@@ -126,7 +152,7 @@ func TestOldCompilersReadPrintedSource(t *testing.T) {
 func TestMutantsAgainstOCaml(t *testing.T) {
 	o := oracle.Need(t, ast.OCaml503)
 	r := rand.New(rand.NewPCG(uint64(*seed), 0))
-	compareAll(t, o, randomSources(t, ast.OCaml503, *mutants, func(src string) string {
+	edit := func(src string) string {
 		// An error costs a process, and most edits make one: favour those that graft accepts.
 		for range r.IntN(12) {
 			mutant := mutate(t, r, src)
@@ -139,14 +165,16 @@ func TestMutantsAgainstOCaml(t *testing.T) {
 			}
 		}
 		return src
-	}))
+	}
+	compareAll(t, o, slices.Concat(randomSources(t, ast.OCaml503, *mutants/2, edit), sampleSources(t, r, *mutants/2, edit)))
 }
 
 const insertions = "( ) [ ] { } ; ;; , | : :> :: = -> <- . .. # ' ` ~ ? _ - + * ! < > & x M 1 'c' ~l: ?l: %e [@a] [@@a] [@@@a] [%e] [%%e] " +
 	"and as begin end class constraint effect else exception fun function functor if in lazy let match module mutable nonrec " +
 	"object of open private rec then type val virtual when with (**d*) (**/**)"
 
-// mutate deletes, inserts, replaces or swaps tokens, or drops a pair of parentheses.
+// mutate deletes, inserts, replaces or swaps tokens, joins or splits them,
+// or drops a pair of parentheses.
 func mutate(t *testing.T, r *rand.Rand, src string) string {
 	t.Helper()
 	tokens, err := parse.Tokens("", src, parse.Options{})
@@ -158,7 +186,11 @@ func mutate(t *testing.T, r *rand.Rand, src string) string {
 		words[i] = token.Text
 	}
 	i, extra := r.IntN(len(words)-1), strings.Fields(insertions)
-	switch r.IntN(8) {
+	switch r.IntN(9) {
+	case 5:
+		at := r.IntN(len(src))
+		const bytes = " \n'\"\\.#*(){}|%_1ex:~<-"
+		return src[:at] + []string{"", string(bytes[r.IntN(len(bytes))])}[r.IntN(2)] + src[at+r.IntN(2):]
 	case 0:
 		words[i] = ""
 	case 1:

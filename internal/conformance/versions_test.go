@@ -1,0 +1,175 @@
+package conformance
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/ast/codec"
+	"github.com/graft/graft/internal/oracle"
+)
+
+// treeOf returns the tree of a file for OCaml v, or nil if it has none.
+func treeOf(path string, v ast.Version) *ast.File {
+	if src, err := os.ReadFile(path); err == nil {
+		if f, err := parseAs(v, path, src); err == nil {
+			return f
+		}
+	}
+	return nil
+}
+
+// inBatches checks paths on all cores. The check returns how many files it took.
+func inBatches(t *testing.T, paths []string, check func(batch []string) int) {
+	t.Helper()
+	var checked atomic.Int64
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for batch := range slices.Chunk(paths, 40) {
+		group.Go(func() error {
+			checked.Add(int64(check(batch)))
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil || checked.Load() == 0 {
+		t.Fatalf("no file was checked: %v", err)
+	}
+	t.Logf("%d of %d files", checked.Load(), len(paths))
+}
+
+func checkCarry(f *ast.File, v ast.Version) error {
+	data, cargo, err := codec.Carry(f, v)
+	if err != nil {
+		return err
+	}
+	back, _, err := cargo.Decode(data)
+	if err != nil {
+		return err
+	}
+	// A pass that is built on graft decodes the marks without the cargo.
+	seen, _, err := codec.Decode(data)
+	if err != nil {
+		return err
+	}
+	again, err := codec.Encode(seen, v)
+	if err == nil && !bytes.Equal(again, data) {
+		err = errors.New("decoding and encoding changes the bytes")
+	}
+	return errors.Join(err, ast.Check(seen).Err(), differ("the carried tree", back, f, true))
+}
+
+func TestDownAndUp(t *testing.T) {
+	run := func(t *testing.T, paths []string, forms ...*ast.Mapper) {
+		t.Helper()
+		inBatches(t, paths, func(batch []string) (checked int) {
+			for _, path := range batch {
+				trees := slices.DeleteFunc([]*ast.File{treeOf(path, ast.OCaml503), treeOf(path, ast.OCaml505)}, func(f *ast.File) bool { return f == nil })
+				checked += min(len(trees), 1)
+				for _, f := range trees {
+					for i, form := range forms {
+						for _, v := range ast.Versions() {
+							if err := checkCarry(form.File(f), v); err != nil {
+								t.Errorf("%s in form %d through %s: %v", path, i, v, err)
+							}
+						}
+					}
+				}
+			}
+			return checked
+		})
+	}
+	// In generated code, locations tell nothing about shapes.
+	everywhere := func(loc ast.Loc) *ast.Mapper {
+		return &ast.Mapper{OnLoc: func(*ast.Mapper, ast.Loc) ast.Loc { return loc }}
+	}
+	line := &ast.Line{File: "x.ml", Number: 1}
+	loc, parsed := ast.Span(line.At(3), line.At(40)), &ast.Mapper{}
+	t.Run("samples", func(t *testing.T) {
+		paths := slices.Concat(samples(t), sources(t, "../../ast/codec/testdata"), sources(t, "../../parse/testdata/5.4"), sources(t, "../../parse/testdata/5.5"))
+		run(t, paths, parsed, everywhere(loc), everywhere(loc.Ghost()), everywhere(ast.Loc{}))
+	})
+	t.Run("installed", func(t *testing.T) { run(t, sources(t, oracle.Need(t, ast.OCaml503).Lib), parsed) })
+	t.Run("repository", func(t *testing.T) { run(t, sources(t, oracle.Suite(t, "GRAFT_OCAML_REPO")), parsed) })
+}
+
+func TestOldCompilers(t *testing.T) {
+	for _, v := range []ast.Version{ast.OCaml413, ast.OCaml414} {
+		t.Run(v.String(), func(t *testing.T) {
+			o := oracle.Need(t, v)
+			run := func(t *testing.T, paths []string) {
+				t.Helper()
+				inBatches(t, paths, func(batch []string) int { return compareOld(t, o, batch) })
+			}
+			t.Run("samples", func(t *testing.T) { run(t, slices.Concat(samples(t), sources(t, "../../ast/codec/testdata"))) })
+			t.Run("installed", func(t *testing.T) { run(t, sources(t, o.Lib)) })
+			t.Run("repository", func(t *testing.T) { run(t, sources(t, oracle.Suite(t, "GRAFT_OCAML_REPO"))) })
+		})
+	}
+}
+
+// askOCaml sends requests to the codec's helper, and returns its complaints.
+func askOCaml(o *oracle.OCaml, requests []string) string {
+	cmd := o.Command("ocamlrun", filepath.Join(o.Bin, "ocaml"), "-I", "+compiler-libs", "ocamlcommon.cma", "../../ast/codec/testdata/marshal.ml")
+	cmd.Stdin = strings.NewReader(strings.Join(requests, "\n"))
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		return fmt.Sprintf("%s%v", out, err)
+	}
+	return string(out)
+}
+
+// compareOld checks, for each file that both graft and the compiler parse, that
+// the compiler's tree decodes to graft's and goes back unchanged, and that the
+// compiler dumps graft's tree as it dumps its own.
+func compareOld(t *testing.T, o *oracle.OCaml, paths []string) (checked int) {
+	t.Helper()
+	dir := t.TempDir()
+	scratch := func(i int, role string) string { return filepath.Join(dir, fmt.Sprint(i, role)) }
+	var requests []string
+	for i, path := range paths {
+		requests = append(requests, "try\t"+path+"\t"+scratch(i, "theirs"))
+	}
+	if out := askOCaml(o, requests); out != "" {
+		t.Error(out)
+	}
+	requests = nil
+	for i, path := range paths {
+		data, err := os.ReadFile(scratch(i, "theirs"))
+		ours := treeOf(path, o.Version)
+		if err != nil || ours == nil {
+			continue
+		}
+		checked++
+		theirs, _, err := codec.Decode(data)
+		if err == nil {
+			err = errors.Join(differ("the decoded tree", theirs, ours, false),
+				save(scratch(i, "back"), theirs, o.Version), save(scratch(i, "ours"), ours, o.Version))
+		}
+		if err != nil {
+			t.Errorf("%s: %v", path, err)
+		}
+		requests = append(requests, "compare\t"+scratch(i, "theirs")+"\t"+scratch(i, "back"), "dumps\t"+scratch(i, "theirs")+"\t"+scratch(i, "ours"))
+	}
+	if out := askOCaml(o, requests); out != "" {
+		t.Error(out)
+	}
+	return checked
+}
+
+func save(path string, f *ast.File, v ast.Version) error {
+	data, err := codec.Encode(f, v)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o666)
+}

@@ -1,6 +1,7 @@
 package mapper
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -56,6 +57,30 @@ func (s *Session) declare(p *Pass, rules []Rule) {
 	for _, r := range rules {
 		for _, t := range r.triggers() {
 			t.Pass = p.Name
+			s.triggers = append(s.triggers, t)
+		}
+	}
+}
+
+// announceTriggers leaves the session's triggers in a cookie: a string with a line
+// for each, which has its kind, name, place and pass.
+func (s *Session) announceTriggers() {
+	var text strings.Builder
+	for _, t := range s.triggers {
+		fmt.Fprintf(&text, triggerFormat, t.Kind, t.Name, t.Place, t.Pass)
+	}
+	if text.Len() > 0 {
+		s.setCookie(triggersCookie, ast.NewString(nowhere, text.String()))
+	}
+}
+
+const triggerFormat = "%d %q %q %q\n"
+
+func (s *Session) learnTriggers(cookie ast.Expr) {
+	text, _ := ast.StringValue(cookie)
+	for line := range strings.Lines(text) {
+		var t Trigger
+		if _, err := fmt.Sscanf(line, triggerFormat, &t.Kind, &t.Name, &t.Place, &t.Pass); err == nil {
 			s.triggers = append(s.triggers, t)
 		}
 	}

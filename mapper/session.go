@@ -34,6 +34,10 @@ const contextName = "ocaml.ppx.context"
 // usedCookie carries Session.used, if Session.Check is set.
 const usedCookie = "graft.used"
 
+// triggersCookie is how a stand-alone pass tells its driver what it answers to,
+// for the hints about misspelt names.
+const triggersCookie = "graft.triggers"
+
 // nowhere is the location of everything in a ppx context.
 var nowhere ast.Loc
 
@@ -95,6 +99,8 @@ func (s *Session) restoreCookies(list ast.Expr) {
 		name, ok := ast.StringValue(parts[0])
 		switch {
 		case !ok || len(parts) != 2:
+		case name == triggersCookie:
+			s.learnTriggers(parts[1])
 		case name == usedCookie:
 			s.Check = true
 			offsets, _ := parts[1].(*ast.Array)

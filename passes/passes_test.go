@@ -94,6 +94,18 @@ func TestSameTreeInAndOutOfProcess(t *testing.T) {
 	}
 }
 
+func TestHintsKnowOfExternalPasses(t *testing.T) {
+	unit := must(driver.Input{Name: "x.ml", Data: []byte(`let x = [%getnev "A"]`)}.Parse())
+	step := driver.Executable(driver.DefaultTimeout, must(os.Executable()), "as-pass", "getenv")
+	if err := (driver.Chain{step}).Run(context.Background(), unit); err != nil {
+		t.Fatal(err)
+	}
+	errs := unit.Session.Leftovers(unit.Tree, nil)
+	if len(errs) != 1 || len(errs[0].Notes) != 1 || errs[0].Notes[0].Message != "Did you mean getenv?" {
+		t.Errorf("got %v, with no hint", errs)
+	}
+}
+
 func TestIdlePassCopiesNothing(t *testing.T) {
 	for name, source := range map[string]string{
 		"nothing for any pass":   "(** Doc. *) let f = function Some x -> x [@inline] | None -> 0 type t = A",

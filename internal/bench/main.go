@@ -30,17 +30,21 @@ type group struct {
 func groups() []group {
 	return []group{
 		{"pipeline", pipeline},
+		{"passes", builtinPasses},
+		{"external", externalPasses},
 	}
 }
 
 // A benchmark is one comparison, and one row of a table.
 type benchmark struct {
-	name   string
-	peer   string // what graft is compared with
-	target target
-	// measure may return an absentError.
-	measure func(runs int) (graft, peer figures, err error)
+	name    string
+	peer    string // what graft is compared with
+	target  target
+	measure measurement
 }
+
+// A measurement may return an absentError.
+type measurement = func(runs int) (graft, peer figures, err error)
 
 // An absentError says why a group or a benchmark is left out.
 type absentError struct{ error }
@@ -81,6 +85,9 @@ func run(out io.Writer, only *regexp.Regexp, runs int) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	if err := os.Setenv("GRAFT_CACHE", filepath.Join(dir, "cache")); err != nil {
+		return err
+	}
 	w := &workspace{dir: dir, graft: filepath.Join(dir, "graft.exe")}
 	build := exec.Command("go", "build", "-o", w.graft, "github.com/graft/graft/cmd/graft")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")

@@ -22,9 +22,12 @@ type figures struct {
 }
 
 // graftCommand runs the executable under test in the workspace.
-func (w *workspace) graftCommand(args ...string) command {
+func (w *workspace) graftCommand(args ...string) command { return w.command(w.graft, args...) }
+
+// command runs a program in the workspace.
+func (w *workspace) command(path string, args ...string) command {
 	return func() *exec.Cmd {
-		cmd := exec.Command(w.graft, args...)
+		cmd := exec.Command(path, args...)
 		cmd.Dir = w.dir
 		return cmd
 	}
@@ -39,26 +42,48 @@ func execute(cmd *exec.Cmd) ([]byte, error) {
 	return out, nil
 }
 
-// timed compares the times of two commands. They take turns, so that a change in
-// the machine's load falls on both. Their output goes to the null device.
-func timed(graft, peer command) func(int) (figures, figures, error) {
-	return func(runs int) (_, _ figures, err error) {
-		var wall, cpu [2][]time.Duration
-		for round := range runs + 1 {
-			for side, c := range []command{graft, peer} {
-				cmd := c()
-				start := time.Now()
-				if err := cmd.Run(); err != nil {
-					_, explained := execute(c())
-					return figures{}, figures{}, cmp.Or(explained, err)
-				}
-				if round > 0 { // the first warms the caches
-					wall[side] = append(wall[side], time.Since(start))
-					cpu[side] = append(cpu[side], cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
-				}
+// timed compares the times of two commands.
+func timed(graft, peer command) measurement {
+	return func(runs int) (_, _ figures, _ error) {
+		times, err := timeAll(runs, graft, peer)
+		if err != nil {
+			return figures{}, figures{}, err
+		}
+		return times[0], times[1], nil
+	}
+}
+
+// timeAll returns the median times of the commands. They take turns, so that a
+// change in the machine's load falls on all. Their output goes to the null device.
+func timeAll(runs int, commands ...command) (times []figures, _ error) {
+	wall, cpu := make([][]time.Duration, len(commands)), make([][]time.Duration, len(commands))
+	for round := range runs + 1 {
+		for i, c := range commands {
+			cmd := c()
+			start := time.Now()
+			if err := cmd.Run(); err != nil {
+				_, explained := execute(c())
+				return nil, cmp.Or(explained, err)
+			}
+			if round > 0 { // the first warms the caches
+				wall[i] = append(wall[i], time.Since(start))
+				cpu[i] = append(cpu[i], cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
 			}
 		}
-		return figures{wall: median(wall[0]), cpu: median(cpu[0])}, figures{wall: median(wall[1]), cpu: median(cpu[1])}, nil
+	}
+	for i := range commands {
+		times = append(times, figures{wall: median(wall[i]), cpu: median(cpu[i])})
+	}
+	return times, nil
+}
+
+// after puts off slow preparations until a row that needs them is measured.
+func after(prepare func() error, m measurement) measurement {
+	return func(runs int) (_, _ figures, _ error) {
+		if err := prepare(); err != nil {
+			return figures{}, figures{}, err
+		}
+		return m(runs)
 	}
 }
 

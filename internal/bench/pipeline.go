@@ -12,7 +12,7 @@ func pipeline(w *workspace) (list []benchmark, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := w.writeSources(o); err != nil {
+	if err := w.writeSources(o, ""); err != nil {
 		return nil, err
 	}
 	for _, in := range []struct {

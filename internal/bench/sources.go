@@ -33,10 +33,10 @@ func (w *workspace) ocamlCommand(o *oracle.OCaml, tool string, args ...string) c
 	}
 }
 
-// writeSources writes three real programs from o's standard library: small.ml
-// and medium.ml are the files nearest to 50 and 1,000 lines, and large.ml has
-// each file in turn as a module, up to 1.4 MB.
-func (w *workspace) writeSources(o *oracle.OCaml) error {
+// writeSources writes three real programs from o's standard library, with prefix
+// before their names: small.ml and medium.ml are the files nearest to 50 and 1,000
+// lines, and large.ml has each file in turn as a module, up to 1.4 MB.
+func (w *workspace) writeSources(o *oracle.OCaml, prefix string) error {
 	paths, err := oracle.Sources(o.Lib)
 	if err != nil {
 		return err
@@ -63,13 +63,13 @@ func (w *workspace) writeSources(o *oracle.OCaml) error {
 		distance := func(s source) int { return max(lines(s)-n, n-lines(s)) }
 		return slices.MinFunc(library, func(a, b source) int { return cmp.Compare(distance(a), distance(b)) })
 	}
-	large := source{origin: "modules"}
+	large := source{origin: "the modules"}
 	for i := 0; len(large.text) < 1_400_000; i++ {
 		large.text = fmt.Appendf(large.text, "module M%d = struct\n%s\nend\n", i, library[i%len(library)].text)
 	}
 	for i, s := range []source{nearest(50), nearest(1000), large} {
-		name := []string{"small.ml", "medium.ml", "large.ml"}[i]
-		w.notef("%s: the standard library's %s, %d lines, %v", name, s.origin, lines(s), figures{bytes: len(s.text)})
+		name := prefix + []string{"small.ml", "medium.ml", "large.ml"}[i]
+		w.notef("%s: %s of the standard library of OCaml %s, %d lines, %v", name, s.origin, o.Version, lines(s), figures{bytes: len(s.text)})
 		if err := os.WriteFile(w.path(name), s.text, 0o644); err != nil {
 			return err
 		}

@@ -26,7 +26,7 @@ func (l *lexer) commentBody(i int, opening ast.Loc) int {
 		if i = l.seek(i, cInComment); i == len(l.src) {
 			d := ast.Errorf(open[len(open)-1], "This comment is not terminated: found the end of the input, expected *).")
 			if len(open) > 1 {
-				d.Notef(opening, "It is inside this comment.")
+				d = d.Notef(opening, "It is inside this comment.")
 			}
 			fail(d)
 		}

@@ -141,7 +141,7 @@ func (p *parser) unexpected(expected string) *ast.Diagnostic {
 	}
 	d := syntaxError(p.tok.loc, "found %s, expected %s", found, expected)
 	if p.at(kEffect) {
-		d.Notef(ast.Loc{}, `effect is a keyword from OCaml 5.3. As a name, it is written \#effect.`)
+		d = d.Notef(ast.Loc{}, `effect is a keyword from OCaml 5.3. As a name, it is written \#effect.`)
 	}
 	return d
 }

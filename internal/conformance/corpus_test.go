@@ -177,11 +177,11 @@ func TestOtherVersionsOnInstalled(t *testing.T) {
 		ast.OCaml413: ast.OCaml413, ast.OCaml414: ast.OCaml414, ast.OCaml504: ast.OCaml503, ast.OCaml505: ast.OCaml503,
 	} {
 		t.Run(v.String(), func(t *testing.T) {
-			paths, _ := filepath.Glob(filepath.Join(oracle.Need(t, installed).Lib, "*.ml*"))
-			if len(paths) == 0 {
-				t.Fatal("no sources")
-			}
-			for _, path := range paths {
+			lib := oracle.Need(t, installed).Lib
+			for _, path := range sources(t, lib) {
+				if filepath.Dir(path) != lib {
+					continue // other packages may need a preprocessor
+				}
 				if _, f := mustParse(t, v, path); v > installed {
 					if err := checkAlone(f, v); err != nil {
 						t.Errorf("%s: %v", path, err)

@@ -16,7 +16,9 @@ import (
 
 const byteOrderMark = "\uFEFF"
 
-func parseFile(path string, src []byte) (*ast.File, error) { return parseAs(ast.OCaml503, path, src) }
+func parseFile(path string, src []byte) (*ast.File, error) {
+	return parseAs(ast.OCaml503, path, src)
+}
 
 func parseAs(v ast.Version, path string, src []byte) (*ast.File, error) {
 	if filepath.Ext(path) == ".mli" {
@@ -52,9 +54,6 @@ func checkIdentity(f *ast.File) error {
 }
 
 func checkCodec(f *ast.File, v ast.Version, locations bool) error {
-	if v > ast.OCaml503 {
-		return nil
-	}
 	data, err := codec.Encode(f, v)
 	if err != nil {
 		return fmt.Errorf("encoding: %w", err)

@@ -22,13 +22,13 @@ import (
 )
 
 var (
-	mutants = flag.Int("mutants", 300, "how many mutated sources to compare with ocamlc")
+	mutants = flag.Int("mutants", 600, "how many mutated sources to compare with ocamlc")
 	seed    = flag.Int("seed", 1, "for the sources that are compared with ocamlc")
 )
 
 // Flags on the command line override these.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "250", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "1000", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}

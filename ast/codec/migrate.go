@@ -143,7 +143,7 @@ func (m *migration) up(old ast.Node) ast.Node {
 	if origin == nil && hasHiddenPlaces(n) {
 		origin = m.cargo.places[placeOf(old.Location(), old, "")]
 	}
-	if origin != nil && origin.Location().Equal(n.Location()) {
+	if origin != nil && origin.Location().Equal(old.Location()) {
 		return relocate(n, origin)
 	}
 	return n

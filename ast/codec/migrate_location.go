@@ -62,7 +62,7 @@ func placeAlias(old *ast.AliasType) *ast.AliasType {
 // hasHiddenPlaces reports whether relocate has anything to do for such a node.
 func hasHiddenPlaces(n ast.Node) bool {
 	switch n.(type) {
-	case *ast.Literal, *ast.LiteralPattern, *ast.IntervalPattern, *ast.AliasType, *ast.PackageType, *ast.Binding, *ast.Function:
+	case *ast.Literal, *ast.LiteralPattern, *ast.IntervalPattern, *ast.AliasType, *ast.PackageType, *ast.Package, *ast.Binding, *ast.Function:
 		return true
 	}
 	return false
@@ -87,6 +87,8 @@ func relocate(n, origin ast.Node) ast.Node {
 	case *ast.PackageType:
 		n.Package = ast.Clone(n.Package)
 		n.Package.Loc = origin.(*ast.PackageType).Package.Loc
+	case *ast.Package:
+		n.Loc = origin.Location()
 	case *ast.Binding:
 		n.Stack = origin.(*ast.Binding).Stack
 	case *ast.Function:

@@ -79,9 +79,11 @@ func keepPlaces[N ast.Node](n N, item, decl, usual ast.Loc) N {
 func (m *migration) lowerPackaged(n ast.Node) ast.Node {
 	switch n := n.(type) {
 	case *ast.Package:
-		if m.version >= ast.OCaml504 && n.Loc == (ast.Loc{}) {
-			n = ast.Clone(n)
-			n.Loc = n.Path.Loc.Ghost()
+		if m.version >= ast.OCaml504 {
+			if n.Loc == (ast.Loc{}) {
+				n = ast.Clone(n)
+				n.Loc = n.Path.Loc.Ghost()
+			}
 			return n
 		}
 	case *ast.PackageType:

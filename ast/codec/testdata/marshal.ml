@@ -1,7 +1,9 @@
 (* OCaml's side of the tests. Each line of input is one request:
 
      write <tab> SOURCE <tab> TREE     save the compiler's tree of SOURCE
-     compare <tab> THEIRS <tab> OURS   complain unless the two trees are equal *)
+     try <tab> SOURCE <tab> TREE       the same, unless SOURCE does not parse
+     compare <tab> THEIRS <tab> OURS   complain unless the two trees are equal
+     dumps <tab> THEIRS <tab> OURS     or unless -dparsetree -dno-locations agrees *)
 
 let write source path =
   let save magic tree =
@@ -32,14 +34,41 @@ let read path =
   (String.sub data 0 12, name, tree)
 
 let compare theirs ours =
-  if read theirs <> read ours then Printf.printf "%s: the trees differ\n" theirs
+  let ((_, name, _) as a) = read theirs in
+  if a <> read ours then Printf.printf "%s: the trees differ\n" name
+
+let dump (magic, _, tree) =
+  Clflags.locations := false;
+  if magic = Config.ast_intf_magic_number then Format.asprintf "%a" Printast.interface (Obj.obj tree)
+  else Format.asprintf "%a" Printast.implementation (Obj.obj tree)
+
+let without_locations (magic, _, tree) =
+  let m = { Ast_mapper.default_mapper with location = (fun _ _ -> Location.none) } in
+  if magic = Config.ast_intf_magic_number then Obj.repr (m.signature m (Obj.obj tree))
+  else Obj.repr (m.structure m (Obj.obj tree))
+
+let dumps theirs ours =
+  let ((_, name, _) as a) = read theirs and b = read ours in
+  let lines tree = String.split_on_char '\n' (dump tree) in
+  let rec first n = function
+    | x :: xs, y :: ys when x = y -> first (n + 1) (xs, ys)
+    | x :: _, y :: _ -> Printf.printf "%s: line %d of the dump is\n%s\nand not\n%s\n" name n y x
+    | [], [] -> ()
+    | _ -> Printf.printf "%s: the dumps differ in length\n" name
+  in
+  (* Dumping is slow, and equal trees have equal dumps. *)
+  if without_locations a <> without_locations b then first 1 (lines a, lines b)
 
 let () =
   ignore (Warnings.parse_options false "-a");
+  Warnings.parse_alert_option "-all";
   try
     while true do
       match String.split_on_char '\t' (input_line stdin) with
       | [ "write"; source; path ] -> write source path
+      | [ "try"; source; path ] -> (
+          try write source path with Syntaxerr.Error _ | Lexer.Error _ | Location.Error _ -> ())
+      | [ "dumps"; theirs; ours ] -> dumps theirs ours
       | [ "compare"; theirs; ours ] -> compare theirs ours
       | _ -> failwith "unknown request"
     done

@@ -5,45 +5,25 @@
 // Stdlib in all modules but CamlinternalFormatBasics, on which Stdlib depends.
 // It ignores labels when it matches an implementation against its interface, and
 // evaluates a top-level binding other than let () only if the program uses it.
-// A program ends by calling Stdlib.do_at_exit.
+// A program ends by calling Stdlib.do_at_exit, or CamlinternalUncaught.report with
+// the exception that escapes it.
 package stdlib
-
-import (
-	"embed"
-	"io/fs"
-	"strings"
-	"unsafe"
-)
-
-//go:embed src/*.ml src/*.mli
-var files embed.FS
 
 // Source returns the implementation and the interface of a module, such as "List".
 func Source(module string) (impl, intf string, ok bool) {
-	if module == "" || module[0] < 'A' || module[0] > 'Z' {
-		return "", "", false
-	}
-	base := "src/" + strings.ToLower(module[:1]) + module[1:]
-	if impl, ok = read(base + ".ml"); !ok {
-		return "", "", false
-	}
-	intf, ok = read(base + ".mli")
-	return impl, intf, ok
-}
-
-func read(name string) (string, bool) {
-	text, err := files.ReadFile(name)
-	return unsafe.String(unsafe.SliceData(text), len(text)), err == nil
-}
-
-// Modules returns the names of all modules, in the order of their files' names.
-func Modules() []string {
-	var names []string
-	entries, _ := fs.ReadDir(files, "src") // The folder is embedded.
-	for _, entry := range entries {
-		if base, ok := strings.CutSuffix(entry.Name(), ".ml"); ok {
-			names = append(names, strings.ToUpper(base[:1])+base[1:])
+	for i := range modules {
+		if m := &modules[i]; m.name == module {
+			return *m.impl, *m.intf, true
 		}
+	}
+	return "", "", false
+}
+
+// Modules returns the names of all modules, sorted.
+func Modules() []string {
+	names := make([]string, len(modules))
+	for i, m := range modules {
+		names[i] = m.name
 	}
 	return names
 }

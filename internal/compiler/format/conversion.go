@@ -85,10 +85,13 @@ func (c *conversion) body() {
 		if c.has('0') {
 			c.incompatible(letter, "0")
 		}
+		if c.Skip && c.Width == Absent && c.Precision == Star {
+			c.incompatible('_', "'*'")
+		}
 		c.skippedWidth()
 	case letter == 'c':
 		if c.plainWidth('c'); c.Width > 0 {
-			c.failAt(c.stop-1, "non-zero widths are unsupported for %%c conversions")
+			c.failAt(c.stop, "non-zero widths are unsupported for %%c conversions")
 		}
 	case among(letter, "C"+counterLetters):
 		takes = "_"
@@ -155,12 +158,12 @@ func (c *conversion) integer() (takes string) {
 	}
 	signed := c.has('+') || c.has(' ')
 	switch {
-	case signed && c.has('#'):
+	case signed && c.has('#') && among(c.Letter, "diu"):
 		c.incompatible(c.Letter, "'#'")
 	case c.has('+') && c.has(' '):
 		c.incompatible(' ', "'+'")
 	case signed && !among(c.Letter, "di"):
-		c.incompatible(c.Letter, quote(strings.TrimLeft(c.Flags, "-0"), '\''))
+		c.incompatible(c.Letter, quote(strings.Trim(c.Flags, "-0#"), '\''))
 	}
 	if c.Box != 0 {
 		c.stop--

@@ -39,7 +39,8 @@ module MD5 = struct
 
   let of_hex s =
     let is_hex = function '0' .. '9' | 'a' .. 'f' | 'A' .. 'F' -> true | _ -> false in
-    if String.length s <> 2 * hash_length || not (String.for_all is_hex s) then invalid_arg "Digest.of_hex";
+    if String.length s <> 2 * hash_length then invalid_arg "Digest.from_hex";
+    if not (String.for_all is_hex s) then invalid_arg "Digest.of_hex";
     String.init hash_length (fun i -> char_of_int (int_of_string ("0x" ^ String.sub s (2 * i) 2)))
 end
 

@@ -6,7 +6,7 @@ external wrap : 'a -> slot = "%opaque"
 external unwrap : slot -> 'a = "%opaque"
 
 let fail name message = invalid_arg ("Dynarray." ^ name ^ ": " ^ message)
-let natural name what n = if n < 0 then fail name ("negative " ^ what ^ " " ^ string_of_int n)
+let natural name what n = if n < 0 then fail name ("negative " ^ what ^ " " ^ string_of_int n ^ " requested")
 let create () = { size = 0; slots = [||] }
 let length a = a.size
 let is_empty a = a.size = 0

@@ -131,7 +131,7 @@ let behead rows = unzip (filter_map uncons rows)
 
 let rec transpose rows () =
   let heads, tails = behead rows in
-  if is_empty heads then Nil else Cons (heads, transpose tails)
+  if is_empty heads && is_empty tails then Nil else Cons (heads, transpose tails)
 
 (* Each diagonal starts one more row, and advances all rows that have started. *)
 let rec diagonals started rows () =

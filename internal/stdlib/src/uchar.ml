@@ -14,7 +14,7 @@ let rep = 0xfffd
 let succ u = if u = max then invalid_arg "U+10FFFF has no successor" else if u = 0xd7ff then 0xe000 else u + 1
 let pred u = if u = min then invalid_arg "U+0000 has no predecessor" else if u = 0xe000 then 0xd7ff else u - 1
 let is_valid n = 0 <= n && n <= max && (n < 0xd800 || n > 0xdfff)
-let of_int n = if is_valid n then n else invalid_arg (format_int "%X" n ^ " is not an Unicode scalar value")
+let of_int n = if is_valid n then n else invalid_arg (format_int "%X" n ^ " is not a Unicode scalar value")
 let unsafe_of_int n = n
 let to_int u = u
 let is_char u = u < 256

@@ -2,6 +2,7 @@ package mapper
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/graft/graft/ast"
 )
@@ -14,7 +15,7 @@ type served struct {
 
 // derive runs the derivers that item asks for. It returns the item without their
 // names, and then what they generate; or nil if none is asked for.
-func derive[N ast.Node](x *expander, item N, generator func(*Deriver) func(*Context, *Derivation) ([]N, error), wrap func(ast.Loc, []N) N) []N {
+func derive[N ast.Node](x *expander, item N, generator func(*Deriver) func(*Context, *Derivation) ([]N, error), wrap func(ast.Loc, *ast.Attribute, []N) N) []N {
 	subject, ok := derivationFor(item)
 	if !ok {
 		return nil
@@ -46,7 +47,8 @@ func derive[N ast.Node](x *expander, item N, generator func(*Deriver) func(*Cont
 	if len(generated) == 0 {
 		return []N{rest}
 	}
-	return []N{rest, wrap(item.Location().Ghost(), generated)}
+	loc := item.Location().Ghost()
+	return []N{rest, wrap(loc, silence(loc, asked), generated)}
 }
 
 // derivationFor returns what derivers would work on in item, if anything.
@@ -111,18 +113,21 @@ func takeRequests[N ast.Node](x *expander, item N) (rest N, asked []served, othe
 
 // checkAttributes reports near misses, in item, of the attributes that its derivers read.
 func (x *expander) checkAttributes(item ast.Node, asked []served) {
-	var names []string
-	for _, s := range asked {
-		for _, t := range s.deriver.triggers()[1:] {
-			names = append(names, t.Name)
-		}
-	}
+	var names []string // listed on first use: most types have no attributes
 	ast.Inspect(item, func(n ast.Node) bool {
 		attr, ok := n.(*ast.Attribute)
-		if ok {
-			x.c.reportNearMiss(attr, names)
+		if !ok || isReserved(attr.Name.Text) {
+			return !ok
 		}
-		return !ok
+		if names == nil {
+			for _, s := range asked {
+				for _, t := range s.deriver.triggers()[1:] {
+					names = append(names, t.Name)
+				}
+			}
+		}
+		x.c.reportNearMiss(attr, names)
+		return false
 	})
 }
 
@@ -135,18 +140,25 @@ func hidden(loc ast.Loc) ast.Meta {
 	}}
 }
 
-func allowUnused(loc ast.Loc) *ast.Attribute {
-	return ast.NewAttribute(loc, "ocaml.warning", ast.NewString(loc, "-32"))
+// silence returns the attribute that turns off the warnings that derivers name.
+func silence(loc ast.Loc, asked []served) *ast.Attribute {
+	specs := []string{"-32"}
+	for _, s := range asked {
+		if !slices.Contains(specs, s.deriver.Warnings) {
+			specs = append(specs, s.deriver.Warnings)
+		}
+	}
+	return ast.NewAttribute(loc, "ocaml.warning", ast.NewString(loc, strings.Join(specs, "")))
 }
 
-func wrapItems(loc ast.Loc, items []ast.Item) ast.Item {
-	items = slices.Insert(items, 0, ast.Item(&ast.AttributeItem{Loc: loc, Attr: allowUnused(loc)}))
+func wrapItems(loc ast.Loc, warnings *ast.Attribute, items []ast.Item) ast.Item {
+	items = slices.Insert(items, 0, ast.Item(&ast.AttributeItem{Loc: loc, Attr: warnings}))
 	body := &ast.StructModule{Meta: ast.Meta{Loc: loc}, Items: items}
 	return &ast.IncludeItem{Loc: loc, Decl: &ast.IncludeDecl{Meta: hidden(loc), Module: body}}
 }
 
-func wrapSigItems(loc ast.Loc, items []ast.SigItem) ast.SigItem {
-	items = slices.Insert(items, 0, ast.SigItem(&ast.AttributeSigItem{Loc: loc, Attr: allowUnused(loc)}))
+func wrapSigItems(loc ast.Loc, warnings *ast.Attribute, items []ast.SigItem) ast.SigItem {
+	items = slices.Insert(items, 0, ast.SigItem(&ast.AttributeSigItem{Loc: loc, Attr: warnings}))
 	body := &ast.SigModuleType{Meta: ast.Meta{Loc: loc}, SigItems: items}
 	return &ast.IncludeSigItem{Loc: loc, Decl: &ast.IncludeSigDecl{Meta: hidden(loc), Type: body}}
 }

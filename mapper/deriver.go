@@ -29,6 +29,10 @@ type Deriver struct {
 
 	// Extensions says that the deriver also takes exceptions and type extensions.
 	Extensions bool
+
+	// Warnings are turned off, as by "-4-27" or "-a", in all that the pass generates
+	// for a group of types. Warning 32, for an unused value, always is.
+	Warnings string
 }
 
 // A Derivation is one request to a [Deriver].

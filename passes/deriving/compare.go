@@ -7,12 +7,12 @@ import (
 
 // A relation holds the templates in which equal and compare differ.
 type relation struct {
-	same   string // the result for equal values
-	scalar string // relates $1, of the type $2, and $3
-	then   string // is $1 unless that means equal, and else $2
+	same   string                                            // the result for equal values
+	scalar string                                            // the function for scalars
+	then   func(g *generator, first, rest ast.Expr) ast.Expr // is first unless that means equal
 
-	// list and array relate $1 and $2, given the code $5 that relates their elements $3 and $4.
-	list, array string
+	// These relate $2 and $3, given the function $1 for their elements.
+	list, option, array string
 
 	// unlike relates values that belong to different alternatives.
 	unlike func(g *generator, s *shape, a, b ast.Expr) ast.Expr
@@ -21,24 +21,15 @@ type relation struct {
 func equalFunction() *function {
 	r := &relation{
 		same:   "true",
-		scalar: "($1 : $2) = $3",
-		then:   "$1 && $2",
-		list: `
-			let rec loop xs ys =
-				match xs, ys with
-				| [], [] -> true
-				| $3 :: xs, $4 :: ys -> $5 && loop xs ys
-				| _ -> false
-			in loop $1 $2`,
-		array: `
-			let xs = $1 and ys = $2 in
-			let rec loop i =
-				i = Array.length xs || (let $3 = Array.get xs i and $4 = Array.get ys i in $5) && loop (i + 1)
-			in Array.length xs = Array.length ys && loop 0`,
-		unlike: func(g *generator, _ *shape, _, _ ast.Expr) ast.Expr { return g.Expr("false") },
+		scalar: "( = )",
+		then:   func(g *generator, first, rest ast.Expr) ast.Expr { return g.app(g.constant("( && )"), first, rest) },
+		list:   "List.equal $1 $2 $3",
+		option: "Option.equal $1 $2 $3",
+		array:  "Array.length $2 = Array.length $3 && Array.for_all2 $1 $2 $3",
+		unlike: func(g *generator, _ *shape, _, _ ast.Expr) ast.Expr { return g.constant("false") },
 	}
 	return newFunction("eq", function{
-		affix: affix{prefix: "equal"}, args: []string{"a", "b"}, code: r.code,
+		affix: affix{prefix: "equal"}, args: []string{"a", "b"}, code: r.code, callsAll: true,
 		custom:    mapper.NewAttribute("deriving.eq.equal", mapper.Expr),
 		signature: func(g *generator, t, _ ast.Type) ast.Type { return g.Type("$1 -> $1 -> bool", t) },
 	})
@@ -47,28 +38,22 @@ func equalFunction() *function {
 func compareFunction() *function {
 	r := &relation{
 		same:   "0",
-		scalar: "compare ($1 : $2) $3",
-		then:   "match $1 with 0 -> $2 | order -> order",
-		list: `
-			let rec loop xs ys =
-				match xs, ys with
-				| [], [] -> 0
-				| [], _ -> -1
-				| _, [] -> 1
-				| $3 :: xs, $4 :: ys -> (match $5 with 0 -> loop xs ys | order -> order)
-			in loop $1 $2`,
+		scalar: "compare",
+		then: func(g *generator, first, rest ast.Expr) ast.Expr {
+			return g.Expr("match $1 with 0 -> $2 | order -> order", first, rest)
+		},
+		list:   "List.compare $1 $2 $3",
+		option: "Option.compare $1 $2 $3",
 		array: `
-			let xs = $1 and ys = $2 in
+			let xs = $2 and ys = $3 in
 			let rec loop i =
 				if i = Array.length xs then 0
-				else
-					let $3 = Array.get xs i and $4 = Array.get ys i in
-					match $5 with 0 -> loop (i + 1) | order -> order
+				else match $1 (Array.get xs i) (Array.get ys i) with 0 -> loop (i + 1) | order -> order
 			in match compare (Array.length xs) (Array.length ys) with 0 -> loop 0 | order -> order`,
 		unlike: compareRanks,
 	}
 	return newFunction("ord", function{
-		affix: affix{prefix: "compare"}, args: []string{"a", "b"}, code: r.code,
+		affix: affix{prefix: "compare"}, args: []string{"a", "b"}, code: r.code, callsAll: true,
 		custom:    mapper.NewAttribute("deriving.ord.compare", mapper.Expr),
 		signature: func(g *generator, t, _ ast.Type) ast.Type { return g.Type("$1 -> $1 -> int", t) },
 	})
@@ -92,20 +77,22 @@ func (r *relation) code(g *generator, s *shape, args []ast.Expr) ast.Expr {
 	a, b := args[0], args[1]
 	switch s.kind {
 	case anyKind:
-		return g.Expr(r.same)
+		return g.constant(r.same)
 	case scalarKind:
-		return g.Expr(r.scalar, a, g.Type(s.name), b)
-	case refKind, lazyKind:
-		patterns, xs := g.variables("x", 2)
-		return g.Expr("let $1 = $2 and $3 = $4 in $5", patterns[0], g.contents(s, a), patterns[1], g.contents(s, b), g.apply(s.args[0], xs...))
-	case listKind, arrayKind:
-		template := r.list
-		if s.kind == arrayKind {
-			template = r.array
+		if g.decl == nil { // nothing else gives the type
+			a = g.Expr("($1 : $2)", a, g.Type(s.name))
 		}
-		patterns, xs := g.variables("x", 2)
-		return g.Expr(template, a, b, patterns[0], patterns[1], g.apply(s.args[0], xs...))
+		return g.app(g.constant(r.scalar), a, b)
+	case refKind, lazyKind:
+		return g.apply(s.args[0], g.contents(s, a), g.contents(s, b))
+	case listKind:
+		return g.Expr(r.list, g.closure(s.args[0]), a, b)
+	case arrayKind:
+		return g.Expr(r.array, g.closure(s.args[0]), a, b)
 	case compositeKind:
+		if s.name == "option" {
+			return g.Expr(r.option, g.closure(s.args[0]), a, b)
+		}
 		return r.composite(g, s, a, b)
 	}
 	return g.call(s, args)
@@ -117,7 +104,7 @@ func (r *relation) composite(g *generator, s *shape, a, b ast.Expr) ast.Expr {
 		for i, part := range alt.parts {
 			steps[i] = g.apply(part, as[i], bs[i])
 		}
-		return g.chain(r.then, r.same, steps)
+		return g.chain(steps, r.same, r.then)
 	}
 	if len(s.alternatives) < 2 {
 		return g.cases(s, a, func(_ *alternative, as []ast.Expr) ast.Expr {
@@ -128,7 +115,7 @@ func (r *relation) composite(g *generator, s *shape, a, b ast.Expr) ast.Expr {
 	for _, alt := range s.alternatives {
 		left, as := g.destruct(alt, "a")
 		right, bs := g.destruct(alt, "b")
-		cases = append(cases, g.Case("$1, $2 -> $3", left, right, parts(alt, as, bs)))
+		cases = append(cases, &ast.Case{Pattern: g.tuplePattern(left, right), Body: parts(alt, as, bs)})
 	}
-	return g.match(ast.NewTuple(g.Loc.Ghost(), a, b), append(cases, g.Case("_ -> $1", r.unlike(g, s, a, b))))
+	return g.match(ast.NewTuple(g.Loc.Ghost(), a, b), append(cases, &ast.Case{Pattern: &ast.AnyPattern{Meta: g.meta()}, Body: r.unlike(g, s, a, b)}))
 }

@@ -10,7 +10,7 @@ import (
 
 func decodeFunction() *function {
 	return newFunction("yojson", function{
-		affix: affix{suffix: "of_yojson"}, args: []string{"json"}, code: decodeCode, openParams: true,
+		affix: affix{suffix: "of_yojson"}, args: []string{"json"}, code: decodeCode, callsAll: true, openParams: true,
 		custom: mapper.NewAttribute("deriving.yojson.of_yojson", mapper.Expr),
 		signature: func(g *generator, t, _ ast.Type) ast.Type {
 			return g.Type("$1 -> ($2, string) result", g.jsonType(), t)

@@ -25,6 +25,8 @@ var Pass = &mapper.Pass{
 	},
 }
 
+const noWarnings = "-a"
+
 // A file is the state of the pass over one file.
 type file struct {
 	yojson3  bool
@@ -58,23 +60,21 @@ func (f *file) rules() []mapper.Rule {
 		f.inline("fold", fold, nil),
 		f.inline("to_yojson", encode, nil),
 		f.inline("of_yojson", decode, nil),
-		f.inlineMap(mapping),
+		f.inline("map", mapping, nil),
 	}
 }
 
 // deriver returns the rule that runs generate, in structures and signatures alike.
 func (f *file) deriver(name string, options []mapper.AnyOption, attrs []mapper.Rule, generate func(*generator)) *mapper.Deriver {
 	return &mapper.Deriver{
-		Name: name, Options: options, Attributes: attrs,
+		Name: name, Options: options, Attributes: attrs, Warnings: noWarnings,
 		Items: func(c *mapper.Context, d *mapper.Derivation) ([]ast.Item, error) {
 			g := &generator{Context: c, file: f, deriver: name, request: d}
-			g.items = []ast.Item{&ast.AttributeItem{Loc: c.Loc.Ghost(), Attr: g.noWarnings()}}
 			generate(g)
 			return g.items, nil
 		},
 		SigItems: func(c *mapper.Context, d *mapper.Derivation) ([]ast.SigItem, error) {
 			g := &generator{Context: c, file: f, deriver: name, request: d, inSignature: true}
-			g.sigItems = []ast.SigItem{&ast.AttributeSigItem{Loc: c.Loc.Ghost(), Attr: g.noWarnings()}}
 			generate(g)
 			return g.sigItems, nil
 		},
@@ -87,24 +87,12 @@ func (f *file) plainDeriver(name string, fn *function) *mapper.Deriver {
 
 // inline returns the rule for [%name: t] and [%derive.name: t].
 func (f *file) inline(name string, fn *function, w *wrapper) mapper.Rule {
-	return mapper.ExprExtension("derive."+name, mapper.Type, func(c *mapper.Context, t ast.Type) (ast.Expr, error) {
+	payload := mapper.Type
+	if name == "map" { // let%map belongs to another pass
+		payload = mapper.Shared(payload)
+	}
+	return mapper.ExprExtension("derive."+name, payload, func(c *mapper.Context, t ast.Type) (ast.Expr, error) {
 		return f.expand(c, name, fn, w, t), nil
-	})
-}
-
-// inlineMap is like inline, but leaves let%map to the pass that it belongs to.
-func (f *file) inlineMap(fn *function) mapper.Rule {
-	return mapper.Rewrite(func(c *mapper.Context, e ast.Expr) ast.Expr {
-		x, ok := e.(*ast.ExtensionExpr)
-		if !ok || x.Ext.Name.Text != "map" && x.Ext.Name.Text != "derive.map" {
-			return e
-		}
-		payload, ok := x.Ext.Payload.(*ast.TypePayload)
-		if !ok {
-			return e
-		}
-		expansion := f.expand(c, "map", fn, nil, payload.Type)
-		return ast.WithAttrs(expansion, append(expansion.Attributes(), x.Attrs...))
 	})
 }
 
@@ -115,5 +103,6 @@ func (f *file) expand(c *mapper.Context, name string, fn *function, w *wrapper, 
 	if w != nil {
 		e = w.body(g, e)
 	}
-	return ast.WithAttrs(e, []*ast.Attribute{g.noWarnings()})
+	loc := c.Loc.Ghost()
+	return ast.WithAttrs(e, []*ast.Attribute{ast.NewAttribute(loc, "ocaml.warning", ast.NewString(loc, noWarnings))})
 }

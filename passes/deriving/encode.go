@@ -9,7 +9,7 @@ import (
 
 func encodeFunction() *function {
 	return newFunction("yojson", function{
-		affix: affix{suffix: "to_yojson"}, args: []string{"x"}, code: encodeCode, openParams: true,
+		affix: affix{suffix: "to_yojson"}, args: []string{"x"}, code: encodeCode, callsAll: true, openParams: true,
 		custom:    mapper.NewAttribute("deriving.yojson.to_yojson", mapper.Expr),
 		signature: func(g *generator, t, _ ast.Type) ast.Type { return g.Type("$1 -> $2", t, g.jsonType()) },
 	})

@@ -26,6 +26,10 @@ type function struct {
 	noBuiltin  *mapper.Attribute[struct{}]
 	attributes []mapper.Rule // all that it reads
 
+	// callsAll says that it calls the function of every named type, not just of those
+	// that hold a parameter.
+	callsAll bool
+
 	// openParams says that the user's code may call the function for 'a as poly_a.
 	openParams bool
 }
@@ -53,7 +57,7 @@ func (g *generator) define(fn *function, w *wrapper) {
 		}
 		values = append(values, v)
 		if w != nil {
-			body := g.Expr("fun $1... -> $2", params, w.body(g, g.Expr("$1 $2...", g.Name(v.name), paramValues)))
+			body := g.fun(params, w.body(g, g.app(ast.NewIdent(g.Loc.Ghost(), v.name), paramValues...)))
 			wrappers = append(wrappers, value{w.of(d.Name.Text), d, g.typeOf(d, w.signature), body})
 		}
 	}
@@ -73,6 +77,9 @@ func (g *generator) typeOf(d *ast.TypeDecl, result signature) ast.Type {
 		if varName(p.Type) != "" {
 			params = append(params, g.fn.signature(g, t.Args[i], mapped.Args[i]))
 		}
+	}
+	if len(params) == 0 {
+		return result(g, t, mapped)
 	}
 	return g.Type("$1... -> $2", params, result(g, t, mapped))
 }
@@ -104,15 +111,32 @@ func (g *generator) lambda(params []ast.Pattern, s *shape) ast.Expr {
 		p, args[i] = g.variable(stem)
 		params = append(params, p)
 	}
-	return g.Expr("fun $1... -> $2", params, g.apply(s, args...))
+	return g.fun(params, g.apply(s, args...))
 }
 
 // closure returns the function for s, as a value.
 func (g *generator) closure(s *shape) ast.Expr {
-	if s.param != nil && len(s.node.Attributes()) == 0 {
-		return s.param // were it wrapped, each level of recursion would add a call
+	if f := g.known(s); f != nil {
+		return f // were it wrapped, each level of recursion would add a call
 	}
 	return g.lambda(nil, s)
+}
+
+// known returns the function for s if it is just a name, and else nil.
+func (g *generator) known(s *shape) ast.Expr {
+	switch {
+	case len(s.node.Attributes()) > 0:
+		return nil
+	case s.kind == namedKind && len(s.args) == 0 && g.fn.callsAll && !isJSON(s):
+		return g.functionOf(s)
+	}
+	return s.param
+}
+
+// functionOf returns the name of the function for the named type s.
+func (g *generator) functionOf(s *shape) ast.Expr {
+	loc := s.path.Loc.Ghost()
+	return &ast.Ident{Meta: ast.Meta{Loc: loc}, Path: ast.Path{Loc: loc, Prefix: s.path.Prefix, Name: g.fn.of(s.path.Name)}}
 }
 
 // apply returns the code that runs the function for s on args, which must be
@@ -141,12 +165,11 @@ func (g *generator) custom(n ast.Node) (ast.Expr, bool) {
 func (g *generator) call(s *shape, args []ast.Expr) ast.Expr {
 	switch {
 	case s.kind == varKind && s.param != nil:
-		return g.At(s.node).Expr("$1 $2...", s.param, args)
+		return g.app(s.param, args...)
 	case s.kind == varKind:
 		return g.fail(s.node, "the type variable '"+s.name+", which is not a parameter of the type", g.advice())
 	case s.path != nil:
-		path := ast.Path{Prefix: s.path.Prefix, Name: g.fn.of(s.path.Name), Loc: s.path.Loc}
-		return g.callWith(s, g.Expr("$1", path), args)
+		return g.callWith(s, g.functionOf(s), args)
 	}
 	if d, ok := s.node.(*ast.TypeDecl); ok && d.Kind == ast.OpenKind {
 		return g.fail(d, "the extensible type "+d.Name.Text, fmt.Sprintf("Write %s by hand.", g.fn.of(d.Name.Text)))
@@ -162,7 +185,7 @@ func (g *generator) callWith(s *shape, f ast.Expr, args []ast.Expr) ast.Expr {
 	for _, arg := range s.args {
 		all = append(all, g.closure(arg))
 	}
-	return g.At(s.node).Expr("$1 $2...", f, append(all, args...))
+	return g.app(f, append(all, args...)...)
 }
 
 // advice tells how to get round a type that has no function.

@@ -24,6 +24,9 @@ type generator struct {
 	params map[string]ast.Expr // the function for each type variable in scope
 	path   []string            // of the part being decoded, for its error message
 
+	constants map[string]ast.Expr // see constant
+	group     map[string]bool     // see inGroup
+
 	items    []ast.Item
 	sigItems []ast.SigItem
 }
@@ -45,7 +48,8 @@ func (g *generator) emit(rec bool, values ...value) {
 			g.sigItems = append(g.sigItems, c.SigItems("val $1 : $2", c.Name(v.name), v.typ)...)
 			continue
 		}
-		b := c.Binding("$1 = $2", c.Name(v.name), v.body)
+		meta := ast.Meta{Loc: c.Loc.Ghost()}
+		b := &ast.Binding{Meta: meta, Pattern: &ast.VarPattern{Meta: meta, Name: c.Name(v.name)}, Value: v.body}
 		if v.typ != nil {
 			b.Annotation = &ast.Annotation{Type: g.generalise(v.decl, v.typ)}
 		}
@@ -111,7 +115,16 @@ func varName(t ast.Type) string {
 
 // inGroup reports whether p has the name of one of the types being defined.
 func (g *generator) inGroup(p ast.Path) bool {
-	return p.Prefix == nil && slices.ContainsFunc(g.request.Decls, func(d *ast.TypeDecl) bool { return d.Name.Text == p.Name })
+	if len(g.request.Decls) < 2 {
+		return len(g.request.Decls) == 1 && p.Is(g.request.Decls[0].Name.Text)
+	}
+	if g.group == nil {
+		g.group = map[string]bool{}
+		for _, d := range g.request.Decls {
+			g.group[d.Name.Text] = true
+		}
+	}
+	return p.Prefix == nil && g.group[p.Name]
 }
 
 // mentionsGroup reports whether n uses the name of one of the types being defined.
@@ -138,41 +151,6 @@ func (g *generator) modulePath() []string {
 func (g *generator) fail(at ast.Node, what, advice string) ast.Expr {
 	g.Report(g.At(at).Errorf("Cannot derive %s for %s.", g.deriver, what).Notef(ast.Loc{}, "%s", advice))
 	return g.Expr("assert false")
-}
-
-func (g *generator) meta() ast.Meta { return ast.Meta{Loc: g.Loc.Ghost()} }
-
-func (g *generator) noWarnings() *ast.Attribute {
-	return ast.NewAttribute(g.Loc.Ghost(), "ocaml.warning", ast.NewString(g.Loc.Ghost(), "-a"))
-}
-
-// variable returns a fresh variable, to bind and to use.
-func (g *generator) variable(stem string) (ast.Pattern, ast.Expr) { return g.named(g.Fresh(stem)) }
-
-func (g *generator) named(name ast.Name) (ast.Pattern, ast.Expr) {
-	return &ast.VarPattern{Meta: g.meta(), Name: name}, ast.NewIdent(name.Loc, name.Text)
-}
-
-// variables returns n fresh variables.
-func (g *generator) variables(stem string, n int) ([]ast.Pattern, []ast.Expr) {
-	patterns, values := make([]ast.Pattern, n), make([]ast.Expr, n)
-	for i := range n {
-		patterns[i], values[i] = g.variable(stem)
-	}
-	return patterns, values
-}
-
-// chain joins steps from the right, so that the last is in tail position. The
-// template has a step in $1 and the rest in $2; empty is the code for no steps.
-func (g *generator) chain(template, empty string, steps []ast.Expr) ast.Expr {
-	if len(steps) == 0 {
-		return g.Expr(empty)
-	}
-	e := steps[len(steps)-1]
-	for _, step := range slices.Backward(steps[:len(steps)-1]) {
-		e = g.Expr(template, step, e)
-	}
-	return e
 }
 
 // An affix makes the name of a derived value from that of its type.

@@ -18,7 +18,7 @@ func showOptions() []mapper.AnyOption { return []mapper.AnyOption{withPathOption
 
 func printFunction() *function {
 	return newFunction("show", function{
-		affix: affix{prefix: "pp"}, args: []string{"fmt", "x"},
+		affix: affix{prefix: "pp"}, args: []string{"fmt", "x"}, callsAll: true,
 		custom: printerAttr, attributes: []mapper.Rule{polyPrinterAttr, opaqueAttr},
 		signature: func(g *generator, t, _ ast.Type) ast.Type { return g.Type("Format.formatter -> $1 -> unit", t) },
 		code: func(g *generator, s *shape, args []ast.Expr) ast.Expr {
@@ -31,7 +31,10 @@ func showWrapper() *wrapper {
 	return &wrapper{
 		affix:     affix{prefix: "show"},
 		signature: func(g *generator, t, _ ast.Type) ast.Type { return g.Type("$1 -> string", t) },
-		body:      func(g *generator, pp ast.Expr) ast.Expr { return g.Expr(`fun x -> Format.asprintf "%a" $1 x`, pp) },
+		body: func(g *generator, pp ast.Expr) ast.Expr {
+			pattern, x := g.variable("x")
+			return g.fun([]ast.Pattern{pattern}, g.app(g.constant("Format.asprintf"), ast.NewString(g.Loc.Ghost(), "%a"), pp, x))
+		},
 	}
 }
 
@@ -63,7 +66,7 @@ func (g *generator) output(formatter ast.Expr, write func(*output)) ast.Expr {
 	o := &output{g: g, formatter: formatter}
 	write(o)
 	o.flush()
-	return g.chain("$1; $2", "()", o.steps)
+	return g.sequence(o.steps)
 }
 
 func (o *output) printf(format string, args ...ast.Expr) {
@@ -79,7 +82,8 @@ func (o *output) text(s string) {
 
 func (o *output) flush() {
 	if o.format != "" {
-		o.steps = append(o.steps, o.g.Expr("Format.fprintf $1 $2 $3...", o.formatter, o.format, o.args))
+		args := append([]ast.Expr{o.formatter, ast.NewString(o.g.Loc.Ghost(), o.format)}, o.args...)
+		o.steps = append(o.steps, o.g.app(o.g.constant("Format.fprintf"), args...))
 		o.format, o.args = "", nil
 	}
 }
@@ -113,9 +117,9 @@ func (o *output) standard(s *shape, x ast.Expr) {
 	case scalarKind:
 		o.scalar(s.name, x)
 	case listKind:
-		o.sequence("@[<2>[", "List.iteri", s.args[0], x, "@,]@]")
+		o.sequence("@[<2>[", s, x, "@,]@]")
 	case arrayKind:
-		o.sequence("@[<2>[|", "Array.iteri", s.args[0], x, "@,|]@]")
+		o.sequence("@[<2>[|", s, x, "@,|]@]")
 	case refKind:
 		o.enclose("ref (", s.args, []ast.Expr{g.contents(s, x)}, ")")
 	case lazyKind:
@@ -128,6 +132,8 @@ func (o *output) standard(s *shape, x ast.Expr) {
 	default:
 		if printer, ok := polyPrinterAttr.Get(g.Context, s.node); ok {
 			o.run(g.callWith(s, g.withFprintf(printer), []ast.Expr{o.formatter, x}))
+		} else if printer := g.known(s); printer != nil {
+			o.nested(s, printer, x)
 		} else {
 			o.run(g.call(s, []ast.Expr{o.formatter, x}))
 		}
@@ -148,13 +154,26 @@ func (o *output) scalar(name string, x ast.Expr) {
 	}
 }
 
-func (o *output) sequence(before, iteri string, elem *shape, x ast.Expr, after string) {
+// sequence prints a list or an array between two formats.
+func (o *output) sequence(before string, s *shape, x ast.Expr, after string) {
 	g := o.g
-	pattern, item := g.variable("x")
+	separator := g.constant(`fun fmt () -> Format.fprintf fmt ";@ "`)
+	if s.kind == arrayKind {
+		x = g.Expr("Array.to_list $1", x)
+	}
 	o.printf(before)
-	o.run(g.Expr(`$1 (fun i $2 -> if i > 0 then Format.fprintf $3 ";@ "; $4) $5`,
-		g.Expr(iteri), pattern, o.formatter, g.apply(elem, o.formatter, item), x))
+	o.nested(s, g.Expr("Format.pp_print_list ~pp_sep:$1 $2", separator, g.closure(s.args[0])), x)
 	o.printf(after)
+}
+
+// nested prints x, of the shape s, with printer. A call through %a is less code, but
+// takes more stack, so it is not for where the type recurs.
+func (o *output) nested(s *shape, printer, x ast.Expr) {
+	if s.generic || o.g.decl != nil && o.g.mentionsGroup(s.node) {
+		o.run(o.g.app(printer, o.formatter, x))
+	} else {
+		o.printf("%a", printer, x)
+	}
 }
 
 // enclose prints parts between two formats, with commas between them.

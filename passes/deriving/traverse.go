@@ -30,7 +30,7 @@ func iterCode(g *generator, s *shape, args []ast.Expr) ast.Expr {
 					steps = append(steps, g.apply(part, parts[i]))
 				}
 			}
-			return g.chain("$1; $2", "()", steps)
+			return g.sequence(steps)
 		})
 	}
 	return g.call(s, args)

@@ -53,7 +53,7 @@ func (g *generator) destruct(a *alternative, stem string) (ast.Pattern, []ast.Ex
 	if len(patterns) == 1 {
 		arg = patterns[0]
 	} else if len(patterns) > 1 {
-		arg = g.Pattern("($1...)", patterns)
+		arg = g.tuplePattern(patterns...)
 	}
 	switch a.form {
 	case tupleForm:

@@ -40,7 +40,7 @@ func (h *Heap) resize(used, survived, depth Value) {
 	case survived < used/512:
 		h.youngSize = max(h.youngSize/2, firstYoungSize)
 	}
-	h.youngSize = max(h.youngSize, min(depth, YoungSpan/2)&^(WordSize-1))
+	h.youngSize = max(h.youngSize, min(depth, YoungSpan/2)) &^ (WordSize - 1)
 }
 
 // resetYoung starts a new nursery, with room for at least size bytes.
@@ -85,14 +85,14 @@ func (h *Heap) major(size Value) {
 }
 
 func (h *Heap) copyAll(size Value) {
+	if leastBudget(size) > h.limit() {
+		panic(ErrOutOfMemory)
+	}
 	h.stats.Major++
 	h.stats.PeakWords = h.Stats().PeakWords
 	// The space is reserved for the worst case, that all survives. Only the pages
 	// that get used cost anything.
 	most := h.oldNext - h.old.Start + h.youngTop - h.Young + size
-	if most > firstOldSize && most > h.limit() {
-		panic(ErrOutOfMemory)
-	}
 	if reserve := budgetFor(most) + 2*max(h.youngSize, maxYoungSize); h.spare.Size < reserve {
 		h.spare.Free()
 		h.spare = mustMap(reserve + reserve/4)
@@ -105,20 +105,25 @@ func (h *Heap) copyAll(size Value) {
 		h.Root(place.At(0))
 	}
 	depth := h.trace(h.old.Start)
-	live := h.oldNext - h.old.Start + size
-	budget := min(budgetFor(live+depth), h.old.Size-h.youngSize)
-	if budget > firstOldSize*4 {
-		// Near the limit, collect sooner, but not so often that all time goes there.
-		budget = min(budget, max(h.limit()-2*h.youngSize, live+live/8))
-	}
-	h.oldBudget = h.old.Start + budget
 	if h.options.Stress {
 		fill(h.from.Start, used)
 	}
 	if h.spare, h.from = h.from, (Region{}); used > maxSpareSize {
 		h.spare.Free()
 	}
+	// Only now is it known how much was garbage.
+	live := h.oldNext - h.old.Start + size
+	if leastBudget(live) > h.limit() {
+		h.oldBudget = h.oldNext
+		h.resetYoung(0)
+		panic(ErrOutOfMemory)
+	}
+	nearLimit := max(h.limit()-2*h.youngSize, leastBudget(live))
+	h.oldBudget = h.old.Start + min(budgetFor(live+depth), h.old.Size-h.youngSize, nearLimit)
 }
+
+// leastBudget is budgetFor near the limit. With less, all time would go to collecting.
+func leastBudget(live Value) Value { return live + live/8 }
 
 // budgetFor returns how far an old space may grow after live bytes survived.
 func budgetFor(live Value) Value { return (2*live + live/2 + firstOldSize) &^ (WordSize - 1) }
@@ -128,7 +133,7 @@ func (h *Heap) limit() Value {
 	if h.options.Limit == 0 {
 		h.options.Limit = systemMemory() / 10 * 8
 	}
-	return Value(h.options.Limit / 2)
+	return max(Value(h.options.Limit/2), 2*firstOldSize)
 }
 
 func fill(start, size Value) {

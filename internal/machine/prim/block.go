@@ -85,13 +85,13 @@ func (m *Machine) newArray(tag heap.Tag, n int, function string) heap.Value {
 
 func arrayMake(m *Machine) heap.Value {
 	n, x := m.Args[0].Int(), m.Args[1]
-	tag, function := heap.Tag(0), "Array.make"
+	tag := heap.Tag(0)
 	if isFloat(x) {
-		tag, function = heap.FloatArrayTag, "Float.Array.create"
+		tag = heap.FloatArrayTag
 	} else if n > 4*heap.MaxYoungWords && !x.IsInt() && m.IsYoung(x) {
 		m.Collect(0) // Making x old is cheaper than remembering each field.
 	}
-	v := m.newArray(tag, n, function)
+	v := m.newArray(tag, n, "Array.make")
 	if v != 0 {
 		m.fillFields(v, v.Fields(), m.Args[1])
 	}

@@ -115,14 +115,8 @@ func (m *Machine) allocLarge(tag heap.Tag, length int) (v heap.Value) {
 			panic(r)
 		}
 	}()
-	if heap.Words(tag, length) > maxWords {
-		return m.raise(heap.OutOfMemory)
-	}
 	return m.Alloc(tag, length)
 }
-
-// maxWords is more than any address space holds.
-const maxWords = 1 << 46
 
 // alloc is Alloc for any length. It returns 0 to raise Out_of_memory.
 func (m *Machine) alloc(tag heap.Tag, length int) heap.Value {

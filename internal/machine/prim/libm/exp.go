@@ -143,10 +143,10 @@ func logOfSpecial(x float64) float64 {
 	switch {
 	case x == 0:
 		return math.Inf(-1)
-	case x > 0:
-		return x
+	case x < 0:
+		return math.NaN()
 	}
-	return invalid(x)
+	return x
 }
 
 // Log returns the natural logarithm.
@@ -167,9 +167,7 @@ func Log2(x float64) float64 {
 
 // Log10 returns the decimal logarithm, which is exact for a power of ten.
 func Log10(x float64) float64 {
-	if x < 0 {
-		return math.NaN()
-	} else if !positiveFinite(x) {
+	if !positiveFinite(x) {
 		return logOfSpecial(x)
 	}
 	const high = 0x1.34413509f6p-2 // of log10(2)

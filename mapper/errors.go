@@ -123,7 +123,7 @@ func (p *Pass) recoverAs(err *error, loc ast.Loc) {
 	if value := recover(); value != nil {
 		d := ast.Errorf(loc, "The pass panicked: %v", value)
 		if site := panicSite(); site != "" {
-			d.Notef(nowhere, "This is a bug in the pass, at %s.", site)
+			d = d.Notef(nowhere, "This is a bug in the pass, at %s.", site)
 		}
 		d.Pass = p.Name
 		*err = d

@@ -164,7 +164,7 @@ func (s *Session) hint(d *ast.Diagnostic, kind TriggerKind, written string, avai
 		}
 	}
 	if hint := spell.Hint(written, names); hint != "" {
-		d.Notef(nowhere, "%s", hint)
+		d = d.Notef(nowhere, "%s", hint)
 	}
 	return d
 }

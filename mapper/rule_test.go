@@ -181,8 +181,8 @@ func TestDeriver(t *testing.T) {
 	expect(t, "type a [@@weight 2] [@@count.weight 5] [@@deriving count { start = 10; negate }]", "type a [@@weight 2] [@@count.weight 5]"+wrapped("let count = 15, true"), counter)
 	expect(t, "type a [@@deriving count ~start:3 ~negate, x] [@@wieght]", "type a [@@deriving x] [@@wieght]"+wrapped("let count = 4, true"), counter)
 	expect(t, "module type S = sig type a [@@deriving count] end", "module type S = sig type a end", counter)
-	expectErrors(t, "type a [@@deriving count { strat = 1 }]\ntype b [@@deriving count ~start]\ntype c [@@wieght 1] [@@deriving count]\nexception E [@@deriving count]",
-		"1:27 p: The deriver 'count' has no option 'strat'. | Did you mean start?\n"+
+	expectErrors(t, "type a [@@deriving count { stat = 1 }]\ntype b [@@deriving count ~start]\ntype c [@@wieght 1] [@@deriving count]\nexception E [@@deriving count]",
+		"1:27 p: The deriver 'count' has no option 'stat'. | Did you mean start?\n"+
 			"2:26 p: 'start' takes an integer literal, but was given the name start. | Write start 1\n"+
 			"3:10 p: Unknown attribute 'wieght'. | Did you mean weight?\n"+
 			"4:24 p: The deriver 'count' applies to type definitions only.", counter)

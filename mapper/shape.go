@@ -127,7 +127,7 @@ func (s Shape[T]) Decode(name ast.Name, p ast.Payload) (T, error) {
 	}
 	d := ast.Errorf(loc, "'%s' takes %s, but was given %s.", name.Text, s.want, describePayload(p))
 	if s.example != "" {
-		d.Notef(nowhere, "Write %s%s", name.Text, s.example)
+		d = d.Notef(nowhere, "Write %s%s", name.Text, s.example)
 	}
 	return value, d
 }

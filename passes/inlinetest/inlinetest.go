@@ -94,7 +94,7 @@ func (s *suite) rule(call func(*mapper.Context, test) ast.Expr) func(*mapper.Con
 func (s *suite) function(c *mapper.Context, name string) ast.Path {
 	if s.runner.Text == "" {
 		s.runner = c.Fresh("Test")
-		c.Prelude(c.Items("module $1 = struct $2... end", s.runner, c.Items(runner, s.verbose, s.corrections))...)
+		c.Prelude(c.Items("module $1 = struct $2... end", s.runner, c.Items(runner, s.verbose, s.corrections, c.FileName()))...)
 	}
 	return ast.NewPath(ast.Loc{}, s.runner.Text, name)
 }

@@ -3,6 +3,7 @@
 
 let verbose : bool = $1
 let corrections : string = $2
+let source : string = $3
 
 (* Reports *)
 
@@ -25,6 +26,7 @@ let say lines =
 
 let title name = if name = "" then "Test" else "Test \"" ^ name ^ "\""
 let current = ref ""
+let running_at = ref ""
 
 let fault place message details =
   incr faults;
@@ -35,8 +37,9 @@ let raised place e details = fault place ("raised " ^ Printexc.to_string e ^ "."
 let () =
   at_exit (fun () ->
       catch_up ();
+      if !running_at <> "" then fault !running_at "ended the program." [];
       if !failed > 0 then begin
-        say [ "FAILED " ^ string_of_int !failed ^ " / " ^ string_of_int !ran ^ " tests" ];
+        say [ "FAILED " ^ string_of_int !failed ^ " / " ^ string_of_int !ran ^ " tests in " ^ source ];
         exit 2
       end)
 
@@ -46,7 +49,9 @@ let test_unit place name (body : unit -> unit) =
   current := title name;
   incr ran;
   incr failed;
+  running_at := place;
   (try body () with e -> raised place e []);
+  running_at := "";
   if !faults = before then begin
     decr failed;
     if verbose then say [ place ^ ": " ^ title name ^ " passed." ]

@@ -105,13 +105,19 @@ func (e *env) restore(mark int) {
 	e.trail = e.trail[:mark]
 }
 
+// maxCandidates keeps the time for many errors among many variables linear.
+const maxCandidates = 500
+
 // defined fails for a name that was never heard of, which is likely a slip.
 func (e *env) defined(name ast.Path) (bool, error) {
 	v, known := e.values[name.String()]
 	if known {
 		return v != nil, nil
 	}
-	hint := spell.Hint(name.String(), slices.Sorted(maps.Keys(e.values)))
+	hint := ""
+	if len(e.values) <= maxCandidates {
+		hint = spell.Hint(name.String(), slices.Sorted(maps.Keys(e.values)))
+	}
 	if hint == "" {
 		hint = "Declare it with [%%define] or [%%undef], or the flag -define or -undef."
 	}

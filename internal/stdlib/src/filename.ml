@@ -50,11 +50,24 @@ let quote s =
     "\"" ^ String.concat "\\\"" (List.map piece (String.split_on_char '"' s)) ^ "\""
   else "'" ^ String.concat "'\\''" (String.split_on_char '\'' s) ^ "'"
 
+(* cmd.exe reads a line before the program does, and cannot take every file name. *)
+let quote_argument s =
+  let escape c = (if String.contains "()!^%\"<>&|" c then "^" else "") ^ String.make 1 c in
+  if Sys.win32 then String.fold_left (fun text c -> text ^ escape c) "" (quote s) else quote s
+
+let quote_file path =
+  if not Sys.win32 then quote path
+  else if String.exists (String.contains "\"%") path then failwith ("Filename.quote_command: bad file name " ^ path)
+  else "\"" ^ String.map (fun c -> if c = '/' then '\\' else c) path ^ "\""
+
 let quote_command program ?stdin ?stdout ?stderr args =
-  let redirect operator = function None -> "" | Some path -> operator ^ quote path in
-  String.concat " " (List.map quote (program :: args))
-  ^ redirect " <" stdin ^ redirect " >" stdout
-  ^ if stderr <> None && stderr = stdout then " 2>&1" else redirect " 2>" stderr
+  let redirect operator = function None -> "" | Some path -> operator ^ quote_file path in
+  let line =
+    String.concat " " (quote_file program :: List.map quote_argument args)
+    ^ redirect " <" stdin ^ redirect " >" stdout
+    ^ if stderr <> None && stderr = stdout then " 2>&1" else redirect " 2>" stderr
+  in
+  if Sys.win32 then "\"" ^ line ^ "\"" else line
 
 external random_seed : unit -> int array = "caml_sys_random_seed"
 external hash_param : int -> int -> int -> 'a -> int = "caml_hash"

@@ -113,7 +113,15 @@ module Make (Ord : OrderedType) = struct
         else if c > 0 then let r' = update key f r in if r' == r then t else balance l k v r'
         else match f (Some v) with None -> glue balance l r | Some data -> if data == v then t else Node (l, key, data, r, h))
 
-  let remove key t = update key (fun _ -> None) t
+  let rec remove key t =
+    match t with
+    | Leaf -> Leaf
+    | Node (l, k, v, r, _) ->
+        let c = Ord.compare key k in
+        if c < 0 then let l' = remove key l in if l' == l then t else balance l' k v r
+        else if c > 0 then let r' = remove key r in if r' == r then t else balance l k v r'
+        else glue balance l r
+
   let add_to_list key x t = update key (function None -> Some [ x ] | Some l -> Some (x :: l)) t
 
   let rec locate key t =

@@ -43,6 +43,7 @@ let () =
     map "mapi" (fun () -> M.mapi (fun k v -> note k; -v) a); map "filter" (fun () -> M.filter (fun k _ -> even k) a);
     map "filter_map" (fun () -> M.filter_map (fun k v -> if even k then Some v else None) b);
     map "partition" (fun () -> fst (M.partition (fun _ v -> even v) a)); map "split" (fun () -> let below, _, _ = M.split 33 b in below);
+    map "remove" (fun () -> M.fold (fun k _ -> M.remove k) b a);
     map "update" (fun () -> M.fold (fun k v -> M.update k (function None -> Some v | Some _ -> None)) b a);
     show "queries" (fun () -> opt (M.find_opt 3 a) ^ ints [ M.compare compare a b; snd (M.min_binding a); fst (M.find_last (( > ) 50) a) ]);
     show "same" (fun () -> string_of_bool (M.fold M.add a a == a && M.remove 99 a == a && M.equal ( = ) a a));

@@ -27,6 +27,9 @@ func derive[N ast.Node](x *expander, item N, generator func(*Deriver) func(*Cont
 	if !others { // an attribute that we do not know might be theirs
 		x.checkAttributes(item, asked)
 	}
+	if _, inSignature := any(item).(ast.SigItem); inSignature && x.c.session.Check {
+		x.useAttributes(item, asked)
+	}
 	var generated []N
 	for _, s := range asked {
 		c, d := x.c.At(item), subject
@@ -120,15 +123,32 @@ func (x *expander) checkAttributes(item ast.Node, asked []served) {
 			return !ok
 		}
 		if names == nil {
-			for _, s := range asked {
-				for _, t := range s.deriver.triggers()[1:] {
-					names = append(names, t.Name)
-				}
-			}
+			names = attributeNames(asked)
 		}
 		x.c.reportNearMiss(attr, names)
 		return false
 	})
+}
+
+// useAttributes counts the attributes of derivers as used. A signature repeats those
+// of its implementation, although they seldom change what it declares.
+func (x *expander) useAttributes(item ast.Node, asked []served) {
+	names := attributeNames(asked)
+	for attr := range ast.All[*ast.Attribute](item) {
+		for _, name := range names {
+			x.c.findAttribute(name, []*ast.Attribute{attr})
+		}
+	}
+}
+
+// attributeNames lists the attributes that derivers read.
+func attributeNames(asked []served) (names []string) {
+	for _, s := range asked {
+		for _, t := range s.deriver.triggers()[1:] {
+			names = append(names, t.Name)
+		}
+	}
+	return names
 }
 
 // hidden returns the attributes that keep generated items out of the way of

@@ -127,7 +127,7 @@ func (d *Deriver) checkOptions(r request) error {
 		} else if !f.Path.Is(optionalOption) {
 			err := ast.Errorf(f.Path.Loc, "The deriver '%s' has no option '%s'.", d.Name, f.Path)
 			if hint := spell.Hint(f.Path.String(), names); hint != "" {
-				err.Notef(nowhere, "%s", hint)
+				return err.Notef(nowhere, "%s", hint)
 			}
 			return err
 		}

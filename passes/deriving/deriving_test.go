@@ -44,10 +44,18 @@ func TestAgreesWithPpxDeriving(t *testing.T) {
 func TestOldestCompiler(t *testing.T) {
 	ocaml := oracle.Need(t, ast.OCaml413)
 	eachProgram(t, "testdata/*.txtar", func(t *testing.T, dir, source string) string {
-		write(t, dir, derive(t, source))
+		write(t, dir, printer.String(derive(t, source, &mapper.Session{})))
 		run(t, dir, ocaml.Command("ocamlc", "-w", "+a-70", "-warn-error", "+a", "-o", "program", "input.ml"))
 		return run(t, dir, ocaml.Command("ocamlrun", "program"))
 	})
+}
+
+func TestCheckAcceptsAttributesInSignatures(t *testing.T) {
+	session := &mapper.Session{Check: true}
+	f := derive(t, `module type S = sig type t = A [@name "a"] | B [@value 2] [@@deriving yojson] end`, session)
+	if unused := session.Unused(f, nil); len(unused) != 1 || !strings.Contains(unused[0].Message, "'value'") {
+		t.Errorf("want only [@value] to be unused, got: %v", unused)
+	}
 }
 
 // eachProgram checks what execute prints for each case that has a stdout section.
@@ -76,7 +84,7 @@ func eachProgram(t *testing.T, glob string, execute func(t *testing.T, dir, sour
 	}
 }
 
-func derive(t testing.TB, source string) string {
+func derive(t *testing.T, source string, session *mapper.Session) *ast.File {
 	items, err := parse.Items("input.ml", source, parse.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -85,11 +93,11 @@ func derive(t testing.TB, source string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	f, err := pass.Rewrite(&ast.File{Name: "input.ml", Items: items}, &mapper.Session{})
+	f, err := pass.Rewrite(&ast.File{Name: "input.ml", Items: items}, session)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return printer.String(f)
+	return f
 }
 
 func write(t *testing.T, dir, source string) {

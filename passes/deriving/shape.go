@@ -20,6 +20,7 @@ type shape struct {
 	fallback     ast.Expr       // the function for what an extension's alternatives leave out
 	field        string         // that has this type, in a record
 	generic      bool           // it involves a parameter of the type being defined
+	recurs       bool           // it involves a type of the group being defined
 }
 
 type kind uint8
@@ -191,10 +192,13 @@ func (s *shape) compose(alternatives ...*alternative) {
 	s.kind, s.alternatives = compositeKind, append(s.alternatives, alternatives...)
 	for _, a := range alternatives {
 		s.generic = s.generic || slices.ContainsFunc(a.parts, isGeneric)
+		s.recurs = s.recurs || slices.ContainsFunc(a.parts, recurs)
 	}
 }
 
 func isGeneric(s *shape) bool { return s.generic }
+
+func recurs(s *shape) bool { return s.recurs }
 
 // readRows adds the rows of a polymorphic variant to s, and reports whether it could.
 func (g *generator) readRows(s *shape, rows []ast.Row) bool {
@@ -233,6 +237,7 @@ func (g *generator) readNamed(s *shape, t *ast.NamedType) {
 	}
 	s.kind, s.path, s.args = namedKind, &t.Path, g.readAll(t.Args)
 	s.generic = slices.ContainsFunc(s.args, isGeneric)
+	s.recurs = g.inGroup(t.Path) || slices.ContainsFunc(s.args, recurs)
 	if g.fn.noBuiltin.Has(g.Context, s.node) {
 		return
 	}

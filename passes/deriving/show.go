@@ -59,7 +59,7 @@ type output struct {
 	args   []ast.Expr
 }
 
-// maxFormat bounds the length of a format, whose type OCaml checks in quadratic time.
+// maxFormat bounds the length of a format, and so the depth of its type and its calls.
 const maxFormat = 200
 
 func (g *generator) output(formatter ast.Expr, write func(*output)) ast.Expr {
@@ -169,7 +169,7 @@ func (o *output) sequence(before string, s *shape, x ast.Expr, after string) {
 // nested prints x, of the shape s, with printer. A call through %a is less code, but
 // takes more stack, so it is not for where the type recurs.
 func (o *output) nested(s *shape, printer, x ast.Expr) {
-	if s.generic || o.g.decl != nil && o.g.mentionsGroup(s.node) {
+	if s.generic || s.recurs {
 		o.run(o.g.app(printer, o.formatter, x))
 	} else {
 		o.printf("%a", printer, x)

@@ -1,6 +1,7 @@
 package prim
 
 import (
+	"encoding/binary"
 	"unsafe"
 
 	"github.com/graft/graft/internal/machine/heap"
@@ -71,7 +72,19 @@ func blitBytes(m *Machine) heap.Value {
 }
 
 func fillBytes(m *Machine) heap.Value {
-	fill(span(m.Args[0], m.Args[1], m.Args[2]), byte(m.Args[3].Int()))
+	s, b := span(m.Args[0], m.Args[1], m.Args[2]), byte(m.Args[3].Int())
+	switch {
+	case b == 0:
+		clear(s)
+	case 8 <= len(s) && len(s) <= 256:
+		word := uint64(b) * 0x0101010101010101
+		binary.NativeEndian.PutUint64(s[len(s)-8:], word)
+		for ; len(s) > 8; s = s[8:] {
+			binary.NativeEndian.PutUint64(s, word)
+		}
+	default:
+		fill(s, b)
+	}
 	return heap.Unit
 }
 
@@ -103,20 +116,16 @@ func arrayCreateFloat(m *Machine) heap.Value {
 }
 
 func arraySub(m *Machine) heap.Value {
-	v := m.alloc(m.Args[0].Tag(), m.Args[2].Int())
-	if v != 0 {
-		m.copyFields(v, 0, fields(m.Args[0], m.Args[1], m.Args[2]))
-	}
+	v := m.Alloc(m.Args[0].Tag(), m.Args[2].Int())
+	m.copyFields(v, 0, fields(m.Args[0], m.Args[1], m.Args[2]))
 	return v
 }
 
 func arrayAppend(m *Machine) heap.Value {
 	// An empty array has tag 0, whatever its type.
-	v := m.alloc(max(m.Args[0].Tag(), m.Args[1].Tag()), m.Args[0].Len()+m.Args[1].Len())
-	if v != 0 {
-		m.copyFields(v, 0, m.Args[0].Fields())
-		m.copyFields(v, m.Args[0].Len(), m.Args[1].Fields())
-	}
+	v := m.Alloc(max(m.Args[0].Tag(), m.Args[1].Tag()), m.Args[0].Len()+m.Args[1].Len())
+	m.copyFields(v, 0, m.Args[0].Fields())
+	m.copyFields(v, m.Args[0].Len(), m.Args[1].Fields())
 	return v
 }
 
@@ -154,11 +163,9 @@ func flatten(m *Machine) heap.Value {
 	if a := m.Args[0]; a.Len() == 0 || a.Tag() == heap.FloatArrayTag || !isFloat(a.Field(0)) {
 		return a
 	}
-	v := m.alloc(heap.FloatArrayTag, m.Args[0].Len())
-	if v != 0 {
-		for i, box := range m.Args[0].Fields() {
-			*v.At(i) = box.Field(0)
-		}
+	v := m.Alloc(heap.FloatArrayTag, m.Args[0].Len())
+	for i, box := range m.Args[0].Fields() {
+		*v.At(i) = box.Field(0)
 	}
 	return v
 }
@@ -167,10 +174,8 @@ func objDup(m *Machine) heap.Value {
 	if m.Args[0].IsInt() {
 		return m.Args[0]
 	}
-	v := m.alloc(m.Args[0].Tag(), m.Args[0].Len())
-	if v != 0 {
-		m.overwrite(v, m.Args[0])
-	}
+	v := m.Alloc(m.Args[0].Tag(), m.Args[0].Len())
+	m.overwrite(v, m.Args[0])
 	return v
 }
 

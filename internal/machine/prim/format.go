@@ -88,12 +88,27 @@ func (m *Machine) justify(c conversion, text []byte, start int) heap.Value {
 	return m.bytes(text)
 }
 
+// decimal is "%d", written in place.
+func (m *Machine) decimal(n int64) heap.Value {
+	magnitude, sign := uint64(max(n, -n)), int(uint64(n)>>63)
+	size := sign + 1
+	for bound := uint64(10); magnitude >= bound; bound *= 10 {
+		size++
+	}
+	v := m.Alloc(heap.StringTag, size)
+	text := v.Bytes()
+	text[0] = '-'
+	for i := size - 1; i >= sign; i-- {
+		text[i], magnitude = '0'+byte(magnitude%10), magnitude/10
+	}
+	return v
+}
+
 // formatInteger prints an integer of the given size by the format in the first argument.
 func (m *Machine) formatInteger(n int64, size int) heap.Value {
 	format := m.Args[0].Text()
 	if format == "%d" {
-		m.text = strconv.AppendInt(m.text[:0], n, 10)
-		return m.bytes(m.text)
+		return m.decimal(n)
 	}
 	c := parseConversion(format)
 	text, magnitude, base := m.text[:0], uint64(n)<<(64-size)>>(64-size), 10

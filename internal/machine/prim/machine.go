@@ -118,7 +118,8 @@ func (m *Machine) allocLarge(tag heap.Tag, length int) (v heap.Value) {
 	return m.Alloc(tag, length)
 }
 
-// alloc is Alloc for any length. It returns 0 to raise Out_of_memory.
+// alloc is Alloc for any length. It returns 0 to raise Out_of_memory, so it is not
+// for a pure primitive, which lets the heap's panic reach the back end.
 func (m *Machine) alloc(tag heap.Tag, length int) heap.Value {
 	if length >= heap.MaxYoungWords {
 		return m.allocLarge(tag, length)

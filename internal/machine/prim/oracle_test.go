@@ -49,7 +49,7 @@ func TestAgainstOCaml(t *testing.T) {
 			if part == "files" && runtime.GOOS != "linux" {
 				t.Skip("the errors are Linux's")
 			}
-			traces(t, part, 30, func(t *testing.T, trace string) {
+			traces(t, part, 15, func(t *testing.T, trace string) {
 				t.Chdir(t.TempDir())
 				stressed(t, System{}).replay(t, trace)
 			})

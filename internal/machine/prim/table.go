@@ -42,7 +42,7 @@ var table = [...]Primitive{
 	{Name: "caml_make_array", Arity: 1, Pure: true, Call: flatten},
 	{Name: "caml_obj_dup", Arity: 1, Pure: true, Call: objDup},
 	{Name: "caml_obj_tag", Arity: 1, Pure: true, Call: objTag},
-	{Name: "caml_alloc_dummy", Arity: 2, Pure: true, Call: allocDummy},
+	{Name: "caml_alloc_dummy", Arity: 2, Call: allocDummy},
 	{Name: "caml_update_dummy", Arity: 2, Call: updateDummy},
 	{Name: "caml_lazy_is_val", Arity: 1, Pure: true, Call: lazyIsValue},
 

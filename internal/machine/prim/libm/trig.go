@@ -109,14 +109,55 @@ func Tan(x float64) float64 {
 	return ofLarge(math.Tan, x)
 }
 
-// direction returns the angle of the point (x, y). It turns the point back by Go's
-// answer; the angle that is left is so small that it equals its tangent.
+const slopeSteps = 64
+
+var (
+	slopesOnce  sync.Once
+	slopeAngles [slopeSteps + 1]wide // the arctangent of i/slopeSteps
+)
+
+// makeSlopeAngles turns each slope back by Go's answer. The angle that is left is
+// so small that it equals its tangent.
+func makeSlopeAngles() {
+	for i := range slopeAngles {
+		slope := float64(i) / slopeSteps
+		guess := math.Atan(slope)
+		a := reduce(guess)
+		sin, cos := a.sine(0), a.sine(turn/4)
+		slopeAngles[i] = wide{guess, cos.mul(wide{slope, 0}).add(sin.neg()).hi / (cos.hi + slope*sin.hi)}
+	}
+}
+
+func (a wide) abs() wide {
+	if a.hi < 0 {
+		return a.neg()
+	}
+	return a
+}
+
+// direction returns the angle of the point (x, y), which is not the origin.
 func direction(y, x wide) float64 {
-	guess := math.Atan2(y.hi, x.hi)
-	a := reduce(guess)
-	sin, cos := a.sine(0), a.sine(turn/4)
-	p, q := y.mul(cos), x.mul(sin)
-	return guess + ((p.hi-q.hi)+(p.lo-q.lo))/(x.hi*cos.hi+y.hi*sin.hi)
+	slopesOnce.Do(makeSlopeAngles)
+	// Reflect the point into the first octant: the result is base + sign * angle.
+	rise, run, base, sign := y.abs(), x.abs(), 0.0, 1.0
+	if rise.hi > run.hi {
+		rise, run, base, sign = run, rise, turn/4, -1
+	}
+	if x.hi < 0 {
+		base, sign = turn/2-base, -sign
+	}
+	// Turning it back by the nearest slope in the table leaves a small slope t.
+	k, i := nearest(rise.hi / run.hi * slopeSteps)
+	k /= slopeSteps
+	p, q := product(k, run.hi), product(k, rise.hi)
+	up, along := sum(rise.hi-p.hi, rise.lo-p.lo-k*run.lo), orderedSum(run.hi, q.hi)
+	along.lo += run.lo + q.lo + k*rise.lo
+	t := up.div(along)
+	z := t.hi * t.hi
+	a := orderedSum(slopeAngles[i].hi, t.hi)
+	a.lo += slopeAngles[i].lo + t.lo + t.hi*z*(-1.0/3+z*(1.0/5-z*(1.0/7-z*(1.0/9))))
+	total := orderedSum(base*step1, sign*a.hi)
+	return math.Copysign(total.hi+(total.lo+base*step2+sign*a.lo), y.hi)
 }
 
 func moderate(x float64) bool { return 0x1p-400 < math.Abs(x) && math.Abs(x) < 0x1p400 }

@@ -138,9 +138,9 @@ let blocks () =
       arrays (fun () -> Random.int 9);
       arrays (fun () -> float (Random.int 9));
       arrays (fun () -> string_of_int (Random.int 9));
-      let s = Bytes.make (Random.int 100) '.' in
+      let s = Bytes.make (Random.int (pick [ 20; 100; 700 ])) '.' in
       let start, n = range (Bytes.length s) in
-      call4 "fill_bytes" Bytes.fill s start n 'x';
+      call4 "fill_bytes" Bytes.fill s start n (pick [ 'x'; 'x'; '\000' ]);
       call5 "blit_bytes" Bytes.blit s start (Bytes.make (n + 3) '-') 2 n);
   List.iter (fun n -> call2 "array_make" Array.make n 0; call2 "array_make" Array.make n 0.; call1 "array_create_float" Array.create_float n)
     [ -1; max_int; Sys.max_array_length ];
@@ -162,6 +162,7 @@ let numbers () =
   let integer () = if Random.int 3 = 0 then pick [ 0L; Int64.min_int; Int64.max_int; 0x8000_0000L ] else any_bits () in
   let letters size = List.map (( ^ ) size) [ "d"; "i"; "u"; "x"; "X"; "o" ] in
   List.iter (call2 "format_int" format_int "%d") [ 0; 9; 10; -1; -10; 99; 100; 12345; max_int; min_int ];
+  List.iter (call2 "int64_format" format_int64 "%d") [ Int64.min_int; Int64.max_int ];
   List.iter (call2 "format_float" format_float "%g") [ 999999.5; 999999.4; 0.000099999995 ];
   times 50 (fun () ->
       call2 "format_int" format_int (format (letters "")) (Int64.to_int (integer ()));

@@ -69,9 +69,7 @@ func (s *Session) announceTriggers() {
 	for _, t := range s.triggers {
 		fmt.Fprintf(&text, triggerFormat, t.Kind, t.Name, t.Place, t.Pass)
 	}
-	if text.Len() > 0 {
-		s.setCookie(triggersCookie, ast.NewString(nowhere, text.String()))
-	}
+	s.setCookie(triggersCookie, ast.NewString(nowhere, text.String()))
 }
 
 const triggerFormat = "%d %q %q %q\n"
@@ -88,6 +86,8 @@ func (s *Session) learnTriggers(cookie ast.Expr) {
 
 // Leftovers lists the extensions and derivers in f that no pass has served. Its
 // hints draw on the passes that have run, and on the others that are available.
+// OCaml's rewriters leave [@@deriving] in place, so after one of them has run, no
+// deriver is listed.
 func (s *Session) Leftovers(f *ast.File, available []*Pass) (errs ast.Diagnostics) {
 	ast.Inspect(f, func(n ast.Node) bool {
 		switch n := n.(type) {
@@ -97,7 +97,7 @@ func (s *Session) Leftovers(f *ast.File, available []*Pass) (errs ast.Diagnostic
 			}
 			return false
 		case *ast.Attribute:
-			if isDeriving(n) {
+			if isDeriving(n) && !s.foreign {
 				errs = append(errs, s.leftoverDerivers(n, available)...)
 			}
 			return false

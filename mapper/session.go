@@ -26,6 +26,9 @@ type Session struct {
 	triggers []Trigger         // of the passes that have run
 	used     map[int]bool      // the offsets of attributes that a pass has read
 	mentions *mentions         // of the latest tree that a pass asked about
+
+	announced ast.Expr // the latest value of triggersCookie
+	foreign   bool     // a rewriter that is not one of graft's has run
 }
 
 // contextName is the attribute that carries a session from process to process.
@@ -82,7 +85,8 @@ func (s *Session) restore(fields []*ast.FieldValue) {
 	for _, f := range fields {
 		switch {
 		case f.Path.Is("cookies"):
-			s.restoreCookies(f.Value)
+			ours := s.restoreCookies(f.Value)
+			s.foreign = s.foreign || !first && !ours
 		case !first:
 		case !f.Path.Is("tool_name"):
 			s.settings = append(s.settings, f)
@@ -92,7 +96,8 @@ func (s *Session) restore(fields []*ast.FieldValue) {
 	}
 }
 
-func (s *Session) restoreCookies(list ast.Expr) {
+// restoreCookies reports whether the last to write the list was one of graft's passes.
+func (s *Session) restoreCookies(list ast.Expr) (ours bool) {
 	pairs, _ := ast.ListElems(list)
 	for _, pair := range pairs {
 		parts := ast.TupleValues(pair)
@@ -100,6 +105,8 @@ func (s *Session) restoreCookies(list ast.Expr) {
 		switch {
 		case !ok || len(parts) != 2:
 		case name == triggersCookie:
+			ours = s.announced == nil || !ast.Equal(s.announced, parts[1]) // others only hand it on
+			s.announced = parts[1]
 			s.learnTriggers(parts[1])
 		case name == usedCookie:
 			s.Check = true
@@ -112,6 +119,7 @@ func (s *Session) restoreCookies(list ast.Expr) {
 			s.setCookie(name, parts[1])
 		}
 	}
+	return ours
 }
 
 func (s *Session) setCookie(name string, value ast.Expr) {

@@ -3,6 +3,7 @@ package driver
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/codec"
 	"github.com/graft/graft/driver/internal/process"
+	"github.com/graft/graft/mapper"
 )
 
 // Executable returns the step that runs "path args… IN OUT", with no shell. The
@@ -60,6 +62,7 @@ type external struct {
 type wireTree struct {
 	data    []byte
 	version ast.Version
+	cargo   *codec.Cargo // what that version cannot express
 }
 
 func (e *external) Rewrite(ctx context.Context, u *Unit) (*ast.File, error) {
@@ -72,27 +75,48 @@ func (e *external) Rewrite(ctx context.Context, u *Unit) (*ast.File, error) {
 	case len(output) == 0:
 		return nil, wroteNothing(e, "Its last two arguments are files: it must read a binary tree from the first, and write one to the second.")
 	}
+	cargo := u.wire.cargo
 	u.wire = wireTree{}
-	written, version, err := codec.Decode(output)
+	written, version, err := cargo.Decode(output)
+	if lost, ok := errors.AsType[*ast.Diagnostic](err); ok {
+		// A rewriter that gives up answers with its error alone, which is the thing to show.
+		if errs := newErrors(u.Tree, output); len(errs) > 0 {
+			return mapper.EmbedErrors(u.Tree, errs), nil
+		}
+		return nil, lost
+	}
 	if err != nil {
 		return nil, fmt.Errorf("wrote %w", err)
 	}
 	tree := u.Session.Detach(written)
 	if tree != written && tree.Name == u.Tree.Name {
-		u.wire = wireTree{output, version}
+		u.wire = wireTree{output, version, cargo}
 	}
 	tree.Name = u.Tree.Name // as in ocamlc, a pass cannot rename its file
 	return tree, nil
 }
 
+// newErrors returns the error nodes in a pass's output that were not in its input.
+func newErrors(input *ast.File, output []byte) ast.Diagnostics {
+	tree, _, err := codec.Decode(output)
+	if err != nil {
+		return nil
+	}
+	old := map[string]bool{}
+	for _, d := range mapper.Errors(input) {
+		old[d.Error()] = true
+	}
+	return slices.DeleteFunc(mapper.Errors(tree), func(d *ast.Diagnostic) bool { return old[d.Error()] })
+}
+
 // offer runs the pass on u's tree as OCaml v has it, which it leaves in u.wire.
 func (e *external) offer(ctx context.Context, u *Unit, v ast.Version, log io.Writer) ([]byte, error) {
 	if u.wire.version != v {
-		data, err := codec.Encode(u.Session.Attach(u.Tree, v), v)
+		data, cargo, err := codec.Carry(u.Session.Attach(u.Tree, v), v)
 		if err != nil {
 			return nil, err
 		}
-		u.wire = wireTree{data, v}
+		u.wire = wireTree{data, v, cargo}
 	}
 	return e.exchange(ctx, u.wire.data, func(ctx context.Context, in, out string) error {
 		return e.command(in, out).Run(ctx, log)

@@ -2,13 +2,14 @@ package driver
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/graft/graft/ast"
@@ -47,13 +48,17 @@ func refused(err error) bool {
 	return ok && exit.Exited() && (exit.ExitCode() < 126 || exit.ExitCode() > 128+64)
 }
 
-// search returns the version to use in place of wanted. That is wanted itself if
-// the pass takes an empty tree of it, or takes none at all.
+// search returns the version to use in place of wanted: the first for which the pass
+// takes an empty tree, trying wanted and then the newest. A pass that takes none is
+// broken, as by a bad argument. It says why only in a version that it can read, so
+// that is the first in which it does not complain of the version.
 func (e *external) search(ctx context.Context, u *Unit, wanted ast.Version) ast.Version {
 	others := slices.DeleteFunc(ast.Versions(), func(v ast.Version) bool { return v == wanted })
 	empty := &Unit{Tree: &ast.File{Name: u.Tree.Name, Interface: u.Tree.Interface}, Session: u.Session}
+	var readable ast.Version
 	for _, v := range slices.Backward(append(others, wanted)) {
-		_, err := e.offer(ctx, empty, v, io.Discard)
+		var messages strings.Builder
+		_, err := e.offer(ctx, empty, v, &messages)
 		if err == nil {
 			e.remember(wanted, v)
 			return v
@@ -61,8 +66,11 @@ func (e *external) search(ctx context.Context, u *Unit, wanted ast.Version) ast.
 		if !refused(err) {
 			break
 		}
+		if readable == 0 && !strings.Contains(messages.String(), "version") {
+			readable = v
+		}
 	}
-	return wanted
+	return cmp.Or(readable, wanted)
 }
 
 // A versionMemo holds the version that a pass is given in place of each that is

@@ -33,6 +33,9 @@ func (c *cli) chain(ctx context.Context) (Chain, error) {
 		case *filter:
 			step.guard = &c.guard
 		}
+		if _, inProcess := step.(linked); !inProcess {
+			c.guard.Prepare()
+		}
 		chain = append(chain, step)
 	}
 	return chain, nil

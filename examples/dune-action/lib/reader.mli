@@ -1,0 +1,3 @@
+(** Reads expressions, with the usual precedence. *)
+
+val read : string -> Expr.t Outcome.t

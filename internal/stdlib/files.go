@@ -44,6 +44,10 @@ var (
 	camlinternalFormatBasicsML string
 	//go:embed src/camlinternalFormatBasics.mli
 	camlinternalFormatBasicsMLI string
+	//go:embed src/camlinternalLazy.ml
+	camlinternalLazyML string
+	//go:embed src/camlinternalLazy.mli
+	camlinternalLazyMLI string
 	//go:embed src/camlinternalUncaught.ml
 	camlinternalUncaughtML string
 	//go:embed src/camlinternalUncaught.mli
@@ -224,6 +228,7 @@ var modules = [...]struct {
 	{"BytesLabels", &bytesLabelsML, &bytesLabelsMLI},
 	{"CamlinternalFormat", &camlinternalFormatML, &camlinternalFormatMLI},
 	{"CamlinternalFormatBasics", &camlinternalFormatBasicsML, &camlinternalFormatBasicsMLI},
+	{"CamlinternalLazy", &camlinternalLazyML, &camlinternalLazyMLI},
 	{"CamlinternalUncaught", &camlinternalUncaughtML, &camlinternalUncaughtMLI},
 	{"Char", &charML, &charMLI},
 	{"Complex", &complexML, &complexMLI},

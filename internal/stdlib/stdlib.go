@@ -9,6 +9,30 @@
 // the exception that escapes it.
 package stdlib
 
+import (
+	_ "embed"
+	"strings"
+)
+
+// lacking has a line for each name of OCaml's library that this one does not have.
+//
+//go:embed lacking.txt
+var lacking string
+
+// Lacks reports whether OCaml's module has a member of that name, and this library's does not.
+func Lacks(module, name string) bool {
+	path := strings.TrimPrefix(module+"."+name, "Stdlib.")
+	for line := range strings.Lines(lacking) {
+		if missing := strings.Fields(line)[0]; missing == path || missing == "Stdlib."+path {
+			return true
+		}
+	}
+	return false
+}
+
+// FileName returns the name of a module's implementation.
+func FileName(module string) string { return strings.ToLower(module[:1]) + module[1:] + ".ml" }
+
 // Source returns the implementation and the interface of a module, such as "List".
 func Source(module string) (impl, intf string, ok bool) {
 	for i := range modules {

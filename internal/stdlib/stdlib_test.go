@@ -156,5 +156,5 @@ func TestWhatIsLacking(t *testing.T) {
 			}
 		}
 	}
-	golden(t, "testdata/lacking.txt", report.String())
+	golden(t, "lacking.txt", report.String())
 }

@@ -55,6 +55,41 @@ func (d *TypeDecl) IsAbbreviation() bool {
 	return !d.Private || d.Kind != ast.AbstractKind || m.Kind == Variant && m.Row.Private != nil
 }
 
+// Assign makes d a copy of from, and the owner of its constructors and fields.
+func (d *TypeDecl) Assign(from *TypeDecl) {
+	*d = *from
+	for _, c := range d.Constructors {
+		c.Owner = d
+	}
+	for _, f := range d.Fields {
+		f.Owner = d
+	}
+}
+
+// Body lists the types in d that share its parameters.
+func (d *TypeDecl) Body() (list []*Type) {
+	if d.Manifest != nil {
+		list = append(list, d.Manifest)
+	}
+	for _, f := range d.Fields {
+		list = append(list, f.Type)
+	}
+	for _, c := range d.Constructors {
+		if !c.GADT {
+			list = append(list, c.Types()...)
+		}
+	}
+	return list
+}
+
+// Types lists the types of c's arguments, and of its inline record's fields.
+func (c *Constructor) Types() []*Type {
+	if c.Inline != nil {
+		return append(c.Inline.Type().Body(), c.Args...)
+	}
+	return c.Args[:len(c.Args):len(c.Args)]
+}
+
 // A Constructor builds values of a variant or of an extensible type.
 type Constructor struct {
 	Name   string

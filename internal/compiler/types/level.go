@@ -213,6 +213,8 @@ func (w *World) Manifest(t *Type) *Type {
 	w.Level = t.Level
 	if t.Level == Generic {
 		w.Level = Generic - 1
+	} else if t.Sym.equation != nil {
+		w.Level = max(t.Level, level) // the equation may mention newer types
 	}
 	body = w.Apply(d.Params, body, t.Args).Repr()
 	w.Level = level
@@ -239,4 +241,15 @@ func (w *World) Reveal(t *Type) *Type {
 		t = w.Expand(w.Manifest(t))
 	}
 	return t
+}
+
+// Abstract replaces the locally abstract type s by the variable v in t.
+func (w *World) Abstract(s *Symbol, v, t *Type) {
+	w.Walk(func(part *Type) bool {
+		if part.Is(s) {
+			w.link(part, v)
+			return false
+		}
+		return part.Level >= s.Scope
+	}, t)
 }

@@ -112,7 +112,7 @@ func isAnonymous(f *Functor) bool { return f.Param != nil && f.Param.Name == "_"
 
 func (p *Printer) typeDecl(name string, d *TypeDecl, depth int) string {
 	p.reset(d.Params...)
-	body := d.bodyTypes()
+	body := d.Body()
 	p.findAliases(append(body, d.Params...)...)
 	var constraints []string
 	used := p.w.Variables(body...)
@@ -164,21 +164,6 @@ func (p *Printer) typeDecl(name string, d *TypeDecl, depth int) string {
 		return head + tail
 	}
 	return p.representation(head+" = "+private, d, depth) + tail
-}
-
-func (d *TypeDecl) bodyTypes() (list []*Type) {
-	if d.Manifest != nil {
-		list = append(list, d.Manifest)
-	}
-	for _, f := range d.Fields {
-		list = append(list, f.Type)
-	}
-	for _, c := range d.Constructors {
-		if !c.GADT {
-			list = append(list, c.Args...)
-		}
-	}
-	return list
 }
 
 // varianceSign returns the annotation on a parameter, where it cannot be inferred.

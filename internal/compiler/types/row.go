@@ -200,3 +200,6 @@ func sameNode(a, b *Type) bool {
 	a, b = a.Repr(), b.Repr()
 	return a == b || a.Kind == Named && b.Is(a.Sym) && slices.EqualFunc(a.Args, b.Args, sameNode)
 }
+
+// IsMatched reports whether t exists and is [Tag.Matched].
+func (t *Tag) IsMatched() bool { return t != nil && t.Matched }

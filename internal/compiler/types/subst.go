@@ -81,8 +81,9 @@ func (sig *Signature) copy(outer *Subst, adjust func(fresh *Symbol) *Symbol) *Si
 // A substitution applies a Subst to one definition. Variables are not copied.
 type substitution struct {
 	*Subst
-	w    *World
-	done map[*Type]*Type
+	w        *World
+	done     map[*Type]*Type
+	inlining []*Symbol
 }
 
 func (s *substitution) typ(t *Type) *Type {
@@ -97,7 +98,7 @@ func (s *substitution) typ(t *Type) *Type {
 	}
 	sym := t.Sym
 	if sym != nil {
-		if sym = s.Symbol(sym); sym == t.Sym && len(t.Args) == 0 && !sym.Transient {
+		if sym = s.Symbol(sym); sym == t.Sym && len(t.Args) == 0 && !sym.isTransient() {
 			return t
 		}
 	}
@@ -133,25 +134,15 @@ func (s *substitution) typ(t *Type) *Type {
 // inline replaces the new node t, whose constructor cannot be named, by its definition.
 func (s *substitution) inline(t *Type) {
 	w, d := s.w, t.Sym.Type()
-	if body := d.Manifest.Repr(); body.Kind == Variant && body.Row.Private != nil {
+	if d.Private && d.Kind == ast.AbstractKind || slices.Contains(s.inlining, t.Sym) {
 		return
 	}
+	inner := substitution{Subst: s.Subst, w: w, inlining: append(slices.Clip(s.inlining), t.Sym)}
+	params, body := inner.all(d.Params), inner.typ(d.Manifest)
 	level := w.Level
 	w.Level = t.Level
-	body := w.Apply(d.Params, d.Manifest, t.Args).Repr()
+	t.Kind, t.to = link, w.Apply(params, body, t.Args)
 	w.Level = level
-	recursive := false
-	w.Walk(func(part *Type) bool {
-		if part != body && sameNode(part, t) && part != t {
-			recursive = true
-			part.Kind, part.to = link, body
-		}
-		return part.Kind != link
-	}, body)
-	t.Kind, t.to = link, body
-	if !recursive && body.Kind == Named && body.Sym.isTransient() && body.Sym.Type().IsAbbreviation() && !slices.Contains(t.Args, body) {
-		s.inline(body)
-	}
 }
 
 func (s *substitution) all(list []*Type) []*Type { return mapAll(list, s.typ) }
@@ -226,4 +217,15 @@ func (n *NamedModuleType) substitute(s *substitution) Decl {
 		return s.ModuleType(s.w, to.ModuleType())
 	}
 	return &NamedModuleType{to}
+}
+
+// Replace returns a fresh copy of sig in which the module at key has another type.
+// That type may mention the items of sig.
+func (sig *Signature) Replace(key Key, mt ModuleType) *Signature {
+	return sig.copy(nil, func(fresh *Symbol) *Symbol {
+		if fresh.Key() == key {
+			fresh.origin = fresh.w.NewSymbol(ModuleSymbol, fresh.Name, 0, mt)
+		}
+		return fresh
+	})
 }

@@ -241,6 +241,14 @@ func (w *World) Keep() {
 	}
 }
 
+// Apart runs f as a compilation of its own, which no snapshot can undo.
+func (w *World) Apart(f func()) {
+	level, snapshots, equations := w.Level, w.snapshots, w.equations
+	w.Level, w.snapshots, w.equations = 1, 0, nil
+	defer func() { w.Level, w.snapshots, w.equations = level, snapshots, equations }()
+	f()
+}
+
 // change returns t, which the caller is about to change.
 func (w *World) change(t *Type) *Type {
 	if w.snapshots > 0 {

@@ -237,9 +237,15 @@ func (w *World) equate(t1, t2 *Type) bool {
 			}
 		}
 	}
-	t1.Sym.equation = w.genericCopy(t2)
-	w.equations = append(w.equations, t1.Sym)
+	w.Assume(t1.Sym, t2)
 	return true
+}
+
+// Assume makes the type s equal to t, which may mention its parameters, until
+// [World.DropEquations].
+func (w *World) Assume(s *Symbol, t *Type) {
+	s.equation = w.genericCopy(t)
+	w.equations = append(w.equations, s)
 }
 
 // mentions reports whether t leads to s, through equations too.
@@ -317,4 +323,18 @@ func (w *World) Equal(a, b []*Type) bool {
 	x, y := w.Tuple(nil, a...), w.Tuple(nil, b...)
 	x.Level, y.Level = Generic, Generic
 	return w.MoreGeneral(x, y) && w.MoreGeneral(y, x)
+}
+
+// An Equation tells what an abstract type is known to be.
+type Equation struct {
+	Sym  *Symbol
+	Type *Type
+}
+
+// EquationsSince lists the equations that were found since a mark.
+func (w *World) EquationsSince(mark int) (list []Equation) {
+	for _, s := range w.equations[mark:] {
+		list = append(list, Equation{s, s.equation})
+	}
+	return list
 }

@@ -1,6 +1,6 @@
 type 'a t = 'a lazy_t
 
-exception Undefined
+exception Undefined = CamlinternalLazy.Undefined
 
 external force : 'a t -> 'a = "%lazy_force"
 external is_val : 'a t -> bool = "caml_lazy_is_val"

@@ -1,0 +1,236 @@
+package typecheck
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/compiler/types"
+	"github.com/graft/graft/internal/spell"
+	"github.com/graft/graft/internal/stdlib"
+)
+
+// An env maps names to what they stand for. It is changed in place, and a scope
+// ends by undoing the changes. Opening a module copies nothing.
+type env struct {
+	names map[types.Key]*binding
+	log   []types.Key // the names that were bound, in order
+	opens []opened
+}
+
+type binding struct {
+	types.Part
+	order  int // its position in the log
+	hidden *binding
+}
+
+type opened struct {
+	module *types.Symbol
+	order  int // the length of the log when it was opened
+}
+
+type envMark struct{ log, opens int }
+
+func (e *env) mark() envMark { return envMark{len(e.log), len(e.opens)} }
+
+func (e *env) restore(m envMark) {
+	for _, key := range slices.Backward(e.log[m.log:]) {
+		e.names[key] = e.names[key].hidden
+	}
+	e.log, e.opens = e.log[:m.log], e.opens[:m.opens]
+}
+
+func (e *env) bind(key types.Key, part types.Part) {
+	e.names[key] = &binding{part, len(e.log), e.names[key]}
+	e.log = append(e.log, key)
+}
+
+// add binds s, and the constructors or fields that it declares.
+func (e *env) add(s *types.Symbol) {
+	e.bind(s.Key(), types.Part{Of: s})
+	e.addParts(s)
+}
+
+func (e *env) addParts(s *types.Symbol) {
+	s.Parts(func(key types.Key, i int) { e.bind(key, types.Part{Of: s, Index: i}) })
+}
+
+func (e *env) open(module *types.Symbol) { e.opens = append(e.opens, opened{module, len(e.log)}) }
+
+func (e *env) find(key types.Key) *types.Symbol {
+	b := e.names[key]
+	for _, o := range slices.Backward(e.opens) {
+		if b != nil && b.order >= o.order {
+			break
+		}
+		if s := o.module.Member(key); s != nil {
+			return s
+		}
+	}
+	if b == nil {
+		return nil
+	}
+	return b.Of
+}
+
+// findParts yields the constructors or fields of a name, latest first.
+func (e *env) findParts(key types.Key, yield func(types.Part) bool) {
+	b := e.names[key]
+	for i := len(e.opens) - 1; ; i-- {
+		for ; b != nil && (i < 0 || b.order >= e.opens[i].order); b = b.hidden {
+			if !yield(b.Part) {
+				return
+			}
+		}
+		if i < 0 {
+			return
+		}
+		for _, part := range e.opens[i].module.Members().FindParts(nil, key) {
+			if !yield(part) {
+				return
+			}
+		}
+	}
+}
+
+// find returns what a path names.
+func (c *checker) find(kind types.SymbolKind, path *ast.Path) *types.Symbol {
+	return c.findAt(kind, path, path.Loc)
+}
+
+func (c *checker) findAt(kind types.SymbolKind, path *ast.Path, loc ast.Loc) (s *types.Symbol) {
+	key := types.Key{Kind: kind, Name: path.Name}
+	var parent *types.Symbol
+	switch {
+	case path.Arg != nil:
+		return c.applyPath(path, loc)
+	case path.Prefix != nil:
+		parent = c.findStructure(path.Prefix, loc)
+		s = parent.Member(key)
+	default:
+		if s = c.env.find(key); s == nil && kind == types.ModuleSymbol {
+			s = c.Library(path.Name)
+		}
+	}
+	if s == nil {
+		c.unbound(loc, key, path, parent)
+	}
+	s.Used = true
+	c.checkAlerts(loc, s.Attrs, s.String)
+	return s
+}
+
+// findStructure returns a module that has members.
+func (c *checker) findStructure(path *ast.Path, loc ast.Loc) *types.Symbol {
+	m := c.findAt(types.ModuleSymbol, path, loc)
+	if m.Members() == nil {
+		if _, ok := types.Scrape(m.ModuleType()).(*types.Functor); ok {
+			fail(loc, "The module %s is a functor, it cannot have any components", path)
+		}
+		fail(loc, "The module %s is abstract, it cannot have any components", path)
+	}
+	return m
+}
+
+func (c *checker) applyPath(path *ast.Path, loc ast.Loc) *types.Symbol {
+	f, arg := c.findAt(types.ModuleSymbol, path.Prefix, loc), c.findAt(types.ModuleSymbol, path.Arg, loc)
+	functor, ok := types.Scrape(f.ModuleType()).(*types.Functor)
+	if !ok || functor.Param == nil {
+		fail(loc, "The module %s is not an applicative functor, it cannot be applied in a path", path.Prefix)
+	}
+	if !c.outlining {
+		if bad := c.w.IncludeModule(arg, functor.Param.ModuleType()); bad != nil {
+			excluded(loc, "The functor application "+path.String()+" is ill-typed.", bad)
+		}
+	}
+	return f.Apply(arg)
+}
+
+// eachPart yields the constructors or fields that a path may mean, latest first.
+func (c *checker) eachPart(kind types.SymbolKind, path *ast.Path, yield func(types.Part) bool) {
+	key := types.Key{Kind: kind, Name: path.Name}
+	if path.Prefix == nil {
+		c.env.findParts(key, yield)
+		return
+	}
+	for _, part := range c.findStructure(path.Prefix, path.Loc).Members().FindParts(nil, key) {
+		if !yield(part) {
+			return
+		}
+	}
+}
+
+// otherLibraries are the modules that come with OCaml, outside its standard library.
+var otherLibraries = [...]string{"Dynlink", "Str", "Thread", "Unix", "UnixLabels"}
+
+// unbound fails on a name that parent, or else the environment, does not have.
+func (c *checker) unbound(loc ast.Loc, key types.Key, path *ast.Path, parent *types.Symbol) {
+	if parent == nil && path.Prefix != nil {
+		parent = c.findStructure(path.Prefix, loc)
+	}
+	owner := "Stdlib"
+	if parent != nil {
+		owner = parent.Canonical().String()
+	}
+	if key.Kind == types.ModuleSymbol && owner == "Stdlib" && slices.Contains(otherLibraries[:], key.Name) {
+		notCovered(loc, "the module "+key.Name)
+	}
+	if stdlib.Lacks(owner, key.Name) {
+		notCovered(loc, strings.TrimPrefix(owner+"."+key.Name, "Stdlib."))
+	}
+	var names []string
+	note := func(k types.Key, _ int) {
+		if k.Kind == key.Kind {
+			names = append(names, k.Name)
+		}
+	}
+	modules := []opened{{module: parent}}
+	if parent == nil {
+		modules = c.env.opens
+		for _, k := range c.env.log {
+			note(k, 0)
+		}
+		if key.Kind == types.ModuleSymbol {
+			names = append(names, stdlib.Modules()...)
+		}
+	}
+	for _, o := range modules {
+		for _, item := range o.module.Members().Items {
+			note(item.Key(), 0)
+			item.Parts(note)
+		}
+	}
+	kind := key.Kind.String()
+	if key.Kind == types.TypeSymbol {
+		kind = "type constructor"
+	}
+	failWithHint(loc, "Unbound "+kind+" "+path.String(), key.Name, names)
+}
+
+func failWithHint(loc ast.Loc, message, name string, candidates []string) {
+	d := ast.Errorf(loc, "%s", message)
+	if hint := spell.Hint(name, candidates); hint != "" {
+		d.Notef(ast.Loc{}, "Hint: %s", hint)
+	}
+	panic(failure{d})
+}
+
+// excluded fails on a module that does not have a module type.
+func excluded(loc ast.Loc, title string, bad *types.Exclusion) {
+	d := ast.Errorf(loc, "%s\n%s", title, bad.Message)
+	if !bad.Expected.IsNone() {
+		d.Notef(bad.Expected, "Expected declaration")
+	}
+	if !bad.Actual.IsNone() {
+		d.Notef(bad.Actual, "Actual declaration")
+	}
+	panic(failure{d})
+}
+
+// since lists the symbols that were bound after a mark.
+func (e *env) since(m envMark) (list []*types.Symbol) {
+	for _, key := range e.log[m.log:] {
+		list = append(list, e.names[key].Of)
+	}
+	return list
+}

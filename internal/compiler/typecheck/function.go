@@ -1,0 +1,262 @@
+package typecheck
+
+import (
+	"slices"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/compiler/typed"
+	"github.com/graft/graft/internal/compiler/types"
+	"github.com/graft/graft/internal/compiler/warning"
+)
+
+func (c *checker) function(e *ast.Function, want *types.Type) typed.Expr {
+	f := &typed.Function{Node: typed.Node{Loc: e.Loc, Type: want}}
+	tailcalls, inFunctor := len(c.tailcalls), c.inFunctor
+	c.inFunctor = false
+	c.params(e, f, e.Params, want)
+	c.inFunctor = inFunctor
+	c.checkTailcalls(tailcalls, f)
+	if len(f.Params) == 0 { // it had only types as parameters
+		return f.Body
+	}
+	return f
+}
+
+// params checks the rest of the function e, and adds it to f.
+func (c *checker) params(e *ast.Function, f *typed.Function, params []*ast.Param, want *types.Type) {
+	if len(params) == 0 {
+		c.functionBody(e, f, want)
+		return
+	}
+	p := params[0]
+	if p.TypeName != nil {
+		_, t := c.withLocalTypes([]ast.Name{*p.TypeName}, func() *types.Type {
+			t := c.w.Var()
+			c.params(e, f, params[1:], t)
+			return t
+		})
+		c.has(e, t, want)
+		return
+	}
+	paramType, resultType := c.splitArrow(e, f, p.Label, want)
+	param, inner := &typed.Param{Type: paramType}, paramType
+	if p.Default != nil {
+		inner = c.w.Var()
+		c.w.Unify(c.w.Named(c.w.Option, inner), paramType)
+		expected := inner
+		if constraint, ok := p.Pattern.(*ast.ConstraintPattern); ok {
+			expected = c.typ(constraint.Type)
+			c.unify(constraint.Loc, aPattern, expected, inner)
+		}
+		param.Default = c.expr(p.Default, expected)
+	}
+	f.Params = append(f.Params, param)
+	s := c.enter()
+	b := binder{checker: c}
+	param.Pattern = b.pattern(p.Pattern, inner)
+	c.settleVariants([]*typed.Case{{Pattern: param.Pattern}}, b.variants)
+	b.bindCase()
+	c.params(e, f, params[1:], resultType)
+	c.leave(s)
+	param.Total = c.checkPattern(p.Loc, param.Pattern)
+}
+
+// bindCase puts the variables of a case or a parameter in scope.
+func (b *binder) bindCase() {
+	b.bindAll()
+	for i, v := range b.vars {
+		if slices.Contains(b.aliases, v) {
+			b.watch(warning.UnusedVariable, b.vars[i:i+1])
+		} else {
+			b.watch(warning.UnusedStrict, b.vars[i:i+1])
+		}
+	}
+}
+
+// splitArrow returns the parameter and the result of want, which must be a function's type.
+func (c *checker) splitArrow(e *ast.Function, f *typed.Function, label ast.Label, want *types.Type) (param, result *types.Type) {
+	t := c.w.Expand(want)
+	if t.Kind == types.Var && !t.Rigid {
+		if param = c.w.Var(); label.Kind == ast.Optional {
+			param = c.w.Named(c.w.Option, param)
+		}
+		t = c.w.Arrow(label, param, c.w.Var())
+		c.w.Unify(t, want)
+	}
+	switch {
+	case t.Kind == types.Arrow && t.ArgLabel() == label:
+	case t.Kind == types.Arrow:
+		have := "is not labeled"
+		if label.Kind != ast.NoLabel {
+			have = "is labeled " + labelText(label)
+		}
+		fail(e.Loc, "This function should have type %s\nbut its argument %s", c.show(want), have)
+	case len(f.Params) > 0:
+		fail(e.Loc, "This function expects too many arguments, it should have type\n%s", c.show(f.Type))
+	default:
+		fail(e.Loc, "This expression should not be a function, the expected type is\n%s", c.show(want))
+	}
+	return t.Args[0], t.Args[1]
+}
+
+func (c *checker) functionBody(e *ast.Function, f *typed.Function, want *types.Type) {
+	t := want
+	if a := e.Result; a != nil && a.Coerce {
+		body := e.Body
+		if body == nil {
+			body = &ast.Function{Meta: e.Cases.Meta, Cases: e.Cases}
+		}
+		f.Body = c.coerce(body, a.From, a.Type, body.Location())
+		c.has(body, f.Body.Base().Type, want)
+		return
+	} else if a != nil {
+		t = c.typ(a.Type)
+	}
+	if e.Cases == nil && e.Result == nil {
+		f.Body = c.expr(e.Body, t)
+		return
+	}
+	if e.Cases == nil {
+		f.Body = c.argument(e.Body, t)
+		c.has(e.Body, t, want)
+		return
+	}
+	before := c.obey(e.Cases.Attrs...)
+	paramType, resultType := c.splitArrow(e, f, ast.Label{}, t)
+	param := c.variable(ast.Name{Text: "param"}, paramType)
+	f.Params = append(f.Params, &typed.Param{Type: paramType, Pattern: variablePattern(param), Total: true})
+	match := &typed.Match{Node: typed.Node{Loc: e.Cases.Loc, Type: resultType}, Value: &typed.Ident{Node: typed.Node{Loc: e.Loc, Type: paramType}, Sym: param}}
+	c.cases(match, e.Cases.Cases, false)
+	f.Body, c.warnings = match, before
+	annotate(f, e.Cases.Attrs)
+	c.has(e, t, want)
+}
+
+func variablePattern(s *types.Symbol) *typed.Pattern {
+	return &typed.Pattern{Kind: typed.BindPattern, Loc: s.Loc, Type: s.Value().Type, Sym: s, Args: []*typed.Pattern{typed.Any}}
+}
+
+func (c *checker) match(e *ast.Match, want *types.Type) typed.Expr {
+	m := &typed.Match{Node: typed.Node{Loc: e.Loc, Type: want}, Value: c.infer(e.Value)}
+	c.cases(m, e.Cases, true)
+	if !slices.ContainsFunc(m.Cases, func(k *typed.Case) bool { return k.Pattern != nil }) {
+		fail(e.Loc, "None of the patterns in this 'match' expression match values.")
+	}
+	return m
+}
+
+func (c *checker) try(e *ast.Try, want *types.Type) typed.Expr {
+	m := &typed.Match{Node: typed.Node{Loc: e.Loc, Type: want}, Value: c.expr(e.Body, want), Try: true}
+	c.cases(m, e.Cases, false)
+	return m
+}
+
+// cases checks the cases of m. All patterns come before any body, as they may tell
+// its types. What a pattern has brought into scope is put aside until then.
+func (c *checker) cases(m *typed.Match, list []*ast.Case, exceptions bool) {
+	type pending struct {
+		binder
+		equations  []types.Equation
+		localTypes []*types.Symbol
+	}
+	value, all := m.Value.Base().Type, make([]pending, len(list))
+	if m.Try {
+		value = nil
+	}
+	var variants []*typed.Pattern
+	m.Cases = make([]*typed.Case, len(list))
+	for i, k := range list {
+		s, p := c.enter(), &all[i]
+		p.checker = c
+		m.Cases[i] = p.casePatterns(k.Pattern, value, exceptions)
+		p.equations, p.localTypes = c.w.EquationsSince(s.equations), c.env.since(s.env)
+		variants = append(variants, p.variants...)
+		c.leave(s)
+	}
+	c.settleVariants(m.Cases, variants)
+	for i, k := range list {
+		s, p := c.enter(), &all[i]
+		for _, e := range p.equations {
+			c.w.Assume(e.Sym, e.Type)
+		}
+		for _, local := range p.localTypes {
+			c.env.add(local)
+		}
+		p.bindCase()
+		if k.Guard != nil {
+			m.Cases[i].Guard = c.forced(k.Guard, c.w.Bool, "in a when-guard")
+		}
+		if _, refuted := k.Body.(*ast.Unreachable); !refuted {
+			m.Cases[i].Body = c.expr(k.Body, m.Type)
+		}
+		c.leave(s)
+	}
+	m.Total = c.checkCases(m.Loc, m.Cases, value)
+}
+
+// casePatterns checks a case's pattern, for a value of type value, or for an
+// exception if that is nil. If allowed, its alternatives may be exception patterns.
+func (b *binder) casePatterns(p ast.Pattern, value *types.Type, exceptions bool) *typed.Case {
+	if value == nil {
+		return &typed.Case{Exception: b.pattern(p, b.w.Named(b.w.Exn))}
+	}
+	isException := func(p ast.Pattern) bool { _, ok := p.(*ast.ExceptionPattern); return ok }
+	list := alternatives(p)
+	if !exceptions || !slices.ContainsFunc(list, isException) {
+		return &typed.Case{Pattern: b.pattern(p, value)}
+	}
+	both := b.or(p.Location(), list, func(p ast.Pattern) *typed.Pattern {
+		if e, ok := p.(*ast.ExceptionPattern); ok {
+			return b.pattern(e.Pattern, b.w.Named(b.w.Exn))
+		}
+		return b.pattern(p, value)
+	})
+	k := &typed.Case{}
+	for i, alternative := range both.Args {
+		side := &k.Pattern
+		if isException(list[i]) {
+			side = &k.Exception
+		}
+		if *side == nil {
+			*side = &typed.Pattern{Kind: typed.OrPattern, Loc: both.Loc, Type: alternative.Type}
+		}
+		(*side).Args = append((*side).Args, alternative)
+	}
+	return k
+}
+
+// letOp checks binding operators as the calls that they stand for.
+func (c *checker) letOp(e *ast.LetOp, want *types.Type) typed.Expr {
+	arrow := func(param, result *types.Type) *types.Type { return c.w.Arrow(ast.Label{}, param, result) }
+	call := func(b *ast.OpBinding, left, right, result *types.Type) *typed.Apply {
+		op := &ast.Ident{Meta: ast.Meta{Loc: b.Op.Loc}, Path: ast.NewPath(b.Op.Loc, b.Op.Text)}
+		return &typed.Apply{Node: typed.Node{Loc: e.Loc, Type: result}, Fn: c.expr(op, arrow(left, arrow(right, result)))}
+	}
+	operand, body := c.w.Var(), arrow(c.w.Var(), c.w.Var())
+	let := call(e.Let, operand, body, want)
+	let.Args = make([]typed.Expr, 2)
+	place, rights := &let.Args[0], make([]*types.Type, len(e.Ands))
+	ands := make([]*typed.Apply, len(e.Ands))
+	for i, and := range slices.Backward(e.Ands) {
+		left := c.w.Var()
+		rights[i] = c.w.Var()
+		ands[i] = call(and, left, rights[i], operand)
+		ands[i].Args = make([]typed.Expr, 2)
+		*place, place, operand = ands[i], &ands[i].Args[0], left
+	}
+	// The operands are evaluated in the order that they are written.
+	var values []*typed.Binding
+	evaluate := func(e ast.Expr, t *types.Type) typed.Expr {
+		v := c.variable(ast.Name{Text: "operand"}, t)
+		values = append(values, &typed.Binding{Pattern: variablePattern(v), Value: c.expr(e, t), Total: true})
+		return &typed.Ident{Node: typed.Node{Loc: e.Location(), Type: t}, Sym: v}
+	}
+	*place = evaluate(e.Let.Value, operand)
+	pattern := e.Let.Pattern
+	for i, and := range e.Ands {
+		ands[i].Args[1] = evaluate(and.Value, rights[i])
+		pattern = &ast.TuplePattern{Meta: ast.Meta{Loc: e.Let.Loc.Ghost()}, Parts: []*ast.PatternPart{{Pattern: pattern}, {Pattern: and.Pattern}}}
+	}
+	let.Args[1] = c.function(&ast.Function{Meta: ast.Meta{Loc: e.Loc}, Params: []*ast.Param{{Loc: e.Loc, Pattern: pattern}}, Body: e.Body}, body)
+	return &typed.Let{Node: let.Node, Item: &typed.Define{Bindings: values}, Body: let}
+}

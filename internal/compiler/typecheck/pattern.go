@@ -1,0 +1,433 @@
+package typecheck
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/compiler/typed"
+	"github.com/graft/graft/internal/compiler/types"
+	"github.com/graft/graft/internal/compiler/warning"
+)
+
+// A binder checks patterns that bind their variables together.
+type binder struct {
+	*checker
+	vars    []*types.Symbol
+	aliases []*types.Symbol // those bound by "as"
+	byName  map[string]*types.Symbol
+	// first has the variables of an or-pattern's first alternative, while a later one is checked.
+	first map[string]*types.Symbol
+	// noLocalTypes tells why the patterns cannot bind a type or a module, if so.
+	noLocalTypes string
+	variants     []*typed.Pattern
+	modules      []func() // each gives an unpacked module its type, once that is known
+}
+
+// bindAll puts the variables in scope.
+func (b *binder) bindAll() {
+	for _, define := range b.modules {
+		define()
+	}
+	for _, v := range b.vars {
+		b.env.add(v)
+	}
+}
+
+func (b *binder) lookup(name string) *types.Symbol {
+	if len(b.vars) < 16 {
+		if i := slices.IndexFunc(b.vars, func(v *types.Symbol) bool { return v.Name == name }); i >= 0 {
+			return b.vars[i]
+		}
+		return nil
+	}
+	if b.byName == nil {
+		b.byName = map[string]*types.Symbol{}
+	}
+	for _, v := range b.vars[len(b.byName):] {
+		b.byName[v.Name] = v
+	}
+	return b.byName[name]
+}
+
+func (b *binder) bind(loc ast.Loc, s *types.Symbol, inner *typed.Pattern, t *types.Type) *typed.Pattern {
+	if b.lookup(s.Name) != nil {
+		fail(s.Loc, "Variable %s is bound several times in this matching", s.Name)
+	}
+	if same := b.first[s.Name]; same != nil {
+		if s.Kind == types.ValueSymbol {
+			b.unify(loc, phrasing{has: "The variable " + s.Name + " on the left-hand side of this or-pattern has type", wanted: "but on the right-hand side it has type"},
+				same.Value().Type, s.Value().Type)
+		}
+		s = same
+	}
+	b.vars = append(b.vars, s)
+	return &typed.Pattern{Kind: typed.BindPattern, Loc: loc, Type: t, Sym: s, Args: []*typed.Pattern{inner}}
+}
+
+func (b *binder) matches(p ast.Pattern, kind typed.PatternKind, got, want *types.Type) *typed.Pattern {
+	b.unify(p.Location(), aPattern, got, want)
+	return &typed.Pattern{Kind: kind, Loc: p.Location(), Type: want}
+}
+
+func (b *binder) pattern(p ast.Pattern, want *types.Type) *typed.Pattern {
+	if attrs := p.Attributes(); len(attrs) > 0 {
+		defer func(before warning.Settings) { b.warnings = before }(b.obey(attrs...))
+	}
+	w := b.w
+	switch p := p.(type) {
+	case *ast.AnyPattern:
+		return &typed.Pattern{Loc: p.Loc, Type: want}
+	case *ast.VarPattern:
+		s := b.variable(p.Name, want)
+		s.Attrs = p.Attrs
+		return b.bind(p.Loc, s, typed.Any, want)
+	case *ast.AliasPattern:
+		inner := b.pattern(p.Pattern, want)
+		w.Enter()
+		t := b.aliasedType(inner)
+		w.Leave()
+		if _, annotated := p.Pattern.(*ast.ConstraintPattern); annotated {
+			t = want
+		}
+		w.Generalize(t)
+		result := b.bind(p.Loc, b.variable(p.Name, t), inner, want)
+		b.aliases = append(b.aliases, result.Sym)
+		return result
+	case *ast.LiteralPattern:
+		value, t := b.constant(p.Loc, &p.Value)
+		result := b.matches(p, typed.ConstantPattern, t, want)
+		result.Constant = value
+		return result
+	case *ast.IntervalPattern:
+		return b.interval(p, want)
+	case *ast.TuplePattern:
+		return b.tuple(p, want)
+	case *ast.ConstructPattern:
+		return b.construct(p, want)
+	case *ast.VariantPattern:
+		tag := types.Tag{Name: p.Tag, Constant: p.Arg == nil, Matched: true}
+		if p.Arg != nil {
+			tag.Args = w.Vars(1)
+		}
+		result := b.matches(p, typed.VariantPattern, w.Variant(types.NewRow(false, tag)), want)
+		if result.Tag = p.Tag; p.Arg != nil {
+			result.Args = []*typed.Pattern{b.pattern(p.Arg, tag.Args[0])}
+		}
+		b.variants = append(b.variants, result)
+		return result
+	case *ast.TagsPattern:
+		return b.tags(p, want)
+	case *ast.RecordPattern:
+		return b.record(p, want)
+	case *ast.ArrayPattern:
+		elem := w.Var()
+		result := b.matches(p, typed.ArrayPattern, w.Named(w.Array, elem), want)
+		for _, e := range p.Elems {
+			result.Args = append(result.Args, b.pattern(e, elem))
+		}
+		return result
+	case *ast.OrPattern:
+		return b.or(p.Loc, alternatives(p), func(p ast.Pattern) *typed.Pattern { return b.pattern(p, want) })
+	case *ast.ConstraintPattern:
+		t := b.typ(p.Type)
+		b.unify(p.Loc, aPattern, t, want)
+		return b.pattern(p.Pattern, t)
+	case *ast.LazyPattern:
+		value := w.Var()
+		result := b.matches(p, typed.LazyPattern, w.Named(w.Lazy, value), want)
+		result.Args = []*typed.Pattern{b.pattern(p.Pattern, value)}
+		return result
+	case *ast.UnpackPattern:
+		return b.unpack(p, want)
+	case *ast.OpenPattern:
+		defer b.env.restore(b.env.mark())
+		b.env.open(b.findStructure(&p.Path, p.Path.Loc))
+		return b.pattern(p.Pattern, want)
+	case *ast.ExceptionPattern:
+		fail(p.Loc, "Exception patterns are not allowed in this position.")
+	case *ast.EffectPattern:
+		notCovered(p.Loc, "effect handlers")
+	case *ast.ExtensionPattern:
+		uninterpreted(p.Ext)
+	}
+	panic(unexpected(p))
+}
+
+// alternatives flattens an or-pattern.
+func alternatives(p ast.Pattern) (list []ast.Pattern) {
+	for pending := []ast.Pattern{p}; len(pending) > 0; {
+		p, pending = pending[len(pending)-1], pending[:len(pending)-1]
+		if or, ok := p.(*ast.OrPattern); ok {
+			pending = append(pending, or.Right, or.Left)
+		} else {
+			list = append(list, p)
+		}
+	}
+	return list
+}
+
+// or checks alternatives, which must bind the same variables.
+func (b *binder) or(loc ast.Loc, list []ast.Pattern, check func(ast.Pattern) *typed.Pattern) *typed.Pattern {
+	result := &typed.Pattern{Kind: typed.OrPattern, Loc: loc}
+	outer, start, equations := b.first, len(b.vars), b.w.Equations()
+	var vars []*types.Symbol
+	for i, p := range list {
+		b.vars, b.byName = b.vars[:start], nil
+		result.Args = append(result.Args, check(p))
+		b.w.DropEquations(equations)
+		if i == 0 {
+			vars, b.first = slices.Clone(b.vars[start:]), map[string]*types.Symbol{}
+			for _, v := range vars {
+				b.first[v.Name] = v
+			}
+		}
+		for _, v := range slices.Concat(vars, b.vars[start:]) {
+			if b.lookup(v.Name) == nil || b.first[v.Name] == nil {
+				fail(loc, "Variable %s must occur on both sides of this | pattern", v.Name)
+			}
+		}
+	}
+	b.first, b.vars, b.byName, result.Type = outer, append(b.vars[:start], vars...), nil, result.Args[0].Type
+	return result
+}
+
+func (b *binder) interval(p *ast.IntervalPattern, want *types.Type) *typed.Pattern {
+	if p.Low.Kind != ast.CharConstant || p.High.Kind != ast.CharConstant {
+		fail(p.Loc, "Only character intervals are supported in patterns.")
+	}
+	result := b.matches(p, typed.OrPattern, b.w.Named(b.w.Char), want)
+	low, high := int64(p.Low.Text[0]), int64(p.High.Text[0])
+	for n := min(low, high); n <= max(low, high); n++ {
+		result.Args = append(result.Args, &typed.Pattern{Kind: typed.ConstantPattern, Loc: p.Loc, Type: want, Constant: typed.Constant{Shape: types.IntShape, Int: n}})
+	}
+	return result
+}
+
+// tuple checks a tuple. Where its type is known, labelled parts may come in any order.
+func (b *binder) tuple(p *ast.TuplePattern, want *types.Type) *typed.Pattern {
+	labels := tupleLabels(p.Loc, p.Parts, func(p *ast.PatternPart) string { return p.Label })
+	t := b.w.Expand(want)
+	if t.Kind != types.Tuple || labels == nil && t.Names == nil && !p.Open {
+		if p.Open {
+			fail(p.Loc, "Could not determine the type of this partial tuple pattern.")
+		}
+		t = b.w.Tuple(labels, b.w.Vars(len(p.Parts))...)
+	}
+	result := b.matches(p, typed.TuplePattern, t, want)
+	result.Args = slices.Repeat([]*typed.Pattern{typed.Any}, len(t.Args))
+	next := 0 // no unlabelled part before it is free
+	for _, part := range p.Parts {
+		i := slices.Index(t.Names, part.Label)
+		if part.Label == "" {
+			for t.Names != nil && next < len(t.Args) && t.Names[next] != "" {
+				next++
+			}
+			i = next
+			next++
+		}
+		if i < 0 || i >= len(t.Args) {
+			fail(p.Loc, "This pattern was expected to match values of type %s,\nbut it contains an extra component.", b.show(want))
+		}
+		result.Args[i] = b.pattern(part.Pattern, t.Args[i])
+	}
+	if !p.Open && len(p.Parts) < len(t.Args) {
+		fail(p.Loc, "This pattern was expected to match values of type %s,\nbut it is missing a component.\nHint: use .. to ignore some components.", b.show(want))
+	}
+	return result
+}
+
+func (b *binder) construct(p *ast.ConstructPattern, want *types.Type) *typed.Pattern {
+	k := b.findConstructor(&p.Path, want)
+	arg := p.Arg
+	var annotation ast.Type
+	if constraint, ok := arg.(*ast.ConstraintPattern); ok && (len(p.Vars) > 0 || len(k.Args) > 1) {
+		arg, annotation = constraint.Pattern, constraint.Type
+	}
+	args := arguments(p.Loc, k, arg, arg != nil, func(arg ast.Pattern) (parts []ast.Pattern) {
+		switch arg := arg.(type) {
+		case *ast.AnyPattern:
+			return slices.Repeat([]ast.Pattern{arg}, len(k.Args))
+		case *ast.TuplePattern:
+			for _, part := range arg.Parts {
+				parts = append(parts, part.Pattern)
+			}
+			return parts
+		}
+		return []ast.Pattern{arg}
+	})
+	argTypes, existentials, bad := b.matchConstructor(k, want, len(p.Vars) == 0)
+	if bad != nil {
+		b.mismatch(p.Loc, aPattern, b.w.Instance(k.Result), want, bad)
+	}
+	if len(existentials) > 0 && b.noLocalTypes != "" {
+		fail(p.Loc, "Existential types are not allowed in %s,\nbut the constructor %s introduces existential types.", b.noLocalTypes, k.Name)
+	}
+	if annotation != nil {
+		b.bindLocalTypes(p.Vars)
+		whole := argTypes[0]
+		if len(argTypes) > 1 {
+			whole = b.w.Tuple(nil, argTypes...)
+		}
+		b.unify(p.Arg.Location(), aPattern, b.typ(annotation), whole)
+		for _, v := range existentials {
+			if v.Repr().Kind == types.Var {
+				b.w.Unify(v, b.w.Named(b.w.Existential("$"+k.Name, b.w.Level)))
+			}
+		}
+	}
+	result := &typed.Pattern{Kind: typed.ConstructPattern, Loc: p.Loc, Type: want, Constructor: k, Args: make([]*typed.Pattern, len(args))}
+	for i, arg := range args {
+		result.Args[i] = b.pattern(arg, argTypes[i])
+	}
+	return result
+}
+
+// matchConstructor learns that a value of type want was built by k, and returns the
+// types of its arguments. Its existential variables become abstract if asked.
+func (c *checker) matchConstructor(k *types.Constructor, want *types.Type, abstract bool) (args, existentials []*types.Type, _ *types.Mismatch) {
+	if !k.GADT {
+		in := c.w.Instantiate()
+		args = in.All(k.Args)
+		return args, nil, c.w.Unify(in.Of(k.Result), want)
+	}
+	inResult := c.w.Variables(k.Result)
+	hidden := slices.DeleteFunc(c.w.Variables(k.Args...), func(v *types.Type) bool { return v.Kind != types.Var || slices.Contains(inResult, v) })
+	in := c.w.Instantiate()
+	for _, v := range hidden {
+		if abstract {
+			name := "$" + k.Name
+			if v.Name != "" {
+				name = "$" + v.Name
+			}
+			in.Set(v, c.w.Named(c.w.Existential(name, c.w.Level)))
+		}
+	}
+	args, existentials = in.All(k.Args), in.All(hidden)
+	return args, existentials, c.w.UnifyPattern(in.Of(k.Result), want, c.w.Level)
+}
+
+// tags checks #t, which is the or-pattern of t's tags.
+func (b *binder) tags(p *ast.TagsPattern, want *types.Type) *typed.Pattern {
+	s := b.find(types.TypeSymbol, &p.Path)
+	name := b.w.Named(s, b.w.Vars(len(s.Type().Params))...)
+	row := &types.Row{Tags: slices.Clone(b.staticRow(p.Loc, name).Tags), Name: name}
+	for i := range row.Tags {
+		row.Tags[i].Present, row.Tags[i].Matched = false, true
+	}
+	result := b.matches(p, typed.OrPattern, b.w.Variant(row), want)
+	result.Abbreviation = name
+	for _, tag := range row.Tags {
+		alternative := &typed.Pattern{Kind: typed.VariantPattern, Loc: p.Loc, Type: want, Tag: tag.Name}
+		if !tag.Constant {
+			alternative.Args = []*typed.Pattern{{Loc: p.Loc, Type: tag.Args[0]}}
+		}
+		result.Args = append(result.Args, alternative)
+	}
+	b.variants = append(b.variants, result.Args...)
+	return result
+}
+
+func (b *binder) record(p *ast.RecordPattern, want *types.Type) *typed.Pattern {
+	paths := make([]*ast.Path, len(p.Fields))
+	for i, f := range p.Fields {
+		paths[i] = &f.Path
+	}
+	fields := b.findFields(paths, want, false)
+	d := fields[0].Owner
+	result := b.matches(p, typed.RecordPattern, b.w.Instance(d.Self), want)
+	result.Record, result.Args = d, slices.Repeat([]*typed.Pattern{typed.Any}, len(d.Fields))
+	for i, f := range fields {
+		if result.Args[f.Index] != typed.Any {
+			fail(p.Loc, "The record field label %s is defined several times", f.Name)
+		}
+		// A variable that is bound to a polymorphic field is polymorphic.
+		b.w.Enter()
+		record, t, _ := b.fieldType(f)
+		b.unify(p.Loc, aPattern, record, want)
+		if len(f.Vars) == 0 {
+			b.w.Leave()
+			b.w.Lower(t, b.w.Level)
+			result.Args[f.Index] = b.pattern(p.Fields[i].Pattern, t)
+			continue
+		}
+		result.Args[f.Index] = b.pattern(p.Fields[i].Pattern, t)
+		b.w.Leave()
+		b.w.Generalize(t)
+	}
+	if !p.Open && len(fields) < len(d.Fields) && b.warns(warning.MissingField) {
+		b.warn(warning.MissingField, p.Loc, "the following labels are not bound in this record pattern:\n%s\nEither bind these labels explicitly or add '; _' to the pattern.",
+			strings.Join(missingFields(d, func(i int) bool { return result.Args[i] != typed.Any }), ", "))
+	}
+	return result
+}
+
+func missingFields(d *types.TypeDecl, has func(int) bool) (names []string) {
+	for i, f := range d.Fields {
+		if !has(i) {
+			names = append(names, f.Name)
+		}
+	}
+	return names
+}
+
+func (b *binder) unpack(p *ast.UnpackPattern, want *types.Type) *typed.Pattern {
+	if p.Type != nil {
+		b.unify(p.Loc, aPattern, b.packageType(p.Type), want)
+	}
+	if p.Name.Text == "_" {
+		return &typed.Pattern{Loc: p.Loc, Type: want}
+	}
+	if b.noLocalTypes != "" {
+		fail(p.Loc, "Modules are not allowed in this pattern.")
+	}
+	s := b.symbol(types.ModuleSymbol, p.Name, nil)
+	b.modules = append(b.modules, func() { s.Define(b.unpackedModule(p.Loc, want)) })
+	return b.bind(p.Loc, s, typed.Any, want)
+}
+
+// aliasedType returns the type of x in (p as x). It can be more general than p's,
+// since x is known to have the constructors or tags that p has.
+func (c *checker) aliasedType(p *typed.Pattern) *types.Type {
+	switch p.Kind {
+	case typed.TuplePattern:
+		whole := c.w.Expand(p.Type)
+		if whole.Kind != types.Tuple || slices.Contains(p.Args, typed.Any) {
+			break
+		}
+		t := c.w.Tuple(whole.Names, whole.Args...)
+		for i, arg := range p.Args {
+			t.Args[i] = c.aliasedType(arg)
+		}
+		return t
+	case typed.ConstructPattern:
+		if k := p.Constructor; k.Owner != nil && !k.GADT && !k.Owner.Private && len(k.Owner.Params) > 0 {
+			in := c.w.Instantiate()
+			t, args := in.Of(k.Result), in.All(k.Args)
+			for i, arg := range p.Args {
+				c.unify(arg.Loc, aPattern, c.aliasedType(arg), args[i])
+			}
+			return t
+		}
+	case typed.VariantPattern:
+		tag := types.Tag{Name: p.Tag, Present: true, Constant: len(p.Args) == 0}
+		for _, arg := range p.Args {
+			tag.Args = append(tag.Args, c.aliasedType(arg))
+		}
+		return c.w.Variant(types.NewRow(false, tag))
+	case typed.OrPattern:
+		t := c.w.Var()
+		for _, arg := range p.Args {
+			c.unify(arg.Loc, aPattern, c.aliasedType(arg), t)
+		}
+		if p.Abbreviation != nil && len(p.Args) > 0 {
+			c.w.SetRow(t.Repr(), &types.Row{Tags: t.Repr().Row.Tags, Name: p.Abbreviation})
+		}
+		return t
+	case typed.BindPattern:
+		if p.Args[0] != typed.Any {
+			return c.aliasedType(p.Args[0])
+		}
+	}
+	return p.Type
+}

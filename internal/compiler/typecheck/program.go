@@ -1,0 +1,207 @@
+package typecheck
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/compiler/typed"
+	"github.com/graft/graft/internal/compiler/types"
+	"github.com/graft/graft/internal/compiler/warning"
+	"github.com/graft/graft/internal/stdlib"
+	"github.com/graft/graft/parse"
+)
+
+// Options configures a [Program].
+type Options struct {
+	Warnings warning.Settings
+	// Warn receives each warning that is on.
+	Warn func(warning.Warning)
+	// HasPrimitive reports whether an external of that name and arity can be compiled.
+	HasPrimitive func(name string, arity int) bool
+}
+
+// A Program checks units one after another. Each sees those before it, and the
+// standard library, whose modules are checked when they are first named.
+type Program struct {
+	Options
+	World   *types.World
+	units   []*types.Symbol
+	library map[string]*types.Symbol
+	repl    *checker
+}
+
+// formats is the one module of the library that does not see Stdlib.
+const formats = "CamlinternalFormatBasics"
+
+// NewProgram returns a program that has no unit yet.
+func NewProgram(options Options) *Program {
+	p := &Program{Options: options, World: types.NewWorld(), library: map[string]*types.Symbol{}}
+	p.World.Library = p.Library
+	p.World.Stdlib = p.Library("Stdlib")
+	return p
+}
+
+func (p *Program) newChecker(withStdlib bool) *checker {
+	c := &checker{Program: p, w: p.World, env: env{names: map[types.Key]*binding{}}}
+	for _, s := range p.World.Initial {
+		c.env.add(s)
+	}
+	if withStdlib {
+		c.env.open(p.World.Stdlib)
+	}
+	return c
+}
+
+func (p *Program) userChecker() *checker {
+	c := p.newChecker(true)
+	c.warnings = p.Warnings
+	for _, unit := range p.units {
+		c.env.add(unit)
+	}
+	return c
+}
+
+// inLibrary checks a part of the library, where an error is a fault of graft's.
+func (p *Program) inLibrary(module string, check func(c *checker) error) {
+	p.World.Apart(func() {
+		err := func() (err error) {
+			defer catch(&err)
+			return check(p.newChecker(module != "Stdlib" && module != formats))
+		}()
+		if err != nil {
+			panic(fmt.Sprintf("the library's module %s: %v", module, err))
+		}
+	})
+}
+
+// Library returns a module of the standard library, or nil.
+func (p *Program) Library(name string) *types.Symbol {
+	if s := p.library[name]; s != nil {
+		return s
+	}
+	_, text, ok := stdlib.Source(name)
+	if !ok {
+		return nil
+	}
+	p.inLibrary(name, func(c *checker) error {
+		items, err := parse.SigItems(stdlib.FileName(name)+"i", text, parse.Options{})
+		p.library[name] = p.World.NewSymbol(types.ModuleSymbol, name, 0, c.signature(items))
+		return err
+	})
+	return p.library[name]
+}
+
+// LibraryCode returns the implementation of s, or nil if s is not a module of the library.
+func (p *Program) LibraryCode(s *types.Symbol) (code *typed.Structure) {
+	if p.library[s.Name] != s {
+		return nil
+	}
+	text, _, _ := stdlib.Source(s.Name)
+	p.inLibrary(s.Name, func(c *checker) error {
+		items, err := parse.Items(stdlib.FileName(s.Name), text, parse.Options{})
+		code = c.structure(items)
+		return err
+	})
+	return code
+}
+
+// A Unit is a checked implementation.
+type Unit struct {
+	Sym  *types.Symbol // has the interface's type, if there is one
+	Code *typed.Structure
+}
+
+// Unit checks a module that has an implementation, an interface or both, and makes
+// it visible to later units. If sealed, it must have no weak type variable.
+func (p *Program) Unit(name string, impl, intf *ast.File, sealed bool) (u Unit, err error) {
+	defer catch(&err)
+	var sig *types.Signature
+	if intf != nil {
+		c := p.userChecker()
+		sig = c.signature(intf.SigItems)
+		c.finish()
+	}
+	if impl != nil {
+		c := p.userChecker()
+		u.Code = c.structure(impl.Items)
+		if intf == nil {
+			sig = u.Code.Sig
+		} else if bad := p.World.Include(u.Code.Sig, sig); bad != nil {
+			whole := (&ast.Line{File: impl.Name, Number: 1}).At(-1)
+			excluded(ast.Span(whole, whole), "The implementation "+impl.Name+" does not match the interface "+intf.Name+":", bad)
+		}
+		if sealed {
+			c.checkGeneralized(sig)
+		}
+		c.finish()
+	}
+	u.Sym = p.World.NewSymbol(types.ModuleSymbol, name, 0, sig)
+	p.units = append(p.units, u.Sym)
+	return u, nil
+}
+
+func (c *checker) finish() {
+	for _, check := range c.delayed {
+		check()
+	}
+	c.delayed = nil
+}
+
+// checkGeneralized rejects a signature that has weak type variables.
+func (c *checker) checkGeneralized(mt types.ModuleType) {
+	switch mt := mt.(type) {
+	case *types.Functor:
+		c.checkGeneralized(mt.Result)
+	case *types.Signature:
+		for _, item := range mt.Items {
+			if item.Kind == types.ModuleSymbol {
+				c.checkGeneralized(item.ModuleType())
+			}
+			if item.Kind != types.ValueSymbol {
+				continue
+			}
+			t := item.Value().Type
+			vars := c.w.Variables(t)
+			if i := slices.IndexFunc(vars, func(v *types.Type) bool { return v.Level != types.Generic }); i >= 0 {
+				p := c.w.Printer(t)
+				fail(item.Loc, "The type of this expression, %s,\ncontains the non-generalizable type variable(s): %s.", p.Scheme(t), p.Scheme(vars[i]))
+			}
+		}
+	}
+}
+
+// ErrUndo can be returned by the function given to [Program.Phrase], to no other end
+// than to forget the phrase.
+var ErrUndo = errors.New("the phrase is forgotten")
+
+// Phrase checks items after the earlier phrases, and passes them to use. Their
+// names are forgotten if either fails. What ran may have filled a weak type
+// variable, so only a type error restores those.
+func (p *Program) Phrase(items []ast.Item, use func(*typed.Structure) error) error {
+	if p.repl == nil {
+		p.repl = p.userChecker()
+	}
+	c := p.repl
+	before, snapshot := *c, p.World.Snapshot()
+	mark := c.env.mark()
+	code, err := func() (_ *typed.Structure, err error) {
+		defer catch(&err)
+		code := c.items(items)
+		c.finish()
+		return code, nil
+	}()
+	if err != nil {
+		p.World.Restore(snapshot)
+	} else {
+		p.World.Keep()
+		err = use(code)
+	}
+	if err != nil {
+		c.env.restore(mark)
+		before.env = c.env
+		*c = before
+	}
+	return err
+}

@@ -1,0 +1,307 @@
+package typecheck
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/compiler/types"
+)
+
+// withTypeVars runs f with no named type variable in scope. New ones get the current level.
+func (c *checker) withTypeVars(f func()) {
+	vars, level, sealed := c.typeVars, c.varLevel, c.sealed
+	c.typeVars, c.varLevel, c.sealed = nil, c.w.Level, false
+	f()
+	c.typeVars, c.varLevel, c.sealed = vars, level, sealed
+}
+
+func (c *checker) nameVar(name string, t *types.Type) {
+	if c.typeVars == nil {
+		c.typeVars = map[string]*types.Type{}
+	}
+	c.typeVars[name] = t
+}
+
+// scheme returns the generic type that t denotes on its own.
+func (c *checker) scheme(t ast.Type) (result *types.Type) {
+	c.w.Enter()
+	c.withTypeVars(func() {
+		if poly, ok := t.(*ast.PolyType); ok {
+			t = poly.Type
+		}
+		result = c.typ(t)
+	})
+	c.w.Leave()
+	c.w.Generalize(result)
+	return result
+}
+
+// typ returns the type that t denotes.
+func (c *checker) typ(t ast.Type) *types.Type {
+	result := c.typeNode(t)
+	if r := result.Repr(); !r.IsVariable() && r.Level != types.Generic {
+		r.Pinned = true
+	}
+	return result
+}
+
+func (c *checker) typeList(list []ast.Type) []*types.Type {
+	result := make([]*types.Type, len(list))
+	for i, t := range list {
+		result[i] = c.typ(t)
+	}
+	return result
+}
+
+func (c *checker) typeNode(t ast.Type) *types.Type {
+	switch t := t.(type) {
+	case *ast.AnyType:
+		if c.sealed {
+			fail(t.Loc, "A type wildcard _ is not allowed in this type declaration.")
+		}
+		return c.w.Var()
+	case *ast.VarType:
+		return c.typeVar(t.Name, t.Loc)
+	case *ast.ArrowType:
+		param := c.typ(t.Param)
+		if t.Label.Kind == ast.Optional {
+			param = c.w.Named(c.w.Option, param)
+		}
+		return c.w.Arrow(t.Label, param, c.typ(t.Result))
+	case *ast.TupleType:
+		parts := make([]*types.Type, len(t.Parts))
+		for i, part := range t.Parts {
+			parts[i] = c.typ(part.Type)
+		}
+		return c.w.Tuple(tupleLabels(t.Loc, t.Parts, func(p *ast.TypePart) string { return p.Label }), parts...)
+	case *ast.NamedType:
+		return c.namedType(t)
+	case *ast.AliasType:
+		return c.aliasType(t)
+	case *ast.VariantType:
+		return c.variantType(t)
+	case *ast.PolyType:
+		if len(t.Vars) > 0 {
+			fail(t.Loc, "A polymorphic type is not allowed here.")
+		}
+		return c.typ(t.Type)
+	case *ast.PackageType:
+		return c.packageType(t.Package)
+	case *ast.OpenType:
+		defer c.env.restore(c.env.mark())
+		c.env.open(c.findStructure(&t.Path, t.Path.Loc))
+		return c.typ(t.Type)
+	case *ast.ObjectType, *ast.SubclassType:
+		notCovered(t.Location(), "objects")
+	case *ast.FunctorType:
+		notCovered(t.Loc, "module-dependent functions")
+	case *ast.ExtensionType:
+		uninterpreted(t.Ext)
+	}
+	panic(unexpected(t))
+}
+
+// tupleLabels returns the labels of a tuple's parts, or nil if there is none.
+func tupleLabels[P any](loc ast.Loc, parts []P, label func(P) string) (labels []string) {
+	for i, part := range parts {
+		if name := label(part); name != "" {
+			if labels == nil {
+				labels = make([]string, len(parts))
+			}
+			if slices.Contains(labels, name) {
+				fail(loc, "The label %s is used more than once in this tuple.", name)
+			}
+			labels[i] = name
+		}
+	}
+	return labels
+}
+
+func (c *checker) typeVar(name string, loc ast.Loc) *types.Type {
+	v := c.typeVars[name]
+	switch {
+	case v != nil:
+		return v
+	case name[0] == '_':
+		fail(loc, "The type variable name '%s is not allowed in programs", name)
+	case c.sealed:
+		fail(loc, "The type variable '%s is unbound in this type declaration.", name)
+	}
+	v = c.w.Var()
+	v.Name, v.Level = name, c.varLevel
+	c.nameVar(name, v)
+	return v
+}
+
+func (c *checker) namedType(t *ast.NamedType) *types.Type {
+	s := c.find(types.TypeSymbol, &t.Path)
+	params, args := s.Type().Params, t.Args
+	if len(args) == 1 && len(params) > 1 {
+		if _, isAny := args[0].(*ast.AnyType); isAny {
+			args = slices.Repeat(args, len(params))
+		}
+	}
+	if len(args) != len(params) {
+		fail(t.Loc, "The type constructor %s expects %d argument(s),\nbut is here applied to %d argument(s)", t.Path, len(params), len(args))
+	}
+	result := c.w.Named(s, c.typeList(args)...)
+	if slices.ContainsFunc(params, func(p *types.Type) bool { return p.Repr().Kind != types.Var && p.Repr().Level == types.Generic }) {
+		for i, param := range c.w.Instantiate().All(params) {
+			c.unify(args[i].Location(), aType, result.Args[i], param)
+		}
+	}
+	return result
+}
+
+func (c *checker) aliasType(t *ast.AliasType) *types.Type {
+	name := t.Name.Text
+	v, known := c.typeVars[name]
+	if !known {
+		v = c.w.Var()
+		v.Level = c.varLevel
+		c.nameVar(name, v)
+	}
+	body := c.typ(t.Type)
+	c.unify(t.Loc, phrasing{has: "This alias is bound to type", wanted: "but is used as an instance of type"}, body, v)
+	if r := body.Repr(); r.IsVariable() && r.Name == "" {
+		r.Name = name
+	}
+	return body
+}
+
+func (c *checker) variantType(t *ast.VariantType) *types.Type {
+	row := &types.Row{Closed: !t.Open}
+	byHash := map[int]int{}
+	add := func(loc ast.Loc, tag types.Tag) {
+		tag.Present = !t.AtMost || slices.Contains(t.Present, tag.Name)
+		if tag.Present && (len(tag.Args) > 1 || tag.Constant && len(tag.Args) > 0) {
+			fail(loc, "The present constructor `%s has a conjunctive type", tag.Name)
+		}
+		i, seen := byHash[types.HashTag(tag.Name)]
+		if !seen {
+			byHash[types.HashTag(tag.Name)] = len(row.Tags)
+			row.Tags = append(row.Tags, tag)
+			return
+		}
+		if row.Tags[i].Name != tag.Name {
+			fail(t.Loc, "Variant tags `%s and `%s have the same hash value.", row.Tags[i].Name, tag.Name)
+		}
+		c.unify(loc, phrasing{has: "This variant type contains a constructor", wanted: "which should be"},
+			c.w.Variant(types.NewRow(true, tag)), c.w.Variant(types.NewRow(true, row.Tags[i])))
+	}
+	for _, r := range t.Rows {
+		switch r := r.(type) {
+		case *ast.TagRow:
+			add(r.Loc, types.Tag{Name: r.Tag.Text, Constant: r.Constant, Args: c.typeList(r.Args)})
+		case *ast.InheritRow:
+			inherited := c.typ(r.Type)
+			for _, tag := range c.staticRow(r.Loc, inherited).Tags {
+				add(r.Loc, tag)
+			}
+			if len(t.Rows) == 1 && inherited.Repr().Kind == types.Named {
+				row.Name = inherited
+			}
+		}
+	}
+	row.Tags = types.NewRow(false, row.Tags...).Tags
+	for _, name := range t.Present {
+		if row.Find(name) == nil {
+			fail(t.Loc, "The constructor `%s is missing from the upper bound of this polymorphic variant", name)
+		}
+	}
+	return c.w.Variant(row)
+}
+
+// staticRow returns the tags of a type that must be an exact polymorphic variant.
+func (c *checker) staticRow(loc ast.Loc, t *types.Type) *types.Row {
+	e := c.w.Expand(t)
+	if e.Kind != types.Variant || e.IsVariable() || e.Row.Private != nil {
+		fail(loc, "The type %s does not expand to a polymorphic variant type", c.show(t))
+	}
+	return e.Row
+}
+
+func (c *checker) packageType(p *ast.Package) *types.Type {
+	s := c.find(types.ModuleTypeSymbol, &p.Path)
+	constraints := slices.SortedStableFunc(slices.Values(p.Types), func(a, b *ast.PackageConstraint) int {
+		return strings.Compare(a.Path.String(), b.Path.String())
+	})
+	var names []string
+	var args []*types.Type
+	for _, constraint := range constraints {
+		name := constraint.Path.String()
+		if slices.Contains(names, name) {
+			fail(constraint.Path.Loc, "Multiple constraints for type %s", name)
+		}
+		names, args = append(names, name), append(args, c.typ(constraint.Type))
+	}
+	result := c.w.Package(s, names, args)
+	if len(names) > 0 && !c.outlining {
+		c.unpackedType(p.Path.Loc, result)
+	}
+	return result
+}
+
+// polyType returns the body of 'vars. t, which is generic in the variables that it returns.
+func (c *checker) polyType(names []ast.Name, t ast.Type) (vars []*types.Type, body *types.Type) {
+	outer := maps.Clone(c.typeVars)
+	c.w.Enter()
+	for _, name := range names {
+		v := c.w.Var()
+		v.Name = name.Text
+		vars = append(vars, v)
+		c.nameVar(name.Text, v)
+	}
+	body = c.typ(t)
+	c.w.Leave()
+	for _, name := range names {
+		if delete(c.typeVars, name.Text); outer[name.Text] != nil {
+			c.typeVars[name.Text] = outer[name.Text]
+		}
+	}
+	c.quantify(t.Location(), vars, body)
+	return vars, body
+}
+
+// quantify makes body generic in vars and in no other variable.
+func (c *checker) quantify(loc ast.Loc, vars []*types.Type, body *types.Type) {
+	for i, v := range vars {
+		if vars[i] = v.Repr(); !vars[i].IsVariable() || vars[i].Level <= c.w.Level {
+			fail(loc, "The universal type variable '%s cannot be generalized.", v.Name)
+		}
+	}
+	for _, v := range c.w.Variables(body) {
+		if v.Kind == types.Var && !slices.Contains(vars, v) {
+			c.w.Lower(v, c.w.Level)
+		}
+	}
+	c.w.Generalize(body)
+	for _, v := range vars {
+		c.w.Generalize(v)
+	}
+}
+
+// withLocalTypes binds locally abstract types while f finds a type, and returns
+// that type with variables in their place.
+func (c *checker) withLocalTypes(names []ast.Name, f func() *types.Type) (vars []*types.Type, t *types.Type) {
+	s := c.enter()
+	locals := c.bindLocalTypes(names)
+	t = f()
+	c.leave(s)
+	vars = c.w.Vars(len(names))
+	for i, local := range locals {
+		vars[i].Name = local.Name
+		c.w.Abstract(local, vars[i], t)
+	}
+	return vars, t
+}
+
+func (c *checker) bindLocalTypes(names []ast.Name) (locals []*types.Symbol) {
+	for _, name := range names {
+		locals = append(locals, c.w.LocalType(name.Text, c.w.Level))
+		c.env.add(locals[len(locals)-1])
+	}
+	return locals
+}

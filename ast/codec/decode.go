@@ -1,6 +1,8 @@
 package codec
 
 import (
+	"unsafe"
+
 	"github.com/graft/graft/ast"
 )
 
@@ -52,7 +54,10 @@ const maxFileName = 4096
 
 func decode(data []byte, in dialect) (_ *ast.File, err error) {
 	defer catch(&err)
-	d := &decoder{reader: reader{src: string(data), pos: magicSize}, dialect: in}
+	// Reading data in place saves a copy that is a fifth of all that decoding
+	// allocates. The tree keeps no part of it: see reader.keep.
+	src := unsafe.String(unsafe.SliceData(data), len(data))
+	d := &decoder{reader: reader{src: src, pos: magicSize}, dialect: in}
 	f := &ast.File{Interface: data[len(magicPrefix)] == 'N'}
 	d.open()
 	d.text(&f.Name)

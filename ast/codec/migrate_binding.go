@@ -20,15 +20,19 @@ import (
 func usualPlaces(b *ast.Binding) []ast.Loc {
 	a, start := b.Annotation, b.Pattern.Location().Start()
 	pattern, whole := ast.Span(start, a.Type.Location().End()).Ghost(), ast.Span(start, b.Value.Location().End())
-	_, isVar := b.Pattern.(*ast.VarPattern)
 	_, isPoly := a.Type.(*ast.PolyType)
 	switch {
 	case len(a.Vars) > 0:
 		return []ast.Loc{pattern, whole.Ghost(), whole}
-	case a.Coerce || isVar && !isPoly:
+	case a.Coerce || isName(b.Pattern) && !isPoly:
 		return []ast.Loc{pattern, a.Type.Location().Ghost(), whole.Ghost()}
 	}
 	return []ast.Loc{pattern}
+}
+
+func isName(p ast.Pattern) bool {
+	_, ok := p.(*ast.VarPattern)
+	return ok && isBare(p)
 }
 
 func spreadAnnotation(b *ast.Binding) *ast.Binding {
@@ -84,8 +88,8 @@ func gatherAnnotation(old *ast.Binding, origin ast.Node) *ast.Binding {
 	b := &ast.Binding{Meta: old.Meta, Pattern: pattern.Pattern, Annotation: &ast.Annotation{Type: pattern.Type}, Value: old.Value}
 	places := []ast.Loc{pattern.Loc}
 	poly, isPoly := pattern.Type.(*ast.PolyType)
-	switch _, isVar := b.Pattern.(*ast.VarPattern); {
-	case !isPoly && model == nil && (isVar || !pattern.Loc.IsGhost()):
+	switch {
+	case !isPoly && model == nil && (isName(b.Pattern) || !pattern.Loc.IsGhost()):
 		return old
 	case isPoly && isBare(poly):
 		value, a := repeatedAnnotation(old.Value, poly)

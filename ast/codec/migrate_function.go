@@ -16,6 +16,9 @@ const maxLeadingTypes = 64
 
 func splitFunction(n *ast.Function) ast.Expr {
 	own, e := innermost(&n.Meta), n.Body
+	if len(n.Params) > 0 {
+		own = frame(own, n.Params[0].Loc, n.Params[len(n.Params)-1].Loc)
+	}
 	if n.Cases != nil {
 		e = &ast.Function{Meta: ast.Meta{Loc: n.Cases.Loc, Attrs: n.Cases.Attrs}, Cases: &ast.FunctionCases{Cases: n.Cases.Cases}}
 	}
@@ -37,6 +40,15 @@ func splitFunction(n *ast.Function) ast.Expr {
 	outer := ast.MetaOf(e)
 	*outer = ast.Meta{Loc: n.Loc, Stack: n.Stack, Attrs: slices.Concat(outer.Attrs, n.Attrs)}
 	return e
+}
+
+// frame returns the range at whose end the inner layers end. In "begin fun x y ->
+// e end" that is not the function's own, and the first parameter reaches there.
+func frame(own, first, last ast.Loc) ast.Loc {
+	if first.End().Offset() > last.End().Offset() {
+		return ast.Span(own.Start(), first.End())
+	}
+	return own
 }
 
 func layerLoc(own ast.Loc, p *ast.Param) ast.Loc {
@@ -149,21 +161,28 @@ func (j *joiner) params() (hasValue bool) {
 
 // continues reports whether the next layer had no "fun" of its own, and places p.
 func (j *joiner) continues(p *ast.Param) bool {
-	loc := j.Body.Location()
-	if loc.Equal(j.own) {
+	loc, first := j.Body.Location(), j.Params[0].Loc
+	switch last := j.Params[len(j.Params)-1]; {
+	case loc.Equal(j.own):
 		p.Loc = loc
-		return isBare(j.Body)
+	case p.TypeName != nil && (last.TypeName == nil || !last.Loc.Start().Equal(loc.Start())) && // not (type a b)
+		p.Loc.Start().Offset()-loc.Start().Offset() >= len("fun(type "):
+		return false
+	default:
+		p.Loc = ast.Span(loc.Start(), p.Loc.End())
 	}
-	if p.TypeName != nil {
-		last := j.Params[len(j.Params)-1]
-		grouped := last.TypeName != nil && last.Loc.Start().Equal(loc.Start()) // (type a b)
-		if !grouped && p.Loc.Start().Offset()-loc.Start().Offset() >= len("fun(type ") {
-			return false
-		}
+	if len(j.Params) == 1 && !loc.End().Equal(j.own.End()) {
+		first = ast.Span(first.Start(), loc.End())
 	}
-	p.Loc = ast.Span(loc.Start(), p.Loc.End())
-	return isBare(j.Body) && layerLoc(j.own, p).Equal(loc)
+	own := frame(j.own, first, p.Loc)
+	if !isBare(j.Body) || !layerLoc(own, p).Equal(loc) || len(j.Params) > 1 && !own.Equal(j.frame()) {
+		return false
+	}
+	j.Params[0].Loc = first
+	return true
 }
+
+func (j *joiner) frame() ast.Loc { return frame(j.own, j.Params[0].Loc, j.Params[len(j.Params)-1].Loc) }
 
 // result takes a constraint whose type was written between the parameters and the body.
 func (j *joiner) result() {
@@ -177,7 +196,8 @@ func (j *joiner) result() {
 		if !loc.IsGhost() {
 			stretched = stretched.Ghost()
 		}
-		if loc.Start().Offset() < last.Loc.End().Offset() || !resultLoc(j.own, stretched).Equal(loc) ||
+		if loc.Start().Offset() < last.Loc.End().Offset() || !resultLoc(j.frame(), stretched).Equal(loc) ||
+			len(j.Params) > 1 && !frame(j.own, j.Params[0].Loc, stretched).Equal(j.frame()) ||
 			annotation.Type.Location().Start().Offset() >= value.Location().Start().Offset() {
 			return
 		}

@@ -12,6 +12,9 @@ const (
 	budgetPerByte = 16
 )
 
+// textBatch is how many bytes of strings are allocated at once.
+const textBatch = 16 << 10
+
 // A reader takes a marshalled value apart, and hides its sharing: at a reference
 // it makes a detour through the bytes of the shared object. So each use of an
 // object is checked against the shape that is expected there, and counts towards
@@ -25,6 +28,7 @@ type reader struct {
 	next    int      // the number of the next object
 	detours []detour
 	budget  int
+	texts   strings.Builder
 
 	// The value that was read last.
 	at   int
@@ -362,11 +366,22 @@ func (r *reader) text(out *string) {
 		// A string holds no other values, and so needs no detour.
 		if t := r.tokenAt(int(r.starts[number])); t.kind == stringToken {
 			r.spend(t.n)
-			r.at, r.pos, *out = int(r.starts[number]), end, r.in[t.end-t.n:t.end]
+			r.at, r.pos, *out = int(r.starts[number]), end, r.keep(t)
 			return
 		}
 	}
 	t := r.read()
 	r.expect(t.kind == stringToken, "a string")
-	*out = r.in[t.end-t.n : t.end]
+	*out = r.keep(t)
+}
+
+// keep returns a copy of a string, in a batch with others.
+func (r *reader) keep(t token) string {
+	if t.n > r.texts.Cap()-r.texts.Len() {
+		r.texts = strings.Builder{}
+		r.texts.Grow(max(t.n, min(len(r.src)/8, textBatch)))
+	}
+	start := r.texts.Len()
+	r.texts.WriteString(r.in[t.end-t.n : t.end])
+	return r.texts.String()[start:]
 }

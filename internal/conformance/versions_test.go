@@ -112,9 +112,18 @@ func TestOldCompilers(t *testing.T) {
 			}
 			t.Run("samples", func(t *testing.T) { run(t, slices.Concat(samples(t), sources(t, "../../ast/codec/testdata"))) })
 			t.Run("installed", func(t *testing.T) { run(t, sources(t, o.Lib)) })
-			t.Run("repository", func(t *testing.T) { run(t, sources(t, oracle.Suite(t, "GRAFT_OCAML_REPO"))) })
+			t.Run("repository", func(t *testing.T) {
+				run(t, slices.DeleteFunc(sources(t, oracle.Suite(t, "GRAFT_OCAML_REPO")), testsParserFix))
+			})
 		})
 	}
+}
+
+// testsParserFix tells the files that old compilers misread: they keep the CR of
+// a line end in a string, and drop the attribute in -(1[@a]).
+func testsParserFix(path string) bool {
+	path = filepath.ToSlash(path)
+	return strings.HasSuffix(path, "tests/lexing/newlines.ml") || strings.HasSuffix(path, "tests/parsing/prefix_op.ml")
 }
 
 // askOCaml sends requests to the codec's helper, and returns its complaints.

@@ -52,3 +52,5 @@ type t = (int as 'a) * (int as ' b)
 let c = function 'a' .. 'z' | ((-1)) | "s" -> ((1), - 2, -. 1., {x|s|x}, {%a|b|})
 let l = let module M = N in let exception E of int in let open! M in M.(1)
 let p (module M : S with type t = int) = (module M : A.S)
+let f = begin fun x y z -> 1 end, begin fun x (type a b) y : a -> 1; end, (fun x y -> 1 ; )
+let (x [@a]) : int = 1 and (y) : int = 2

@@ -27,7 +27,9 @@ type Node interface {
 type Meta struct {
 	Loc   Loc
 	Attrs []*Attribute
-	Stack *LocStack // OCaml keeps it for expressions, patterns and types only
+	// OCaml has a Stack for expressions, patterns and types only. On other nodes,
+	// package codec keeps there the locations that only a binary tree has.
+	Stack *LocStack
 }
 
 // Location returns m.Loc.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/codec"
+	"github.com/graft/graft/parse"
 )
 
 func ExampleDecode() {
@@ -43,4 +44,29 @@ func ExampleEncode() {
 	}
 	fmt.Printf("%s %t\n", data[:12], codec.IsBinary(data))
 	// Output: Caml1999M035 true
+}
+
+func ExampleCarry() {
+	f, err := parse.Implementation("x.ml", []byte("let _ = try f () with effect Ask, k -> 1"), parse.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	_, err = codec.Encode(f, ast.OCaml414)
+	fmt.Println(err)
+
+	data, cargo, err := codec.Carry(f, ast.OCaml414)
+	if err != nil {
+		log.Fatal(err)
+	}
+	back, _, err := cargo.Decode(data) // as if a pass had changed nothing
+	fmt.Println(ast.Equal(back, f), err)
+	// Output:
+	// File "x.ml", line 1, characters 22-35: An effect pattern needs OCaml 5.3, but this is for OCaml 4.14.
+	// true <nil>
+}
+
+func ExampleDecodeJSON() {
+	_, err := codec.DecodeJSON([]byte(`{"version": 1, "items": [{"node": "EvalItem", "value": {"node": "Lazy"}}]}`))
+	fmt.Println(err)
+	// Output: JSON that is not a tree: at .items[0].value, the key "value" is missing
 }

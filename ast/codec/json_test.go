@@ -96,6 +96,14 @@ func TestJSONShorthand(t *testing.T) {
 	}
 }
 
+func TestJSONOfTheManual(t *testing.T) {
+	_, example, _ := bytes.Cut(readFile(t, "../../docs/json.md"), []byte("```json"))
+	example, _, _ = bytes.Cut(example, []byte("```"))
+	if diff := ast.Diff(fromJSON(t, example), source(t, "let x = f 1", 0), false); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestJSONErrors(t *testing.T) {
 	for expr, want := range map[string]string{
 		`3`:                                    "at .items[0].value, expected an object, found 3",

@@ -17,6 +17,7 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/codec"
 	"github.com/graft/graft/internal/oracle"
+	"github.com/graft/graft/mapper"
 )
 
 // treeOf returns the tree of a file for OCaml v, or nil if it has none.
@@ -68,6 +69,18 @@ func checkCarry(f *ast.File, v ast.Version) error {
 	return errors.Join(err, ast.Check(seen).Err(), differ("the carried tree", back, f, true))
 }
 
+func checkJSON(f *ast.File) error {
+	data, err := codec.EncodeJSON(f)
+	if err != nil {
+		return err
+	}
+	back, err := codec.DecodeJSON(data)
+	if err != nil {
+		return err
+	}
+	return differ("the tree from JSON", back, f, true)
+}
+
 func TestDownAndUp(t *testing.T) {
 	run := func(t *testing.T, paths []string, forms ...*ast.Mapper) {
 		t.Helper()
@@ -76,6 +89,9 @@ func TestDownAndUp(t *testing.T) {
 				trees := slices.DeleteFunc([]*ast.File{treeOf(path, ast.OCaml503), treeOf(path, ast.OCaml505)}, func(f *ast.File) bool { return f == nil })
 				checked += min(len(trees), 1)
 				for _, f := range trees {
+					if err := checkJSON(f); err != nil {
+						t.Errorf("%s: %v", path, err)
+					}
 					for i, form := range forms {
 						for _, v := range ast.Versions() {
 							if err := checkCarry(form.File(f), v); err != nil {
@@ -181,4 +197,38 @@ func save(path string, f *ast.File, v ast.Version) error {
 		return err
 	}
 	return os.WriteFile(path, data, 0o666)
+}
+
+// The compiler's settings and the cookies reach a pass of any version, in its form.
+func TestContextIsTranslated(t *testing.T) {
+	const context = `[@@@ocaml.ppx.context { tool_name = "ocamlc"; include_dirs = ["i"]; %s
+		cookies = [("c", fun x y -> try x with effect E, k -> y)] }]`
+	read := func(settings string) *ast.File {
+		f, err := parseAs(ast.OCaml503, "x.ml", fmt.Appendf(nil, context, settings))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return f
+	}
+	single, pair := read(`load_path = ["v"];`), read(`hidden_include_dirs = []; load_path = (["v"], []);`)
+	for _, given := range []*ast.File{single, pair} {
+		for _, v := range ast.Versions() {
+			var s mapper.Session
+			data, cargo, err := codec.Carry(s.Attach(s.Detach(given), v), v)
+			if err != nil {
+				t.Fatal(err)
+			}
+			got, _, err := cargo.Decode(data)
+			if err != nil {
+				t.Fatal(err)
+			}
+			want := single
+			if v >= ast.OCaml502 {
+				want = pair
+			}
+			if err := differ("the context", got, want, false); err != nil {
+				t.Errorf("for %s: %v", v, err)
+			}
+		}
+	}
 }

@@ -115,6 +115,9 @@ func (m *migration) down(n ast.Node) ast.Node {
 	if m.cargo == nil {
 		return old
 	}
+	if f, ok := n.(*ast.Function); ok && arityShows(f) { // too much to rest on locations, which a pass may change
+		return withAttr(old, m.cargo.add(m.file, mark{origin: n}))
+	}
 	// Keep a record only of what raising would not work out by itself.
 	guess := m.raise(old, nil)
 	if ast.Equal(guess, n) {

@@ -42,6 +42,32 @@ func splitFunction(n *ast.Function) ast.Expr {
 	return e
 }
 
+// arityShows reports whether a program can tell where the parameters of n end:
+// matching one has an effect or may fail, and more parameters follow.
+func arityShows(n *ast.Function) bool {
+	params := n.Params
+	switch n.Body.(type) {
+	case nil, *ast.Function, *ast.NewType:
+	default:
+		params = params[:len(params)-1]
+	}
+	return slices.ContainsFunc(params, func(p *ast.Param) bool { return p.Default != nil || !isInert(p.Pattern) })
+}
+
+func isInert(p ast.Pattern) bool {
+	switch p := p.(type) {
+	case nil, *ast.VarPattern, *ast.AnyPattern, *ast.UnpackPattern:
+		return true
+	case *ast.ConstraintPattern:
+		return isInert(p.Pattern)
+	case *ast.ConstructPattern:
+		return p.Path.Is("()")
+	case *ast.TuplePattern:
+		return !slices.ContainsFunc(p.Parts, func(part *ast.PatternPart) bool { return !isInert(part.Pattern) })
+	}
+	return false
+}
+
 // frame returns the range at whose end the inner layers end. In "begin fun x y ->
 // e end" that is not the function's own, and the first parameter reaches there.
 func frame(own, first, last ast.Loc) ast.Loc {

@@ -94,8 +94,8 @@ func TestNewerSyntax(t *testing.T) {
 // A pass sees no marks where the old shapes and their locations say it all.
 func TestOrdinaryCodeHasNoMarks(t *testing.T) {
 	f := source(t, string(readFile(t, "testdata/hello.ml"))+`
-		let flat (lazy _) _ = ()
-		let nested (lazy _) = fun _ -> ()
+		let flat x _ = ()
+		let nested x = fun _ -> ()
 		let f x : int = function 'a' .. 'z' -> (1)
 		let g : type a. a -> a = fun x -> x
 		module M = F () (struct end)`, ast.OCaml503)
@@ -105,6 +105,26 @@ func TestOrdinaryCodeHasNoMarks(t *testing.T) {
 	}
 	if back, _, err := Decode(data); err != nil || !ast.Same(back, f) {
 		t.Errorf("without the cargo: %s, error %v", ast.Diff(back, f, false), err)
+	}
+}
+
+func TestArityOutlivesLocations(t *testing.T) {
+	f := source(t, `let flat (lazy _) _ = ()
+		let nested (lazy _) = fun _ -> ()
+		let cases ?(x = next ()) = (function _ -> x)`, ast.OCaml503)
+	line, moved := &ast.Line{File: "y.ml", Number: 1}, 0
+	for _, move := range []func(*ast.Mapper, ast.Loc) ast.Loc{
+		func(*ast.Mapper, ast.Loc) ast.Loc { return ast.Loc{} },
+		func(_ *ast.Mapper, l ast.Loc) ast.Loc { return l.Ghost() },
+		func(*ast.Mapper, ast.Loc) ast.Loc { moved++; return ast.Span(line.At(moved), line.At(moved)) },
+	} {
+		back, err := through(t, f, ast.OCaml413, &ast.Mapper{OnLoc: move})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := ast.Diff(back, f, false); diff != "" {
+			t.Error(diff)
+		}
 	}
 }
 

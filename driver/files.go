@@ -81,6 +81,7 @@ func readAll(f *os.File) ([]byte, error) {
 		return nil, err
 	}
 	if info.Size() <= maxInput {
+		batch.Expect(info.Size())
 		data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 		if _, err := data.ReadFrom(io.LimitReader(f, maxInput+1)); data.Len() <= maxInput {
 			return data.Bytes(), err
@@ -100,7 +101,7 @@ func cannotRead(path string, cause error) error {
 			names = append(names, cmd.name)
 		}
 		if near := spell.Nearest(path, names); near != "" {
-			return fmt.Errorf("%w\nDid you mean the command 'graft %s'?", err, near) //nolint:staticcheck // a question for the user
+			return fmt.Errorf("%w\nDid you mean the command 'graft %s'?", err, near)
 		}
 	}
 	return err

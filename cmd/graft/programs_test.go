@@ -21,8 +21,10 @@ import (
 // the passes below, and one of those as an executable.
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"graft":       main,
-		"custom":      func() { driver.Main(append(passes.All(), appendPass, cookiePass, tastePass, malformedPass, panicPass)...) },
+		"graft": main,
+		"custom": func() {
+			driver.Main(append(passes.All(), appendPass, cookiePass, tastePass, malformedPass, panicPass)...)
+		},
 		"append-pass": func() { mapper.Main(appendPass) },
 	})
 }

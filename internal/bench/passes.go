@@ -25,15 +25,17 @@ func builtinPasses(w *workspace) (list []benchmark, err error) {
 	if err := os.WriteFile(w.path("types.ml"), derivingTypes(200), 0o644); err != nil {
 		return nil, err
 	}
-	graft := func(file string, chain ...string) command {
-		return w.graftCommand(slices.Concat(chain, []string{"-ocaml-version", "4.13", "-emit", "binary", "-o", "graft.ast", file})...)
+	graft := func(file, version string, chain ...string) command {
+		return w.graftCommand(slices.Concat(chain, []string{"-ocaml-version", version, "-emit", "binary", "-o", "graft.ast", file})...)
 	}
 	ppxlib := func(driver, file string) command {
 		return w.command(w.path(driver), "-dump-ast", "-o", "ppxlib.ast", file)
 	}
-	list = append(list, benchmark{"show and eq for 200 types", "ppx_deriving", target{speedUp: 5},
-		after(w.ppxlibDriver(o, "deriving.exe", "ppxlib", "ppx_deriving.show", "ppx_deriving.eq"),
-			timed(graft("types.ml", "-pass", "deriving"), ppxlib("deriving.exe", "types.ml")))})
+	deriving := w.ppxlibDriver(o, "deriving.exe", "ppxlib", "ppx_deriving.show", "ppx_deriving.eq")
+	for _, version := range []string{"4.13", "5.3"} { // the second needs no migration
+		list = append(list, benchmark{"show and eq for 200 types, graft writing " + version, "ppx_deriving", target{speedUp: 5},
+			after(deriving, timed(graft("types.ml", version, "-pass", "deriving"), ppxlib("deriving.exe", "types.ml")))})
+	}
 
 	var all []string
 	for _, p := range passes.All() {
@@ -42,7 +44,7 @@ func builtinPasses(w *workspace) (list []benchmark, err error) {
 	link := w.ppxlibDriver(o, "empty.exe", "ppxlib")
 	for _, file := range []string{"4.13-small.ml", "4.13-medium.ml", "4.13-large.ml"} {
 		list = append(list, benchmark{"all passes " + file, "ppxlib, no rewriters", target{speedUp: 3},
-			after(link, timed(graft(file, all...), ppxlib("empty.exe", file)))})
+			after(link, timed(graft(file, "4.13", all...), ppxlib("empty.exe", file)))})
 	}
 	return list, nil
 }

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 )
 
 const (
@@ -39,4 +40,22 @@ func retune(percent int) {
 // the usual doubling if that is more.
 func percentFor(live uint64) int {
 	return min(max(int(100*heapFloor/max(live, goHeapFloor/2))-100, 100), maxPercent)
+}
+
+const (
+	// largeInput is the size from which a file is worth the millisecond that Expect takes.
+	largeInput = 128 << 10
+	// heapPerByte is about how much heap a byte of source takes on its way through a chain.
+	heapPerByte = 64
+	maxExpected = 256 << 20
+)
+
+var expected sync.Once
+
+// Expect prepares the heap for an input of that many bytes. Faulting in the trees of
+// a large one 4 kB at a time is a quarter of its cost.
+func Expect(size int64) {
+	if size >= largeInput {
+		expected.Do(func() { useHugePages(int(min(size*heapPerByte, maxExpected))) })
+	}
 }

@@ -72,7 +72,7 @@ func chainFlags(o *options, fs *pflag.FlagSet) {
 			return nil
 		})
 	}
-	step("pass", "add the pass `'NAME ARG…'` to the chain: a linked-in one, or the path of an executable, a Go file or a Go package", (*cli).passStep)
+	step("pass", "add the pass `'NAME ARGS'` to the chain: a linked-in one, or the path of an executable, a Go file or a Go package", (*cli).passStep)
 	step("ppx", "add a shell `COMMAND` to the chain, as ocamlc -ppx does", (*cli).ppxStep)
 	step("pass-json", "add a shell `COMMAND` to the chain, which filters the tree as JSON", (*cli).jsonStep)
 	fs.Func("cookie", "give the passes a cookie: `NAME=EXPR`, where EXPR is OCaml", func(text string) error {

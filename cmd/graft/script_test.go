@@ -29,7 +29,7 @@ import (
 //	[ocaml5.3] [ocaml4.14] …          that OCaml is installed
 //	ocaml 5.3                         put that OCaml on PATH, until the next such command
 //	[tool:NAME] [findlib:NAME]        that program is on PATH; ocamlfind has that package
-//	usego                             let go use the test's own caches, and no network
+//	usego                             let go use the test's own caches and settings
 //	$EXAMPLES, $ROOT                  the examples folder, and the checkout
 //
 // A script fails if graft leaves a temporary file behind.
@@ -38,7 +38,7 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	goEnv, err := exec.Command("go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOFLAGS", "GOTOOLCHAIN").Output()
+	goEnv, err := exec.Command("go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOPATH", "GOFLAGS", "GOTOOLCHAIN", "GOPROXY", "GOSUMDB").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -113,7 +113,7 @@ func condition(text string) (_ bool, err error) {
 }
 
 func useGo(ts *testscript.TestScript, goEnv []byte) {
-	settings := map[string]string{"GOPROXY": "off"}
+	var settings map[string]string
 	ts.Check(json.Unmarshal(goEnv, &settings))
 	for name, value := range settings {
 		ts.Setenv(name, value)

@@ -70,5 +70,6 @@ func unknown(fs *pflag.FlagSet, name string) error {
 
 // Usage lists the flags of fs, one to a line, each with one dash.
 func Usage(fs *pflag.FlagSet) string {
-	return strings.ReplaceAll("\n"+fs.FlagUsagesWrapped(104), "\n      --", "\n  -")[1:]
+	// Flags, and the lines that continue them, both move five columns left.
+	return strings.NewReplacer("\n      --", "\n  -", "\n       ", "\n  ").Replace("\n" + fs.FlagUsagesWrapped(104))[1:]
 }

@@ -30,7 +30,7 @@ func New(ctx context.Context, dir string) (err error) {
 	if err := os.Mkdir(dir, 0o777); errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s exists already", dir)
 	} else if err != nil {
-		return err
+		return fmt.Errorf("cannot make the folder %s: %w", dir, errors.Unwrap(err))
 	}
 	defer func() {
 		if err != nil {

@@ -1,0 +1,9 @@
+(* Endless recursion raises Stack_overflow, and the program can go on. *)
+let rec endless n = 1 + endless (n + 1)
+let rec wide a b c d e f = let r = wide b c d e f (a + 1) in r + a + b + c + d + e + f
+let () =
+  let kept = List.init 5 string_of_int and total = ref 0.5 in
+  (try total := 1.5; print_int (endless 0) with Stack_overflow -> print_endline "caught");
+  (match wide 1 2 3 4 5 6 with n -> print_int n | exception Stack_overflow -> print_endline "caught again");
+  Gc.full_major ();
+  Printf.printf "%s %g\n" (String.concat "" kept) !total

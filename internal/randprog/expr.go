@@ -65,6 +65,9 @@ func (g *generator) expr(c context, t typ) string {
 		leaf = recent(g, variables).read()
 	} else {
 		leaf = g.phrase("literal", c, t)
+		if g.chance(30) { // or constant folding would leave little to run
+			leaf = "(" + g.oneOf("keep", "hide") + " " + leaf + ")"
+		}
 	}
 	if g.chance(10) {
 		leaf = "(t " + g.serial() + " " + leaf + ")"
@@ -97,6 +100,8 @@ func (g *generator) patternVariable(c context, t typ) string {
 	return v.name
 }
 
+// cases writes match cases. A form puts a catch-all case after them, unless they
+// are handlers: ocamlc 5.3 can crash on a total match that ends in a guarded case.
 func (g *generator) cases(c context, from, to typ) string {
 	var out strings.Builder
 	for range 1 + g.rand.IntN(4) {

@@ -32,6 +32,7 @@ let compose f g a = f (g a)
 let flip f a b = f b a
 let pick c a b = if c then a else b
 let[@inline never] keep a = a
+let hide = Sys.opaque_identity
 let swap a i j = let v = a.(i) in a.(i) <- a.(j); a.(j) <- v
 let pair_array a b = [| a; b |]
 let get_or a i d = if i >= 0 && i < Array.length a then a.(i) else d

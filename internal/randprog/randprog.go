@@ -16,7 +16,7 @@ import (
 var prelude string
 
 const (
-	minLines  = 150
+	minLines  = 200
 	maxLines  = 300
 	lineWidth = 100
 
@@ -77,6 +77,8 @@ func (g *generator) item(c context) (text string, after context) {
 		value := g.phrase("literal", c, v.typ)
 		if g.chance(50) {
 			value = "try " + g.expr(c.atDepth(2), v.typ) + " with _ -> " + value
+		} else if g.chance(60) {
+			value = "hide " + value
 		}
 		value = "(" + value + " : " + v.typ.String() + ")"
 		if v.isRef {

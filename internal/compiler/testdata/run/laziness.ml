@@ -12,7 +12,7 @@ let () =
   attempt (fun () -> Lazy.force once + Lazy.force once);
   collect ();
   Printf.printf "%b %d\n" (Lazy.is_val once) (Lazy.force once);
-  let failing = lazy (t "raise " (failwith "lazy")) in
+  let failing = lazy (failwith (t "raise " "lazy")) in
   attempt (fun () -> Lazy.force failing); collect (); attempt (fun () -> Lazy.force failing);
   let rec self = lazy (Lazy.force self + 1) in
   attempt (fun () -> Lazy.force self); attempt (fun () -> Lazy.force self);

@@ -1,0 +1,315 @@
+package optimize
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/graft/graft/internal/compiler/lambda"
+	"github.com/graft/graft/internal/machine/heap"
+)
+
+// Code that a GADT or a constant rules out may be ill-typed, so each rule here
+// checks the kinds of the constants that it reads.
+
+// instr copies an instruction that is no call, and returns its result.
+func (s *simplifier) instr(source *lambda.Instr, args []*lambda.Var) *lambda.Var {
+	in := &lambda.Instr{Op: source.Op, Kind: source.Kind, Aux: source.Aux, Global: source.Global, Args: args}
+	if source.Dst == nil {
+		return s.simplify(in, lambda.Any, false)
+	}
+	return s.simplify(in, source.Dst.Kind, true)
+}
+
+// emit adds arithmetic or a test.
+func (s *simplifier) emit(op lambda.Op, kind lambda.Kind, args ...*lambda.Var) *lambda.Var {
+	result := kind
+	if op >= lambda.Eq {
+		result = lambda.Int
+	}
+	return s.simplify(&lambda.Instr{Op: op, Kind: kind, Args: args}, result, true)
+}
+
+func (s *simplifier) simplify(in *lambda.Instr, result lambda.Kind, hasResult bool) (v *lambda.Var) {
+	if s.fold {
+		switch {
+		case in.Op <= lambda.Bits:
+			v = s.arithmetic(in)
+		case in.Op <= lambda.Cmp:
+			v = s.comparison(in)
+		default:
+			v = s.access(in, result)
+		}
+	}
+	if v == nil && s.expand {
+		v = s.expansion(in, result)
+	}
+	if v == nil {
+		v = s.append(in, result, hasResult)
+	}
+	return v
+}
+
+func isConstant(v *lambda.Var, kind lambda.Kind) bool { return v.Const != nil && v.Kind == kind }
+
+func (s *simplifier) arithmetic(in *lambda.Instr) *lambda.Var {
+	a, kind := in.Args[0], in.Kind
+	if in.Op >= lambda.Convert {
+		return convert(in)
+	}
+	s.refine(a, kind)
+	if len(in.Args) == 1 {
+		if !isConstant(a, lambda.Float) {
+			return nil
+		}
+		return lambda.FloatConst([...]func(float64) float64{func(x float64) float64 { return -x }, math.Abs, math.Sqrt}[in.Op-lambda.Neg](a.Const.Float()))
+	}
+	b, second := in.Args[1], kind
+	if in.Op >= lambda.Shl {
+		second = lambda.Int
+	}
+	s.refine(b, second)
+	switch op := in.Op; {
+	case isConstant(a, kind) && isConstant(b, second):
+		return calculate(op, kind, a.Const, b.Const)
+	case kind == lambda.Float:
+		return nil
+	case a.Const != nil && b.Const == nil && (op == lambda.Add || op == lambda.Mul || op >= lambda.And && op <= lambda.Xor):
+		return s.emit(op, kind, b, a)
+	case !isConstant(b, second):
+		return nil
+	}
+	switch op, n := in.Op, b.Const.Int; {
+	case n == 0 && (op == lambda.Mul || op == lambda.And):
+		return b
+	case n == 0 && op != lambda.Div && op != lambda.Mod, n == 1 && (op == lambda.Mul || op == lambda.Div):
+		return a
+	case n == -1 && op == lambda.Div:
+		return s.emit(lambda.Sub, kind, lambda.Number(kind, 0), a)
+	case (n == 1 || n == -1) && op == lambda.Mod:
+		return lambda.Number(kind, 0)
+	case op == lambda.Sub:
+		return s.emit(lambda.Add, kind, a, lambda.Number(kind, -n))
+	case op == lambda.Add && a.Is(lambda.Add) && a.Owner == s.Fn && isConstant(a.Def.Args[1], kind):
+		return s.emit(op, kind, a.Def.Args[0], lambda.Number(kind, n+a.Def.Args[1].Const.Int))
+	}
+	return nil
+}
+
+// calculate returns the result of an operation on constants, or nil if it has none.
+func calculate(op lambda.Op, kind lambda.Kind, a, b *lambda.Const) *lambda.Var {
+	if kind == lambda.Float {
+		x, y := a.Float(), b.Float()
+		return lambda.FloatConst([...]float64{x + y, x - y, x * y, x / y}[op])
+	}
+	x, y, bits := a.Int, b.Int, int64(64)
+	switch kind {
+	case lambda.Int:
+		bits = 63
+	case lambda.Int32:
+		bits = 32
+	}
+	if (op == lambda.Div || op == lambda.Mod) && y == 0 || op >= lambda.Shl && (y < 0 || y >= bits) {
+		return nil
+	}
+	switch op {
+	case lambda.Div:
+		return lambda.Number(kind, x/y)
+	case lambda.Mod:
+		return lambda.Number(kind, x%y)
+	case lambda.Shl:
+		return lambda.Number(kind, x<<y)
+	case lambda.Shr:
+		return lambda.Number(kind, int64(uint64(x)<<(64-bits)>>(64-bits)>>y))
+	case lambda.Sar:
+		return lambda.Number(kind, x>>y)
+	}
+	return lambda.Number(kind, [...]int64{lambda.Add: x + y, lambda.Sub: x - y, lambda.Mul: x * y, lambda.And: x & y, lambda.Or: x | y, lambda.Xor: x ^ y}[op])
+}
+
+func convert(in *lambda.Instr) *lambda.Var {
+	a, from := in.Args[0], lambda.Kind(in.Aux)
+	switch {
+	case in.Op == lambda.Bits:
+		if a.Const != nil && a.Kind.Boxed() {
+			return lambda.Number(in.Kind, a.Const.Int)
+		}
+	case isConstant(a, from) && in.Kind == lambda.Float:
+		return lambda.FloatConst(float64(a.Const.Int))
+	case isConstant(a, from) && from == lambda.Float:
+		if f := a.Const.Float(); math.Abs(f) < 1<<62 {
+			return lambda.Number(in.Kind, int64(f))
+		}
+	case isConstant(a, from):
+		return lambda.Number(in.Kind, a.Const.Int)
+	case from == lambda.Int64 && a.Is(lambda.Convert) && lambda.Kind(a.Def.Aux) == in.Kind:
+		return a.Def.Args[0]
+	}
+	return nil
+}
+
+// isBlock reports whether v is known not to be an integer.
+func isBlock(v *lambda.Var) bool {
+	return v.Kind != lambda.Int && (v.Kind != lambda.Any && v.Kind != lambda.NoFloat || v.Const != nil || v.Fn != nil || v.Is(lambda.Make) || v.Is(lambda.MakeMutable))
+}
+
+func (s *simplifier) comparison(in *lambda.Instr) *lambda.Var {
+	a := in.Args[0]
+	switch in.Op {
+	case lambda.IsInt:
+		if a.Kind == lambda.Int || isBlock(a) {
+			return lambda.BoolConst(a.Kind == lambda.Int)
+		}
+		return nil
+	case lambda.Not:
+		if n, ok := a.Int(); ok {
+			return lambda.BoolConst(n == 0)
+		}
+		return nil
+	case lambda.Below:
+		return nil
+	}
+	b, equality := in.Args[1], in.Op == lambda.Eq || in.Op == lambda.Ne
+	if in.Kind == lambda.Any || in.Kind == lambda.NoFloat {
+		// Both have one type, but an integer may be a constant constructor of it.
+		for _, v := range in.Args {
+			if v.Kind != lambda.Any && v.Kind != lambda.NoFloat && (v.Kind != lambda.Int || equality || a.Kind == b.Kind) {
+				in.Kind = v.Kind
+			}
+		}
+	}
+	if order, ok := compareConstants(in.Kind, a, b, equality); ok {
+		if in.Op == lambda.Cmp {
+			return lambda.IntConst(order)
+		}
+		return lambda.BoolConst([...]bool{order == 0, order != 0, order < 0, order >= 0, order > 0, order <= 0}[in.Op-lambda.Eq])
+	}
+	n, isInt := b.Int()
+	switch {
+	case in.Op == lambda.Cmp:
+	case a.Const != nil && b.Const == nil:
+		return s.emit(in.Op.Swapped(), in.Kind, b, a)
+	case !isInt || a.Def == nil || a.Owner != s.Fn:
+	case n == 0 && a.Is(lambda.Cmp) && a.Def.Movable() && a.Def.Kind != lambda.Float:
+		return s.emit(in.Op, a.Def.Kind, a.Def.Args...)
+	case n == 0 && a.Is(lambda.Cmp) && a.Def.Kind == lambda.String && equality && a.Def == s.lastInstr():
+		return s.emit(in.Op, lambda.String, a.Def.Args...)
+	case equality && n>>1 == 0 && (a.Def.Op.IsTest() || a.Is(lambda.Not)):
+		if (n == 1) == (in.Op == lambda.Eq) {
+			return a
+		}
+		return s.emit(lambda.Not, lambda.Int, a)
+	}
+	return nil
+}
+
+func (s *simplifier) lastInstr() *lambda.Instr {
+	if code := s.Block.Code; len(code) > 0 {
+		return code[len(code)-1]
+	}
+	return nil
+}
+
+// compareConstants returns the order of a and b if it is known. For equality, any
+// order but 0 will do.
+func compareConstants(kind lambda.Kind, a, b *lambda.Var, equality bool) (order int, ok bool) {
+	if isConstant(a, kind) && isConstant(b, kind) {
+		switch x, y := a.Const, b.Const; kind {
+		case lambda.Float:
+			return cmp.Compare(x.Float(), y.Float()), !math.IsNaN(x.Float() + y.Float())
+		case lambda.String:
+			return cmp.Compare(x.Text, y.Text), true
+		case lambda.NoFloat:
+			return 0, false
+		default:
+			return cmp.Compare(x.Int, y.Int), true
+		}
+	}
+	switch {
+	case kind != lambda.Int || !equality:
+		return 0, false
+	case a == b:
+		return 0, true
+	case isConstant(a, lambda.NoFloat) && isConstant(b, lambda.NoFloat):
+		if a.Const.Offset != 0 && a.Const.Offset == b.Const.Offset {
+			return 0, true
+		}
+		return 1, true
+	}
+	return 1, a.Kind == lambda.Int && isBlock(b) || b.Kind == lambda.Int && isBlock(a)
+}
+
+// length returns the length of the block or string v, if it is known.
+func length(v *lambda.Var) (int, bool) {
+	if _, fields, ok := v.Block(); ok {
+		return len(fields), true
+	}
+	if v.Is(lambda.MakeMutable) {
+		return len(v.Def.Args), true
+	}
+	if isConstant(v, lambda.String) {
+		return len(v.Const.Text), true
+	}
+	return 0, false
+}
+
+// access folds the operations on blocks. It may also change in to a cheaper one.
+func (s *simplifier) access(in *lambda.Instr, result lambda.Kind) *lambda.Var {
+	if len(in.Args) == 0 {
+		return nil
+	}
+	a := in.Args[0]
+	tag, fields, isKnown := a.Block()
+	switch in.Op {
+	case lambda.Make:
+		if lambda.AllConstant(in.Args) {
+			return lambda.BlockConst(heap.Tag(in.Aux), in.Args...)
+		}
+	case lambda.Tag:
+		if a.Is(lambda.MakeMutable) {
+			return lambda.IntConst(int(a.Def.Aux))
+		} else if isKnown {
+			return lambda.IntConst(int(tag))
+		}
+	case lambda.Length:
+		if n, ok := length(a); ok {
+			return lambda.IntConst(n)
+		}
+	case lambda.Field, lambda.Get: // a Get from an immutable block is fst, seen generically
+		if int(in.Aux) < len(fields) {
+			return fields[in.Aux]
+		}
+	case lambda.Set:
+		if in.Kind == lambda.Any && in.Args[1].Kind == lambda.Int {
+			in.Kind = lambda.Int
+		}
+	case lambda.Check:
+		s.refine(in.Args[1], lambda.Int)
+		n, hasLength := length(a)
+		if i, ok := in.Args[1].Int(); ok && hasLength && i >= 0 && i < int64(n) {
+			return unit
+		}
+	case lambda.Load, lambda.Store:
+		return s.element(in, result)
+	}
+	return nil
+}
+
+// element uses what is known of an array's element, and of its index.
+func (s *simplifier) element(in *lambda.Instr, kind lambda.Kind) *lambda.Var {
+	if in.Op == lambda.Store {
+		kind = in.Args[2].Kind
+	}
+	if in.Kind == lambda.Any || in.Op == lambda.Store && kind == lambda.Int {
+		in.Kind = kind.Element()
+	}
+	i, ok := in.Args[1].Int()
+	if !ok || in.Kind == lambda.Any || i < 0 || i >= heap.MaxYoungWords {
+		return nil
+	}
+	if in.Aux = int32(i); in.Op == lambda.Load {
+		in.Op, in.Kind, in.Args = lambda.Get, flatness(in.Kind), in.Args[:1]
+	} else if in.Op, in.Args = lambda.Set, []*lambda.Var{in.Args[0], in.Args[2]}; in.Kind == lambda.NoFloat {
+		in.Kind = lambda.Any
+	}
+	return nil
+}

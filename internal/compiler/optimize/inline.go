@@ -1,0 +1,259 @@
+package optimize
+
+import (
+	"slices"
+
+	"github.com/graft/graft/internal/compiler/lambda"
+)
+
+// The sizes, in instructions, up to which a function is inlined.
+const (
+	tinySize        = 4   // anywhere
+	smallSize       = 22  // in code that may run often
+	knownArgSize    = 50  // if an argument that it tests is known
+	onlyUseSize     = 150 // at its only use
+	higherOrderSize = 300 // if a function that it calls is known
+	closureSize     = 800 // at its only use, if that saves making its closure
+	unrollSize      = 24  // into itself
+
+	maxDepth = 14
+	// A function stops growing at this size, except by what shrinks the program.
+	maxSize = 4000
+)
+
+// A summary is what the simplifier knows of a function that it has finished.
+type summary struct {
+	once      bool // it had one use, and has not been inlined since
+	recursive bool
+	closures  bool // it makes some
+	params    []paramUse
+}
+
+type paramUse struct {
+	called, tested bool
+	fixed          bool // each recursive call passes it on unchanged
+}
+
+func summarize(f *lambda.Function) *summary {
+	sum := &summary{params: make([]paramUse, len(f.Params))}
+	selfOnly := false
+	for _, free := range f.Free {
+		if free.Var.Def == f.Self.Def {
+			selfOnly = !sum.recursive && free.Var == f.Self && free.Uses == free.Calls
+			sum.recursive = true
+		}
+	}
+	for i, p := range f.Params {
+		sum.params[i] = paramUse{called: p.Calls > 0, fixed: selfOnly}
+	}
+	param := func(v *lambda.Var) *paramUse {
+		if v.Owner == f && int(v.ID) < len(f.Params) {
+			return &sum.params[v.ID]
+		}
+		return &paramUse{}
+	}
+	var visit func(g *lambda.Function)
+	visit = func(g *lambda.Function) {
+		for _, b := range g.Blocks {
+			if b.End == lambda.If || b.End == lambda.Switch {
+				param(b.Arg).tested = true
+			}
+			for _, in := range b.Code {
+				switch {
+				case in.Op == lambda.Closure:
+					sum.closures = true
+					for _, h := range in.Fns {
+						visit(h)
+					}
+				case in.Op == lambda.Call && in.Args[0] == f.Self && len(in.Args) == len(f.Params)+1:
+					for i, p := range f.Params {
+						sum.params[i].fixed = sum.params[i].fixed && in.Args[i+1] == p
+					}
+				case in.Op == lambda.Call:
+					for _, arg := range in.Args[1:] {
+						param(arg).called = true // perhaps, by the callee
+					}
+				case in.Op <= lambda.Field && in.Op != lambda.Make && in.Op != lambda.MakeMutable && in.Op > lambda.Sar, in.Op == lambda.Div, in.Op == lambda.Mod:
+					for _, arg := range in.Args {
+						param(arg).tested = true
+					}
+				}
+			}
+		}
+	}
+	if f.Size <= closureSize {
+		visit(f)
+	}
+	return sum
+}
+
+// call copies the call of args[0], and returns its result. That is nil if it never
+// returns, or if it is in tail position and has been returned.
+func (s *simplifier) call(source *lambda.Instr, args []*lambda.Var, tail, cold bool) *lambda.Var {
+	g, result := args[0].Fn, source.Dst
+	if g != nil && s.fold {
+		switch arity := len(g.Params); {
+		case len(args)-1 < arity:
+			return s.partial(g, args)
+		case len(args)-1 > arity:
+			first := s.call(&lambda.Instr{Inline: source.Inline, Dst: &lambda.Var{}}, args[:arity+1:arity+1], false, cold)
+			if first == nil {
+				return nil
+			}
+			return s.call(source, append([]*lambda.Var{first}, args[arity+1:]...), tail, cold)
+		}
+		if special := s.specialized(g, args[1:], cold); special != nil {
+			args = special
+		} else if body := s.body(source, g, args[1:], cold); body != nil {
+			return s.inlined(body, args[1:], result, tail)
+		}
+	}
+	s.size += len(args) / 2
+	return s.append(&lambda.Instr{Op: lambda.Call, Inline: source.Inline, Args: args}, result.Kind, true)
+}
+
+// partial returns the function that takes the rest of g's arguments.
+func (s *simplifier) partial(g *lambda.Function, args []*lambda.Var) *lambda.Var {
+	f := s.outline(g, args[1:])
+	f.Inline = lambda.AlwaysInline
+	s.Closures(f)
+	b := lambda.Build(f)
+	b.Finish(lambda.Return, b.Call(g.Result, args[0], slices.Concat(args[1:], f.Params)...))
+	s.finish(f)
+	return f.Self
+}
+
+// body returns the code to inline for a call of g, or nil.
+func (s *simplifier) body(call *lambda.Instr, g *lambda.Function, args []*lambda.Var, cold bool) *lambda.Function {
+	if !s.inline || s.frame.depth >= maxDepth || g.Inline == lambda.NeverInline || call.Inline == lambda.NeverInline {
+		return nil
+	}
+	if source := s.frame.source; g == s.Fn {
+		if s.unroll && s.frame.depth == 0 && source.Size <= unrollSize && call.Args[0] == source.Self && !cold {
+			return source
+		}
+		return nil
+	}
+	sum := s.summaries[g]
+	switch {
+	case sum == nil:
+		return nil
+	case g.Inline == lambda.AlwaysInline && g.Size <= 3*maxSpread:
+		return g // a wrapper, perhaps of a function that is being defined with it
+	case sum.recursive:
+		return nil
+	}
+	if g.Size > s.allowance(sum, g, args, cold) && g.Inline != lambda.AlwaysInline && call.Inline != lambda.AlwaysInline || !sum.once && g.Size > tinySize && s.full() {
+		return nil
+	}
+	sum.once = false
+	return g
+}
+
+const maxSpread = 8
+
+// full reports whether the output may grow no more. The main function has no limit
+// but that of each thing that it inlines.
+func (s *simplifier) full() bool { return s.size > maxSize && (s.Fn.Self != nil || s.frame.depth > 2) }
+
+// allowance returns the size up to which g is worth inlining here.
+func (s *simplifier) allowance(sum *summary, g *lambda.Function, args []*lambda.Var, cold bool) int {
+	size := tinySize
+	often := !cold && (s.Fn.Self != nil || s.inLoop)
+	if often || sum.closures {
+		size = smallSize
+	}
+	for i, arg := range args {
+		_, _, isKnown := arg.Block()
+		if arg.Fn != nil && sum.params[i].called && !cold {
+			size = max(size, higherOrderSize)
+		} else if (isKnown || arg.Const != nil) && sum.params[i].tested && often {
+			size = max(size, knownArgSize)
+		}
+	}
+	switch {
+	case sum.once && !cold && g.Self.Owner.Self != nil:
+		size = closureSize
+	case sum.once && often:
+		size = max(size, onlyUseSize)
+	}
+	return size
+}
+
+// inlined copies the body of a function in place of a call.
+func (s *simplifier) inlined(body *lambda.Function, args []*lambda.Var, result *lambda.Var, tail bool) *lambda.Var {
+	if tail {
+		s.copy(body, args, s.frame.returns, s.frame.depth+1)
+		return nil
+	}
+	var returns target
+	line := s.Line
+	s.copy(body, args, &returns, s.frame.depth+1)
+	if len(returns.sites) == 0 {
+		return nil
+	}
+	if s.Line = line; result.Kind == lambda.Any {
+		result = &lambda.Var{Name: result.Name, Kind: body.Result}
+	}
+	return s.arrive(returns.sites, []*lambda.Var{result}, false)[0]
+}
+
+// A specialization is a copy of a recursive function for some arguments.
+type specialization struct {
+	of, copy *lambda.Function
+	given    []*lambda.Var // nil for a parameter that stays one
+}
+
+// arguments returns the call of the copy for args, or nil if it is not for them.
+func (sp specialization) arguments(args []*lambda.Var) []*lambda.Var {
+	call := []*lambda.Var{sp.copy.Self}
+	for i, arg := range args {
+		if sp.given[i] == nil {
+			call = append(call, arg)
+		} else if sp.given[i] != arg {
+			return nil
+		}
+	}
+	return call
+}
+
+// specialized returns a call of a copy of g in which the functions among args are
+// known, or nil if g gains nothing by that.
+func (s *simplifier) specialized(g *lambda.Function, args []*lambda.Var, cold bool) []*lambda.Var {
+	for _, sp := range s.special {
+		if sp.of == g {
+			if call := sp.arguments(args); call != nil {
+				return call
+			}
+		}
+	}
+	sum := s.summaries[g]
+	if sum == nil || !sum.recursive || cold || g.Size > higherOrderSize || g.Inline == lambda.NeverInline || s.frame.depth >= maxDepth/2 || s.full() {
+		return nil
+	}
+	sp, left := specialization{of: g, given: make([]*lambda.Var, len(args))}, len(args)
+	for i, arg := range args {
+		if arg.Fn != nil && sum.params[i].fixed && sum.params[i].called && left > 1 {
+			sp.given[i] = arg
+			left--
+		}
+	}
+	if left == len(args) {
+		return nil
+	}
+	sp.copy = s.outline(g, sp.given)
+	s.Closures(sp.copy)
+	values, params := slices.Clone(sp.given), sp.copy.Params
+	for i, v := range values {
+		if v == nil {
+			values[i], params = params[0], params[1:]
+		}
+	}
+	s.special = append(s.special, sp)
+	s.frame.depth++
+	s.function(sp.copy, g, values)
+	s.frame.depth--
+	s.special = s.special[:len(s.special)-1]
+	s.size += sp.copy.Size
+	return sp.arguments(args)
+}

@@ -1,0 +1,206 @@
+package optimize
+
+import (
+	"slices"
+
+	"github.com/graft/graft/internal/compiler/lambda"
+	"github.com/graft/graft/internal/machine/heap"
+)
+
+// loopify turns the calls that f makes of itself in tail position into jumps.
+func loopify(f *lambda.Function) bool {
+	var header *lambda.Block
+	for _, b := range f.Blocks {
+		call := b.TailCall()
+		if call == nil || call.Args[0] != f.Self || len(call.Args) != len(f.Params)+1 {
+			continue
+		}
+		header = f.Entry
+		b.Code, b.End, b.Arg, b.Edges = b.Code[:len(b.Code)-1], lambda.Jump, nil, []lambda.Edge{{To: header, Args: call.Args[1:]}}
+	}
+	if header == nil {
+		return false
+	}
+	r := renaming{f: f}
+	for _, p := range f.Params {
+		header.Params = append(header.Params, f.NewVar(p.Name, p.Kind))
+		r.add(p, header.Params[len(header.Params)-1])
+	}
+	r.apply()
+	f.Entry = &lambda.Block{End: lambda.Jump, Edges: []lambda.Edge{{To: header, Args: slices.Clone(f.Params)}}}
+	return true
+}
+
+// isLocal reports whether b's own code and end have all the uses of v.
+func isLocal(b *lambda.Block, v *lambda.Var) bool {
+	uses := int32(0)
+	b.AllOperands(func(p **lambda.Var) {
+		if *p == v {
+			uses++
+		}
+	})
+	return uses == v.Uses
+}
+
+// skipEmptyBlocks sends the edges into a block that only jumps straight to its target.
+func skipEmptyBlocks(f *lambda.Function) (changed bool) {
+	empty := make([]bool, len(f.Blocks))
+	for _, b := range f.Blocks {
+		empty[b.Index] = len(b.Code) == 0 && b.End == lambda.Jump && !b.IsHeader() && len(b.Params) <= 8 &&
+			!slices.ContainsFunc(b.Params, func(p *lambda.Var) bool { return !isLocal(b, p) })
+	}
+	for _, b := range slices.Backward(f.Blocks) {
+		for i, e := range b.Edges {
+			if !empty[e.To.Index] || b.End == lambda.Try {
+				continue
+			}
+			next := e.To.Edges[0]
+			b.Edges[i], changed = lambda.Edge{To: next.To, Args: slices.Clone(next.Args)}, true
+			for j, arg := range next.Args {
+				if k := slices.Index(e.To.Params, arg); k >= 0 {
+					b.Edges[i].Args[j] = e.Args[k]
+				}
+			}
+		}
+	}
+	return changed
+}
+
+// testedParam returns the position of the parameter that the small block b branches
+// on or returns, or -1.
+func testedParam(b *lambda.Block) int {
+	const maxCode, maxEdges = 3, 12
+	if len(b.Preds) < 2 || b.IsHeader() || len(b.Code) > maxCode || len(b.Edges) > maxEdges || b.Arg == nil || b.End == lambda.Raise ||
+		slices.ContainsFunc(b.Code, func(in *lambda.Instr) bool { return !in.Movable() || in.Op == lambda.Closure || in.Allocates() }) {
+		return -1
+	}
+	v := b.Arg
+	for b.End != lambda.Return && v.Def != nil && slices.Contains(b.Code, v.Def) && lambda.AllConstant(v.Def.Args[1:]) {
+		v = v.Def.Args[0]
+	}
+	return slices.Index(b.Params, v)
+}
+
+// threadJumps gives a copy of a small block to each edge that passes it a value
+// which decides its branch. The next round folds the copies away.
+func threadJumps(f *lambda.Function) {
+	repairs := map[*lambda.Var]*variable{}
+	changed := false
+	for _, b := range f.Blocks {
+		i := testedParam(b)
+		if i < 0 || len(repairs)*len(f.Blocks) > maxRepair {
+			continue
+		}
+		for _, p := range b.Preds {
+			arg := p.Edge().Args[i]
+			_, _, isKnown := arg.Block()
+			decides := isKnown || arg.Const != nil || arg.Def != nil && arg.Def.Op >= lambda.Eq && arg.Def.Op <= lambda.Cmp
+			if b.End == lambda.Return && len(b.Code) == 0 || b.End != lambda.Return && decides {
+				p.Edge().To, changed = duplicate(f, b, repairs), true
+			}
+		}
+	}
+	if !changed {
+		return
+	}
+	f.Order()
+	if len(repairs) == 0 {
+		return
+	}
+	reaching := func(b *lambda.Block) func(*lambda.Var) *lambda.Var {
+		return func(v *lambda.Var) *lambda.Var {
+			if x := repairs[v]; x != nil {
+				return x.after(b)
+			}
+			return v
+		}
+	}
+	// Finding values adds to the edges, so it must be over before they are rewritten.
+	for _, b := range f.Blocks {
+		find := reaching(b)
+		rename(b, func(v *lambda.Var) *lambda.Var { find(v); return v })
+	}
+	for _, b := range f.Blocks {
+		rename(b, reaching(b))
+	}
+	dropSameParams(f)
+}
+
+// duplicate returns a copy of b, and notes in repairs what both define for later blocks.
+func duplicate(f *lambda.Function, b *lambda.Block, repairs map[*lambda.Var]*variable) *lambda.Block {
+	c := &lambda.Block{End: b.End, Arg: b.Arg, Values: b.Values, Rare: b.Rare}
+	copies := map[*lambda.Var]*lambda.Var{}
+	fresh := func(v *lambda.Var) *lambda.Var {
+		copies[v] = f.NewVar(v.Name, v.Kind)
+		if !isLocal(b, v) {
+			if repairs[v] == nil {
+				repairs[v] = newVariable(f, v)
+				repairs[v].atEnd[b] = v
+			}
+			repairs[v].atEnd[c] = copies[v]
+		}
+		return copies[v]
+	}
+	for _, p := range b.Params {
+		c.Params = append(c.Params, fresh(p))
+	}
+	for _, in := range b.Code {
+		again := *in
+		again.Args, again.Dst = slices.Clone(in.Args), fresh(in.Dst)
+		again.Dst.Def, c.Code = &again, append(c.Code, &again)
+	}
+	for _, e := range b.Edges {
+		c.Edges = append(c.Edges, lambda.Edge{To: e.To, Args: slices.Clone(e.Args)})
+	}
+	c.AllOperands(func(v **lambda.Var) {
+		if to := copies[*v]; to != nil {
+			*v = to
+		}
+	})
+	return c
+}
+
+// spreadParams passes the fields of a block in place of the block, where every edge
+// builds one of the same shape for the purpose. It is rebuilt after the join, which
+// the next round undoes unless it is needed whole.
+func spreadParams(f *lambda.Function) {
+	for _, b := range f.Blocks {
+		for i := 0; i < len(b.Params) && len(b.Preds) > 1; i++ {
+			tag, size, ok := commonShape(b, i)
+			if !ok {
+				continue
+			}
+			whole := b.Params[i]
+			whole.Def = &lambda.Instr{Op: lambda.Make, Aux: int32(tag), Dst: whole}
+			kind := lambda.Any
+			if tag == heap.FloatArrayTag {
+				kind, whole.Def.Kind = lambda.Float, lambda.Float
+			}
+			for range size {
+				whole.Def.Args = append(whole.Def.Args, f.NewVar("", kind))
+			}
+			b.Params = slices.Concat(b.Params[:i], whole.Def.Args, b.Params[i+1:])
+			b.Code = slices.Insert(b.Code, 0, whole.Def)
+			for _, p := range b.Preds {
+				args := p.Edge().Args
+				_, fields, _ := args[i].Block()
+				p.Edge().Args = slices.Concat(args[:i], fields, args[i+1:])
+			}
+			i += size - 1
+		}
+	}
+}
+
+func commonShape(b *lambda.Block, i int) (tag heap.Tag, size int, ok bool) {
+	const maxParams = 12
+	built := false
+	for j, p := range b.Preds {
+		arg := p.Edge().Args[i]
+		t, fields, isKnown := arg.Block()
+		if !isKnown || j > 0 && (t != tag || len(fields) != size) || arg.Const == nil && (arg.Uses > 1 || arg.Owner != b.Params[i].Owner) {
+			return 0, 0, false
+		}
+		tag, size, built = t, len(fields), built || arg.Const == nil
+	}
+	return tag, size, built && size <= maxSpread && len(b.Params)+size <= maxParams && tag != heap.ExceptionTag
+}

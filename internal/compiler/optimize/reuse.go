@@ -1,0 +1,133 @@
+package optimize
+
+import "github.com/graft/graft/internal/compiler/lambda"
+
+// An operation identifies a computation, so that an earlier result can stand for it.
+type operation struct {
+	op     lambda.Op
+	kind   lambda.Kind
+	aux    int32
+	memory int // zero if it reads nothing that can change
+	a, b   operand
+}
+
+// An operand is a variable, or else an integer.
+type operand struct {
+	v *lambda.Var
+	n int64
+}
+
+func operandOf(v *lambda.Var) operand {
+	if n, ok := v.Int(); ok {
+		return operand{n: n}
+	}
+	return operand{v: v}
+}
+
+// A result holds in the blocks that its node dominates.
+type result struct {
+	v    *lambda.Var
+	node *node
+}
+
+// reach bounds the walks up the dominators, which keeps them linear.
+const reach = 24
+
+// commonDominator returns a block that dominates both. If the nearest is far, it
+// returns a root, where nothing is known.
+func commonDominator(a, b *node) *node {
+	for range 4 * reach {
+		if a == b {
+			return a
+		}
+		if a.depth < b.depth {
+			a, b = b, a
+		}
+		if a = a.parent; a == nil {
+			break
+		}
+	}
+	return &node{}
+}
+
+// operationOf returns what identifies in, if its result can be reused.
+func (s *simplifier) operationOf(in *lambda.Instr) (op operation, ok bool) {
+	op = operation{op: in.Op, kind: in.Kind, aux: in.Aux}
+	switch in.Op {
+	case lambda.Make, lambda.MakeMutable:
+		return op, false
+	case lambda.Get, lambda.Load, lambda.LoadByte:
+		op.memory = s.memory + 1
+	case lambda.Check:
+	default:
+		if !in.Movable() {
+			return op, false
+		}
+	}
+	if op.a = operandOf(in.Args[0]); len(in.Args) > 1 {
+		op.b = operandOf(in.Args[1])
+	}
+	return op, s.reuse
+}
+
+func (s *simplifier) remember(op operation, v *lambda.Var) {
+	if s.known == nil {
+		s.known = map[operation]result{}
+	}
+	s.known[op] = result{v, s.node}
+}
+
+func (s *simplifier) recall(op operation) *lambda.Var {
+	r, ok := s.known[op]
+	for n := s.node; ok && n != nil && n.depth >= r.node.depth && s.node.depth-n.depth < reach; n = n.parent {
+		if n == r.node {
+			return r.v
+		}
+	}
+	return nil
+}
+
+// forget notes that memory may have changed.
+func (s *simplifier) forget() {
+	s.versions++
+	s.memory = s.versions
+}
+
+// append adds in to the output, unless its result is known.
+func (s *simplifier) append(in *lambda.Instr, result lambda.Kind, hasResult bool) (v *lambda.Var) {
+	op, reusable := s.operationOf(in)
+	if reusable {
+		if v = s.recall(op); v != nil {
+			return v
+		}
+	}
+	if s.size++; hasResult {
+		v = s.Append(in, result)
+	} else {
+		s.Do(in)
+		v = unit
+	}
+	switch {
+	case reusable:
+		s.remember(op, v)
+	case in.Op == lambda.Set && s.reuse:
+		s.forget()
+		read := lambda.Instr{Op: lambda.Get, Kind: flatness(in.Kind), Aux: in.Aux, Args: in.Args[:1]}
+		op, _ = s.operationOf(&read)
+		s.remember(op, in.Args[1])
+	case !in.Removable():
+		s.forget()
+	}
+	return v
+}
+
+// unit stands for the result of what has none.
+var unit = &lambda.Var{Kind: lambda.Int, Const: &lambda.Const{}}
+
+// flatness returns the Kind of the Get that reads what a Set or a Load of some Kind touches.
+func flatness(k lambda.Kind) lambda.Kind {
+	if k == lambda.Float {
+		return k
+	}
+	return lambda.Any
+}

@@ -1,0 +1,310 @@
+package translate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/graft/graft/internal/compiler/lambda"
+	"github.com/graft/graft/internal/compiler/matrix"
+	"github.com/graft/graft/internal/compiler/typed"
+	"github.com/graft/graft/internal/compiler/types"
+)
+
+// A decision compiles a match to a tree of tests. A tree repeats the rows that do not
+// care about a test, and so can be exponential: where that would copy too many,
+// the later rows are tried after the earlier ones have failed.
+type decision struct {
+	*Translator
+	actions []action
+	parts   []*lambda.Var // the value and what has been read of it
+	copies  int           // how many more rows may be copied
+}
+
+// decide emits the tests of v that lead to actions. otherwise is nil if some row must match.
+func (t *Translator) decide(actions []action, rows []matrix.Row, v *lambda.Var, otherwise *lambda.Block) {
+	d := &decision{t, actions, []*lambda.Var{v}, 64 + 8*len(rows)}
+	d.compile(rows, []int{0}, otherwise)
+}
+
+func (d *decision) fail(otherwise *lambda.Block) {
+	if otherwise == nil {
+		d.Finish(lambda.Unreachable, nil)
+	} else {
+		d.Jump(otherwise)
+	}
+}
+
+// compile emits the tests of rows, whose columns stand for the given parts.
+func (d *decision) compile(rows []matrix.Row, cols []int, otherwise *lambda.Block) {
+	for len(rows) > 0 {
+		col := rows[0].FirstTest()
+		if col < 0 {
+			if !d.succeed(rows[0], cols) {
+				return
+			}
+			rows = rows[1:]
+			continue
+		}
+		if n := d.testable(rows, col); n < len(rows) {
+			later := &lambda.Block{}
+			d.test(matrix.Simplify(rows[:n], col, cols[col]), col, cols, later)
+			d.Block, rows = later, rows[n:]
+			continue
+		}
+		d.test(matrix.Simplify(rows, col, cols[col]), col, cols, otherwise)
+		return
+	}
+	d.fail(otherwise)
+}
+
+// testable returns how many rows should share one test of a column.
+func (d *decision) testable(rows []matrix.Row, col int) int {
+	top := func(r matrix.Row) *typed.Pattern {
+		p := r.Cols[col]
+		for p.Kind == typed.BindPattern || p.Kind == typed.OrPattern && len(p.Args) > 0 {
+			p = p.Args[0]
+		}
+		return p
+	}
+	head := top(rows[0])
+	if head.Kind == typed.TuplePattern || head.Kind == typed.RecordPattern || head.Kind == typed.LazyPattern {
+		return len(rows)
+	}
+	first, copied := -1, 0
+	for i, r := range rows {
+		switch p := top(r); {
+		case p.Kind != typed.AnyPattern:
+			if first >= 0 && i > first+d.copies {
+				return first // no need to count them all
+			}
+		case !r.Irrefutable() || d.actions[r.Case].guard != nil:
+			if copied++; first < 0 {
+				first = i
+			}
+		}
+	}
+	if cost := copied * (len(rows) - copied); cost <= d.copies {
+		d.copies -= cost
+		return len(rows)
+	}
+	return first
+}
+
+// succeed goes to the action of a row that has no test left. It reports whether
+// that has a guard, in which case code goes on where the guard is false.
+func (d *decision) succeed(r matrix.Row, cols []int) (guarded bool) {
+	a := d.actions[r.Case]
+	found := make(map[*types.Symbol]*lambda.Var, len(a.vars))
+	for b := r.Bound; b != nil; b = b.Next {
+		found[b.Sym] = d.parts[b.Value]
+	}
+	for i, p := range r.Cols {
+		for ; p.Kind == typed.BindPattern; p = p.Args[0] {
+			found[p.Sym] = d.parts[cols[i]]
+		}
+	}
+	args := make([]*lambda.Var, len(a.vars))
+	for i, s := range a.vars {
+		args[i] = found[s]
+	}
+	if a.guard == nil {
+		d.Jump(a.block, args...)
+		return false
+	}
+	for i, s := range a.vars {
+		d.bind(s, args[i])
+	}
+	next := &lambda.Block{}
+	d.branch(a.guard, d.Aside(&lambda.Block{}, func() { d.Jump(a.block, args...) }), next)
+	d.Block = next
+	return true
+}
+
+// test emits the test of one column of simplified rows.
+func (d *decision) test(rows []matrix.Row, col int, cols []int, otherwise *lambda.Block) {
+	v := d.parts[cols[col]]
+	rows = d.separateExtensions(rows, col, cols, &otherwise)
+	groups, others := matrix.Split(rows, col)
+	if len(groups) == 0 {
+		d.compile(others, slices.Concat(cols[:col], cols[col+1:]), otherwise)
+		return
+	}
+	branches := make([]branch, len(groups))
+	for i, g := range groups {
+		branches[i] = branch{g.Head, &lambda.Block{}}
+	}
+	rest := otherwise
+	if k := groups[0].Head.Constructor; k != nil && k.Owner != nil && len(groups) == len(k.Owner.Constructors) {
+		rest, others = nil, nil
+	} else if len(others) > 0 {
+		rest = &lambda.Block{}
+	}
+	reached := d.dispatch(v, branches, rest)
+	for i, g := range groups {
+		d.Block = branches[i].block
+		d.compile(g.Rows, slices.Concat(cols[:col], d.read(v, g, col), cols[col+1:]), otherwise)
+	}
+	if reached && len(others) > 0 {
+		d.Block = rest
+		d.compile(others, slices.Concat(cols[:col], cols[col+1:]), otherwise)
+	}
+}
+
+// separateExtensions returns the first rows, which test for one extension
+// constructor, and makes the others what is tried next. Two names may be of the same
+// constructor, so failing after one does not rule out another.
+func (d *decision) separateExtensions(rows []matrix.Row, col int, cols []int, otherwise **lambda.Block) []matrix.Row {
+	if len(rows) == 0 || rows[0].Cols[col].Constructor == nil || rows[0].Cols[col].Constructor.Extension == nil {
+		return rows
+	}
+	key := matrix.KeyOf(rows[0].Cols[col])
+	n := slices.IndexFunc(rows, func(r matrix.Row) bool { return matrix.KeyOf(r.Cols[col]) != key })
+	if n < 0 {
+		return rows
+	}
+	last := *otherwise
+	*otherwise = d.Aside(&lambda.Block{}, func() { d.compile(rows[n:], cols, last) })
+	return rows[:n]
+}
+
+// read returns the parts of v that a group's rows look at.
+func (d *decision) read(v *lambda.Var, g matrix.Group, col int) []int {
+	head := g.Head
+	cols := make([]int, len(head.Args))
+	for i := range cols {
+		j := slices.IndexFunc(g.Rows, func(r matrix.Row) bool { return r.Cols[col+i].Kind != typed.AnyPattern })
+		if j < 0 && head.Kind != typed.LazyPattern {
+			continue
+		}
+		// A GADT's equation may make a type more precise in one row than in others.
+		kind := d.kind(g.Rows[max(j, 0)].Cols[col+i].Type)
+		if slices.ContainsFunc(g.Rows, func(r matrix.Row) bool { t := r.Cols[col+i].Type; return t == nil || d.kind(t) != kind }) {
+			kind = lambda.Any
+		}
+		var part *lambda.Var
+		switch k := head.Constructor; {
+		case head.Kind == typed.RecordPattern:
+			part = d.field(v, head.Record.Fields[i], kind)
+		case head.Kind == typed.LazyPattern:
+			part = d.force(v, kind)
+		case head.Kind == typed.ArrayPattern:
+			part = d.Append(&lambda.Instr{Op: lambda.Load, Kind: kind.Element(), Args: []*lambda.Var{v, lambda.IntConst(i)}}, kind)
+		case head.Kind == typed.VariantPattern:
+			part = d.Field(v, 1, kind)
+		case k == nil:
+			part = d.Field(v, i, kind)
+		case isTransparent(k):
+			part = v
+		default:
+			part = d.Field(v, firstArg(k)+i, kind)
+		}
+		cols[i], d.parts = len(d.parts), append(d.parts, part)
+	}
+	return cols
+}
+
+// A branch is where a value that fits head goes.
+type branch struct {
+	head  *typed.Pattern
+	block *lambda.Block
+}
+
+// dispatch ends the block by going to the branch that v fits, or to rest, which is
+// nil if one must fit. It reports whether rest can be reached.
+func (d *decision) dispatch(v *lambda.Var, branches []branch, rest *lambda.Block) bool {
+	head := branches[0].head
+	switch k := head.Constructor; {
+	case head.Kind == typed.ConstantPattern && head.Constant.Shape == types.IntShape:
+		d.switchOn(v, branches, rest)
+	case head.Kind == typed.ConstantPattern:
+		d.search(v, slices.SortedFunc(slices.Values(branches), compareConstants), rest)
+	case head.Kind == typed.ArrayPattern:
+		d.switchOn(d.Test(lambda.Length, lambda.Int, v), branches, rest)
+	case head.Kind == typed.VariantPattern:
+		d.split(v, branches, rest, -1, -1, func() *lambda.Var { return d.Field(v, 0, lambda.Int) })
+	case k != nil && k.Extension != nil:
+		if len(head.Args) > 0 {
+			v = d.Field(v, 0, lambda.NoFloat)
+		}
+		d.choose(d.Test(lambda.Eq, lambda.Int, v, d.variable(k.Extension)), branches[0].block, rest)
+	case k != nil && len(k.Owner.Constructors) > 1:
+		d.split(v, branches, rest, k.Owner.Constants, len(k.Owner.Constructors)-k.Owner.Constants, func() *lambda.Var { return d.Test(lambda.Tag, lambda.Int, v) })
+	default:
+		d.Jump(branches[0].block)
+		return false
+	}
+	return true
+}
+
+func (d *decision) choose(cond *lambda.Var, then, otherwise *lambda.Block) {
+	if otherwise == nil {
+		d.Jump(then)
+	} else {
+		d.If(cond, then, otherwise)
+	}
+}
+
+// split dispatches on a variant that has so many constant constructors and others,
+// or -1 if that is not known. tag returns what tells the others apart.
+func (d *decision) split(v *lambda.Var, branches []branch, rest *lambda.Block, constants, blocks int, tag func() *lambda.Var) {
+	var sides [2][]branch
+	for _, b := range branches {
+		side := min(len(b.head.Args), 1)
+		sides[side] = append(sides[side], b)
+	}
+	var targets [2]*lambda.Block
+	for side, count := range []int{constants, blocks} {
+		if targets[side] = rest; len(sides[side]) == count {
+			targets[side] = nil
+		}
+		if others := targets[side]; len(sides[side]) > 0 {
+			targets[side] = d.Aside(&lambda.Block{}, func() {
+				if side == 0 {
+					d.switchOn(v, sides[side], others)
+				} else {
+					d.switchOn(tag(), sides[side], others)
+				}
+			})
+		}
+	}
+	if targets[0] == nil {
+		d.Jump(targets[1])
+	} else {
+		d.choose(d.Test(lambda.IsInt, lambda.Int, v), targets[0], targets[1])
+	}
+}
+
+func (d *decision) switchOn(v *lambda.Var, branches []branch, rest *lambda.Block) {
+	number := func(b branch) int64 { return matrix.KeyOf(b.head).Int }
+	var edges []lambda.Edge
+	for _, b := range slices.SortedFunc(slices.Values(branches), func(a, b branch) int { return cmp.Compare(number(a), number(b)) }) {
+		d.Block.Values, edges = append(d.Block.Values, number(b)), append(edges, lambda.Edge{To: b.block})
+	}
+	if rest != nil {
+		edges = append(edges, lambda.Edge{To: rest})
+	}
+	d.Finish(lambda.Switch, v, edges...)
+}
+
+func compareConstants(a, b branch) int {
+	x, y := a.head.Constant, b.head.Constant
+	return cmp.Or(cmp.Compare(x.Int, y.Int), cmp.Compare(x.Float, y.Float), cmp.Compare(x.Text, y.Text))
+}
+
+// search dispatches on a string or a boxed number, among sorted constants.
+func (d *decision) search(v *lambda.Var, branches []branch, rest *lambda.Block) {
+	kind := lambda.Kind(branches[0].head.Constant.Shape)
+	// Testing a string for equality with a constant is many times cheaper than ordering it.
+	if limit := 4; len(branches) > limit && (kind != lambda.String || len(branches) > 8*limit) {
+		low, high := branches[:len(branches)/2], branches[len(branches)/2:]
+		d.Unless(d.Test(lambda.Lt, kind, v, constant(high[0].head.Constant)), d.Aside(&lambda.Block{}, func() { d.search(v, high, rest) }))
+		d.search(v, low, rest)
+		return
+	}
+	for _, b := range branches {
+		next := &lambda.Block{}
+		d.If(d.Test(lambda.Eq, kind, v, constant(b.head.Constant)), b.block, next)
+		d.Block = next
+	}
+	d.fail(rest)
+}

@@ -1,0 +1,147 @@
+package translate
+
+import (
+	"slices"
+
+	"github.com/graft/graft/internal/compiler/lambda"
+	"github.com/graft/graft/internal/compiler/typed"
+	"github.com/graft/graft/internal/machine/heap"
+)
+
+func isFunction(b *typed.Binding) bool {
+	_, ok := b.Value.(*typed.Function)
+	return ok && b.Pattern.Variable() != nil
+}
+
+// define emits the bindings of a let, or puts them off if the mode allows.
+func (t *Translator) define(d *typed.Define) {
+	allFunctions := !slices.ContainsFunc(d.Bindings, func(b *typed.Binding) bool { return !isFunction(b) })
+	allVariables := !slices.ContainsFunc(d.Bindings, func(b *typed.Binding) bool { return b.Pattern.Variable() == nil })
+	c := t.context
+	switch {
+	case t.mode == inLibrary && allVariables:
+		t.putOff(d, func() { t.inPrelude(c, func() { t.defineNow(d, allFunctions) }) })
+	case t.mode == inFunctor && allFunctions && t.strict == 0:
+		place := t.Closures()
+		t.putOff(d, func() {
+			outer := t.context
+			t.context = c
+			place.SetFns(t.functions(d.Bindings))
+			t.context = outer
+		})
+	default:
+		t.defineNow(d, allFunctions)
+	}
+}
+
+// putOff binds d's variables to values that run emit when one is first read.
+func (t *Translator) putOff(d *typed.Define, emit func()) {
+	for _, b := range d.Bindings {
+		t.scope.names[b.Pattern.Sym] = &value{force: emit}
+	}
+}
+
+// assign gives a binding's variable its value. It may have been put off.
+func (t *Translator) assign(b *typed.Binding, v *lambda.Var) *value {
+	if x, ok := t.scope.names[b.Pattern.Sym].(*value); ok && x.force != nil {
+		return t.set(x, v)
+	}
+	t.bind(b.Pattern.Sym, v)
+	return t.scope.names[b.Pattern.Sym].(*value)
+}
+
+func (t *Translator) defineNow(d *typed.Define, allFunctions bool) {
+	switch {
+	case allFunctions:
+		t.Closures(t.functions(d.Bindings)...)
+	case d.Rec:
+		t.recursiveValues(d.Bindings)
+	default:
+		for _, b := range d.Bindings {
+			if v := t.bound(b); b.Pattern.Variable() != nil {
+				t.assign(b, v)
+			} else {
+				t.destructure(b.Pattern, v, b.Total, b.Pattern.Loc)
+			}
+		}
+	}
+}
+
+// bound returns the right side of a binding.
+func (t *Translator) bound(b *typed.Binding) *lambda.Var {
+	path := t.path
+	defer func() { t.path = path }()
+	if s := b.Pattern.Variable(); s != nil && t.once {
+		t.path = t.within(s.Name)
+	}
+	return t.local(b.Value)
+}
+
+// local returns an expression that stands in a definition.
+func (t *Translator) local(e typed.Expr) *lambda.Var {
+	once, mode := t.once, t.mode
+	t.once, t.mode = false, eager
+	v := t.value(e)
+	t.once, t.mode = once, mode
+	return v
+}
+
+// recursiveValues emits a let rec that has more than functions. A block is
+// allocated first and filled later; a computed function is called through a cell.
+func (t *Translator) recursiveValues(bindings []*typed.Binding) {
+	var functions, plain []*typed.Binding
+	var finish []func()
+	for _, b := range bindings {
+		if isFunction(b) {
+			functions = append(functions, b)
+			continue
+		}
+		tag, size, computed := t.allocation(typed.Allocation(b.Value))
+		switch {
+		case computed:
+			c := &cell{&value{v: t.Allocate(lambda.MakeMutable, 0, lambda.Unit())}}
+			t.assign(b, t.reify(c, nil, b.Pattern.Loc))
+			finish = append(finish, func() { t.Set(c.box.v, 0, t.bound(b)) })
+		case size > 0:
+			dummy := t.Prim("caml_alloc_dummy", lambda.NoFloat, lambda.IntConst(int(tag)), lambda.IntConst(size))
+			t.assign(b, dummy)
+			finish = append(finish, func() { t.Prim("caml_update_dummy", lambda.Int, dummy, t.bound(b)) })
+		default:
+			plain = append(plain, b)
+		}
+	}
+	for _, b := range plain {
+		t.assign(b, t.bound(b))
+	}
+	t.Closures(t.functions(functions)...)
+	for _, f := range finish {
+		f()
+	}
+}
+
+// allocation returns the block that e builds, or reports that it makes a function.
+func (t *Translator) allocation(e typed.Expr) (tag heap.Tag, size int, function bool) {
+	switch e := e.(type) {
+	case *typed.Function:
+		return 0, 0, true
+	case *typed.Apply:
+		return 0, 1, slices.Contains(e.Args, nil)
+	case *typed.Lazy:
+		return heap.LazyTag, 2, false
+	case *typed.Tuple:
+		return 0, len(e.Parts), false
+	case *typed.Array:
+		return 0, len(e.Elems), false
+	case *typed.Variant:
+		if e.Arg != nil {
+			return 0, 2, false
+		}
+	case *typed.Construct:
+		if len(e.Args) > 0 {
+			return constructorTag(e.Constructor), firstArg(e.Constructor) + len(e.Args), false
+		}
+	case *typed.Record:
+		return recordTag(e.Decl), firstField(e.Decl) + len(e.Fields), false
+	}
+	return 0, 0, false
+}

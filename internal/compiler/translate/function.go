@@ -1,0 +1,193 @@
+package translate
+
+import (
+	"slices"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/compiler/lambda"
+	"github.com/graft/graft/internal/compiler/typed"
+	"github.com/graft/graft/internal/compiler/types"
+)
+
+// inFunction emits the body of f.
+func (t *Translator) inFunction(f *lambda.Function, body func()) {
+	outer := t.context
+	t.Builder, t.once, t.mode = lambda.Build(f), false, eager
+	body()
+	t.context = outer
+}
+
+func (t *Translator) newFunction(name string) *lambda.Function {
+	f := lambda.NewFunction(name, t.Line)
+	t.Fn.Bind(f)
+	return f
+}
+
+// closure returns a function that the compiler makes up.
+func (t *Translator) closure(name string, arity int, body func(params []*lambda.Var) *lambda.Var) *lambda.Var {
+	var curried func(params []*lambda.Var) *lambda.Var
+	curried = func(params []*lambda.Var) *lambda.Var {
+		if len(params) == arity {
+			return body(params)
+		}
+		f := t.newFunction(name)
+		for range min(arity-len(params), lambda.MaxArity) {
+			params = append(params, f.NewParam("", lambda.Any))
+		}
+		t.inFunction(f, func() { t.Finish(lambda.Return, curried(params)) })
+		t.Closures(f)
+		return f.Self
+	}
+	return curried(nil)
+}
+
+// functions translates bindings of functions, which may be recursive.
+func (t *Translator) functions(bindings []*typed.Binding) (all []*lambda.Function) {
+	values := make([]*value, len(bindings))
+	for i, b := range bindings {
+		values[i] = t.assign(b, t.newFunction(b.Pattern.Sym.Name).Self)
+		if e := b.Value.(*typed.Function); e.TailModCons && len(e.Params)+2 <= lambda.MaxArity {
+			values[i].twin = t.keep(t.newFunction(b.Pattern.Sym.Name + "_into").Self)
+		}
+	}
+	path := t.path
+	for i, b := range bindings {
+		t.path = t.within(b.Pattern.Sym.Name)
+		all = append(all, t.function(values[i].v.Fn, b.Value.(*typed.Function), values[i].twin != nil)...)
+		if twin := values[i].twin; twin != nil {
+			all = append(all, t.storingTwin(twin.v.Fn, b.Value.(*typed.Function)))
+		}
+		t.path = path
+	}
+	return all
+}
+
+// maxSpread is the size of the largest tuple that is passed as its parts.
+const maxSpread = 8
+
+// function fills f, and returns it along with any function that it needs. If the
+// only parameter is a tuple, f just passes its parts on, and is always inlined.
+func (t *Translator) function(f *lambda.Function, e *typed.Function, modCons bool) []*lambda.Function {
+	f.Line, f.Inline = e.Loc.Start().Line(), lambda.Inlining(e.Inline)
+	tuple := e.Params[0].Pattern
+	if len(e.Params) > 1 || tuple.Kind != typed.TuplePattern || len(tuple.Args) > maxSpread || e.Params[0].Default != nil || f.Name == anonymous {
+		t.inFunction(f, func() { t.params(e, nil, destination{modCons: modCons}) })
+		return []*lambda.Function{f}
+	}
+	worker := t.newFunction(f.Name)
+	worker.Line, worker.Inline, f.Inline = f.Line, f.Inline, lambda.AlwaysInline
+	t.inFunction(f, func() {
+		whole := f.NewParam("", lambda.NoFloat)
+		var parts []*lambda.Var
+		for i, p := range tuple.Args {
+			worker.NewParam("", t.kind(p.Type))
+			parts = append(parts, t.Field(whole, i, worker.Params[i].Kind))
+		}
+		t.Finish(lambda.Return, t.Call(t.kind(e.Body.Base().Type), worker.Self, parts...))
+	})
+	t.inFunction(worker, func() {
+		t.params(e, []*lambda.Var{t.Make(0, slices.Clone(worker.Params)...)}, destination{modCons: modCons})
+	})
+	return []*lambda.Function{f, worker}
+}
+
+const anonymous = "fun"
+
+// params gives the current function the parameters of e that have no value yet, and its body.
+func (t *Translator) params(e *typed.Function, values []*lambda.Var, to destination) {
+	for _, p := range e.Params[len(values):] {
+		if len(t.Fn.Params) == lambda.MaxArity {
+			rest := t.newFunction(t.Fn.Name)
+			t.inFunction(rest, func() { t.params(e, values, to) })
+			t.Closures(rest)
+			t.Finish(lambda.Return, rest.Self)
+			return
+		}
+		values = append(values, t.Fn.NewParam("", t.kind(p.Type)))
+	}
+	for i, p := range e.Params {
+		v := values[i]
+		if p.Default != nil {
+			join := t.NewBlock(t.kind(p.Pattern.Type))
+			given := t.Aside(&lambda.Block{}, func() { t.Jump(join, t.Field(v, 0, join.Params[0].Kind)) })
+			t.Unless(t.Test(lambda.IsInt, lambda.Int, v), given)
+			t.Join(join, t.value(p.Default))
+			v = join.Params[0]
+		}
+		t.destructure(p.Pattern, v, p.Total, p.Pattern.Loc)
+	}
+	if to.block == nil {
+		t.Fn.Result = t.kind(e.Body.Base().Type)
+	}
+	t.into(e.Body, to)
+}
+
+// apply emits a call, and returns its result.
+func (t *Translator) apply(e *typed.Apply) *lambda.Var {
+	if slices.Contains(e.Args, nil) {
+		return t.applyPartly(e)
+	}
+	var callee entry
+	if id, ok := e.Fn.(*typed.Ident); ok {
+		callee = t.resolve(id.Sym)
+	}
+	var f *lambda.Var
+	args := make([]*lambda.Var, len(e.Args))
+	if p, ok := callee.(primitive); ok && p.Arity > 0 && p.Arity <= len(args) {
+		t.values(args[p.Arity:], e.Args[p.Arity:])
+		t.values(args[:p.Arity], e.Args[:p.Arity])
+		t.at(e)
+		if f, args = t.primitive(p, e.Fn.Base().Type, e.Loc, args[:p.Arity:p.Arity]), args[p.Arity:]; len(args) == 0 {
+			return f
+		}
+	} else {
+		t.values(args, e.Args)
+		if c, ok := callee.(*cell); ok {
+			f = t.current(c)
+		} else {
+			f = t.value(e.Fn)
+		}
+	}
+	t.at(e)
+	result := t.Call(t.kind(e.Type), f, args...)
+	result.Def.Inline = lambda.Inlining(e.Inline)
+	return result
+}
+
+// applyPartly returns a function of the arguments that a call leaves out. As in
+// ocamlc, those before the first of them are applied at once, unless they are all optional.
+func (t *Translator) applyPartly(e *typed.Apply) *lambda.Var {
+	first := slices.Index(e.Args, nil)
+	args := make([]*lambda.Var, len(e.Args))
+	var f *lambda.Var
+	if typ := t.w.Expand(e.Fn.Base().Type); first > 0 && !t.allOptional(typ, first) {
+		f = t.apply(&typed.Apply{Node: typed.Node{Loc: e.Loc}, Fn: e.Fn, Args: e.Args[:first]})
+	} else {
+		f, first = t.value(e.Fn), 0
+	}
+	for i := len(args) - 1; i >= first; i-- {
+		if e.Args[i] != nil {
+			args[i] = t.value(e.Args[i])
+		}
+	}
+	args = args[first:]
+	var holes []int
+	for i, arg := range args {
+		if arg == nil {
+			holes = append(holes, i)
+		}
+	}
+	return t.closure(anonymous, len(holes), func(params []*lambda.Var) *lambda.Var {
+		for i, hole := range holes {
+			args[hole] = params[i]
+		}
+		return t.Call(lambda.Any, f, args...)
+	})
+}
+
+func (t *Translator) allOptional(typ *types.Type, n int) bool {
+	for ; n > 0 && typ.Kind == types.Arrow && typ.Label == ast.Optional; n-- {
+		typ = t.w.Expand(typ.Args[1])
+	}
+	return n == 0
+}

@@ -1,0 +1,130 @@
+package translate
+
+import (
+	"slices"
+
+	"github.com/graft/graft/internal/compiler/lambda"
+	"github.com/graft/graft/internal/compiler/typed"
+	"github.com/graft/graft/internal/machine/heap"
+)
+
+// A function with [@tail_mod_cons] has a twin that takes a block and an index, and
+// stores its result there. Where a constructor in tail position has a call of such
+// a function as an argument, the block is built first, and the twin fills it.
+
+func (t *Translator) storingTwin(f *lambda.Function, e *typed.Function) *lambda.Function {
+	f.Line = e.Loc.Start().Line()
+	t.inFunction(f, func() {
+		t.params(e, nil, destination{modCons: true, block: f.NewParam("block", lambda.NoFloat), index: f.NewParam("index", lambda.Int)})
+	})
+	return f
+}
+
+// twinOf returns the twin of the function that e calls, or nil.
+func (t *Translator) twinOf(e *typed.Apply) *value {
+	id, ok := e.Fn.(*typed.Ident)
+	if !ok || slices.Contains(e.Args, nil) {
+		return nil
+	}
+	f, ok := t.resolve(id.Sym).(*value)
+	if !ok {
+		return nil
+	}
+	if f.force != nil {
+		f.force()
+	}
+	if f.twin == nil || len(f.v.Fn.Params) != len(e.Args) {
+		return nil
+	}
+	return f.twin
+}
+
+// calls counts the calls in e that could fill a hole. One with [@tailcall] counts for many.
+func (t *Translator) calls(e typed.Expr) (n int) {
+	add := func(e typed.Expr) { n += t.calls(e) }
+	if call, ok := e.(*typed.Apply); ok {
+		// A local function is not in scope yet, and cannot be the recursive one.
+		if id, ok := call.Fn.(*typed.Ident); !ok || id.Sym.Parent != nil || t.scope.find(id.Sym) == nil || t.twinOf(call) == nil {
+			return 0
+		}
+		if call.Tail {
+			return 1 << 20
+		}
+		return 1
+	}
+	if _, _, parts := t.blockParts(e); !typed.Results(e, add) {
+		for _, part := range parts {
+			add(part)
+		}
+	}
+	return n
+}
+
+// blockParts returns the tag of the block that e builds, and the expressions of its
+// fields after the first few. There are none if e does anything else.
+func (t *Translator) blockParts(e typed.Expr) (tag heap.Tag, first int, parts []typed.Expr) {
+	switch e := e.(type) {
+	case *typed.Tuple:
+		return 0, 0, e.Parts
+	case *typed.Variant:
+		if e.Arg != nil {
+			return 0, 1, []typed.Expr{e.Arg}
+		}
+	case *typed.Construct:
+		if k := e.Constructor; k.Inline != nil {
+			return t.blockParts(e.Args[0])
+		} else if k.Extension == nil && !k.Owner.Unboxed {
+			return constructorTag(k), 0, e.Args
+		}
+	case *typed.Record:
+		if d := e.Decl; e.From == nil && !d.Flat && !d.Unboxed && firstField(d) == 0 {
+			return recordTag(d), 0, e.Fields
+		}
+	}
+	return 0, 0, nil
+}
+
+// modCons emits e for a destination if e is a call of a twin, or a block around one.
+func (t *Translator) modCons(e typed.Expr, to destination) bool {
+	if call, ok := e.(*typed.Apply); ok && to.block != nil && t.twinOf(call) != nil {
+		args := make([]*lambda.Var, len(call.Args))
+		t.values(args, call.Args)
+		t.leave(to, t.Call(lambda.Int, t.read(t.twinOf(call)), append([]*lambda.Var{to.block, to.index}, args...)...))
+		return true
+	}
+	tag, first, parts := t.blockParts(e)
+	hole, most := -1, 0
+	for i, part := range parts {
+		if n := t.calls(part); n > 0 && n >= most {
+			hole, most = i, n
+		}
+	}
+	if hole < 0 {
+		return false
+	}
+	fields := make([]*lambda.Var, first+len(parts))
+	if variant, ok := e.(*typed.Variant); ok {
+		fields[0] = tagHash(variant.Tag)
+	}
+	for i, part := range slices.Backward(parts) {
+		if fields[first+i] = lambda.Unit(); i != hole {
+			fields[first+i] = t.value(part)
+		}
+	}
+	inner := destination{modCons: true, block: t.Allocate(lambda.MakeMutable, tag, fields...), index: lambda.IntConst(first + hole)}
+	if to.block != nil {
+		t.store(to, inner.block)
+		inner.join = to.join
+		t.into(parts[hole], inner)
+		return true
+	}
+	inner.join = t.NewBlock(lambda.Int)
+	t.into(parts[hole], inner)
+	t.Block = inner.join
+	t.leave(to, inner.block)
+	return true
+}
+
+func (t *Translator) store(to destination, v *lambda.Var) {
+	t.Do(&lambda.Instr{Op: lambda.Store, Kind: lambda.NoFloat, Args: []*lambda.Var{to.block, to.index, v}})
+}

@@ -1,0 +1,191 @@
+// Package translate turns typed trees into lambda code.
+//
+// Modules exist only at compile time, as tables of their members: a functor's body
+// is translated anew at each application, and a block is built only for a
+// first-class module. A function of the library or of a functor is translated only
+// if something mentions it.
+//
+// The order of evaluation is ocamlc's: arguments and fields from right to left.
+package translate
+
+import (
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/compiler/lambda"
+	"github.com/graft/graft/internal/compiler/typecheck"
+	"github.com/graft/graft/internal/compiler/typed"
+	"github.com/graft/graft/internal/compiler/types"
+	"github.com/graft/graft/internal/machine/heap"
+)
+
+// A Translator translates one program, or the phrases of a REPL.
+type Translator struct {
+	context
+	program *typecheck.Program
+	w       *types.World
+	root    *scope
+
+	main *lambda.Function
+	// prelude is the end of the library's code, which runs before the program's.
+	prelude    *lambda.Block
+	exceptions int // how many have been numbered
+	instances  int // of functors
+	strict     int // positive while no function outside the library may be put off
+
+	// interactive keeps top-level values in globals. exports lists those of the current
+	// phrase that are still to be stored: the library's, then the user's.
+	interactive bool
+	exports     [2][]*value
+}
+
+// A context is the place that code is being emitted for.
+type context struct {
+	lambda.Builder
+	scope *scope
+	// path is the module or value being defined, and unit the file's module.
+	path, unit string
+	mode       mode
+	// once is set outside expressions, where code runs exactly one time.
+	once bool
+}
+
+// A mode tells which definitions wait until they are mentioned.
+type mode uint8
+
+const (
+	eager     mode = iota // none
+	inFunctor             // functions
+	inLibrary             // all variables
+)
+
+// New returns a translator for what program has checked.
+func New(program *typecheck.Program, interactive bool) *Translator {
+	t := &Translator{program: program, w: program.World, root: newScope(nil), interactive: interactive}
+	next := heap.Exception(0)
+	for _, s := range t.w.Initial {
+		if s.Kind == types.ExtensionSymbol {
+			t.root.names[s] = &value{v: lambda.Static(next.Offset())}
+			next++
+		}
+	}
+	return t
+}
+
+// A failure is the panic that ends a translation.
+type failure struct{ *ast.Diagnostic }
+
+// run builds the main function, whose own code body emits.
+func (t *Translator) run(body func()) (main *lambda.Function, err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			f, ok := r.(failure)
+			if !ok {
+				panic(r)
+			}
+			err = f.Diagnostic
+		}
+	}()
+	t.main = lambda.NewFunction("main", nil)
+	start := &lambda.Block{}
+	t.prelude, t.exports = t.main.Entry, [2][]*value{}
+	t.context = context{Builder: lambda.Builder{Fn: t.main, Block: start}, scope: t.root, once: true}
+	body()
+	t.Block = t.prelude
+	t.export(t.exports[0])
+	t.Jump(start)
+	return t.main, nil
+}
+
+// Program translates a whole program. It ends by flushing its output, or by
+// reporting the exception that escapes it.
+func (t *Translator) Program(units []typecheck.Unit) (*lambda.Function, error) {
+	return t.run(func() {
+		t.guard(func() {
+			for _, u := range units {
+				if u.Code != nil {
+					t.path, t.unit = u.Sym.Name, u.Sym.Name
+					t.root.names[u.Sym] = t.structure(u.Code)
+				}
+			}
+			t.Call(lambda.Int, t.library("Stdlib", "do_at_exit"), lambda.Unit())
+		}, func(exception *lambda.Var) {
+			t.Finish(lambda.Return, t.Call(lambda.Any, t.library("CamlinternalUncaught", "report"), exception))
+		})
+		t.Finish(lambda.Return, lambda.Unit())
+	})
+}
+
+// Phrase translates a phrase of the REPL. Its values can then be found by [Translator.Global].
+func (t *Translator) Phrase(code *typed.Structure) (*lambda.Function, error) {
+	return t.run(func() {
+		t.items(code.Items)
+		t.export(t.exports[1])
+		t.Finish(lambda.Return, lambda.Unit())
+	})
+}
+
+// Global returns where a value or an extension constructor that a phrase defined is
+// kept, or nil.
+func (t *Translator) Global(s *types.Symbol) *lambda.Global {
+	if v, ok := t.root.names[s].(*value); ok {
+		return v.global
+	}
+	return nil
+}
+
+// export stores values in globals, which is where later phrases will find them.
+func (t *Translator) export(values []*value) {
+	for _, v := range values {
+		v.global = &lambda.Global{Name: v.v.Name}
+		t.Do(&lambda.Instr{Op: lambda.SetGlobal, Global: v.global, Args: []*lambda.Var{v.v}})
+	}
+}
+
+// guard emits body with a handler. Code goes on after the body.
+func (t *Translator) guard(body func(), handle func(exception *lambda.Var)) {
+	inside, handler, after := &lambda.Block{}, &lambda.Block{}, &lambda.Block{}
+	t.Finish(lambda.Try, nil, lambda.Edge{To: inside}, lambda.Edge{To: handler})
+	t.Block = inside
+	body()
+	t.Finish(lambda.EndTry, nil, lambda.Edge{To: after})
+	t.Block = handler
+	handle(t.Append(&lambda.Instr{Op: lambda.Caught}, lambda.NoFloat))
+	t.Block = after
+}
+
+// library returns a value of the standard library.
+func (t *Translator) library(module, name string) *lambda.Var {
+	return t.variable(t.program.Library(module).Member(types.Key{Kind: types.ValueSymbol, Name: name}))
+}
+
+// inPrelude emits code of the library. It runs after all of the library that it mentions.
+func (t *Translator) inPrelude(c context, emit func()) {
+	outer, start := t.context, &lambda.Block{}
+	t.context = c
+	t.Builder = lambda.Builder{Fn: t.main, Block: start}
+	emit()
+	end := t.Block
+	t.Block = t.prelude
+	t.Jump(start)
+	t.prelude, t.context = end, outer
+}
+
+func (t *Translator) kind(typ *types.Type) lambda.Kind {
+	if typ == nil {
+		return lambda.Any
+	}
+	return lambda.Kind(t.w.Shape(typ))
+}
+
+// raiseAt raises Match_failure or one of its kin.
+func (t *Translator) raiseAt(e heap.Exception, loc ast.Loc) {
+	t.Finish(lambda.Raise, lambda.BlockConst(0, lambda.Static(e.Offset()), lambda.BlockConst(0, position(loc)[:3]...)))
+}
+
+// position returns the file, the line and the two columns of loc.
+func position(loc ast.Loc) []*lambda.Var {
+	line := loc.Start().Line()
+	return []*lambda.Var{
+		lambda.StringConst(line.File), lambda.IntConst(line.Number),
+		lambda.IntConst(loc.Start().Column()), lambda.IntConst(loc.End().Offset() - line.Start),
+	}
+}

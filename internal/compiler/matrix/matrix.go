@@ -70,6 +70,8 @@ type Key struct {
 	Text      string
 	Extension *types.Symbol
 	HasArgs   bool
+	// Arity tells apart patterns of different types, which GADTs can put in one column.
+	Arity int
 }
 
 // KeyOf returns the test that the top of a simplified pattern makes.
@@ -81,11 +83,11 @@ func KeyOf(p *typed.Pattern) Key {
 		}
 		return Key{Int: p.Constant.Int, Text: p.Constant.Text}
 	case typed.ConstructPattern:
-		return Key{Int: int64(p.Constructor.Tag), Extension: p.Constructor.Extension, HasArgs: len(p.Args) > 0}
+		return Key{Int: int64(p.Constructor.Tag), Extension: p.Constructor.Extension, HasArgs: len(p.Args) > 0, Arity: len(p.Args)}
 	case typed.VariantPattern:
-		return Key{Int: int64(types.HashTag(p.Tag)), HasArgs: len(p.Args) > 0}
+		return Key{Int: int64(types.HashTag(p.Tag)), HasArgs: len(p.Args) > 0, Arity: len(p.Args)}
 	}
-	return Key{Int: int64(len(p.Args))}
+	return Key{Int: int64(len(p.Args)), Arity: len(p.Args)}
 }
 
 // A Group has the rows that can match once a test has succeeded. In them, the

@@ -22,7 +22,7 @@ func (c *checker) apply(e *ast.Apply, want *types.Type) typed.Expr {
 	fn := c.infer(callee)
 	// x |> f and f @@ x are f x, so that f's type guides x's.
 	if name := typed.Primitive(fn); (name == "%revapply" || name == "%apply") && len(args) == 2 && !slices.ContainsFunc(args, isLabelled) {
-		if i := strings.Count(name, "rev"); isInferred(args[i].Value) {
+		if i := strings.Count(name, "rev"); isInferred(args[i].Value) && takesFunction(fn, i) {
 			callee, args = args[i].Value, args[1-i:2-i]
 			fn = c.infer(callee)
 		}
@@ -47,6 +47,9 @@ func (c *checker) apply(e *ast.Apply, want *types.Type) typed.Expr {
 			t = c.w.Arrow(s.arrow.ArgLabel(), s.arrow.Args[0], t)
 		}
 	}
+	if typed.Primitive(fn) == "%ignore" && result.Args[0] != nil {
+		c.checkDiscarded(result.Args[0], false)
+	}
 	result.Node = c.has(e, t, want)
 	if a := findAttribute(callee.Attributes(), "tailcall"); a != nil && word(a) != "false" {
 		result.Tail = true
@@ -57,6 +60,26 @@ func (c *checker) apply(e *ast.Apply, want *types.Type) typed.Expr {
 		result.Fn, result.Args = inner.Fn, append(slices.Clip(inner.Args), result.Args...)
 	}
 	return result
+}
+
+// takesFunction reports whether the primitive fn is declared with an arrow as parameter i.
+func takesFunction(fn typed.Expr, i int) bool {
+	t := fn.(*typed.Ident).Sym.Value().Type.Repr()
+	if i > 0 && t.Kind == types.Arrow {
+		t = t.Args[1].Repr()
+	}
+	return t.Kind == types.Arrow && t.Args[0].Repr().Kind == types.Arrow
+}
+
+// neverReturns reports whether the variable t, which is left of fn's type after some
+// parameters, could be any type at all.
+func (c *checker) neverReturns(fn typed.Expr, slots []slot, t *types.Type) bool {
+	id, ok := fn.(*typed.Ident)
+	if !ok || !c.warns(warning.IgnoredArgument) || len(slots) == 0 || t.Level < c.w.Level ||
+		id.Sym.Value().Type.Repr().Level != types.Generic || id.Sym.Value().Primitive == "%identity" {
+		return false
+	}
+	return !slices.ContainsFunc(slots, func(s slot) bool { return s.arrow.Guessed || slices.Contains(c.w.Variables(s.arrow.Args[0]), t) })
 }
 
 func isLabelled(a *ast.Arg) bool { return a.Label.Kind != ast.NoLabel }
@@ -78,6 +101,9 @@ func (c *checker) assign(fn typed.Expr, args []*ast.Arg) (slots []slot, t *types
 	for len(args) > 0 {
 		arrow := c.w.Expand(t)
 		if arrow.Kind == types.Var && !arrow.Rigid {
+			if c.neverReturns(fn, slots, arrow) {
+				c.warn(warning.IgnoredArgument, args[0].Value.Location(), "this argument will not be used by the function.")
+			}
 			param := c.w.Var()
 			if args[0].Label.Kind == ast.Optional {
 				param = c.w.Named(c.w.Option, param)
@@ -102,6 +128,10 @@ func (c *checker) assign(fn typed.Expr, args []*ast.Arg) (slots []slot, t *types
 		default:
 			s.none = arrow.Label == ast.Optional && slices.ContainsFunc(args, func(a *ast.Arg) bool { return !isLabelled(a) })
 		}
+		if s.arg != nil && s.arg.Label.Kind == ast.Optional && arrow.Label != ast.Optional {
+			c.warn(warning.NonOptionalLabel, s.arg.Value.Location(), "the label %s is not optional.", arrow.Name)
+		}
+		c.w.Refuel()
 		slots, t = append(slots, s), arrow.Args[1]
 	}
 	return slots, t
@@ -136,11 +166,15 @@ func (c *checker) cannotApply(fn typed.Expr, slots []slot, rest *types.Type, arg
 	case rest.Kind == types.Arrow || slices.ContainsFunc(slots, func(s slot) bool { return s.arg == nil && !s.none }):
 		how := "without label"
 		if isLabelled(arg) {
-			how = "with label " + labelText(arg.Label)
+			how = "with label " + quote(labelText(arg.Label))
 		}
 		fail(arg.Value.Location(), "The function applied to this argument has type %s\nThis argument cannot be applied %s", c.show(f.Type), how)
 	case len(slots) > 0:
-		d := ast.Errorf(ast.Span(f.Loc.Start(), arg.Value.Location().End()), "This function has type %s\nIt is applied to too many arguments", c.show(f.Type))
+		subject := "This function"
+		if id, ok := fn.(*typed.Ident); ok {
+			subject = "The function " + quote(id.Sym.String())
+		}
+		d := ast.Errorf(ast.Span(f.Loc.Start(), arg.Value.Location().End()), "%s has type %s\nIt is applied to too many arguments", subject, c.show(f.Type))
 		panic(failure{d.Notef(arg.Value.Location(), "This extra argument is not expected.")})
 	}
 	fail(f.Loc, "This expression has type %s\nThis is not a function; it cannot be applied.", c.show(f.Type))

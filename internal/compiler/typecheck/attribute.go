@@ -38,7 +38,7 @@ func (c *checker) warn(n warning.Number, loc ast.Loc, format string, args ...any
 }
 
 func (c *checker) warnWith(s *warning.Settings, n warning.Number, loc ast.Loc, format string, args ...any) {
-	if on, fatal := s.Active(n); on {
+	if on, fatal := s.Active(n); on && !c.outlining {
 		c.Warn(warning.Warning{Loc: loc, Number: n, Message: fmt.Sprintf(format, args...), IsError: fatal})
 	}
 }
@@ -80,6 +80,18 @@ func (c *checker) obey(attrs ...*ast.Attribute) (before warning.Settings) {
 	return before
 }
 
+// obeyAgain is obey for attributes that are reported on elsewhere.
+func (c *checker) obeyAgain(attrs []*ast.Attribute) warning.Settings {
+	outlining := c.outlining
+	c.outlining = true // which is silent
+	before := c.obey(attrs...)
+	c.outlining = outlining
+	return before
+}
+
+// resume ends the scope of the attributes that obey applied.
+func (c *checker) resume(before warning.Settings) { c.warnings = before }
+
 // checkAlerts warns of the use of something that has these attributes.
 func (c *checker) checkAlerts(loc ast.Loc, attrs []*ast.Attribute, name func() string) {
 	for _, a := range attrs {
@@ -94,7 +106,7 @@ func (c *checker) checkAlerts(loc ast.Loc, attrs []*ast.Attribute, name func() s
 		} else if kind != "deprecated" {
 			continue
 		}
-		if on, fatal := c.warnings.ActiveAlert(kind); on && kind != "" {
+		if on, fatal := c.warnings.ActiveAlert(kind); on && kind != "" && !c.outlining {
 			message, _ := ast.StringValue(text)
 			c.Warn(warning.Warning{Loc: loc, Number: warning.Alert, Alert: kind, Message: strings.TrimSpace(name() + "\n" + message), IsError: fatal})
 		}

@@ -68,14 +68,16 @@ type definition struct {
 func (c *checker) define(rec bool, list []*ast.Binding, topLevel bool) (*typed.Define, []*types.Symbol) {
 	result := &typed.Define{Rec: rec, Bindings: make([]*typed.Binding, len(list))}
 	defs := make([]definition, len(list))
-	b := binder{checker: c}
+	b := binder{checker: c, noModules: topLevel || rec}
 	switch {
 	case topLevel:
 		b.noLocalTypes = "toplevel bindings"
 	case rec:
 		b.noLocalTypes = "recursive bindings"
+	case len(list) > 1:
+		b.noLocalTypes = `"let ... and ..." bindings`
 	}
-	if !rec && !topLevel && len(list) == 1 && list[0].Annotation == nil && c.bindsTypes(list[0].Pattern) {
+	if !rec && !topLevel && len(list) == 1 && (list[0].Annotation == nil || isPlain(list[0].Annotation)) && c.bindsTypes(list[0].Pattern) {
 		return c.defineByMatching(list[0]), nil
 	}
 	c.w.Enter()
@@ -91,12 +93,17 @@ func (c *checker) define(rec bool, list []*ast.Binding, topLevel bool) (*typed.D
 	}
 	c.w.Leave()
 	for _, d := range defs {
-		if isExpansive(d.result.Value) {
-			c.w.Weaken(d.result.Pattern.Type)
+		if t := d.result.Pattern.Type; c.w.CanGeneralize(t) && isExpansive(d.result.Value) {
+			if c.w.Weaken(t); topLevel {
+				c.weak, c.anyWeak = append(c.weak, t), true
+			}
 		}
 	}
 	for _, d := range defs {
-		before := c.obey(slices.DeleteFunc(slices.Clone(d.Attrs), func(a *ast.Attribute) bool { return builtinName(a) == "ppwarning" })...)
+		before := c.obeyAgain(d.Attrs)
+		if d.result.Pattern.Kind == typed.AnyPattern && d.Annotation == nil && isWildcard(d.Pattern) {
+			c.checkDiscarded(d.result.Value, false)
+		}
 		d.result.Total = c.checkPattern(d.Pattern.Location(), d.result.Pattern)
 		c.w.Generalize(d.result.Pattern.Type)
 		for _, v := range d.vars {
@@ -110,11 +117,22 @@ func (c *checker) define(rec bool, list []*ast.Binding, topLevel bool) (*typed.D
 		c.warnings = before
 	}
 	if rec {
-		checkRecursion(result)
+		c.checkRecursion(result, list)
 	} else {
 		b.bindAll()
 	}
 	return result, b.vars
+}
+
+func isWildcard(p ast.Pattern) bool {
+	_, ok := p.(*ast.AnyPattern)
+	return ok && !p.Location().IsGhost()
+}
+
+// isPlain reports whether a is just a type: not polymorphic, nor a coercion.
+func isPlain(a *ast.Annotation) bool {
+	_, isPoly := a.Type.(*ast.PolyType)
+	return !isPoly && !a.Coerce && len(a.Vars) == 0
 }
 
 // bindsTypes reports whether p unpacks a module or may match a GADT's constructor.
@@ -137,14 +155,19 @@ func (c *checker) bindsTypes(p ast.Pattern) (found bool) {
 	return found
 }
 
-// defineByMatching checks a binding as a match: its value first, and with nothing generalized.
+// defineByMatching checks a binding as a match: its value first.
 func (c *checker) defineByMatching(binding *ast.Binding) *typed.Define {
-	defer func(before warning.Settings) { c.warnings = before }(c.obey(binding.Attrs...))
+	defer c.resume(c.obey(binding.Attrs...))
+	level := c.w.Level
+	c.w.Enter()
 	t := c.w.Var()
 	if constraint, ok := binding.Pattern.(*ast.ConstraintPattern); ok {
 		t = c.typ(constraint.Type)
+	} else if binding.Annotation != nil {
+		t = c.typ(binding.Annotation.Type)
 	}
 	result := &typed.Binding{Value: c.expr(binding.Value, t)}
+	polymorphic := c.restrict(result.Value, level)
 	c.newScope()
 	b, equations := binder{checker: c}, c.w.Equations()
 	result.Pattern = b.pattern(binding.Pattern, t)
@@ -156,13 +179,40 @@ func (c *checker) defineByMatching(binding *ast.Binding) *typed.Define {
 		c.w.Assume(e.Sym, e.Type)
 	}
 	b.bindAll()
+	if polymorphic {
+		c.generalizeVars(b.vars, level)
+	}
 	c.watch(warning.UnusedVariable, b.vars)
 	return &typed.Define{Bindings: []*typed.Binding{result}}
+}
+
+// restrict applies the value restriction to a value that is about to be matched, and
+// reports whether it is still polymorphic at a level.
+func (c *checker) restrict(value typed.Expr, level int32) bool {
+	level, c.w.Level = c.w.Level, level
+	t := value.Base().Type
+	if c.w.CanGeneralize(t) && isExpansive(value) {
+		c.w.Weaken(t)
+	}
+	polymorphic := c.w.CanGeneralize(t)
+	c.w.Level = level
+	return polymorphic
+}
+
+func (c *checker) generalizeVars(vars []*types.Symbol, level int32) {
+	level, c.w.Level = c.w.Level, level
+	for _, v := range vars {
+		if v.Kind == types.ValueSymbol {
+			c.w.Generalize(v.Value().Type)
+		}
+	}
+	c.w.Level = level
 }
 
 // definition checks the left side of a binding.
 func (b *binder) definition(binding *ast.Binding, rec bool) definition {
 	d := definition{Binding: binding, result: &typed.Binding{}}
+	defer b.resume(b.obeyAgain(binding.Attrs))
 	t := b.w.Var()
 	if a := binding.Annotation; a != nil {
 		poly, isPoly := a.Type.(*ast.PolyType)
@@ -171,7 +221,7 @@ func (b *binder) definition(binding *ast.Binding, rec bool) definition {
 			b.w.Enter()
 			d.universal, t = b.withLocalTypes(a.Vars, func() *types.Type { return b.typ(a.Type) })
 			b.w.Leave()
-			b.quantify(binding.Loc, d.universal, t)
+			d.universal = b.quantify(binding.Loc, d.universal, t)
 			d.scheme = t
 		case isPoly && len(poly.Vars) > 0:
 			d.universal, t = b.polyType(poly.Vars, poly.Type)
@@ -187,9 +237,10 @@ func (b *binder) definition(binding *ast.Binding, rec bool) definition {
 	if v := d.result.Pattern.Variable(); v != nil {
 		v.Attrs = append(slices.Clip(v.Attrs), binding.Attrs...)
 	} else if rec {
-		fail(binding.Pattern.Location(), "Only variables are allowed as left-hand side of let rec")
+		fail(binding.Pattern.Location(), "Only variables are allowed as left-hand side of \"let rec\"")
 	}
 	if rec && binding.Annotation == nil {
+		b.warnings = warning.Settings{}
 		b.w.Unifiable(b.approximate(binding.Value), t)
 	}
 	return d
@@ -200,6 +251,16 @@ func (c *checker) approximate(e ast.Expr) *types.Type {
 	switch e := e.(type) {
 	case *ast.Constraint:
 		return c.approximateType(e.Type)
+	case *ast.Let:
+		return c.approximate(e.Body)
+	case *ast.Sequence:
+		return c.approximate(e.Rest)
+	case *ast.If:
+		return c.approximate(e.Then)
+	case *ast.Try:
+		return c.approximate(e.Body)
+	case *ast.Match:
+		return c.approximate(e.Cases[0].Body)
 	case *ast.Function:
 		var t *types.Type
 		switch {
@@ -208,12 +269,15 @@ func (c *checker) approximate(e ast.Expr) *types.Type {
 		case e.Result != nil:
 			t = c.approximateType(e.Result.Type)
 		case e.Cases != nil:
-			t = c.w.Arrow(ast.Label{}, c.w.Var(), c.w.Var())
+			t = c.w.Arrow(ast.Label{}, c.w.Var(), c.approximate(e.Cases.Cases[0].Body))
 		default:
 			t = c.approximate(e.Body)
 		}
 		for _, p := range slices.Backward(e.Params) {
 			t = c.approximateArrow(p.Label, t)
+			if known, ok := p.Pattern.(*ast.ConstraintPattern); ok && p.Label.Kind != ast.Optional {
+				t.Args[0] = c.approximateType(known.Type)
+			}
 		}
 		return t
 	}
@@ -262,6 +326,7 @@ func (c *checker) polymorphicValue(d *definition) {
 	c.w.Enter()
 	in := c.w.Instantiate()
 	t, vars := in.Of(d.scheme), in.All(d.universal)
+	fixRows(vars)
 	if a := d.Annotation; len(a.Vars) > 0 {
 		_, got := c.withLocalTypes(a.Vars, func() *types.Type {
 			local := c.typ(a.Type)
@@ -274,69 +339,4 @@ func (c *checker) polymorphicValue(d *definition) {
 	}
 	c.w.Leave()
 	c.checkPolymorphic("definition", d.result.Value, t, vars, d.scheme)
-}
-
-// isExpansive reports whether evaluating e could create mutable state that its value holds.
-func isExpansive(e typed.Expr) (found bool) {
-	visit := func(e typed.Expr) { found = found || isExpansive(e) }
-	switch e := e.(type) {
-	case *typed.Function:
-		return false
-	case *typed.Apply:
-		// A call is not made until its first argument is there, and raise never returns.
-		if name := typed.Primitive(e.Fn); e.Args[0] != nil && (len(e.Args) > 1 || name != "%raise" && name != "%raise_notrace" && name != "%reraise") {
-			return true
-		}
-	case *typed.Let:
-		found = isExpansiveItem(e.Item)
-		visit(e.Body)
-		return found
-	case *typed.Match:
-		found = slices.ContainsFunc(e.Cases, func(k *typed.Case) bool { return k.Exception != nil })
-	case *typed.Record:
-		for i, f := range e.Decl.Fields {
-			found = found || f.Mutable && e.Fields[i] != nil
-		}
-	case *typed.Field:
-		found = e.Value != nil
-	case *typed.Array:
-		return len(e.Elems) > 0
-	case *typed.If, *typed.Sequence:
-		typed.Results(e, visit)
-		return found
-	case *typed.While, *typed.For:
-		return true
-	case *typed.Pack:
-		return isExpansiveModule(e.Module)
-	}
-	typed.Children(e, visit)
-	return found
-}
-
-func isExpansiveItem(item typed.Item) bool {
-	switch item := item.(type) {
-	case *typed.Define:
-		return slices.ContainsFunc(item.Bindings, func(b *typed.Binding) bool { return isExpansive(b.Value) })
-	case *typed.Extend:
-		return item.Same == nil
-	case *typed.Module:
-		return isExpansiveModule(item.Expr)
-	case *typed.Include:
-		return isExpansiveModule(item.Expr)
-	case typed.Group:
-		return slices.ContainsFunc(item, isExpansiveItem)
-	}
-	return true
-}
-
-func isExpansiveModule(m typed.ModuleExpr) bool {
-	switch m := m.(type) {
-	case *typed.Structure:
-		return isExpansiveItem(m.Items)
-	case *typed.Unpack:
-		return isExpansive(m.Value)
-	case *typed.ModuleApply:
-		return true
-	}
-	return false
 }

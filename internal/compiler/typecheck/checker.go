@@ -30,6 +30,13 @@ type checker struct {
 	// sealed forbids new type variables, as in a type's declaration.
 	sealed bool
 
+	// weak has the types of the items that may have left weak variables, in the open modules.
+	weak []*types.Type
+	// sawGADT is set when a pattern of the current function's parameters has a GADT.
+	sawGADT bool
+
+	annotated map[typed.Expr]bool // the expressions that are declared to be functions
+	searched  int                 // how many patterns were tried for the current example
 	reason    reason
 	tailcalls []*typed.Apply // calls with [@tailcall], in the current function
 	// anchor is the recursive module whose body is about to be checked.
@@ -49,15 +56,33 @@ func fail(loc ast.Loc, format string, args ...any) {
 	panic(failure{ast.Errorf(loc, format, args...)})
 }
 
-// catch turns a failure into an error.
-func catch(err *error) {
-	switch r := recover().(type) {
-	case nil:
-	case failure:
-		*err = r.Diagnostic
-	default:
-		panic(r)
-	}
+// guarded runs check, and returns the error that ends it. The world is then as it was.
+func (p *Program) guarded(check func()) (err error) {
+	w := p.World
+	level, equations := w.Level, w.Equations()
+	defer func() {
+		w.Unlimit()
+		switch r := recover().(type) {
+		case nil:
+			return
+		case failure:
+			err = r.Diagnostic
+		case types.TooLarge:
+			err = ast.Errorf(p.at.Location(), "The types here are cyclic or too large: the limit is %d steps for one expression, pattern or declaration.", types.MaxSteps)
+		default:
+			panic(r)
+		}
+		w.Level = level
+		w.DropEquations(min(equations, w.Equations()))
+	}()
+	check()
+	return nil
+}
+
+// visit notes that n is being checked, which is allowed some work.
+func (c *checker) visit(n ast.Node) {
+	c.at = n
+	c.w.Refuel()
 }
 
 // NotCovered returns the error for valid OCaml that the embedded compiler lacks.
@@ -92,33 +117,39 @@ func (c *checker) unify(loc ast.Loc, how phrasing, got, want *types.Type) {
 
 func (c *checker) mismatch(loc ast.Loc, how phrasing, got, want *types.Type, bad *types.Mismatch) {
 	p := c.w.Printer(got, want)
-	lines := []string{clause(how.has, p.Expanded(got)), clause(how.wanted, p.Expanded(want))}
-	if short := lines[0] + " " + lines[1]; len(short) < 72 {
-		lines = []string{short}
-	}
+	lines := []string{fill(how.has, p.Expanded(got), how.wanted, p.Expanded(want))}
 	if how.because != "" {
 		lines = append(lines, "because it is "+how.because)
 	}
 	switch inner := bad.Got.Repr() != got.Repr() && bad.Got.Repr() != want.Repr(); {
 	case bad.Cyclic:
-		lines = append(lines, "The type variable "+p.Type(bad.Got)+" occurs inside "+p.Type(bad.Want))
+		lines = append(lines, "The type variable "+quote(p.Type(bad.Got))+" occurs inside "+quote(p.Type(bad.Want)))
 	case bad.Why != "":
 		lines = append(lines, bad.Why)
 	case inner:
-		lines = append(lines, "Type "+p.Expanded(bad.Got)+" is not compatible with type "+p.Expanded(bad.Want))
+		lines = append(lines, fill("Type", p.Expanded(bad.Got), "is not compatible with type", p.Expanded(bad.Want)))
 	}
 	fail(loc, "%s", strings.Join(lines, "\n"))
 }
 
-// clause puts a type after some words, on a line of its own if it is long.
-func clause(words, typ string) string {
-	if len(words)+len(typ) > 70 {
-		return words + "\n  " + typ
+// fill lays out words and types, which alternate, in lines that follow "Error: ".
+func fill(parts ...string) string {
+	const width = 70
+	text, column := parts[0], len(parts[0])
+	for i, part := range parts[1:] {
+		space := " "
+		if column += len(part) + 1; column > width || i%2 == 1 && strings.HasSuffix(text, "\n  "+parts[i]) {
+			space = [...]string{"\n  ", "\n"}[i%2]
+			column = len(space) - 1 + len(part)
+		}
+		text += space + part
 	}
-	return words + " " + typ
+	return text
 }
 
-func (c *checker) show(t *types.Type) string { return c.w.Printer(t).Type(t) }
+func quote(code string) string { return types.Quote(code) }
+
+func (c *checker) show(t *types.Type) string { return quote(c.w.Printer(t).Type(t)) }
 
 // newScope returns the scope of a type or module that is being defined. No
 // variable that exists already can come to mention it.

@@ -27,7 +27,7 @@ func (c *checker) constant(loc ast.Loc, k *ast.Constant) (typed.Constant, *types
 			s := [...]*types.Symbol{c.w.Int, c.w.Int32, c.w.Int64, c.w.Nativeint}[i]
 			n, ok := parseInt(k.Text, [...]int{63, 32, 64, 64}[i])
 			if !ok {
-				fail(loc, "Integer literal exceeds the range of representable integers of type %s", s.Name)
+				fail(loc, "Integer literal exceeds the range of representable integers of type %s", quote(s.Name))
 			}
 			return typed.Constant{Shape: [...]types.Shape{types.IntShape, types.Int32Shape, types.Int64Shape, types.NativeShape}[i], Int: n}, c.w.Named(s)
 		}

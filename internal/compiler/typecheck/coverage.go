@@ -2,6 +2,7 @@ package typecheck
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/compiler/matrix"
@@ -17,9 +18,14 @@ type coverage struct {
 	cases []*typed.Case
 	typ   *types.Type // of the value
 	// path has the test that led here at each step, in prefix order.
-	path    []*typed.Pattern
-	used    []bool
+	path []*typed.Pattern
+	used []bool
+	// reached has the marks of the alternatives that some value takes.
+	reached map[*types.Symbol]bool
 	missing *typed.Pattern
+	// guards counts the guarded cases that the path has passed, and missingGuarded tells if missing had any.
+	guards         int
+	missingGuarded bool
 	// assumeClosed takes a polymorphic variant to have only the tags that are matched.
 	assumeClosed bool
 	// fuel bounds the walk, which can take exponential time. Without it the match
@@ -47,24 +53,40 @@ func (c *checker) checkCases(loc ast.Loc, cases []*typed.Case, t *types.Type) (t
 		return true
 	}
 	v := &coverage{checker: c, cases: cases, typ: c.w.Named(c.w.Exn), used: make([]bool, len(cases)), fuel: fuelPerMatch + fuelPerCase*len(cases)}
-	v.walk(rowsOf(cases, exceptionPattern))
+	var marks [][]alternative
+	marked := cases
+	if c.warns(warning.RedundantSubpattern) {
+		marked, marks = markAlternatives(cases)
+		v.reached = map[*types.Symbol]bool{}
+	}
+	v.missing = typed.Any // no handler need be total
+	v.walk(rowsOf(marked, exceptionPattern))
 	v.missing, v.typ = nil, t
 	if t != nil {
-		v.walk(rowsOf(cases, valuePattern))
+		v.walk(rowsOf(marked, valuePattern))
 	}
 	if v.fuel < 0 {
 		return false
 	}
 	if v.missing != nil && c.warns(warning.PartialMatch) {
 		note := ""
-		if slices.ContainsFunc(cases, func(k *typed.Case) bool { return k.Guard != nil }) {
+		if v.missingGuarded {
 			note = "\n(However, some guarded clause may match this value.)"
 		}
-		c.warn(warning.PartialMatch, loc, "this pattern-matching is not exhaustive.\nHere is an example of a case that is not matched:\n%s%s", c.showPattern(v.missing, 0), note)
+		if strings.Contains(c.showPattern(v.missing, 0), "*extension*") {
+			note += "\nMatching over values of extensible variant types (the *extension* above)\nmust include a wild card pattern in order to be exhaustive."
+		}
+		text := "Here is an example of a case that is not matched:\n" + c.showPattern(v.missing, 0) + note
+		if !slices.ContainsFunc(cases, func(k *typed.Case) bool { return k.Guard == nil }) {
+			text = "All clauses in this pattern-matching are guarded."
+		}
+		c.warn(warning.PartialMatch, loc, "this pattern-matching is not exhaustive.\n%s", text)
 	}
 	for i, k := range cases {
 		if !v.used[i] && k.Body != nil {
 			c.warn(warning.RedundantCase, casePattern(k).Loc, "this match case is unused.")
+		} else if marks != nil && k.Body != nil {
+			v.warnAlternatives(marks[i])
 		}
 	}
 	return v.missing == nil
@@ -95,28 +117,80 @@ func isIrrefutable(p *typed.Pattern) bool {
 }
 
 func (v *coverage) walk(rows []matrix.Row) {
-	if v.fuel -= len(rows) + 1; v.fuel < 0 {
+	if v.fuel -= cost(rows); v.fuel < 0 {
 		return
 	}
+	guards := v.guards
 	for len(rows) > 0 && rows[0].Irrefutable() {
-		if v.cases == nil || v.choose(rows[0].Case) {
+		if v.cases == nil || v.choose(rows[0]) {
+			v.guards = guards
 			return
 		}
 		rows = rows[1:]
+		v.guards++
 	}
+	if len(rows) > 0 {
+		v.split(rows)
+	} else if v.missing == nil {
+		v.missing, v.missingGuarded = v.example(len(v.cases) == 1), v.guards > 0
+	}
+	v.guards = guards
+}
+
+// cost is the fuel that splitting rows takes.
+func cost(rows []matrix.Row) int {
 	if len(rows) == 0 {
-		if v.missing == nil {
-			v.missing = v.example()
+		return 1
+	}
+	return len(rows) * (1 + len(rows[0].Cols)/16)
+}
+
+func (v *coverage) split(rows []matrix.Row) {
+	simple := matrix.Simplify(rows, 0, 0)
+	if v.fuel -= copies(simple); v.fuel < 0 {
+		return
+	}
+	groups, others := matrix.Split(simple, 0)
+	if slices.ContainsFunc(groups, func(g matrix.Group) bool { return !coherent(g.Head, groups[0].Head) }) {
+		// The equations that led here contradict each other, so no value comes.
+		for _, r := range simple {
+			if v.cases != nil {
+				v.used[r.Case] = true
+			}
 		}
 		return
 	}
-	groups, others := matrix.Split(matrix.Simplify(rows, 0, 0), 0)
 	for _, g := range groups {
 		v.follow(g.Head, g.Rows)
 	}
 	if rest := v.complement(groups); rest != nil {
 		v.follow(rest, others)
 	}
+}
+
+// copies bounds the work of giving each group the rows that test nothing in the first column.
+func copies(rows []matrix.Row) int {
+	wild := 0
+	for _, r := range rows {
+		if r.Cols[0].Kind == typed.AnyPattern {
+			wild++
+		}
+	}
+	return wild * (len(rows) - wild) / 16
+}
+
+// coherent reports whether two tests can be of one type.
+func coherent(p, q *typed.Pattern) bool {
+	switch {
+	case p.Kind != q.Kind:
+		return false
+	case p.Kind == typed.ConstructPattern:
+		a, b := p.Constructor.Owner, q.Constructor.Owner
+		return a == b || a != nil && b != nil && a.Constants == b.Constants && len(a.Constructors) == len(b.Constructors)
+	case p.Kind == typed.TuplePattern, p.Kind == typed.RecordPattern:
+		return len(p.Args) == len(q.Args)
+	}
+	return p.Constant.Shape == q.Constant.Shape
 }
 
 // follow walks the rows that are left if the next value is what head says. The
@@ -128,19 +202,23 @@ func (v *coverage) follow(head *typed.Pattern, rows []matrix.Row) {
 }
 
 // choose notes that a case matches here, and reports whether no later one can.
-func (v *coverage) choose(i int) bool {
-	k := v.cases[i]
-	v.used[i] = true
+func (v *coverage) choose(r matrix.Row) bool {
+	k := v.cases[r.Case]
+	v.used[r.Case] = true
+	for b := r.Bound; b != nil && v.reached != nil; b = b.Next {
+		v.reached[b.Sym] = true
+	}
 	if k.Body == nil {
-		if example := v.example(); example != nil {
-			fail(casePattern(k).Loc, "This match case could not be refuted.\nHere is an example of a value that would reach it: %s", v.showPattern(example, 0))
+		if example := v.example(true); example != nil {
+			fail(casePattern(k).Loc, "This match case could not be refuted.\nHere is an example of a value that would reach it: %s", quote(v.showPattern(example, 0)))
 		}
 	}
 	return k.Guard == nil
 }
 
-// example returns a value that follows the path, or nil if types rule them all out.
-func (v *coverage) example() *typed.Pattern {
+// example returns a value that follows the path, or nil if types rule them all out. If
+// thorough, it looks into wildcards for empty types.
+func (v *coverage) example(thorough bool) *typed.Pattern {
 	path := v.path
 	var next func() *typed.Pattern
 	next = func() *typed.Pattern {
@@ -161,7 +239,10 @@ func (v *coverage) example() *typed.Pattern {
 	if v.typ == nil {
 		return example
 	}
-	return v.inhabitant(example, v.typ)
+	if v.fuel -= len(v.path); thorough {
+		return v.inhabitant(example, v.typ, explosions)
+	}
+	return v.inhabitant(example, v.typ, 0)
 }
 
 // complement returns the or-pattern of what no group matches, or nil if there is none.
@@ -199,11 +280,11 @@ func (v *coverage) complement(groups []matrix.Group) *typed.Pattern {
 			return typed.Any
 		}
 		for _, tag := range t.Row.Tags {
-			if tag.Present || !v.assumeClosed {
+			if tag.Present || tag.Matched || !v.assumeClosed || t.Rigid || t.Row.Private != nil {
 				offer(typed.Pattern{Kind: typed.VariantPattern, Tag: tag.Name}, min(len(tag.Args), 1))
 			}
 		}
-		if !t.Row.Closed && len(rest.Args) == 0 && (!v.assumeClosed || t.Row.Private != nil) {
+		if !t.Row.Closed && len(rest.Args) == 0 && (!v.assumeClosed || t.Rigid || t.Row.Private != nil) {
 			return &typed.Pattern{Tag: "`AnyOtherTag"}
 		}
 	case typed.ArrayPattern:
@@ -232,51 +313,4 @@ func nthConstant(shape types.Shape, n int, isChar bool) typed.Constant {
 		return typed.Constant{Shape: shape, Text: string(slices.Repeat([]byte{'*'}, n))}
 	}
 	return typed.Constant{Shape: shape, Int: int64(n), Float: float64(n)}
-}
-
-// settleVariants decides what the matched tags of polymorphic variants mean. A type
-// is closed where a match would otherwise be partial; in an open one they are present.
-func (c *checker) settleVariants(cases []*typed.Case, variants []*typed.Pattern) {
-	if len(variants) == 0 {
-		return
-	}
-	fuel := fuelPerMatch + fuelPerCase*len(cases)
-	c.closeVariants(rowsOf(cases, valuePattern), &fuel)
-	for _, p := range variants {
-		t := c.w.Expand(p.Type)
-		if t.Kind != types.Variant || !t.Row.Find(p.Tag).IsMatched() {
-			continue
-		}
-		row := *t.Row
-		row.Tags = slices.Clone(row.Tags)
-		for i := range row.Tags {
-			tag := &row.Tags[i]
-			tag.Present, tag.Matched = tag.Present || tag.Matched && !row.Closed, false
-		}
-		c.w.SetRow(t, &row)
-	}
-}
-
-func (c *checker) closeVariants(rows []matrix.Row, fuel *int) {
-	if *fuel -= len(rows); *fuel < 0 || !slices.ContainsFunc(rows, func(r matrix.Row) bool { return !r.Irrefutable() }) {
-		return
-	}
-	groups, others := matrix.Split(matrix.Simplify(rows, 0, 0), 0)
-	if len(groups) > 0 && groups[0].Head.Kind == typed.VariantPattern {
-		v := &coverage{checker: c, assumeClosed: true, fuel: *fuel}
-		v.walk(others)
-		if t := c.w.Expand(groups[0].Head.Type); v.missing != nil && t.Kind == types.Variant && t.IsVariable() {
-			row := &types.Row{Closed: true, Tags: slices.DeleteFunc(slices.Clone(t.Row.Tags), func(tag types.Tag) bool { return !tag.Present && !tag.Matched })}
-			if len(row.Tags) == len(t.Row.Tags) {
-				row.Name = t.Row.Name
-			}
-			c.w.SetRow(t, row)
-		}
-	}
-	for _, g := range groups {
-		c.closeVariants(g.Rows, fuel)
-	}
-	if len(groups) == 0 {
-		c.closeVariants(others, fuel)
-	}
 }

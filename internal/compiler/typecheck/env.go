@@ -125,9 +125,9 @@ func (c *checker) findStructure(path *ast.Path, loc ast.Loc) *types.Symbol {
 	m := c.findAt(types.ModuleSymbol, path, loc)
 	if m.Members() == nil {
 		if _, ok := types.Scrape(m.ModuleType()).(*types.Functor); ok {
-			fail(loc, "The module %s is a functor, it cannot have any components", path)
+			fail(loc, "The module %s is a functor, it cannot have any components", quote(path.String()))
 		}
-		fail(loc, "The module %s is abstract, it cannot have any components", path)
+		fail(loc, "The module %s is abstract, it cannot have any components", quote(path.String()))
 	}
 	return m
 }
@@ -136,13 +136,14 @@ func (c *checker) applyPath(path *ast.Path, loc ast.Loc) *types.Symbol {
 	f, arg := c.findAt(types.ModuleSymbol, path.Prefix, loc), c.findAt(types.ModuleSymbol, path.Arg, loc)
 	functor, ok := types.Scrape(f.ModuleType()).(*types.Functor)
 	if !ok || functor.Param == nil {
-		fail(loc, "The module %s is not an applicative functor, it cannot be applied in a path", path.Prefix)
+		fail(loc, "The module %s is not an applicative functor, it cannot be applied in a path", quote(path.Prefix.String()))
 	}
 	if !c.outlining {
 		if bad := c.w.IncludeModule(arg, functor.Param.ModuleType()); bad != nil {
-			excluded(loc, "The functor application "+path.String()+" is ill-typed.", bad)
+			excluded(loc, "The functor application "+quote(path.String())+" is ill-typed.", bad)
 		}
 	}
+	c.checkInstance(loc, f.Apply(arg).ModuleType())
 	return f.Apply(arg)
 }
 
@@ -204,13 +205,13 @@ func (c *checker) unbound(loc ast.Loc, key types.Key, path *ast.Path, parent *ty
 	if key.Kind == types.TypeSymbol {
 		kind = "type constructor"
 	}
-	failWithHint(loc, "Unbound "+kind+" "+path.String(), key.Name, names)
+	failWithHint(loc, "Unbound "+kind+" "+quote(path.String()), key.Name, names)
 }
 
 func failWithHint(loc ast.Loc, message, name string, candidates []string) {
 	d := ast.Errorf(loc, "%s", message)
-	if hint := spell.Hint(name, candidates); hint != "" {
-		d.Notef(ast.Loc{}, "Hint: %s", hint)
+	if hint := spell.Nearest(name, candidates); hint != "" {
+		d.Notef(ast.Loc{}, "Hint: Did you mean %s?", quote(hint))
 	}
 	panic(failure{d})
 }

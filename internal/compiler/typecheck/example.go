@@ -15,12 +15,11 @@ import (
 
 // inhabitant returns example if some value of type t fits it, or nil. With GADTs,
 // not every pattern has one. It drops the alternatives at the top that have none.
-func (c *checker) inhabitant(example *typed.Pattern, t *types.Type) *typed.Pattern {
+func (c *checker) inhabitant(example *typed.Pattern, t *types.Type, depth int) *typed.Pattern {
 	possible := func(p *typed.Pattern) bool {
-		s, snapshot := c.enter(), c.w.Snapshot()
-		defer c.leave(s)
-		defer c.w.Restore(snapshot)
-		return c.inhabited(&goal{p, t, explosions, nil})
+		defer c.leave(c.enter())
+		c.searched = 0
+		return c.w.Probe(func() bool { return c.inhabited(&goal{p, t, depth, nil}) })
 	}
 	if example.Kind == typed.OrPattern {
 		example.Args = slices.DeleteFunc(slices.Clone(example.Args), func(p *typed.Pattern) bool { return !possible(p) })
@@ -32,7 +31,10 @@ func (c *checker) inhabitant(example *typed.Pattern, t *types.Type) *typed.Patte
 }
 
 // explosions is how deep a wildcard is split into constructors, to show it empty.
-const explosions = 3
+const explosions = 5
+
+// maxSearch bounds the patterns that are tried for one example, which is then taken to be real.
+const maxSearch = 20_000
 
 // A goal lists patterns that must all have a value of their type.
 type goal struct {
@@ -44,25 +46,42 @@ type goal struct {
 
 func (c *checker) inhabited(g *goal) bool {
 	for ; g != nil; g = g.next {
+		c.w.Refuel()
+		if c.searched++; c.searched > maxSearch {
+			return true
+		}
 		p, t := g.pattern, c.w.Expand(g.typ)
 		var parts []*types.Type
 		switch p.Kind {
 		case typed.AnyPattern:
-			if wider := c.explode(t); wider != nil && g.depth > 0 {
+			if wider := c.explode(t, g.depth); wider != nil {
 				return c.inhabited(&goal{wider, t, g.depth - 1, g.next})
 			}
 		case typed.OrPattern:
 			return slices.ContainsFunc(p.Args, func(alternative *typed.Pattern) bool {
-				defer c.w.Restore(c.w.Snapshot())
-				return c.inhabited(&goal{alternative, t, g.depth, g.next})
+				return c.w.Probe(func() bool { return c.inhabited(&goal{alternative, t, g.depth, g.next}) })
 			})
 		case typed.ConstructPattern:
 			var bad *types.Mismatch
 			if parts, _, bad = c.matchConstructor(p.Constructor, t, true); bad != nil {
 				return false
 			}
-		case typed.TuplePattern, typed.LazyPattern:
-			parts = t.Args
+		case typed.TuplePattern:
+			if t.Kind == types.Tuple {
+				parts = t.Args
+			}
+		case typed.LazyPattern:
+			if t.Is(c.w.Lazy) && p.Args[0].Kind != typed.AnyPattern { // forcing may not return
+				parts = t.Args
+			}
+		case typed.ArrayPattern:
+			if t.Is(c.w.Array) {
+				parts = slices.Repeat(t.Args, len(p.Args))
+			}
+		case typed.VariantPattern:
+			if t.Kind == types.Variant && t.Row.Find(p.Tag) != nil {
+				parts = t.Row.Find(p.Tag).Args
+			}
 		case typed.RecordPattern:
 			for _, f := range p.Record.Fields {
 				record, field, _ := c.fieldType(f)
@@ -82,10 +101,16 @@ func (c *checker) inhabited(g *goal) bool {
 }
 
 // explode returns a pattern for all values of t, if that might show there are none.
-func (c *checker) explode(t *types.Type) *typed.Pattern {
+func (c *checker) explode(t *types.Type, depth int) *typed.Pattern {
+	if depth == 0 {
+		return nil
+	}
 	wild := func(n int) []*typed.Pattern { return slices.Repeat([]*typed.Pattern{typed.Any}, n) }
 	if t.Kind == types.Tuple {
 		return &typed.Pattern{Kind: typed.TuplePattern, Args: wild(len(t.Args))}
+	}
+	if t.Kind == types.Named && t.Sym.Type().Kind == ast.RecordKind {
+		return &typed.Pattern{Kind: typed.RecordPattern, Record: t.Sym.Type(), Args: wild(len(t.Sym.Type().Fields))}
 	}
 	if t.Kind != types.Named || t.Sym.Type().Kind != ast.VariantKind {
 		return nil

@@ -2,12 +2,12 @@ package typecheck
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/compiler/typed"
 	"github.com/graft/graft/internal/compiler/types"
-	"github.com/graft/graft/internal/compiler/warning"
 )
 
 // has checks that e, which has the type got, can have the type want.
@@ -16,11 +16,22 @@ func (c *checker) has(e ast.Expr, got, want *types.Type) typed.Node {
 		how := anExpression
 		switch e := e.(type) {
 		case *ast.Ident:
-			how.has = "The value " + e.Path.String() + " has type"
+			how.has = "The value " + quote(e.Path.String()) + " has type"
+		case *ast.Construct:
+			how.has = "This constructor has type"
+			if e.Arg == nil {
+				how.has = "The constructor " + quote(e.Path.String()) + " has type"
+			}
+		case *ast.Field:
+			if r, ok := e.Record.(*ast.Ident); ok {
+				how.has = "The field access " + quote(r.Path.String()+"."+e.Path.String()) + " has type"
+			}
 		case *ast.Literal:
 			how.has = "This constant has type"
 			if e.Value.Kind == ast.IntConstant || e.Value.Kind == ast.FloatConstant {
-				how.has = "The constant " + e.Value.Text + " has type"
+				how.has = "The constant " + quote(e.Value.Text) + " has type"
+			} else if e.Value.Kind == ast.CharConstant {
+				how.has = "The constant " + quote(strconv.QuoteRune(rune(e.Value.Text[0]))) + " has type"
 			}
 		}
 		if want == c.reason.typ {
@@ -66,6 +77,7 @@ func (c *checker) attributed(e ast.Expr, want *types.Type) typed.Expr {
 
 // bare only dispatches, to keep its frame small: trees can be very deep.
 func (c *checker) bare(e ast.Expr, want *types.Type) typed.Expr {
+	c.visit(e)
 	switch e := e.(type) {
 	case *ast.Ident:
 		return c.ident(e, want, false)
@@ -126,7 +138,9 @@ func (c *checker) rare(e ast.Expr, want *types.Type) typed.Expr {
 	case *ast.Constraint:
 		t := c.typ(e.Type)
 		result := c.argument(e.Value, t)
-		result.Base().Type = c.has(e, t, want).Type
+		if result.Base().Type = c.has(e, t, want).Type; c.w.Expand(t).Kind == types.Arrow {
+			c.annotated[result] = true
+		}
 		return result
 	case *ast.Coerce:
 		result := c.coerce(e.Value, e.From, e.Type, e.Loc)
@@ -154,6 +168,9 @@ func (c *checker) rare(e ast.Expr, want *types.Type) typed.Expr {
 	case *ast.Unreachable:
 		fail(e.Loc, "A refutation is allowed only as the body of a case.")
 	case *ast.ExtensionExpr:
+		if strings.TrimPrefix(e.Ext.Name.Text, "ocaml.") == "extension_constructor" {
+			notCovered(e.Loc, "[%extension_constructor]")
+		}
 		uninterpreted(e.Ext)
 	case *ast.Send, *ast.New, *ast.SetInstanceVar, *ast.Override, *ast.Poly, *ast.Object:
 		notCovered(e.Location(), "objects")
@@ -179,14 +196,6 @@ func (c *checker) ident(e *ast.Ident, want *types.Type, allowInline bool) typed.
 	return &typed.Ident{Node: c.has(e, t, want), Sym: s}
 }
 
-// recordOperand infers the type of an expression that may be an inline record.
-func (c *checker) recordOperand(e ast.Expr, want *types.Type) typed.Expr {
-	if id, ok := e.(*ast.Ident); ok {
-		return c.ident(id, want, true)
-	}
-	return c.expr(e, want)
-}
-
 func (c *checker) tuple(e *ast.Tuple, want *types.Type) typed.Expr {
 	t := c.w.Tuple(tupleLabels(e.Loc, e.Parts, func(p *ast.Part) string { return p.Label }), c.w.Vars(len(e.Parts))...)
 	parts := t.Args
@@ -200,12 +209,15 @@ func (c *checker) tuple(e *ast.Tuple, want *types.Type) typed.Expr {
 // construct loops along the last arguments, so that a long list needs no stack.
 func (c *checker) construct(e *ast.Construct, want *types.Type) (first typed.Expr) {
 	for place := &first; ; {
+		c.visit(e)
 		k := c.findConstructor(&e.Path, want)
 		args := arguments(e.Loc, k, e.Arg, e.Arg != nil, ast.TupleValues)
 		in := c.w.Instantiate()
 		t, argTypes := in.Of(k.Result), in.All(k.Args)
 		result := &typed.Construct{Node: c.has(e, t, want), Constructor: k, Args: make([]typed.Expr, len(args))}
-		if k.Private || k.Owner != nil && k.Owner.Private {
+		if k.Private {
+			fail(e.Loc, "Cannot use private constructor %s to create values of type %s", quote(k.Name), c.show(t))
+		} else if isPrivate(k) {
 			fail(e.Loc, "Cannot create values of the private type %s", c.show(t))
 		}
 		*place, place = result, nil
@@ -224,17 +236,11 @@ func (c *checker) construct(e *ast.Construct, want *types.Type) (first typed.Exp
 	}
 }
 
-func (c *checker) inlineRecord(e ast.Expr, want *types.Type) typed.Expr {
-	switch e.(type) {
-	case *ast.Ident, *ast.Record:
-	default:
-		fail(e.Location(), "This constructor expects an inlined record argument.")
-	}
-	return c.recordOperand(e, want)
-}
+func isPrivate(k *types.Constructor) bool { return k.Private || k.Owner != nil && k.Owner.Private }
 
 func (c *checker) variant(e *ast.Variant, want *types.Type) typed.Expr {
 	result := &typed.Variant{Tag: e.Tag}
+	c.w.NoteTag(e.Tag)
 	tag := types.Tag{Name: e.Tag, Present: true, Constant: e.Arg == nil}
 	if e.Arg != nil {
 		tag.Args = c.w.Vars(1)
@@ -249,82 +255,12 @@ func (c *checker) variant(e *ast.Variant, want *types.Type) typed.Expr {
 	return result
 }
 
-func (c *checker) record(e *ast.Record, want *types.Type) typed.Expr {
-	result, hint := &typed.Record{}, want
-	if e.Base != nil {
-		if result.From = c.recordOperand(e.Base, c.w.Var()); c.concrete(want) == nil {
-			hint = result.From.Base().Type
-		}
-	}
-	paths := make([]*ast.Path, len(e.Fields))
-	for i, f := range e.Fields {
-		paths[i] = &f.Path
-	}
-	fields := c.findFields(paths, hint, e.Base == nil)
-	d := fields[0].Owner
-	if d.InlineIn != nil && c.concrete(want) == nil {
-		fail(e.Loc, "This form is not allowed as the type of the inlined record could escape.")
-	}
-	result.Node, result.Decl, result.Fields = c.has(e, c.w.Instance(d.Self), want), d, make([]typed.Expr, len(d.Fields))
-	values := make([]ast.Expr, len(d.Fields))
-	for i, f := range fields {
-		if values[f.Index] != nil {
-			fail(e.Loc, "The record field label %s is defined several times", f.Name)
-		}
-		values[f.Index] = e.Fields[i].Value
-	}
-	for i, value := range values {
-		if value != nil {
-			result.Fields[i] = c.fieldValue(e.Loc, d.Fields[i], result.Type, value)
-		}
-	}
-	if e.Base != nil {
-		c.copiedFields(e, result)
-	} else if len(fields) < len(d.Fields) {
-		fail(e.Loc, "Some record fields are undefined: %s", strings.Join(missingFields(d, func(i int) bool { return values[i] != nil }), " "))
-	}
-	return result
-}
-
-// copiedFields checks that the fields which a record takes from another fit it.
-func (c *checker) copiedFields(e *ast.Record, r *typed.Record) {
-	from := r.From.Base()
-	c.unify(from.Loc, anExpression, from.Type, c.w.Instance(r.Decl.Self))
-	for i, f := range r.Decl.Fields {
-		if r.Fields[i] == nil && len(r.Decl.Params) > 0 {
-			oldRecord, oldField, _ := c.fieldType(f)
-			newRecord, newField, _ := c.fieldType(f)
-			c.w.Unify(oldRecord, from.Type)
-			c.w.Unify(newRecord, r.Type)
-			c.unify(e.Loc, anExpression, oldField, newField)
-		}
-	}
-	if !slices.Contains(r.Fields, nil) {
-		c.warn(warning.UselessWith, e.Loc, "all the fields are explicitly listed in this record:\nthe 'with' clause is useless.")
-	}
-}
-
-// fieldValue checks what is stored in a field of a record of type record.
-func (c *checker) fieldValue(loc ast.Loc, f *types.Field, record *types.Type, e ast.Expr) typed.Expr {
-	if owner := f.Owner; owner.Private || owner.InlineIn != nil && owner.InlineIn.Owner != nil && owner.InlineIn.Owner.Private {
-		fail(loc, "Cannot create values of the private type %s", c.show(record))
-	}
-	if len(f.Vars) > 0 {
-		c.w.Enter()
-	}
-	self, t, vars := c.fieldType(f)
-	c.unify(loc, anExpression, self, record)
-	value := c.argument(e, t)
-	if len(f.Vars) > 0 {
-		c.w.Leave()
-		c.checkPolymorphic("field value", value, t, vars, f.Type)
-	}
-	return value
-}
-
 // checkPolymorphic checks that vars can be generalized in t, the type of value.
 func (c *checker) checkPolymorphic(what string, value typed.Expr, t *types.Type, vars []*types.Type, declared *types.Type) {
 	if isExpansive(value) {
+		for _, v := range vars {
+			v.Rigid = false // or it could not be lowered
+		}
 		c.w.Weaken(t)
 	}
 	for i, v := range vars {
@@ -332,28 +268,6 @@ func (c *checker) checkPolymorphic(what string, value typed.Expr, t *types.Type,
 			fail(value.Base().Loc, "This %s has type %s\nwhich is less general than %s", what, c.show(t), c.show(declared))
 		}
 	}
-}
-
-func (c *checker) fieldOf(record ast.Expr, path *ast.Path) (typed.Expr, *types.Field) {
-	r := c.recordOperand(record, c.w.Var())
-	return r, c.findFields([]*ast.Path{path}, r.Base().Type, false)[0]
-}
-
-func (c *checker) field(e *ast.Field, want *types.Type) typed.Expr {
-	r, f := c.fieldOf(e.Record, &e.Path)
-	record, t, _ := c.fieldType(f)
-	c.has(e.Record, r.Base().Type, record)
-	return &typed.Field{Node: c.has(e, t, want), Record: r, Field: f}
-}
-
-func (c *checker) setField(e *ast.SetField, want *types.Type) typed.Expr {
-	r, f := c.fieldOf(e.Record, &e.Path)
-	c.has(e.Record, r.Base().Type, c.w.Instance(f.Owner.Self))
-	value := c.fieldValue(e.Loc, f, r.Base().Type, e.Value)
-	if !f.Mutable {
-		fail(e.Loc, "The record field %s is not mutable", f.Name)
-	}
-	return &typed.Field{Node: c.has(e, c.w.Named(c.w.Unit), want), Record: r, Field: f, Value: value}
 }
 
 // conditional loops along else branches.
@@ -388,28 +302,13 @@ func (c *checker) sequence(e *ast.Sequence, want *types.Type) typed.Expr {
 	}
 }
 
-// statement checks an expression whose value is dropped.
-func (c *checker) statement(e ast.Expr) typed.Expr {
-	before := c.obey(e.Attributes()...)
-	result := c.bare(e, c.w.Var())
-	_, isCall := result.(*typed.Apply)
-	switch t := c.w.Expand(result.Base().Type); {
-	case t.Kind == types.Arrow && isCall:
-		c.warn(warning.PartialApplication, e.Location(), "this function application is partial,\nmaybe some arguments are missing.")
-	case t.Kind != types.Var && !t.Is(c.w.Unit):
-		c.warn(warning.NonUnitStatement, e.Location(), "this expression should have type unit.")
-	}
-	c.warnings = before
-	return result
-}
-
 func (c *checker) forLoop(e *ast.For, want *types.Type) typed.Expr {
 	result := &typed.For{Down: e.Down, From: c.forced(e.From, c.w.Int, "in a for-loop start index"), To: c.forced(e.To, c.w.Int, "in a for-loop stop index")}
 	name := ast.Name{Text: "_"}
 	if v, ok := e.Var.(*ast.VarPattern); ok {
 		name = v.Name
 	} else if _, ok := e.Var.(*ast.AnyPattern); !ok {
-		fail(e.Var.Location(), "Invalid for-loop index: only variables and _ are allowed.")
+		fail(e.Var.Location(), "Invalid for-loop index: only variables and \"_\" are allowed.")
 	}
 	mark := c.env.mark()
 	result.Var = c.variable(name, c.w.Named(c.w.Int))

@@ -11,15 +11,44 @@ import (
 
 func (c *checker) function(e *ast.Function, want *types.Type) typed.Expr {
 	f := &typed.Function{Node: typed.Node{Loc: e.Loc, Type: want}}
-	tailcalls, inFunctor := len(c.tailcalls), c.inFunctor
-	c.inFunctor = false
+	tailcalls, inFunctor, sawGADT := len(c.tailcalls), c.inFunctor, c.sawGADT
+	c.inFunctor, c.sawGADT = false, false
 	c.params(e, f, e.Params, want)
-	c.inFunctor = inFunctor
+	if c.sawGADT {
+		c.checkArity(e, f, want)
+	}
+	c.inFunctor, c.sawGADT = inFunctor, sawGADT
 	c.checkTailcalls(tailcalls, f)
 	if len(f.Params) == 0 { // it had only types as parameters
 		return f.Body
 	}
 	return f
+}
+
+// checkArity rejects a function that has all its parameters only by the equations of
+// its patterns, since those are not matched until all are given.
+func (c *checker) checkArity(e *ast.Function, f *typed.Function, want *types.Type) {
+	t := want
+	for range f.Params {
+		if t = c.w.Expand(t); t.Kind == types.Var {
+			c.w.Unify(t, c.w.Arrow(ast.Label{}, c.w.Var(), c.w.Var()))
+		}
+		if t = t.Repr(); t.Kind != types.Arrow {
+			fail(e.Loc, "The syntactic arity of the function doesn't match the type constraint:\nThis function has %d syntactic arguments, but its type is constrained to\n  %s.", len(f.Params), c.show(want))
+		}
+		t = t.Args[1]
+	}
+}
+
+// checkErasable warns of an optional parameter that no unlabelled one follows in rest.
+func (c *checker) checkErasable(p *ast.Param, rest *types.Type) {
+	rest = c.w.Expand(rest)
+	for rest.Kind == types.Arrow && rest.Label != ast.NoLabel {
+		rest = c.w.Expand(rest.Args[1])
+	}
+	if rest.Kind != types.Arrow && rest.Kind != types.Var {
+		c.warn(warning.UnerasableOptional, p.Pattern.Location(), "this optional argument cannot be erased.")
+	}
 }
 
 // params checks the rest of the function e, and adds it to f.
@@ -56,8 +85,11 @@ func (c *checker) params(e *ast.Function, f *typed.Function, params []*ast.Param
 	param.Pattern = b.pattern(p.Pattern, inner)
 	c.settleVariants([]*typed.Case{{Pattern: param.Pattern}}, b.variants)
 	b.bindCase()
+	c.sawGADT = c.sawGADT || c.w.Equations() > s.equations
 	c.params(e, f, params[1:], resultType)
-	c.leave(s)
+	if c.leave(s); p.Label.Kind == ast.Optional {
+		c.checkErasable(p, resultType)
+	}
 	param.Total = c.checkPattern(p.Loc, param.Pattern)
 }
 
@@ -88,9 +120,12 @@ func (c *checker) splitArrow(e *ast.Function, f *typed.Function, label ast.Label
 	case t.Kind == types.Arrow:
 		have := "is not labeled"
 		if label.Kind != ast.NoLabel {
-			have = "is labeled " + labelText(label)
+			have = "is labeled " + quote(labelText(label))
 		}
-		fail(e.Loc, "This function should have type %s\nbut its argument %s", c.show(want), have)
+		if t.Label != ast.NoLabel {
+			have += "\ninstead of being labeled " + quote(labelText(t.ArgLabel()))
+		}
+		fail(e.Loc, "This function should have type %s\nbut its first argument %s", c.show(want), have)
 	case len(f.Params) > 0:
 		fail(e.Loc, "This function expects too many arguments, it should have type\n%s", c.show(f.Type))
 	default:
@@ -126,7 +161,7 @@ func (c *checker) functionBody(e *ast.Function, f *typed.Function, want *types.T
 	param := c.variable(ast.Name{Text: "param"}, paramType)
 	f.Params = append(f.Params, &typed.Param{Type: paramType, Pattern: variablePattern(param), Total: true})
 	match := &typed.Match{Node: typed.Node{Loc: e.Cases.Loc, Type: resultType}, Value: &typed.Ident{Node: typed.Node{Loc: e.Loc, Type: paramType}, Sym: param}}
-	c.cases(match, e.Cases.Cases, false)
+	c.cases(match, e.Cases.Cases, false, 0)
 	f.Body, c.warnings = match, before
 	annotate(f, e.Cases.Attrs)
 	c.has(e, t, want)
@@ -134,95 +169,6 @@ func (c *checker) functionBody(e *ast.Function, f *typed.Function, want *types.T
 
 func variablePattern(s *types.Symbol) *typed.Pattern {
 	return &typed.Pattern{Kind: typed.BindPattern, Loc: s.Loc, Type: s.Value().Type, Sym: s, Args: []*typed.Pattern{typed.Any}}
-}
-
-func (c *checker) match(e *ast.Match, want *types.Type) typed.Expr {
-	m := &typed.Match{Node: typed.Node{Loc: e.Loc, Type: want}, Value: c.infer(e.Value)}
-	c.cases(m, e.Cases, true)
-	if !slices.ContainsFunc(m.Cases, func(k *typed.Case) bool { return k.Pattern != nil }) {
-		fail(e.Loc, "None of the patterns in this 'match' expression match values.")
-	}
-	return m
-}
-
-func (c *checker) try(e *ast.Try, want *types.Type) typed.Expr {
-	m := &typed.Match{Node: typed.Node{Loc: e.Loc, Type: want}, Value: c.expr(e.Body, want), Try: true}
-	c.cases(m, e.Cases, false)
-	return m
-}
-
-// cases checks the cases of m. All patterns come before any body, as they may tell
-// its types. What a pattern has brought into scope is put aside until then.
-func (c *checker) cases(m *typed.Match, list []*ast.Case, exceptions bool) {
-	type pending struct {
-		binder
-		equations  []types.Equation
-		localTypes []*types.Symbol
-	}
-	value, all := m.Value.Base().Type, make([]pending, len(list))
-	if m.Try {
-		value = nil
-	}
-	var variants []*typed.Pattern
-	m.Cases = make([]*typed.Case, len(list))
-	for i, k := range list {
-		s, p := c.enter(), &all[i]
-		p.checker = c
-		m.Cases[i] = p.casePatterns(k.Pattern, value, exceptions)
-		p.equations, p.localTypes = c.w.EquationsSince(s.equations), c.env.since(s.env)
-		variants = append(variants, p.variants...)
-		c.leave(s)
-	}
-	c.settleVariants(m.Cases, variants)
-	for i, k := range list {
-		s, p := c.enter(), &all[i]
-		for _, e := range p.equations {
-			c.w.Assume(e.Sym, e.Type)
-		}
-		for _, local := range p.localTypes {
-			c.env.add(local)
-		}
-		p.bindCase()
-		if k.Guard != nil {
-			m.Cases[i].Guard = c.forced(k.Guard, c.w.Bool, "in a when-guard")
-		}
-		if _, refuted := k.Body.(*ast.Unreachable); !refuted {
-			m.Cases[i].Body = c.expr(k.Body, m.Type)
-		}
-		c.leave(s)
-	}
-	m.Total = c.checkCases(m.Loc, m.Cases, value)
-}
-
-// casePatterns checks a case's pattern, for a value of type value, or for an
-// exception if that is nil. If allowed, its alternatives may be exception patterns.
-func (b *binder) casePatterns(p ast.Pattern, value *types.Type, exceptions bool) *typed.Case {
-	if value == nil {
-		return &typed.Case{Exception: b.pattern(p, b.w.Named(b.w.Exn))}
-	}
-	isException := func(p ast.Pattern) bool { _, ok := p.(*ast.ExceptionPattern); return ok }
-	list := alternatives(p)
-	if !exceptions || !slices.ContainsFunc(list, isException) {
-		return &typed.Case{Pattern: b.pattern(p, value)}
-	}
-	both := b.or(p.Location(), list, func(p ast.Pattern) *typed.Pattern {
-		if e, ok := p.(*ast.ExceptionPattern); ok {
-			return b.pattern(e.Pattern, b.w.Named(b.w.Exn))
-		}
-		return b.pattern(p, value)
-	})
-	k := &typed.Case{}
-	for i, alternative := range both.Args {
-		side := &k.Pattern
-		if isException(list[i]) {
-			side = &k.Exception
-		}
-		if *side == nil {
-			*side = &typed.Pattern{Kind: typed.OrPattern, Loc: both.Loc, Type: alternative.Type}
-		}
-		(*side).Args = append((*side).Args, alternative)
-	}
-	return k
 }
 
 // letOp checks binding operators as the calls that they stand for.

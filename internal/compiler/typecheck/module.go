@@ -40,7 +40,8 @@ func (c *checker) includeIn(loc ast.Loc, m module, want types.ModuleType) {
 }
 
 func (c *checker) module(e ast.ModuleExpr) module {
-	defer func(before warning.Settings) { c.warnings = before }(c.obey(e.Attributes()...))
+	defer c.resume(c.obey(e.Attributes()...))
+	c.visit(e)
 	if _, ok := e.(*ast.StructModule); !ok {
 		c.anchor = nil
 	}
@@ -52,10 +53,11 @@ func (c *checker) module(e ast.ModuleExpr) module {
 		s := c.structure(e.Items)
 		return module{expr: s, typ: s.Sig}
 	case *ast.FunctorModule:
-		mark, inFunctor := c.env.mark(), c.inFunctor
+		mark, inFunctor, weak, level := c.env.mark(), c.inFunctor, len(c.weak), c.w.Level
 		param := c.functorParam(e.Param)
 		c.inFunctor = param != nil
 		body := c.module(e.Body)
+		c.lowerWeak(weak, level)
 		c.env.restore(mark)
 		c.inFunctor = inFunctor
 		return module{expr: &typed.Functor{Param: param, Body: body.expr}, typ: &types.Functor{Param: param, Result: body.typ}}
@@ -126,7 +128,10 @@ func (c *checker) applyFunctor(e *ast.ApplyModule) module {
 	call := &typed.ModuleApply{Loc: e.Loc, Functor: f.expr}
 	if functor.Param == nil {
 		if arg, ok := e.Arg.(*ast.StructModule); e.Arg != nil && (!ok || len(arg.Items) > 0) {
-			fail(e.Functor.Location(), "This is a generative functor. It can only be applied to ()")
+			fail(e.Functor.Location(), "This is a generative functor. It can only be applied to \"()\"")
+		}
+		if e.Arg != nil {
+			c.warn(warning.GenerativeUnit, e.Arg.Location(), "A generative functor\nshould be applied to '()'; using '(struct end)' is deprecated.")
 		}
 		if c.inFunctor && definesTypes(functor.Result) {
 			fail(e.Loc, "This expression creates fresh types.\nIt is not allowed inside applicative functors.")
@@ -141,9 +146,15 @@ func (c *checker) applyFunctor(e *ast.ApplyModule) module {
 	call.Arg = arg.expr
 	if f.path != nil && arg.path != nil {
 		path := f.path.Apply(arg.path)
+		c.checkInstance(e.Loc, path.ModuleType())
 		return module{call, types.Strengthen(path.ModuleType(), path, false), path}
 	}
-	return module{expr: call, typ: functor.ResultFor(c.symbolOf(arg, scope))}
+	actual := c.symbolOf(arg, scope)
+	result := functor.ResultFor(actual)
+	if c.checkInstance(e.Loc, result); arg.path == nil {
+		c.checkEliminated(e.Loc, functor, actual, result)
+	}
+	return module{expr: call, typ: result}
 }
 
 // unpackedModule returns the type of the module in a value of type t.
@@ -156,28 +167,14 @@ func (c *checker) unpackedModule(loc ast.Loc, t *types.Type) types.ModuleType {
 	case len(c.w.Variables(p)) > 0:
 		fail(loc, "The type of this packed module contains variables:\n%s", c.show(t))
 	}
-	return c.unpackedType(loc, c.w.Expand(t))
-}
-
-// unpackedType returns the module type that the Package node p describes.
-func (c *checker) unpackedType(loc ast.Loc, p *types.Type) types.ModuleType {
-	var mt types.ModuleType = &types.NamedModuleType{Sym: p.Sym}
-	for i, name := range p.Names {
-		mt = c.refine(loc, mt, types.TypeSymbol, strings.Split(name, "."), func(old *types.Symbol) types.Decl {
-			d := *old.Type()
-			if len(d.Params) > 0 || d.Manifest != nil && !d.Private {
-				fail(loc, "In the constrained signature, type %s is already defined or has parameters.", name)
-			}
-			d.Manifest, d.Private = p.Args[i], false
-			return &d
-		})
-	}
-	return mt
+	return types.Unpacked(c.w.Expand(t))
 }
 
 func (c *checker) pack(e *ast.Pack, want *types.Type) typed.Expr {
 	if e.Type != nil {
-		c.has(e, c.packageType(e.Type), want)
+		written := c.packageType(e.Type)
+		defer c.has(e, written, want)
+		want = written
 	}
 	p := c.w.Expand(want)
 	if p.Kind == types.Var {
@@ -194,20 +191,10 @@ func (c *checker) pack(e *ast.Pack, want *types.Type) typed.Expr {
 	c.includeIn(e.Module.Location(), m, mt)
 	actual := make([]*types.Type, len(p.Names))
 	for i, name := range p.Names {
-		actual[i] = c.w.Named(member(sym, types.TypeSymbol, strings.Split(name, ".")))
+		actual[i] = c.w.Named(sym.Lookup(types.TypeSymbol, strings.Split(name, ".")))
 	}
 	result := &typed.Pack{Node: c.has(e, c.w.Package(p.Sym, p.Names, actual), want), Module: m.expr, ModuleType: mt}
 	c.leave(s)
 	c.inFunctor = inFunctor
 	return result
-}
-
-// member returns the item of m at the end of a path, or nil.
-func member(m *types.Symbol, kind types.SymbolKind, path []string) *types.Symbol {
-	for _, name := range path[:len(path)-1] {
-		if m = m.Member(types.Key{Kind: types.ModuleSymbol, Name: name}); m == nil {
-			return nil
-		}
-	}
-	return m.Member(types.Key{Kind: kind, Name: path[len(path)-1]})
 }

@@ -18,8 +18,9 @@ type binder struct {
 	byName  map[string]*types.Symbol
 	// first has the variables of an or-pattern's first alternative, while a later one is checked.
 	first map[string]*types.Symbol
-	// noLocalTypes tells why the patterns cannot bind a type or a module, if so.
+	// noLocalTypes tells why the patterns cannot bind a type or learn an equation, if so.
 	noLocalTypes string
+	noModules    bool
 	variants     []*typed.Pattern
 	modules      []func() // each gives an unpacked module its type, once that is known
 }
@@ -52,11 +53,11 @@ func (b *binder) lookup(name string) *types.Symbol {
 
 func (b *binder) bind(loc ast.Loc, s *types.Symbol, inner *typed.Pattern, t *types.Type) *typed.Pattern {
 	if b.lookup(s.Name) != nil {
-		fail(s.Loc, "Variable %s is bound several times in this matching", s.Name)
+		fail(s.Loc, "Variable %s is bound several times in this matching", quote(s.Name))
 	}
 	if same := b.first[s.Name]; same != nil {
 		if s.Kind == types.ValueSymbol {
-			b.unify(loc, phrasing{has: "The variable " + s.Name + " on the left-hand side of this or-pattern has type", wanted: "but on the right-hand side it has type"},
+			b.unify(loc, phrasing{has: "The variable " + quote(s.Name) + " on the left-hand side of this or-pattern has type", wanted: "but on the right-hand side it has type"},
 				same.Value().Type, s.Value().Type)
 		}
 		s = same
@@ -72,8 +73,9 @@ func (b *binder) matches(p ast.Pattern, kind typed.PatternKind, got, want *types
 
 func (b *binder) pattern(p ast.Pattern, want *types.Type) *typed.Pattern {
 	if attrs := p.Attributes(); len(attrs) > 0 {
-		defer func(before warning.Settings) { b.warnings = before }(b.obey(attrs...))
+		defer b.resume(b.obey(attrs...))
 	}
+	b.visit(p)
 	w := b.w
 	switch p := p.(type) {
 	case *ast.AnyPattern:
@@ -88,7 +90,7 @@ func (b *binder) pattern(p ast.Pattern, want *types.Type) *typed.Pattern {
 		t := b.aliasedType(inner)
 		w.Leave()
 		if _, annotated := p.Pattern.(*ast.ConstraintPattern); annotated {
-			t = want
+			t = inner.Type
 		}
 		w.Generalize(t)
 		result := b.bind(p.Loc, b.variable(p.Name, t), inner, want)
@@ -106,6 +108,7 @@ func (b *binder) pattern(p ast.Pattern, want *types.Type) *typed.Pattern {
 	case *ast.ConstructPattern:
 		return b.construct(p, want)
 	case *ast.VariantPattern:
+		w.NoteTag(p.Tag)
 		tag := types.Tag{Name: p.Tag, Constant: p.Arg == nil, Matched: true}
 		if p.Arg != nil {
 			tag.Args = w.Vars(1)
@@ -141,7 +144,7 @@ func (b *binder) pattern(p ast.Pattern, want *types.Type) *typed.Pattern {
 	case *ast.UnpackPattern:
 		return b.unpack(p, want)
 	case *ast.OpenPattern:
-		defer b.env.restore(b.env.mark())
+		defer func(n int) { b.env.opens = b.env.opens[:n] }(len(b.env.opens))
 		b.env.open(b.findStructure(&p.Path, p.Path.Loc))
 		return b.pattern(p.Pattern, want)
 	case *ast.ExceptionPattern:
@@ -173,7 +176,7 @@ func (b *binder) or(loc ast.Loc, list []ast.Pattern, check func(ast.Pattern) *ty
 	outer, start, equations := b.first, len(b.vars), b.w.Equations()
 	var vars []*types.Symbol
 	for i, p := range list {
-		b.vars, b.byName = b.vars[:start], nil
+		b.forget(start)
 		result.Args = append(result.Args, check(p))
 		b.w.DropEquations(equations)
 		if i == 0 {
@@ -184,12 +187,21 @@ func (b *binder) or(loc ast.Loc, list []ast.Pattern, check func(ast.Pattern) *ty
 		}
 		for _, v := range slices.Concat(vars, b.vars[start:]) {
 			if b.lookup(v.Name) == nil || b.first[v.Name] == nil {
-				fail(loc, "Variable %s must occur on both sides of this | pattern", v.Name)
+				fail(loc, "Variable %s must occur on both sides of this \"|\" pattern", quote(v.Name))
 			}
 		}
 	}
-	b.first, b.vars, b.byName, result.Type = outer, append(b.vars[:start], vars...), nil, result.Args[0].Type
+	b.forget(start)
+	b.first, b.vars, result.Type = outer, append(b.vars, vars...), result.Args[0].Type
 	return result
+}
+
+// forget drops the variables after the first n.
+func (b *binder) forget(n int) {
+	for _, v := range b.vars[n:] {
+		delete(b.byName, v.Name)
+	}
+	b.vars = b.vars[:n]
 }
 
 func (b *binder) interval(p *ast.IntervalPattern, want *types.Type) *typed.Pattern {
@@ -237,76 +249,6 @@ func (b *binder) tuple(p *ast.TuplePattern, want *types.Type) *typed.Pattern {
 	return result
 }
 
-func (b *binder) construct(p *ast.ConstructPattern, want *types.Type) *typed.Pattern {
-	k := b.findConstructor(&p.Path, want)
-	arg := p.Arg
-	var annotation ast.Type
-	if constraint, ok := arg.(*ast.ConstraintPattern); ok && (len(p.Vars) > 0 || len(k.Args) > 1) {
-		arg, annotation = constraint.Pattern, constraint.Type
-	}
-	args := arguments(p.Loc, k, arg, arg != nil, func(arg ast.Pattern) (parts []ast.Pattern) {
-		switch arg := arg.(type) {
-		case *ast.AnyPattern:
-			return slices.Repeat([]ast.Pattern{arg}, len(k.Args))
-		case *ast.TuplePattern:
-			for _, part := range arg.Parts {
-				parts = append(parts, part.Pattern)
-			}
-			return parts
-		}
-		return []ast.Pattern{arg}
-	})
-	argTypes, existentials, bad := b.matchConstructor(k, want, len(p.Vars) == 0)
-	if bad != nil {
-		b.mismatch(p.Loc, aPattern, b.w.Instance(k.Result), want, bad)
-	}
-	if len(existentials) > 0 && b.noLocalTypes != "" {
-		fail(p.Loc, "Existential types are not allowed in %s,\nbut the constructor %s introduces existential types.", b.noLocalTypes, k.Name)
-	}
-	if annotation != nil {
-		b.bindLocalTypes(p.Vars)
-		whole := argTypes[0]
-		if len(argTypes) > 1 {
-			whole = b.w.Tuple(nil, argTypes...)
-		}
-		b.unify(p.Arg.Location(), aPattern, b.typ(annotation), whole)
-		for _, v := range existentials {
-			if v.Repr().Kind == types.Var {
-				b.w.Unify(v, b.w.Named(b.w.Existential("$"+k.Name, b.w.Level)))
-			}
-		}
-	}
-	result := &typed.Pattern{Kind: typed.ConstructPattern, Loc: p.Loc, Type: want, Constructor: k, Args: make([]*typed.Pattern, len(args))}
-	for i, arg := range args {
-		result.Args[i] = b.pattern(arg, argTypes[i])
-	}
-	return result
-}
-
-// matchConstructor learns that a value of type want was built by k, and returns the
-// types of its arguments. Its existential variables become abstract if asked.
-func (c *checker) matchConstructor(k *types.Constructor, want *types.Type, abstract bool) (args, existentials []*types.Type, _ *types.Mismatch) {
-	if !k.GADT {
-		in := c.w.Instantiate()
-		args = in.All(k.Args)
-		return args, nil, c.w.Unify(in.Of(k.Result), want)
-	}
-	inResult := c.w.Variables(k.Result)
-	hidden := slices.DeleteFunc(c.w.Variables(k.Args...), func(v *types.Type) bool { return v.Kind != types.Var || slices.Contains(inResult, v) })
-	in := c.w.Instantiate()
-	for _, v := range hidden {
-		if abstract {
-			name := "$" + k.Name
-			if v.Name != "" {
-				name = "$" + v.Name
-			}
-			in.Set(v, c.w.Named(c.w.Existential(name, c.w.Level)))
-		}
-	}
-	args, existentials = in.All(k.Args), in.All(hidden)
-	return args, existentials, c.w.UnifyPattern(in.Of(k.Result), want, c.w.Level)
-}
-
 // tags checks #t, which is the or-pattern of t's tags.
 func (b *binder) tags(p *ast.TagsPattern, want *types.Type) *typed.Pattern {
 	s := b.find(types.TypeSymbol, &p.Path)
@@ -337,9 +279,17 @@ func (b *binder) record(p *ast.RecordPattern, want *types.Type) *typed.Pattern {
 	d := fields[0].Owner
 	result := b.matches(p, typed.RecordPattern, b.w.Instance(d.Self), want)
 	result.Record, result.Args = d, slices.Repeat([]*typed.Pattern{typed.Any}, len(d.Fields))
+	// The fields are checked in the order that they are tested, which matters to equations.
+	written := make([]ast.Pattern, len(d.Fields))
 	for i, f := range fields {
-		if result.Args[f.Index] != typed.Any {
-			fail(p.Loc, "The record field label %s is defined several times", f.Name)
+		if written[f.Index] != nil {
+			fail(p.Loc, "The record field label %s is defined several times", quote(f.Name))
+		}
+		written[f.Index] = p.Fields[i].Pattern
+	}
+	for i, f := range d.Fields {
+		if written[i] == nil {
+			continue
 		}
 		// A variable that is bound to a polymorphic field is polymorphic.
 		b.w.Enter()
@@ -348,10 +298,10 @@ func (b *binder) record(p *ast.RecordPattern, want *types.Type) *typed.Pattern {
 		if len(f.Vars) == 0 {
 			b.w.Leave()
 			b.w.Lower(t, b.w.Level)
-			result.Args[f.Index] = b.pattern(p.Fields[i].Pattern, t)
+			result.Args[f.Index] = b.pattern(written[i], t)
 			continue
 		}
-		result.Args[f.Index] = b.pattern(p.Fields[i].Pattern, t)
+		result.Args[f.Index] = b.pattern(written[i], t)
 		b.w.Leave()
 		b.w.Generalize(t)
 	}
@@ -378,56 +328,10 @@ func (b *binder) unpack(p *ast.UnpackPattern, want *types.Type) *typed.Pattern {
 	if p.Name.Text == "_" {
 		return &typed.Pattern{Loc: p.Loc, Type: want}
 	}
-	if b.noLocalTypes != "" {
+	if b.noModules {
 		fail(p.Loc, "Modules are not allowed in this pattern.")
 	}
 	s := b.symbol(types.ModuleSymbol, p.Name, nil)
 	b.modules = append(b.modules, func() { s.Define(b.unpackedModule(p.Loc, want)) })
 	return b.bind(p.Loc, s, typed.Any, want)
-}
-
-// aliasedType returns the type of x in (p as x). It can be more general than p's,
-// since x is known to have the constructors or tags that p has.
-func (c *checker) aliasedType(p *typed.Pattern) *types.Type {
-	switch p.Kind {
-	case typed.TuplePattern:
-		whole := c.w.Expand(p.Type)
-		if whole.Kind != types.Tuple || slices.Contains(p.Args, typed.Any) {
-			break
-		}
-		t := c.w.Tuple(whole.Names, whole.Args...)
-		for i, arg := range p.Args {
-			t.Args[i] = c.aliasedType(arg)
-		}
-		return t
-	case typed.ConstructPattern:
-		if k := p.Constructor; k.Owner != nil && !k.GADT && !k.Owner.Private && len(k.Owner.Params) > 0 {
-			in := c.w.Instantiate()
-			t, args := in.Of(k.Result), in.All(k.Args)
-			for i, arg := range p.Args {
-				c.unify(arg.Loc, aPattern, c.aliasedType(arg), args[i])
-			}
-			return t
-		}
-	case typed.VariantPattern:
-		tag := types.Tag{Name: p.Tag, Present: true, Constant: len(p.Args) == 0}
-		for _, arg := range p.Args {
-			tag.Args = append(tag.Args, c.aliasedType(arg))
-		}
-		return c.w.Variant(types.NewRow(false, tag))
-	case typed.OrPattern:
-		t := c.w.Var()
-		for _, arg := range p.Args {
-			c.unify(arg.Loc, aPattern, c.aliasedType(arg), t)
-		}
-		if p.Abbreviation != nil && len(p.Args) > 0 {
-			c.w.SetRow(t.Repr(), &types.Row{Tags: t.Repr().Row.Tags, Name: p.Abbreviation})
-		}
-		return t
-	case typed.BindPattern:
-		if p.Args[0] != typed.Any {
-			return c.aliasedType(p.Args[0])
-		}
-	}
-	return p.Type
 }

@@ -30,6 +30,10 @@ type Program struct {
 	units   []*types.Symbol
 	library map[string]*types.Symbol
 	repl    *checker
+	at      ast.Node // what is being checked
+	// hasRecursion is set once there are recursive modules, whose types may turn cyclic.
+	hasRecursion bool
+	anyWeak      bool // some item may have left a weak type variable
 }
 
 // formats is the one module of the library that does not see Stdlib.
@@ -44,7 +48,7 @@ func NewProgram(options Options) *Program {
 }
 
 func (p *Program) newChecker(withStdlib bool) *checker {
-	c := &checker{Program: p, w: p.World, env: env{names: map[types.Key]*binding{}}}
+	c := &checker{Program: p, w: p.World, annotated: map[typed.Expr]bool{}, env: env{names: map[types.Key]*binding{}}}
 	for _, s := range p.World.Initial {
 		c.env.add(s)
 	}
@@ -66,11 +70,10 @@ func (p *Program) userChecker() *checker {
 // inLibrary checks a part of the library, where an error is a fault of graft's.
 func (p *Program) inLibrary(module string, check func(c *checker) error) {
 	p.World.Apart(func() {
-		err := func() (err error) {
-			defer catch(&err)
-			return check(p.newChecker(module != "Stdlib" && module != formats))
-		}()
-		if err != nil {
+		var syntax error
+		at := p.at
+		err := p.guarded(func() { syntax = check(p.newChecker(module != "Stdlib" && module != formats)) })
+		if p.at, err = at, errors.Join(syntax, err); err != nil {
 			panic(fmt.Sprintf("the library's module %s: %v", module, err))
 		}
 	})
@@ -116,7 +119,11 @@ type Unit struct {
 // Unit checks a module that has an implementation, an interface or both, and makes
 // it visible to later units. If sealed, it must have no weak type variable.
 func (p *Program) Unit(name string, impl, intf *ast.File, sealed bool) (u Unit, err error) {
-	defer catch(&err)
+	err = p.guarded(func() { u = p.unit(name, impl, intf, sealed) })
+	return u, err
+}
+
+func (p *Program) unit(name string, impl, intf *ast.File, sealed bool) (u Unit) {
 	var sig *types.Signature
 	if intf != nil {
 		c := p.userChecker()
@@ -130,7 +137,7 @@ func (p *Program) Unit(name string, impl, intf *ast.File, sealed bool) (u Unit, 
 			sig = u.Code.Sig
 		} else if bad := p.World.Include(u.Code.Sig, sig); bad != nil {
 			whole := (&ast.Line{File: impl.Name, Number: 1}).At(-1)
-			excluded(ast.Span(whole, whole), "The implementation "+impl.Name+" does not match the interface "+intf.Name+":", bad)
+			excluded(ast.Span(whole, whole), "The implementation "+quote(impl.Name)+" does not match the interface "+quote(intf.Name)+":", bad)
 		}
 		if sealed {
 			c.checkGeneralized(sig)
@@ -139,11 +146,12 @@ func (p *Program) Unit(name string, impl, intf *ast.File, sealed bool) (u Unit, 
 	}
 	u.Sym = p.World.NewSymbol(types.ModuleSymbol, name, 0, sig)
 	p.units = append(p.units, u.Sym)
-	return u, nil
+	return u
 }
 
 func (c *checker) finish() {
 	for _, check := range c.delayed {
+		c.w.Refuel()
 		check()
 	}
 	c.delayed = nil
@@ -162,11 +170,12 @@ func (c *checker) checkGeneralized(mt types.ModuleType) {
 			if item.Kind != types.ValueSymbol {
 				continue
 			}
+			c.w.Refuel()
 			t := item.Value().Type
 			vars := c.w.Variables(t)
 			if i := slices.IndexFunc(vars, func(v *types.Type) bool { return v.Level != types.Generic }); i >= 0 {
 				p := c.w.Printer(t)
-				fail(item.Loc, "The type of this expression, %s,\ncontains the non-generalizable type variable(s): %s.", p.Scheme(t), p.Scheme(vars[i]))
+				fail(item.Loc, "The type of this expression, %s,\ncontains the non-generalizable type variable(s): %s.", quote(p.Scheme(t)), quote(p.Scheme(vars[i])))
 			}
 		}
 	}
@@ -179,19 +188,18 @@ var ErrUndo = errors.New("the phrase is forgotten")
 // Phrase checks items after the earlier phrases, and passes them to use. Their
 // names are forgotten if either fails. What ran may have filled a weak type
 // variable, so only a type error restores those.
-func (p *Program) Phrase(items []ast.Item, use func(*typed.Structure) error) error {
+func (p *Program) Phrase(list []ast.Item, use func(*typed.Structure) error) error {
 	if p.repl == nil {
 		p.repl = p.userChecker()
 	}
 	c := p.repl
 	before, snapshot := *c, p.World.Snapshot()
 	mark := c.env.mark()
-	code, err := func() (_ *typed.Structure, err error) {
-		defer catch(&err)
-		code := c.items(items)
+	var code *typed.Structure
+	err := p.guarded(func() {
+		code = c.items(list, &items{redefines: true})
 		c.finish()
-		return code, nil
-	}()
+	})
 	if err != nil {
 		p.World.Restore(snapshot)
 	} else {

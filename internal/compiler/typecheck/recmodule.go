@@ -1,6 +1,8 @@
 package typecheck
 
 import (
+	"slices"
+
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/compiler/typed"
 	"github.com/graft/graft/internal/compiler/types"
@@ -11,41 +13,77 @@ import (
 func (c *checker) recModuleTypes(decls []*ast.ModuleDecl) []*types.Symbol {
 	syms := make([]*types.Symbol, len(decls))
 	scope := c.newScope()
+	c.hasRecursion = true
 	for i, d := range decls {
 		syms[i] = c.symbol(types.ModuleSymbol, d.Name, types.NewSignature(nil))
 		syms[i].Scope, syms[i].Loc, syms[i].Recursion, syms[i].Parameter = scope, d.Loc, uint8(min(i, 1)+1), true
 		c.env.add(syms[i])
 	}
-	sketching, outlining, warnings := c.sketching, c.outlining, c.warnings
+	sketching, outlining := c.sketching, c.outlining
 	for round := range 3 {
 		c.sketching, c.outlining = sketching || round == 0, outlining || round < 2
-		if c.warnings = warnings; round < 2 {
-			_ = c.warnings.Enable("-a") // well formed
-		}
 		list := make([]types.ModuleType, len(decls))
 		for i, d := range decls {
-			list[i] = c.moduleType(d.Type)
+			before := c.obey(d.Attrs...)
+			list[i], c.warnings = c.moduleType(d.Type), before
 		}
 		for i, s := range syms {
 			s.Define(list[i])
 		}
-		for _, s := range syms {
-			c.checkMemberCycles(s, syms)
+		for i, s := range syms {
+			c.checkMembers(decls[i].Type.Location(), s, scope)
+		}
+		for i, s := range syms {
+			if !c.outlining {
+				c.checkCoherence(decls[i].Type.Location(), s)
+			}
 		}
 	}
 	return syms
 }
 
-func (c *checker) checkMemberCycles(m *types.Symbol, group []*types.Symbol) {
+// eachType calls f on the types of m and of its submodules.
+func eachType(m *types.Symbol, f func(*types.Symbol)) {
 	if m.Members() == nil {
 		return
 	}
 	for _, item := range m.Members().Items {
 		if item.Kind == types.TypeSymbol {
-			c.checkCycles(group[0].Loc, item, group)
-		} else if _, isAlias := item.Decl().(*types.Alias); item.Kind == types.ModuleSymbol && !isAlias {
-			c.checkMemberCycles(item, group)
+			f(item)
+		} else if item.Kind == types.ModuleSymbol && item.Canonical() == item {
+			eachType(item, f)
 		}
+	}
+}
+
+// checkMembers rejects cycles among the types of m and others that are as new as scope.
+func (c *checker) checkMembers(loc ast.Loc, m *types.Symbol, scope int32) {
+	eachType(m, func(s *types.Symbol) { c.checkCycles(loc, s, scope) })
+}
+
+// checkCoherence checks again what the types of a recursive module claim, now that all are known.
+func (c *checker) checkCoherence(loc ast.Loc, m *types.Symbol) {
+	eachType(m, func(s *types.Symbol) {
+		c.w.Refuel()
+		c.checkReexport(loc, s.Type())
+	})
+}
+
+// checkInstance rejects a module type in which a substitution has tied recursive modules into a cycle.
+func (c *checker) checkInstance(loc ast.Loc, mt types.ModuleType) {
+	if sig, ok := mt.(*types.Signature); ok && c.hasRecursion && !c.outlining {
+		for _, item := range sig.Items {
+			if item.Recursion > 0 {
+				c.checkMembers(loc, item, 0)
+			}
+		}
+	}
+}
+
+// notRecursive rejects the use as a whole of a module whose type is being found.
+func (c *checker) notRecursive(loc ast.Loc, m *types.Symbol) {
+	if sig, ok := m.Decl().(*types.Signature); ok && c.sketching && m.Recursion > 0 && m.Parameter && sig.Items == nil {
+		fail(loc, "Illegal recursive module reference")
 	}
 }
 
@@ -82,6 +120,14 @@ func (c *checker) anchorTypes(anchor *types.Symbol, syms []*types.Symbol) {
 	}
 }
 
+// anchorModule is anchorTypes for the types of a recursive module inside another.
+func (c *checker) anchorModule(anchor, m *types.Symbol) {
+	if anchor != nil && m.Members() != nil {
+		isNotType := func(s *types.Symbol) bool { return s.Kind != types.TypeSymbol }
+		c.anchorTypes(anchor.Member(m.Key()), slices.DeleteFunc(slices.Clone(m.Members().Items), isNotType))
+	}
+}
+
 func (c *checker) recModules(bindings []*ast.ModuleBinding, sig *items) typed.Item {
 	decls, bodies := make([]*ast.ModuleDecl, len(bindings)), make([]ast.ModuleExpr, len(bindings))
 	for i, b := range bindings {
@@ -91,15 +137,18 @@ func (c *checker) recModules(bindings []*ast.ModuleBinding, sig *items) typed.It
 		}
 		decls[i], bodies[i] = &ast.ModuleDecl{Meta: b.Meta, Name: b.Name, Type: sealed.Type}, sealed.Module
 	}
+	anchor, weak, level := sig.anchor, len(c.weak), c.w.Level
 	syms := c.recModuleTypes(decls)
 	result, equations := &typed.RecModules{}, c.w.Equations()
 	actual, declared := make([]module, len(syms)), make([]types.ModuleType, len(syms))
 	for i, s := range syms {
 		c.anchor, declared[i] = s, s.ModuleType()
-		actual[i] = c.module(bodies[i])
+		before := c.obey(bindings[i].Attrs...)
+		actual[i], c.warnings = c.module(bodies[i]), before
 		result.Modules = append(result.Modules, &typed.Module{Sym: s, Expr: actual[i].expr})
 	}
 	c.w.DropEquations(equations)
+	c.lowerWeak(weak, level+1)
 	// Each module is checked against its declaration while all have their real
 	// types. One that is another name for a path tells nothing new.
 	for i, s := range syms {
@@ -108,11 +157,17 @@ func (c *checker) recModules(bindings []*ast.ModuleBinding, sig *items) typed.It
 			actual[i].path = s
 		}
 	}
+	for i, s := range syms {
+		c.checkMembers(bodies[i].Location(), s, s.Scope)
+		c.anchorModule(anchor, s)
+	}
 	for i := range syms {
 		c.includeIn(bodies[i].Location(), actual[i], declared[i])
 	}
+	c.w.DropEquations(equations)
 	for i, s := range syms {
 		s.Define(declared[i])
+		s.Attrs = bindings[i].Attrs
 		if s.Parameter = false; s.Name != "_" {
 			sig.add(false, s)
 		}

@@ -3,6 +3,7 @@ package typecheck
 import (
 	"slices"
 
+	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/compiler/typed"
 	"github.com/graft/graft/internal/compiler/types"
 )
@@ -32,44 +33,95 @@ func (u use) then(inner use) use {
 }
 
 // checkRecursion rejects a let rec that would look into a value before it is built.
-func checkRecursion(d *typed.Define) {
-	for _, b := range d.Bindings {
+func (c *checker) checkRecursion(d *typed.Define, written []*ast.Binding) {
+	var group map[*types.Symbol]bool
+	for i, b := range d.Bindings {
 		if _, ok := b.Value.(*typed.Function); ok {
 			continue
 		}
-		uses := usage{}
+		if group == nil {
+			group = map[*types.Symbol]bool{}
+			for _, b := range d.Bindings {
+				group[b.Pattern.Sym] = true
+			}
+		}
+		uses, strongest := usage{c.w, map[*types.Symbol]use{}}, unused
 		uses.expr(b.Value, returned)
-		allowed := guarded
-		if typed.Allocation(b.Value) == nil {
-			allowed = unused
+		for s, u := range uses.of {
+			if group[s] {
+				strongest = max(strongest, u)
+			}
 		}
-		if slices.ContainsFunc(d.Bindings, func(other *typed.Binding) bool { return uses[other.Pattern.Sym] > allowed }) {
-			fail(b.Value.Base().Loc, "This kind of expression is not allowed as right-hand side of let rec")
+		if strongest == unused || strongest <= guarded && typed.Allocation(b.Value) != nil {
+			continue
 		}
+		if _, ok := lastInLine(b.Value).(*typed.Pack); ok && strongest <= guarded {
+			notCovered(written[i].Value.Location(), "first-class modules that are defined by let rec")
+		}
+		fail(written[i].Value.Location(), "This kind of expression is not allowed as right-hand side of \"let rec\"")
 	}
 }
 
 // A usage has the strongest use of each variable.
-type usage map[*types.Symbol]use
+type usage struct {
+	w  *types.World
+	of map[*types.Symbol]use
+}
+
+// path notes the use of a variable or a module. Taking a member examines a module.
+func (uses usage) path(s *types.Symbol, u use) {
+	if s.Parent != nil {
+		s, u = s.Root(), u.then(examined)
+	}
+	uses.of[s] = max(uses.of[s], u)
+}
+
+// holding returns the use of a value that is bound to the symbols, in a place that has use u.
+func (uses usage) holding(u use, syms ...*types.Symbol) use {
+	u = u.then(guarded)
+	for _, s := range syms {
+		u = max(u, uses.of[s])
+	}
+	return u
+}
 
 func (uses usage) expr(e typed.Expr, u use) {
 	children := examined
 	switch e := e.(type) {
 	case *typed.Ident:
-		uses[e.Sym] = max(uses[e.Sym], u)
-	case *typed.Function, *typed.Lazy:
+		uses.path(e.Sym, u)
+	case *typed.Function:
 		children = delayed
-	case *typed.Tuple, *typed.Construct, *typed.Variant, *typed.Array:
+	case *typed.Lazy:
+		if _, isVariable := e.Value.(*typed.Ident); !isVariable {
+			children = delayed
+		}
+	case *typed.Tuple, *typed.Variant:
 		children = guarded
+	case *typed.Construct:
+		k := e.Constructor
+		if children = guarded; k.Owner == nil {
+			uses.path(k.Extension, u.then(examined))
+		}
+		if k.Inline != nil || k.Owner != nil && k.Owner.Unboxed {
+			children = returned
+		}
+	case *typed.Array:
+		// Building an array that may be of floats looks at its elements.
+		if len(e.Elems) > 0 && !slices.Contains([]types.Shape{types.AnyShape, types.FloatShape}, uses.w.Shape(e.Elems[0].Base().Type)) {
+			children = guarded
+		}
 	case *typed.Record:
 		if children = guarded; e.Decl.Flat {
 			children = examined
+		} else if e.Decl.Unboxed {
+			children = returned
 		}
 		if e.From != nil {
 			uses.expr(e.From, u.then(examined))
 		}
 	case *typed.Apply:
-		if typed.Allocation(e) != nil {
+		if e.Args[0] == nil || typed.Primitive(e.Fn) == "%makemutable" {
 			children = guarded
 		}
 	case *typed.Let:
@@ -90,7 +142,7 @@ func (uses usage) expr(e typed.Expr, u use) {
 			}
 		}
 	case *typed.Pack:
-		uses.module(e.Module, u.then(examined))
+		uses.module(e.Module, u)
 	}
 	if !typed.Results(e, func(e typed.Expr) { uses.expr(e, u) }) {
 		typed.Children(e, func(e typed.Expr) { uses.expr(e, u.then(children)) })
@@ -101,20 +153,31 @@ func (uses usage) expr(e typed.Expr, u use) {
 func (uses usage) item(item typed.Item, u use) {
 	switch item := item.(type) {
 	case *typed.Define:
+		shared := unused // each of a recursive group may hold the others
+		for i := 0; item.Rec && i < len(item.Bindings); i++ {
+			shared = max(shared, uses.of[item.Bindings[i].Pattern.Sym])
+		}
 		for _, b := range item.Bindings {
 			inner := u.then(examined)
 			if v := b.Pattern.Variable(); v != nil || b.Pattern.Kind == typed.AnyPattern {
-				inner = max(u.then(guarded), uses[v])
+				inner = max(shared, uses.holding(u, v))
 			}
 			uses.expr(b.Value, inner)
 		}
 	case *typed.Module:
-		uses.module(item.Expr, u.then(examined))
+		uses.module(item.Expr, uses.holding(u, item.Sym))
 	case *typed.Include:
-		uses.module(item.Expr, u.then(examined))
+		if _, isStructure := item.Expr.(*typed.Structure); !isStructure {
+			u = u.then(examined)
+		}
+		uses.module(item.Expr, uses.holding(u, item.Items...))
+	case *typed.Extend:
+		if item.Same != nil {
+			uses.path(item.Same, u.then(examined))
+		}
 	case *typed.RecModules:
 		for _, m := range item.Modules {
-			uses.item(m, u)
+			uses.module(m.Expr, u.then(examined))
 		}
 	case typed.Group:
 		for _, item := range slices.Backward(item) {
@@ -128,11 +191,13 @@ func (uses usage) module(m typed.ModuleExpr, u use) {
 	case *typed.Structure:
 		uses.item(m.Items, u)
 	case *typed.Functor:
-		uses.module(m.Body, u)
+		uses.module(m.Body, u.then(delayed))
+	case *typed.ModuleIdent:
+		uses.path(m.Sym, u.then(examined))
 	case *typed.ModuleApply:
-		uses.module(m.Functor, u)
-		uses.module(m.Arg, u)
+		uses.module(m.Functor, u.then(examined))
+		uses.module(m.Arg, u.then(examined))
 	case *typed.Unpack:
-		uses.expr(m.Value, u)
+		uses.expr(m.Value, u.then(examined))
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/compiler/types"
+	"github.com/graft/graft/internal/compiler/warning"
 )
 
 // This file chooses among the constructors and fields that share a name.
@@ -51,16 +52,17 @@ func (c *checker) findConstructor(path *ast.Path, want *types.Type) (found *type
 		return found == nil
 	})
 	if found == nil && owner != nil && path.Prefix == nil && owner.Type().Kind == ast.VariantKind {
-		var names []string
-		for _, k := range owner.Type().Constructors {
-			if names = append(names, k.Name); k.Name == path.Name {
-				found = k
+		i := owner.Type().Position(path.Name)
+		if i < 0 {
+			what := "expression"
+			if _, ok := c.at.(ast.Pattern); ok {
+				what = "pattern"
 			}
+			failWithHint(path.Loc, "This variant "+what+" is expected to have type "+c.show(want)+
+				"\nThere is no constructor "+quote(path.Name)+" within type "+quote(owner.String()), path.Name, partNames(owner))
 		}
-		if found == nil {
-			failWithHint(path.Loc, "This variant is expected to have type "+c.show(want)+
-				"\nThere is no constructor "+path.Name+" within type "+owner.String(), path.Name, names)
-		}
+		found = owner.Type().Constructors[i]
+		c.warnOutOfScope(path, owner)
 	}
 	if found == nil {
 		if found = first; first == nil {
@@ -69,6 +71,17 @@ func (c *checker) findConstructor(path *ast.Path, want *types.Type) (found *type
 	}
 	c.checkAlerts(path.Loc, found.Attrs, path.String)
 	return found
+}
+
+func partNames(s *types.Symbol) (names []string) {
+	s.Parts(func(key types.Key, _ int) { names = append(names, key.Name) })
+	return names
+}
+
+func (c *checker) warnOutOfScope(path *ast.Path, owner *types.Symbol) {
+	if c.warns(warning.NameOutOfScope) && owner.Type().InlineIn == nil {
+		c.warn(warning.NameOutOfScope, path.Loc, "%s was selected from type %s.\nIt is not visible in the current scope, and will not\nbe selected if the type becomes unknown.", path.Name, owner)
+	}
 }
 
 // findFields returns the fields that paths mean in a record of type want. If
@@ -104,57 +117,41 @@ func (c *checker) findFields(paths []*ast.Path, want *types.Type, complete bool)
 	})
 	if owner != nil && best < 2 && (lead.Prefix == nil || record == nil) {
 		record = owner.Type()
+		c.warnOutOfScope(&lead, owner)
 	}
 	if record == nil {
 		c.unbound(lead.Loc, types.Key{Kind: types.FieldPart, Name: lead.Name}, &lead, nil)
 	}
-	fields, index := make([]*types.Field, len(paths)), fieldIndex(record, len(paths))
+	fields := make([]*types.Field, len(paths))
 	for i, path := range paths {
-		if fields[i] = index(path.Name); fields[i] == nil {
+		at := record.Position(path.Name)
+		if at < 0 {
 			c.strayField(path, record, owner != nil)
+		}
+		if fields[i] = record.Fields[at]; path.Prefix != nil && path.Prefix != lead.Prefix {
+			c.findStructure(path.Prefix, path.Loc)
 		}
 		c.checkAlerts(path.Loc, fields[i].Attrs, path.String)
 	}
 	return fields
 }
 
-// fieldIndex returns a function that finds d's fields, and will be called so many times.
-func fieldIndex(d *types.TypeDecl, calls int) func(name string) *types.Field {
-	if calls < 16 {
-		return func(name string) *types.Field {
-			if i := slices.IndexFunc(d.Fields, func(f *types.Field) bool { return f.Name == name }); i >= 0 {
-				return d.Fields[i]
-			}
-			return nil
-		}
-	}
-	byName := make(map[string]*types.Field, len(d.Fields))
-	for _, f := range d.Fields {
-		byName[f.Name] = f
-	}
-	return func(name string) *types.Field { return byName[name] }
-}
-
 func hasFields(d *types.TypeDecl, paths []*ast.Path) bool {
-	index := fieldIndex(d, len(paths))
-	return !slices.ContainsFunc(paths, func(p *ast.Path) bool { return index(p.Name) == nil })
+	return !slices.ContainsFunc(paths, func(p *ast.Path) bool { return d.Position(p.Name) < 0 })
 }
 
 // strayField fails on a field that record does not have.
 func (c *checker) strayField(path *ast.Path, record *types.TypeDecl, expected bool) {
 	if !expected {
 		c.eachPart(types.FieldPart, path, func(part types.Part) bool {
-			fail(path.Loc, "The record field %s belongs to the type %s\nbut is mixed here with fields of type %s", path, c.show(part.Of.Type().Self), c.show(record.Self))
+			fail(path.Loc, "The record field %s belongs to the type %s\nbut is mixed here with fields of type %s", quote(path.String()), c.show(part.Of.Type().Self), c.show(record.Self))
 			return false
 		})
 		c.unbound(path.Loc, types.Key{Kind: types.FieldPart, Name: path.Name}, path, nil)
 	}
-	var names []string
-	for _, f := range record.Fields {
-		names = append(names, f.Name)
-	}
+	owner := record.Self.Repr().Sym
 	failWithHint(path.Loc, "This record is expected to have type "+c.show(record.Self)+
-		"\nThere is no field "+path.Name+" within type "+record.Self.Repr().Sym.String(), path.Name, names)
+		"\nThere is no field "+quote(path.Name)+" within type "+quote(owner.String()), path.Name, partNames(owner))
 }
 
 // arguments splits what a constructor is applied to, by the number of its arguments.
@@ -165,7 +162,7 @@ func arguments[N ast.Node](loc ast.Loc, k *types.Constructor, arg N, given bool,
 		}
 	}
 	if len(args) != len(k.Args) {
-		fail(loc, "The constructor %s expects %d argument(s),\nbut is applied here to %d argument(s)", k.Name, len(k.Args), len(args))
+		fail(loc, "The constructor %s expects %d argument(s),\nbut is applied here to %d argument(s)", quote(k.Name), len(k.Args), len(args))
 	}
 	return args
 }

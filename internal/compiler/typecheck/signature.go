@@ -1,23 +1,19 @@
 package typecheck
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/compiler/types"
-	"github.com/graft/graft/internal/compiler/warning"
 )
 
 func (c *checker) moduleType(t ast.ModuleType) types.ModuleType {
-	defer func(before warning.Settings) { c.warnings = before }(c.obey(t.Attributes()...))
+	defer c.resume(c.obey(t.Attributes()...))
 	switch t := t.(type) {
 	case *ast.IdentModuleType:
 		return &types.NamedModuleType{Sym: c.find(types.ModuleTypeSymbol, &t.Path)}
 	case *ast.AliasModuleType:
 		s := c.find(types.ModuleSymbol, &t.Path)
 		if !s.Aliasable() {
-			fail(t.Loc, "Functor arguments, such as %s, cannot be aliased", t.Path)
+			fail(t.Loc, "Functor arguments, such as %s, cannot be aliased", quote(t.Path.String()))
 		}
 		return &types.Alias{Module: s}
 	case *ast.SigModuleType:
@@ -33,17 +29,46 @@ func (c *checker) moduleType(t ast.ModuleType) types.ModuleType {
 		}
 		return mt
 	case *ast.TypeOfModuleType:
-		m := c.module(t.Module)
-		if _, isPath := t.Module.(*ast.IdentModule); isPath {
-			if _, isAlias := m.path.ModuleType().(*types.Alias); !isAlias {
-				return m.path.ModuleType()
-			}
-		}
-		return m.typ
+		return c.typeOfModule(t)
 	case *ast.ExtensionModuleType:
 		uninterpreted(t.Ext)
 	}
 	panic(unexpected(t))
+}
+
+func (c *checker) typeOfModule(t *ast.TypeOfModuleType) types.ModuleType {
+	weak := len(c.weak)
+	m := c.module(t.Module)
+	if _, isPath := t.Module.(*ast.IdentModule); isPath {
+		c.notRecursive(t.Module.Location(), m.path)
+		if _, isAlias := m.path.ModuleType().(*types.Alias); !isAlias {
+			m.typ = m.path.ModuleType()
+		}
+	}
+	if findAttribute(t.Attrs, "remove_aliases") != nil {
+		m.typ = withoutAliases(m.typ)
+	}
+	if c.weak = c.weak[:weak]; c.anyWeak {
+		c.checkGeneralized(m.typ)
+	}
+	return m.typ
+}
+
+func withoutAliases(mt types.ModuleType) types.ModuleType {
+	if _, isAlias := mt.(*types.Alias); isAlias {
+		mt = types.Scrape(mt)
+	}
+	sig, ok := mt.(*types.Signature)
+	if !ok {
+		return mt
+	}
+	sig = sig.Fresh(0)
+	for _, item := range sig.Items {
+		if item.Kind == types.ModuleSymbol {
+			item.Define(withoutAliases(item.ModuleType()))
+		}
+	}
+	return sig
 }
 
 func (c *checker) signature(list []ast.SigItem) *types.Signature {
@@ -56,13 +81,15 @@ func (c *checker) signature(list []ast.SigItem) *types.Signature {
 	}
 	c.env.restore(mark)
 	c.warnings = warnings
-	if sig.substitutes {
-		return sig.signature().Fresh(0)
+	result := sig.signature()
+	if c.checkHidden(result, sig.hidden); sig.substitutes {
+		return result.Fresh(0)
 	}
-	return sig.signature()
+	return result
 }
 
 func (c *checker) sigItem(item ast.SigItem, sig *items) {
+	c.visit(item)
 	transient := func(syms ...*types.Symbol) {
 		for _, s := range syms {
 			s.Transient, sig.substitutes = true, true
@@ -78,8 +105,10 @@ func (c *checker) sigItem(item ast.SigItem, sig *items) {
 	case *ast.TypeExtensionSigItem:
 		sig.addExtensions(c.typeExtension(item.Decl)...)
 	case *ast.ExceptionSigItem:
+		defer c.resume(c.obey(item.Decl.Attrs...))
 		sig.addExtensions(c.extensionConstructor(c.w.Exn, nil, item.Decl.Constructor))
 	case *ast.ModuleSigItem:
+		defer c.resume(c.obey(item.Decl.Attrs...))
 		s := c.moduleDecl(item.Decl.Name, c.moduleType(item.Decl.Type))
 		if s.Loc, s.Attrs = item.Decl.Loc, item.Decl.Attrs; s.Name != "_" {
 			sig.add(false, s)
@@ -93,8 +122,10 @@ func (c *checker) sigItem(item ast.SigItem, sig *items) {
 	case *ast.ModuleTypeSubstSigItem:
 		transient(c.moduleTypeDecl(item.Decl))
 	case *ast.OpenSigItem:
+		defer c.resume(c.obey(item.Decl.Attrs...))
 		c.env.open(c.findStructure(&item.Decl.Path, item.Decl.Path.Loc))
 	case *ast.IncludeSigItem:
+		defer c.resume(c.obey(item.Decl.Attrs...))
 		included := c.asSignature(item.Decl.Type.Location(), c.moduleType(item.Decl.Type))
 		sig.add(true, c.bindItems(included, c.newScope(), item.Loc)...)
 	case *ast.AttributeSigItem:
@@ -124,6 +155,7 @@ func (c *checker) moduleDecl(name ast.Name, mt types.ModuleType) *types.Symbol {
 }
 
 func (c *checker) moduleTypeDecl(d *ast.ModuleTypeDecl) *types.Symbol {
+	defer c.resume(c.obey(d.Attrs...))
 	var mt types.Decl
 	if d.Type != nil {
 		mt = c.moduleType(d.Type)
@@ -133,125 +165,4 @@ func (c *checker) moduleTypeDecl(d *ast.ModuleTypeDecl) *types.Symbol {
 	s.Loc, s.Attrs = d.Loc, d.Attrs
 	c.env.add(s)
 	return s
-}
-
-// with applies one constraint to a module type.
-func (c *checker) with(loc ast.Loc, mt types.ModuleType, with ast.With) types.ModuleType {
-	var kind types.SymbolKind
-	var path ast.Path
-	var remove bool
-	var define func(old *types.Symbol) types.Decl
-	switch with := with.(type) {
-	case *ast.TypeWith:
-		kind, path, remove = types.TypeSymbol, with.Path, with.Subst
-		define = func(old *types.Symbol) types.Decl { return c.constrainedType(old, with.Decl) }
-	case *ast.ModuleWith:
-		kind, path, remove = types.ModuleSymbol, with.Path, with.Subst
-		define = func(*types.Symbol) types.Decl {
-			m := c.find(types.ModuleSymbol, &with.Module)
-			if remove {
-				return &types.Alias{Module: m}
-			}
-			return types.Strengthen(m.Canonical().ModuleType(), m, true)
-		}
-	case *ast.ModuleTypeWith:
-		kind, path, remove = types.ModuleTypeSymbol, with.Path, with.Subst
-		define = func(*types.Symbol) types.Decl { return c.moduleType(with.Type) }
-	}
-	if c.sketching && !remove {
-		return mt
-	}
-	names := strings.Split(path.String(), ".")
-	sig := c.refine(loc, mt, kind, names, func(old *types.Symbol) types.Decl {
-		if c.sketching {
-			return old.Decl()
-		}
-		before, decl := c.w.NewSymbol(kind, old.Name, 0, old.Decl()), define(old)
-		before.Loc = old.Loc
-		old.Define(decl)
-		if c.outlining {
-			return decl
-		}
-		if bad := c.w.IncludeItem(old, before); bad != nil {
-			excluded(loc, "In this with constraint, the new definition of "+path.String()+"\ndoes not match its original definition in the constrained signature:", bad)
-		}
-		return decl
-	})
-	if remove {
-		markTransient(sig, kind, names)
-		return c.without(sig, kind, names)
-	}
-	return sig
-}
-
-// constrainedType returns the declaration that "with type d" gives old.
-func (c *checker) constrainedType(old *types.Symbol, d *ast.TypeDecl) *types.TypeDecl {
-	s := c.outlineType(d, 0)
-	decl := c.defineType(s, d)
-	s.Type().Assign(&decl)
-	if m := decl.Manifest.Repr(); m.Kind == types.Variant && m.Row.Private == s {
-		m.Row.Private = old
-	}
-	c.w.InferVariance([]*types.TypeDecl{s.Type()})
-	was := old.Type()
-	if was.Kind == ast.AbstractKind || len(was.Params) != len(decl.Params) {
-		s.Type().Follows = was.Follows
-		return s.Type()
-	}
-	// The type keeps its constructors or fields, which the other must have too.
-	kept := *was
-	level := c.w.Level
-	c.w.Level = types.Generic
-	kept.Manifest = c.w.Apply(decl.Params, decl.Manifest, was.Params)
-	c.w.Level = level
-	if m := kept.Manifest.Repr(); !c.outlining {
-		old.Define(&kept)
-		if m.Kind != types.Named || c.concrete(m) == nil || c.w.DiffTypes(c.concrete(m), &kept) != "" {
-			fail(d.Loc, "This variant or record definition does not match that of type %s", c.show(m))
-		}
-	}
-	return &kept
-}
-
-// refine returns a copy of mt in which define has changed the item at a path.
-func (c *checker) refine(loc ast.Loc, mt types.ModuleType, kind types.SymbolKind, path []string, define func(old *types.Symbol) types.Decl) *types.Signature {
-	sig := c.asSignature(loc, mt).Fresh(0)
-	item := sig.Find(keyAt(kind, path))
-	switch {
-	case item == nil:
-		fail(loc, "The signature constrained by with has no component named %s", path[0])
-	case len(path) == 1:
-		item.Define(define(item))
-	default:
-		item.Define(c.refine(loc, item.ModuleType(), kind, path[1:], define))
-	}
-	return sig
-}
-
-// keyAt returns the key of the first step of a path to an item of some kind.
-func keyAt(kind types.SymbolKind, path []string) types.Key {
-	if len(path) > 1 {
-		kind = types.ModuleSymbol
-	}
-	return types.Key{Kind: kind, Name: path[0]}
-}
-
-// markTransient marks each symbol by which a part of sig can know the item at a path.
-func markTransient(sig *types.Signature, kind types.SymbolKind, path []string) {
-	item := sig.Find(keyAt(kind, path))
-	if len(path) > 1 {
-		markTransient(item.ModuleType().(*types.Signature), kind, path[1:])
-		item = member(item, kind, path[1:])
-	}
-	item.Transient = true
-}
-
-// without returns sig without the transient item at a path.
-func (c *checker) without(sig *types.Signature, kind types.SymbolKind, path []string) *types.Signature {
-	key := keyAt(kind, path)
-	if len(path) == 1 {
-		return types.NewSignature(slices.DeleteFunc(slices.Clone(sig.Items), func(s *types.Symbol) bool { return s.Key() == key })).Fresh(0)
-	}
-	inner := c.without(sig.Find(key).ModuleType().(*types.Signature), kind, path[1:])
-	return sig.Replace(key, inner)
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/compiler/typed"
 	"github.com/graft/graft/internal/compiler/types"
-	"github.com/graft/graft/internal/compiler/warning"
 )
 
 // items collects the signature of a structure or of a sig.
@@ -17,6 +16,10 @@ type items struct {
 	substitutes bool
 	// anchor is the recursive module that the items are the body of.
 	anchor *types.Symbol
+	// redefines lets any item hide another, as in a REPL.
+	redefines bool
+	// hidden tells where each hidden item that is not a value was hidden.
+	hidden map[*types.Symbol]ast.Loc
 }
 
 type entry struct {
@@ -32,10 +35,10 @@ func (s *items) add(included bool, syms ...*types.Symbol) {
 	}
 	for _, sym := range syms {
 		if earlier, ok := s.last[sym.Key()]; ok {
-			if sym.Kind != types.ValueSymbol && !earlier.shadowable && !s.list[earlier.index].Hidden() {
-				fail(sym.Loc, "Multiple definition of the %s name %s.\nNames must be unique in a given structure or signature.", sym.Kind, sym.Name)
+			if sym.Kind != types.ValueSymbol && !earlier.shadowable && !s.redefines && !s.list[earlier.index].Hidden() {
+				fail(sym.Loc, "Multiple definition of the %s name %s.\nNames must be unique in a given structure or signature.", sym.Kind, quote(sym.Name))
 			}
-			s.hide(earlier.index)
+			s.hide(earlier.index, sym.Loc)
 		}
 		s.last[sym.Key()] = entry{len(s.list), included}
 		s.list = append(s.list, sym)
@@ -43,11 +46,14 @@ func (s *items) add(included bool, syms ...*types.Symbol) {
 }
 
 // hide drops an item. One that types may mention stays, under a name that nothing finds.
-func (s *items) hide(i int) {
+func (s *items) hide(i int, by ast.Loc) {
 	if sym := s.list[i]; sym.Kind == types.ValueSymbol || sym.Kind == types.ExtensionSymbol {
 		s.list[i] = nil
 	} else {
-		sym.Hide(i)
+		if sym.Hide(i); s.hidden == nil {
+			s.hidden = map[*types.Symbol]ast.Loc{}
+		}
+		s.hidden[sym] = by
 	}
 }
 
@@ -58,14 +64,16 @@ func (s *items) signature() *types.Signature {
 // structure checks the items of a struct, whose names end with it.
 func (c *checker) structure(list []ast.Item) *typed.Structure {
 	mark, warnings := c.env.mark(), c.warnings
-	result := c.items(list)
+	sig := &items{anchor: c.anchor}
+	result := c.items(list, sig)
+	c.checkHidden(result.Sig, sig.hidden)
 	c.env.restore(mark)
 	c.warnings = warnings
 	return result
 }
 
-func (c *checker) items(list []ast.Item) *typed.Structure {
-	result, sig := &typed.Structure{}, &items{anchor: c.anchor}
+func (c *checker) items(list []ast.Item, sig *items) *typed.Structure {
+	result := &typed.Structure{Items: make(typed.Group, 0, len(list))}
 	c.anchor = nil
 	for _, item := range list {
 		c.w.ResetExistentials()
@@ -87,11 +95,12 @@ func (c *checker) topLevel(f func()) {
 
 // item checks and binds an item, and adds it to sig.
 func (c *checker) item(item ast.Item, sig *items) (result typed.Item) {
+	c.visit(item)
 	result = typed.Group{}
 	switch item := item.(type) {
 	case *ast.EvalItem:
 		c.topLevel(func() {
-			binding := &ast.Binding{Meta: item.Meta, Pattern: &ast.AnyPattern{Meta: ast.Meta{Loc: item.Loc}}, Value: item.Value}
+			binding := &ast.Binding{Meta: item.Meta, Pattern: &ast.AnyPattern{Meta: ast.Meta{Loc: item.Loc.Ghost()}}, Value: item.Value}
 			result, _ = c.define(false, []*ast.Binding{binding}, true)
 		})
 	case *ast.ValueItem:
@@ -109,6 +118,7 @@ func (c *checker) item(item ast.Item, sig *items) (result typed.Item) {
 	case *ast.TypeExtensionItem:
 		return sig.addExtensions(c.typeExtension(item.Decl)...)
 	case *ast.ExceptionItem:
+		defer c.resume(c.obey(item.Decl.Attrs...))
 		return sig.addExtensions(c.extensionConstructor(c.w.Exn, nil, item.Decl.Constructor))
 	case *ast.ModuleItem:
 		return c.moduleBinding(item.Binding, sig)
@@ -117,6 +127,7 @@ func (c *checker) item(item ast.Item, sig *items) (result typed.Item) {
 	case *ast.ModuleTypeItem:
 		sig.add(false, c.moduleTypeDecl(item.Decl))
 	case *ast.OpenItem:
+		defer c.resume(c.obey(item.Decl.Attrs...))
 		if path, ok := item.Decl.Module.(*ast.IdentModule); ok {
 			c.env.open(c.findStructure(&path.Path, path.Path.Loc))
 			break
@@ -126,11 +137,12 @@ func (c *checker) item(item ast.Item, sig *items) (result typed.Item) {
 		for _, sym := range include.Items {
 			if sym.Kind != types.ValueSymbol && sym.Kind != types.ExtensionSymbol {
 				sig.list = append(sig.list, sym)
-				sig.hide(len(sig.list) - 1)
+				sig.hide(len(sig.list)-1, item.Loc)
 			}
 		}
 		return include
 	case *ast.IncludeItem:
+		defer c.resume(c.obey(item.Decl.Attrs...))
 		include := c.include(item.Decl.Module, "include")
 		sig.add(true, include.Items...)
 		return include
@@ -155,12 +167,14 @@ func (s *items) addExtensions(list ...*typed.Extend) (group typed.Group) {
 }
 
 func (c *checker) moduleBinding(b *ast.ModuleBinding, sig *items) *typed.Module {
-	defer func(before warning.Settings) { c.warnings = before }(c.obey(b.Attrs...))
+	defer c.resume(c.obey(b.Attrs...))
+	outer, weak := c.w.Level, len(c.weak)
 	scope := c.newScope()
 	if sig.anchor != nil {
 		c.anchor = sig.anchor.Member(types.Key{Kind: types.ModuleSymbol, Name: b.Name.Text})
 	}
 	m := c.module(b.Module)
+	c.lowerWeak(weak, outer)
 	mt := m.typ
 	if id, ok := m.expr.(*typed.ModuleIdent); ok && m.path == id.Sym && id.Sym.Aliasable() {
 		mt = &types.Alias{Module: id.Sym}
@@ -174,10 +188,20 @@ func (c *checker) moduleBinding(b *ast.ModuleBinding, sig *items) *typed.Module 
 	return &typed.Module{Sym: s, Expr: m.expr}
 }
 
+// lowerWeak keeps the weak variables since a mark from mentioning the types of the
+// module that they are in, or later ones.
+func (c *checker) lowerWeak(mark int, level int32) {
+	for _, t := range c.weak[mark:] {
+		c.w.LowerWeak(t, level)
+	}
+}
+
 // include binds the items of a module.
 func (c *checker) include(e ast.ModuleExpr, verb string) *typed.Include {
+	weak := len(c.weak)
 	scope := c.newScope()
 	m := c.module(e)
+	c.lowerWeak(weak, scope)
 	sig, ok := types.Scrape(m.typ).(*types.Signature)
 	if !ok {
 		fail(e.Location(), "This module is not a structure, so you cannot %s it; it has type\n%s", verb, c.w.Printer().ModuleType(m.typ, 0))

@@ -1,7 +1,6 @@
 package typecheck
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -29,9 +28,11 @@ func (c *checker) scheme(t ast.Type) (result *types.Type) {
 	c.w.Enter()
 	c.withTypeVars(func() {
 		if poly, ok := t.(*ast.PolyType); ok {
-			t = poly.Type
+			c.sealed = len(poly.Vars) > 0
+			_, result = c.polyType(poly.Vars, poly.Type)
+		} else {
+			result = c.typ(t)
 		}
-		result = c.typ(t)
 	})
 	c.w.Leave()
 	c.w.Generalize(result)
@@ -40,6 +41,10 @@ func (c *checker) scheme(t ast.Type) (result *types.Type) {
 
 // typ returns the type that t denotes.
 func (c *checker) typ(t ast.Type) *types.Type {
+	c.visit(t)
+	if attrs := t.Attributes(); len(attrs) > 0 {
+		defer c.resume(c.obey(attrs...))
+	}
 	result := c.typeNode(t)
 	if r := result.Repr(); !r.IsVariable() && r.Level != types.Generic {
 		r.Pinned = true
@@ -59,7 +64,7 @@ func (c *checker) typeNode(t ast.Type) *types.Type {
 	switch t := t.(type) {
 	case *ast.AnyType:
 		if c.sealed {
-			fail(t.Loc, "A type wildcard _ is not allowed in this type declaration.")
+			fail(t.Loc, "A type wildcard \"_\" is not allowed in this type declaration.")
 		}
 		return c.w.Var()
 	case *ast.VarType:
@@ -119,16 +124,21 @@ func tupleLabels[P any](loc ast.Loc, parts []P, label func(P) string) (labels []
 	return labels
 }
 
+func checkVarName(loc ast.Loc, name string) {
+	if name[0] == '_' {
+		fail(loc, "The type variable name %s is not allowed in programs", quote("'"+name))
+	}
+}
+
 func (c *checker) typeVar(name string, loc ast.Loc) *types.Type {
 	v := c.typeVars[name]
 	switch {
 	case v != nil:
 		return v
-	case name[0] == '_':
-		fail(loc, "The type variable name '%s is not allowed in programs", name)
-	case c.sealed:
-		fail(loc, "The type variable '%s is unbound in this type declaration.", name)
+	case c.sealed && name[0] != '_':
+		fail(loc, "The type variable %s is unbound in this type declaration.", quote("'"+name))
 	}
+	checkVarName(loc, name)
 	v = c.w.Var()
 	v.Name, v.Level = name, c.varLevel
 	c.nameVar(name, v)
@@ -144,15 +154,25 @@ func (c *checker) namedType(t *ast.NamedType) *types.Type {
 		}
 	}
 	if len(args) != len(params) {
-		fail(t.Loc, "The type constructor %s expects %d argument(s),\nbut is here applied to %d argument(s)", t.Path, len(params), len(args))
+		fail(t.Loc, "The type constructor %s expects %d argument(s),\nbut is here applied to %d argument(s)", quote(t.Path.String()), len(params), len(args))
 	}
 	result := c.w.Named(s, c.typeList(args)...)
-	if slices.ContainsFunc(params, func(p *types.Type) bool { return p.Repr().Kind != types.Var && p.Repr().Level == types.Generic }) {
+	if isConstrained(params) {
 		for i, param := range c.w.Instantiate().All(params) {
 			c.unify(args[i].Location(), aType, result.Args[i], param)
 		}
 	}
 	return result
+}
+
+// isConstrained reports whether a type's parameters are not distinct variables.
+func isConstrained(params []*types.Type) bool {
+	for i, p := range params {
+		if p = p.Repr(); p.Kind != types.Var || slices.ContainsFunc(params[:i], func(q *types.Type) bool { return q.Repr() == p }) {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *checker) aliasType(t *ast.AliasType) *types.Type {
@@ -177,8 +197,9 @@ func (c *checker) variantType(t *ast.VariantType) *types.Type {
 	add := func(loc ast.Loc, tag types.Tag) {
 		tag.Present = !t.AtMost || slices.Contains(t.Present, tag.Name)
 		if tag.Present && (len(tag.Args) > 1 || tag.Constant && len(tag.Args) > 0) {
-			fail(loc, "The present constructor `%s has a conjunctive type", tag.Name)
+			fail(loc, "The present constructor %s has a conjunctive type", quote(tag.Name))
 		}
+		c.w.NoteTag(tag.Name)
 		i, seen := byHash[types.HashTag(tag.Name)]
 		if !seen {
 			byHash[types.HashTag(tag.Name)] = len(row.Tags)
@@ -186,7 +207,7 @@ func (c *checker) variantType(t *ast.VariantType) *types.Type {
 			return
 		}
 		if row.Tags[i].Name != tag.Name {
-			fail(t.Loc, "Variant tags `%s and `%s have the same hash value.", row.Tags[i].Name, tag.Name)
+			fail(t.Loc, "%s", c.w.Collision([]types.Tag{row.Tags[i], tag}))
 		}
 		c.unify(loc, phrasing{has: "This variant type contains a constructor", wanted: "which should be"},
 			c.w.Variant(types.NewRow(true, tag)), c.w.Variant(types.NewRow(true, row.Tags[i])))
@@ -208,7 +229,7 @@ func (c *checker) variantType(t *ast.VariantType) *types.Type {
 	row.Tags = types.NewRow(false, row.Tags...).Tags
 	for _, name := range t.Present {
 		if row.Find(name) == nil {
-			fail(t.Loc, "The constructor `%s is missing from the upper bound of this polymorphic variant", name)
+			fail(t.Loc, "The constructor %s is missing from the upper bound of this polymorphic variant", quote("`"+name))
 		}
 	}
 	return c.w.Variant(row)
@@ -233,53 +254,83 @@ func (c *checker) packageType(p *ast.Package) *types.Type {
 	for _, constraint := range constraints {
 		name := constraint.Path.String()
 		if slices.Contains(names, name) {
-			fail(constraint.Path.Loc, "Multiple constraints for type %s", name)
+			fail(constraint.Path.Loc, "Multiple constraints for type %s", quote(name))
 		}
 		names, args = append(names, name), append(args, c.typ(constraint.Type))
 	}
 	result := c.w.Package(s, names, args)
-	if len(names) > 0 && !c.outlining {
-		c.unpackedType(p.Path.Loc, result)
+	if s.Transient && s.CanonicalModuleType().Transient {
+		fail(p.Path.Loc, "The module type %s is not a valid type for a packed module:\nit is defined as a local substitution (temporary name)\nfor an anonymous module type.", quote(s.Name))
+	}
+	for i, constraint := range constraints {
+		if !c.outlining {
+			c.checkPackageConstraint(p.Path.Loc, s, constraint.Path.String(), args[i])
+		}
 	}
 	return result
 }
 
+func (c *checker) checkPackageConstraint(loc ast.Loc, moduleType *types.Symbol, name string, t *types.Type) {
+	m := c.w.NewSymbol(types.ModuleSymbol, "", 0, c.asSignature(loc, &types.NamedModuleType{Sym: moduleType}))
+	switch s := m.Lookup(types.TypeSymbol, strings.Split(name, ".")); {
+	case s == nil:
+		fail(loc, "The signature constrained by \"with\" has no component named %s", quote(name))
+	case s.Type().Manifest != nil:
+		fail(loc, "In the constrained signature, type %s is defined to be %s.\nPackage \"with\" constraints may only be used on abstract types.", quote(name), c.show(s.Type().Manifest))
+	case len(s.Type().Params) > 0, s.Type().Kind != ast.AbstractKind, s.Type().Immediate && c.w.Shape(t) != types.IntShape:
+		fail(loc, "In this \"with\" constraint, the new definition of %s\ndoes not match its original definition in the constrained signature.", quote(name))
+	}
+}
+
 // polyType returns the body of 'vars. t, which is generic in the variables that it returns.
 func (c *checker) polyType(names []ast.Name, t ast.Type) (vars []*types.Type, body *types.Type) {
-	outer := maps.Clone(c.typeVars)
+	var outer []*types.Type
 	c.w.Enter()
 	for _, name := range names {
 		v := c.w.Var()
 		v.Name = name.Text
-		vars = append(vars, v)
+		vars, outer = append(vars, v), append(outer, c.typeVars[name.Text])
 		c.nameVar(name.Text, v)
 	}
 	body = c.typ(t)
 	c.w.Leave()
-	for _, name := range names {
-		if delete(c.typeVars, name.Text); outer[name.Text] != nil {
-			c.typeVars[name.Text] = outer[name.Text]
+	for i, name := range names {
+		if delete(c.typeVars, name.Text); outer[i] != nil {
+			c.typeVars[name.Text] = outer[i]
 		}
 	}
-	c.quantify(t.Location(), vars, body)
-	return vars, body
+	return c.quantify(t.Location(), vars, body), body
 }
 
-// quantify makes body generic in vars and in no other variable.
-func (c *checker) quantify(loc ast.Loc, vars []*types.Type, body *types.Type) {
+// quantify makes body generic in vars and in the rows that depend on them, and
+// returns all those.
+func (c *checker) quantify(loc ast.Loc, vars []*types.Type, body *types.Type) []*types.Type {
 	for i, v := range vars {
-		if vars[i] = v.Repr(); !vars[i].IsVariable() || vars[i].Level <= c.w.Level {
-			fail(loc, "The universal type variable '%s cannot be generalized.", v.Name)
+		if vars[i] = v.Repr(); !vars[i].IsVariable() || vars[i].Level <= c.w.Level || slices.Contains(vars[:i], vars[i]) {
+			fail(loc, "The universal type variable %s cannot be generalized.", quote("'"+v.Name))
 		}
 	}
+	written := func(v *types.Type) bool { return slices.Contains(vars, v) }
 	for _, v := range c.w.Variables(body) {
-		if v.Kind == types.Var && !slices.Contains(vars, v) {
+		switch {
+		case written(v):
+		case v.Kind == types.Variant && v.Level > c.w.Level && slices.ContainsFunc(c.w.Variables(v), written):
+			vars = append(vars, v)
+		default:
 			c.w.Lower(v, c.w.Level)
 		}
 	}
 	c.w.Generalize(body)
 	for _, v := range vars {
 		c.w.Generalize(v)
+	}
+	return vars
+}
+
+// fixRows keeps the rows among the instances of universal variables from changing.
+func fixRows(vars []*types.Type) {
+	for _, v := range vars {
+		v.Rigid = v.Kind == types.Variant
 	}
 }
 

@@ -1,6 +1,10 @@
 package types
 
-import "github.com/graft/graft/ast"
+import (
+	"slices"
+
+	"github.com/graft/graft/ast"
+)
 
 // A Decl is what a [Symbol] stands for: a *[Value], a *[TypeDecl], the *[Constructor]
 // of an extension, or a [ModuleType], which is nil for an abstract module type.
@@ -10,7 +14,8 @@ type Decl interface{ substitute(s *substitution) Decl }
 type Value struct {
 	Type      *Type
 	Primitive string
-	Arity     int // of the primitive
+	Arity     int    // of the primitive
+	Native    string // the primitive's second name, if it has one
 }
 
 // A Variance tells how a type depends on a parameter.
@@ -44,6 +49,29 @@ type TypeDecl struct {
 	InlineIn *Constructor
 	// Follows tells that the declaration is joined to the one before it by "and".
 	Follows, NonRec bool
+
+	positions map[string]int // of the constructors or fields, if they are many
+}
+
+// Position returns the index of the constructor or field of that name, or -1.
+func (d *TypeDecl) Position(name string) int {
+	if len(d.Constructors)+len(d.Fields) < 16 {
+		return max(slices.IndexFunc(d.Constructors, func(c *Constructor) bool { return c.Name == name }),
+			slices.IndexFunc(d.Fields, func(f *Field) bool { return f.Name == name }))
+	}
+	if d.positions == nil {
+		d.positions = make(map[string]int, len(d.Constructors)+len(d.Fields))
+		for i, c := range d.Constructors {
+			d.positions[c.Name] = i
+		}
+		for i, f := range d.Fields {
+			d.positions[f.Name] = i
+		}
+	}
+	if i, ok := d.positions[name]; ok {
+		return i
+	}
+	return -1
 }
 
 // IsAbbreviation reports whether the type may be replaced by its Manifest.

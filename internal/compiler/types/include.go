@@ -67,7 +67,10 @@ func (w *World) equivalent(a, b ModuleType) *Exclusion {
 	if bad := w.Include(a, b); bad != nil {
 		return bad
 	}
-	return w.Include(b, a)
+	if bad := w.Include(b, a); bad != nil || sameLayout(a, b) {
+		return bad
+	}
+	return excluded("Illegal permutation of runtime components in a module type.")
 }
 
 func (w *World) includeItems(have, want *Signature) *Exclusion {
@@ -76,7 +79,7 @@ func (w *World) includeItems(have, want *Signature) *Exclusion {
 		if found := have.Find(item.Key()); found != nil {
 			s.Add(item, found)
 		} else if !item.Hidden() {
-			bad := excluded("The %s %s is required but not provided", item.Kind, item.Name)
+			bad := excluded("The %s %s is required but not provided", item.Kind, Quote(item.Name))
 			bad.Expected = item.Loc
 			return bad
 		}
@@ -87,6 +90,7 @@ func (w *World) includeItems(have, want *Signature) *Exclusion {
 		}
 		found := have.Find(item.Key())
 		found.Used = true
+		w.renew()
 		if bad := w.IncludeItem(found, s.Item(item)); bad != nil {
 			return bad
 		}
@@ -102,7 +106,7 @@ func (w *World) IncludeItem(have, want *Symbol) *Exclusion {
 		title = "Values"
 		if a, b := have.Value(), want.Value(); !w.MoreGeneral(a.Type, b.Type) {
 			p := w.Printer(a.Type, b.Type)
-			why = fmt.Sprintf("The type %s is not compatible with the type %s", p.Scheme(a.Type), p.Scheme(b.Type))
+			why = fmt.Sprintf("The type %s is not compatible with the type %s", Quote(p.Scheme(a.Type)), Quote(p.Scheme(b.Type)))
 		} else if b.Primitive != "" && (a.Primitive != b.Primitive || a.Arity != b.Arity) {
 			why = "The implementation is not that primitive."
 		}
@@ -117,7 +121,7 @@ func (w *World) IncludeItem(have, want *Symbol) *Exclusion {
 	case ModuleSymbol:
 		bad := w.IncludeModule(have, want.ModuleType())
 		if bad != nil {
-			bad.Message = "In module " + have.Name + ":\n" + bad.Message
+			bad.Message = "In module " + Quote(have.Name) + ":\n" + bad.Message
 		}
 		return bad
 	case ModuleTypeSymbol:
@@ -156,42 +160,61 @@ func (w *World) DiffTypes(have *Symbol, b *TypeDecl) string {
 		return "The first is not an immediate type."
 	case b.Manifest != nil && !w.fitsManifest(a.Params, self, b):
 		p := w.Printer(self, b.Manifest)
-		return fmt.Sprintf("The type %s is not equal to the type %s", p.Scheme(w.Expand(self)), p.Scheme(b.Manifest))
+		return fmt.Sprintf("The type %s is not equal to the type %s", Quote(p.Scheme(w.Expand(self))), Quote(p.Scheme(b.Manifest)))
 	}
-	if b.Kind == ast.AbstractKind && (b.Manifest == nil || b.Private) || b.Kind == ast.OpenKind {
-		for i, v := range a.Variance {
-			if !v.Allows(b.Variance[i]) {
-				return "Their variances do not agree."
-			}
-		}
+	if !variancesAgree(a, b) {
+		return "Their variances do not agree."
 	}
 	if b.Kind == ast.RecordKind {
 		return w.diffFields(a, b)
 	}
 	for i, c := range b.Constructors {
 		if i == len(a.Constructors) {
-			return fmt.Sprintf("A constructor, %s, is missing in the first declaration.", c.Name)
+			return fmt.Sprintf("A constructor, %s, is missing in the first declaration.", Quote(c.Name))
 		}
 		if a.Constructors[i].Name != c.Name {
-			return fmt.Sprintf("Constructors have different names, %s and %s.", a.Constructors[i].Name, c.Name)
+			return fmt.Sprintf("Constructors have different names, %s and %s.", Quote(a.Constructors[i].Name), Quote(c.Name))
 		}
+		w.renew()
 		if why := w.diffConstructors(a.Constructors[i], c); why != "" {
 			return why
 		}
 	}
 	if b.Kind == ast.VariantKind && len(a.Constructors) > len(b.Constructors) {
-		return fmt.Sprintf("An extra constructor, %s, is provided in the first declaration.", a.Constructors[len(b.Constructors)].Name)
+		return fmt.Sprintf("An extra constructor, %s, is provided in the first declaration.", Quote(a.Constructors[len(b.Constructors)].Name))
 	}
 	return ""
+}
+
+// variancesAgree reports whether a may be given the variances of b, where those do not
+// follow from b's definition.
+func variancesAgree(a, b *TypeDecl) bool {
+	abstract := b.Kind == ast.AbstractKind && b.Manifest == nil
+	if !abstract && !a.Private && a.Kind != ast.OpenKind {
+		return true
+	}
+	for i, v := range a.Variance {
+		if abstract || b.Private {
+			if !v.Allows(b.Variance[i]) {
+				return false
+			}
+		} else if b.Kind == ast.OpenKind && b.Manifest == nil && v&Invariant != b.Variance[i]&Invariant {
+			return false
+		}
+	}
+	return true
 }
 
 // fitsManifest reports whether self, which has params, is what b says that it equals.
 func (w *World) fitsManifest(params []*Type, self *Type, b *TypeDecl) bool {
 	if m := b.Manifest.Repr(); b.Private && m.Kind == Variant && m.Row.Private != nil {
 		// Any row within the bounds will do.
-		bounds := w.Variant(&Row{Tags: m.Row.Tags, Closed: m.Row.Closed})
-		general, specific := w.Tuple(nil, append(slices.Clip(b.Params), bounds)...), w.Tuple(nil, append(slices.Clip(params), self)...)
-		bounds.Level, general.Level, specific.Level = Generic, Generic, Generic
+		level, in := w.Level, w.Instantiate()
+		w.Level = Generic
+		bounds := in.Of(m)
+		bounds.Row = &Row{Tags: bounds.Row.Tags, Closed: m.Row.Closed}
+		general, specific := w.Tuple(nil, append(in.All(b.Params), bounds)...), w.Tuple(nil, append(slices.Clip(params), self)...)
+		w.Level = level
 		return w.MoreGeneral(general, specific)
 	}
 	for !w.Equal(append(slices.Clip(params), self), append(slices.Clip(b.Params), b.Manifest)) {
@@ -205,7 +228,7 @@ func (w *World) fitsManifest(params []*Type, self *Type, b *TypeDecl) bool {
 
 func (w *World) diffConstructors(a, b *Constructor) string {
 	if len(a.Args) != len(b.Args) || (a.Inline == nil) != (b.Inline == nil) {
-		return fmt.Sprintf("The constructors %s have different arities.", a.Name)
+		return fmt.Sprintf("The constructors %s have different arities.", Quote(a.Name))
 	}
 	if a.Inline != nil {
 		if why := w.diffFields(a.Inline.Type(), b.Inline.Type()); why != "" {
@@ -226,7 +249,7 @@ func (w *World) diffConstructors(a, b *Constructor) string {
 		return list
 	}
 	if a.Owner != nil && a.GADT != b.GADT || !w.Equal(parts(a), parts(b)) {
-		return fmt.Sprintf("The constructors %s have different types.", a.Name)
+		return fmt.Sprintf("The constructors %s have different types.", Quote(a.Name))
 	}
 	return ""
 }
@@ -234,19 +257,20 @@ func (w *World) diffConstructors(a, b *Constructor) string {
 func (w *World) diffFields(a, b *TypeDecl) string {
 	for i, f := range b.Fields {
 		if i == len(a.Fields) {
-			return fmt.Sprintf("A field, %s, is missing in the first declaration.", f.Name)
+			return fmt.Sprintf("A field, %s, is missing in the first declaration.", Quote(f.Name))
 		}
+		w.renew()
 		switch g := a.Fields[i]; {
 		case g.Name != f.Name:
-			return fmt.Sprintf("Fields have different names, %s and %s.", g.Name, f.Name)
+			return fmt.Sprintf("Fields have different names, %s and %s.", Quote(g.Name), Quote(f.Name))
 		case g.Mutable != f.Mutable:
-			return fmt.Sprintf("The field %s is mutable in only one of them.", f.Name)
+			return fmt.Sprintf("The field %s is mutable in only one of them.", Quote(f.Name))
 		case a.InlineIn == nil && !w.Equal(append(slices.Clip(a.Params), g.Type), append(slices.Clip(b.Params), f.Type)):
-			return fmt.Sprintf("The fields %s have different types.", f.Name)
+			return fmt.Sprintf("The fields %s have different types.", Quote(f.Name))
 		}
 	}
 	if len(a.Fields) > len(b.Fields) {
-		return fmt.Sprintf("An extra field, %s, is provided in the first declaration.", a.Fields[len(b.Fields)].Name)
+		return fmt.Sprintf("An extra field, %s, is provided in the first declaration.", Quote(a.Fields[len(b.Fields)].Name))
 	}
 	return ""
 }

@@ -7,10 +7,36 @@ func (w *World) Enter() { w.Level++ }
 func (w *World) Leave() { w.Level-- }
 
 // Generalize makes the nodes of t that nothing outside the definition shares generic.
+// It looks inside generic nodes, since an annotation may have made some early.
 func (w *World) Generalize(t *Type) {
-	if t = t.Repr(); t.Level > w.Level && t.Level != Generic {
-		w.change(t).Level = Generic
-		t.parts(w.Generalize)
+	w.walks++
+	w.generalize(t)
+}
+
+func (w *World) generalize(t *Type) {
+	if t = t.Repr(); t.Level > w.Level && t.walked != w.walks {
+		if t.walked = w.walks; t.Level != Generic {
+			w.change(t).Level = Generic
+		}
+		t.parts(w.generalize)
+	}
+}
+
+// CanGeneralize reports whether t has a variable that [World.Generalize] would make generic.
+func (w *World) CanGeneralize(t *Type) (found bool) {
+	w.Walk(func(t *Type) bool {
+		found = found || t.Level > w.Level && t.IsVariable()
+		return !found && t.Level > w.Level
+	}, t)
+	return found
+}
+
+// LowerWeak keeps the weak variables of t from mentioning types newer than a level.
+func (w *World) LowerWeak(t *Type, level int32) {
+	for _, v := range w.Variables(t) {
+		if v.Level != Generic && v.Level > level {
+			w.change(v).Level = level
+		}
 	}
 }
 
@@ -19,16 +45,19 @@ func (w *World) Lower(t *Type, level int32) (bad *Mismatch) {
 	if t = t.Repr(); t.Level <= level {
 		return nil
 	}
-	if t.Rigid {
+	if t.Rigid && !w.probing {
 		return &Mismatch{Got: t, Want: t}
 	}
-	if t.Sym != nil && t.Sym.Scope > level {
+	if t.Kind == Variant && t.Row.Private != nil && t.Row.Private.Scope > level && !w.probing {
+		return escape(t, t.Row.Private)
+	}
+	if t.Sym != nil && t.Sym.Scope > level && !w.probing {
 		e := w.expand(t)
 		if t.Kind == Package && t.Sym.CanonicalModuleType() != t.Sym {
 			e = w.Package(t.Sym.CanonicalModuleType(), t.Names, t.Args)
 		}
 		if e == nil {
-			return &Mismatch{Got: t, Want: t, Why: "The type constructor " + t.Sym.String() + " would escape its scope"}
+			return escape(t, t.Sym)
 		}
 		if t.Kind == Named && t.Sym.equation != nil {
 			return &Mismatch{Got: t, Want: t, escaped: e}
@@ -53,9 +82,20 @@ func (w *World) Lower(t *Type, level int32) (bad *Mismatch) {
 	return bad
 }
 
+func escape(t *Type, s *Symbol) *Mismatch {
+	what := "type constructor"
+	if s.Kind == ModuleTypeSymbol {
+		what = "module type"
+	}
+	return &Mismatch{Got: t, Want: t, Why: "The " + what + " " + Quote(s.String()) + " would escape its scope"}
+}
+
 // Weaken keeps the variables of t that are not covariant from being generalized.
 // This is the relaxed value restriction.
 func (w *World) Weaken(t *Type) {
+	if !w.CanGeneralize(t) {
+		return
+	}
 	seen := map[*Type]bool{} // whether it was seen in a dangerous place
 	var visit func(t *Type, dangerous bool)
 	visit = func(t *Type, dangerous bool) {
@@ -209,6 +249,7 @@ func (w *World) Manifest(t *Type) *Type {
 	if body == nil {
 		return nil
 	}
+	w.spend(1)
 	level := w.Level
 	w.Level = t.Level
 	if t.Level == Generic {

@@ -52,11 +52,14 @@ func (p *Printer) Scheme(t *Type) string {
 	return p.Type(t)
 }
 
-// Expanded returns the text of t, and of what it abbreviates.
+// Quote marks a name or a type in a message, as ocamlc does where there is no colour.
+func Quote(code string) string { return `"` + code + `"` }
+
+// Expanded returns the quoted text of t, and of what it abbreviates.
 func (p *Printer) Expanded(t *Type) string {
-	text := p.Type(t)
+	text := Quote(p.Type(t))
 	if e := p.w.Expand(t); e != t.Repr() {
-		text += " = " + p.Type(e)
+		text += " = " + Quote(p.Type(e))
 	}
 	return text
 }
@@ -75,20 +78,21 @@ func (p *Printer) write(parts ...string) {
 
 // findAliases marks the rows that occur twice, and the nodes that contain themselves.
 func (p *Printer) findAliases(types ...*Type) {
-	open, seen := map[*Type]bool{}, map[*Type]bool{}
+	open, seen := map[*Type]bool{}, map[*Type]int{}
 	var visit func(*Type)
 	visit = func(t *Type) {
 		if t = t.Repr(); t.Kind == Var {
 			return
 		}
-		if open[t] || seen[t] && t.IsVariable() || len(seen) > maxPrinted {
+		if open[t] || seen[t] > 0 && t.IsVariable() {
 			p.aliased[t] = p.aliased[t] || open[t] || t.IsVariable()
 			return
 		}
-		if seen[t] && p.aliased[t] {
+		if seen[t] > 1 || seen[t] > 0 && p.aliased[t] {
 			return
 		}
-		open[t], seen[t] = true, true
+		open[t] = true
+		seen[t]++
 		if t.Kind == Variant && showsName(t) {
 			visit(t.Row.Name)
 		} else {
@@ -147,6 +151,12 @@ const (
 
 func (p *Printer) typ(t *Type, level int) {
 	t = t.Repr()
+	if t.Kind == Named && !p.aliased[t] && t.Sym.Unnamable() && t.Sym.Type().IsAbbreviation() {
+		if e := p.w.Manifest(t); e.Kind != Variant {
+			p.typ(e, level)
+			return
+		}
+	}
 	if t.Kind == Var || p.named[t] {
 		p.write(p.nameOf(t))
 		return

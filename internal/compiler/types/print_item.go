@@ -46,7 +46,7 @@ func (p *Printer) Item(s *Symbol, depth int) string {
 		p.reset(v.Type)
 		text := ValueName(s.Name) + " : " + p.Scheme(v.Type)
 		if v.Primitive != "" {
-			return "external " + text + " = " + strconv.Quote(v.Primitive)
+			return "external " + text + " = " + primitiveNames(s)
 		}
 		return "val " + text
 	case TypeSymbol:
@@ -60,10 +60,26 @@ func (p *Printer) Item(s *Symbol, depth int) string {
 		return joinIndented("module type "+s.Name+" =", p.ModuleType(s.ModuleType(), depth+1), depth)
 	}
 	if alias, ok := s.Decl().(*Alias); ok {
-		return "module " + s.Name + " = " + alias.Module.String()
+		if !alias.Module.Unnamable() {
+			return "module " + s.Name + " = " + alias.Module.String()
+		}
+		return joinIndented("module "+s.Name+" :", p.ModuleType(Scrape(alias), depth+1), depth)
 	}
 	keyword := []string{"module ", "module rec ", "and "}[s.Recursion]
 	return joinIndented(keyword+s.Name+" :", p.ModuleType(s.ModuleType(), depth+1), depth)
+}
+
+func primitiveNames(s *Symbol) string {
+	text := strconv.Quote(s.Value().Primitive)
+	if native := s.Value().Native; native != "" {
+		text += " " + strconv.Quote(native)
+	}
+	for _, name := range []string{"unboxed", "untagged", "noalloc"} {
+		if slices.ContainsFunc(s.Attrs, func(a *ast.Attribute) bool { return strings.TrimPrefix(a.Name.Text, "ocaml.") == name }) {
+			text += " [@@" + name + "]"
+		}
+	}
+	return text
 }
 
 func newline(depth int) string { return "\n" + strings.Repeat("  ", depth) }

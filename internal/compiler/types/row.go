@@ -82,6 +82,32 @@ func HashTag(name string) int {
 	return int(int32(hash<<1) >> 1)
 }
 
+// NoteTag tells w of a tag that the program has. Rows are searched for tags of one
+// hash only once there are such.
+func (w *World) NoteTag(name string) {
+	hash := HashTag(name)
+	if other, ok := w.tags[hash]; !ok {
+		w.tags[hash] = name
+	} else if other != name {
+		w.tagsCollide = true
+	}
+}
+
+// Collision returns the complaint about two tags that have one hash, or "".
+func (w *World) Collision(tags []Tag) string {
+	if !w.tagsCollide {
+		return ""
+	}
+	seen := make(map[int]string, len(tags))
+	for _, tag := range tags {
+		if other, ok := seen[HashTag(tag.Name)]; ok {
+			return "Variant tags " + Quote("`"+other) + " and " + Quote("`"+tag.Name) + " have the same hash value.\nChange one of them."
+		}
+		seen[HashTag(tag.Name)] = tag.Name
+	}
+	return ""
+}
+
 // isFixed reports whether the Variant node t cannot be changed by unification.
 func isFixed(t *Type) bool { return t.Rigid || t.Row.Private != nil }
 
@@ -102,7 +128,7 @@ func (w *World) unifyRows(t1, t2 *Type) *Mismatch {
 		} else if len(b) > 0 && a[0].Name == b[0].Name {
 			tag, ok := mergeTags(a[0], b[0], isFixed(t1), isFixed(t2), &pairs)
 			if !ok {
-				return fail("Types for tag `" + tag.Name + " are incompatible")
+				return fail("Types for tag " + Quote("`"+tag.Name) + " are incompatible")
 			}
 			merged.Tags, a, b = append(merged.Tags, tag), a[1:], b[1:]
 			continue
@@ -110,8 +136,8 @@ func (w *World) unifyRows(t1, t2 *Type) *Mismatch {
 		switch tag := (*rest)[0]; {
 		case !other.Row.Closed && !isFixed(other):
 			merged.Tags = append(merged.Tags, tag)
-		case tag.Present || tag.Matched && w.equating == 0:
-			extra[side] = append(extra[side], "`"+tag.Name)
+		case tag.Present || tag.Matched && w.equating == 0 && (other.Row.Static() || isFixed(other)):
+			extra[side] = append(extra[side], Quote("`"+tag.Name))
 		}
 		*rest = (*rest)[1:]
 	}
@@ -122,6 +148,12 @@ func (w *World) unifyRows(t1, t2 *Type) *Mismatch {
 	}
 	if merged.Closed && len(merged.Tags) == 0 && len(r1.Tags)+len(r2.Tags) > 0 {
 		return fail("These two variant types have no intersection")
+	}
+	if why := w.Collision(merged.Tags); why != "" {
+		return fail(why)
+	}
+	if len(w.equations)+int(w.equating) > 0 && r1.Static() && r2.Static() && isFixed(t1) == isFixed(t2) {
+		return w.unifyPairs(pairs) // they may be equal only for now, so they stay apart
 	}
 	from, to := t1, t2
 	if isFixed(t1) || r1.Static() && !r2.Static() {
@@ -145,8 +177,11 @@ func (w *World) unifyRows(t1, t2 *Type) *Mismatch {
 // those may lead back to them.
 func (w *World) joinRows(from, to *Type, merged *Row, pairs [][2]*Type) *Mismatch {
 	level := min(from.Level, to.Level)
-	if to.Rigid && level < to.Level {
+	if to.Rigid && level < to.Level && !w.probing {
 		return &Mismatch{Got: from, Want: to}
+	}
+	if s := merged.Private; s != nil && s.Scope > level && !w.probing {
+		return escape(to, s)
 	}
 	fromWas, toWas := *from, *to
 	w.link(from, to)
@@ -157,15 +192,22 @@ func (w *World) joinRows(from, to *Type, merged *Row, pairs [][2]*Type) *Mismatc
 			bad = w.Lower(part, level)
 		}
 	})
-	for _, pair := range pairs {
-		if bad == nil {
-			bad = w.Unify(pair[0], pair[1])
-		}
+	if bad == nil {
+		bad = w.unifyPairs(pairs)
 	}
 	if bad != nil {
 		*from, *to = fromWas, toWas // so that the message can tell them apart
 	}
 	return bad
+}
+
+func (w *World) unifyPairs(pairs [][2]*Type) *Mismatch {
+	for _, pair := range pairs {
+		if bad := w.Unify(pair[0], pair[1]); bad != nil {
+			return bad
+		}
+	}
+	return nil
 }
 
 // mergeTags combines two accounts of one tag, and adds the types that must be equal to pairs.
@@ -198,7 +240,11 @@ func mergeTags(a, b Tag, fixedA, fixedB bool, pairs *[][2]*Type) (Tag, bool) {
 // sameNode reports whether a and b are one node, or apply one constructor to the same nodes.
 func sameNode(a, b *Type) bool {
 	a, b = a.Repr(), b.Repr()
-	return a == b || a.Kind == Named && b.Is(a.Sym) && slices.EqualFunc(a.Args, b.Args, sameNode)
+	if a == b || a.Kind != Named || !b.Is(a.Sym) {
+		return a == b
+	}
+	a.Sym.w.spend(len(a.Args))
+	return slices.EqualFunc(a.Args, b.Args, sameNode)
 }
 
 // IsMatched reports whether t exists and is [Tag.Matched].

@@ -11,6 +11,7 @@ func (w *World) Subtype(sub, super *Type) *Mismatch {
 		if sameNode(a, b) || slices.ContainsFunc(seen, func(p [2]*Type) bool { return sameNode(p[0], a) && sameNode(p[1], b) }) {
 			return
 		}
+		w.spend(1 + len(seen)/64)
 		seen = append(seen, [2]*Type{a, b})
 		x, y := w.Expand(a), w.Expand(b)
 		alike := x.Kind == y.Kind && len(x.Args) == len(y.Args) && slices.Equal(x.Names, y.Names)
@@ -47,33 +48,15 @@ func (w *World) Subtype(sub, super *Type) *Mismatch {
 		}
 	}
 	visit(sub, super)
-	for _, pair := range equal {
-		if bad := w.Unify(pair[0], pair[1]); bad != nil {
-			return bad
-		}
-	}
-	return nil
+	return w.unifyPairs(equal)
 }
 
 // fitsIn reports whether each tag that row allows is present in the Variant node t.
 func fitsIn(row *Row, t *Type) bool {
 	return row.Closed && !slices.ContainsFunc(row.Tags, func(tag Tag) bool {
 		other := t.Row.Find(tag.Name)
-		return other == nil || !other.Present || other.Constant != tag.Constant
+		return other == nil || !other.Present || other.Constant != tag.Constant || len(other.Args) != min(len(tag.Args), 1)
 	})
-}
-
-// subPackage reports whether y has the same values as x, and tells no more of its types.
-func (w *World) subPackage(x, y *Type) bool {
-	if !w.samePackage(x.Sym, y.Sym) {
-		return false
-	}
-	for i, name := range y.Names {
-		if j := slices.Index(x.Names, name); j < 0 || !w.Unifiable(x.Args[j], y.Args[i]) {
-			return false
-		}
-	}
-	return true
 }
 
 // Enlarge returns a type whose instances are subtypes of t.

@@ -77,7 +77,7 @@ func (s *Symbol) String() string {
 	switch {
 	case s.Arg != nil:
 		return s.Parent.String() + "(" + s.Arg.String() + ")"
-	case s.Parent == nil || s.Parent == s.w.Stdlib || s.Parent.Name == "":
+	case s.Parent == nil || s.Parent == s.w.Stdlib || s.Parent.Name == "" && s.Parent.Arg == nil:
 		return s.Name
 	}
 	return s.Parent.String() + "." + s.Name
@@ -86,9 +86,12 @@ func (s *Symbol) String() string {
 // Decl returns the definition of s.
 func (s *Symbol) Decl() Decl {
 	if s.origin != nil {
-		origin := s.origin
+		// A definition that is cut short would be lost, and it is no larger than its origin.
+		origin, fuel := s.origin, s.w.fuel
 		s.origin = nil
+		s.w.renew()
 		s.decl = s.derive(origin.Decl())
+		s.w.fuel = fuel
 	}
 	return s.decl
 }
@@ -130,6 +133,7 @@ func (s *Symbol) Canonical() *Symbol {
 		if !ok {
 			return s
 		}
+		s.w.spend(1)
 		s = alias.Module
 	}
 }
@@ -137,6 +141,7 @@ func (s *Symbol) Canonical() *Symbol {
 // CanonicalModuleType returns the module type that s is another name for, or s.
 func (s *Symbol) CanonicalModuleType() *Symbol {
 	for {
+		s.w.spend(1)
 		if named, ok := s.Decl().(*NamedModuleType); ok {
 			s = named.Sym
 		} else if s.Parent != nil && s.Parent.Canonical() != s.Parent {
@@ -157,6 +162,7 @@ func Scrape(mt ModuleType) ModuleType {
 	for {
 		switch m := mt.(type) {
 		case *NamedModuleType:
+			m.Sym.w.spend(1)
 			if mt = m.Sym.ModuleType(); mt == nil {
 				return m
 			}
@@ -182,6 +188,7 @@ func (s *Symbol) project(old *Signature) {
 	if !ok {
 		return
 	}
+	s.w.spend(100) // recursive modules can nest for ever
 	var reused []*Symbol
 	s.members = sig.copy(nil, func(fresh *Symbol) *Symbol {
 		fresh.Parent, fresh.Scope = s, s.Scope
@@ -231,6 +238,19 @@ func (s *Symbol) Apply(arg *Symbol) *Symbol {
 // ResultFor returns the type of f's result, for an argument.
 func (f *Functor) ResultFor(arg *Symbol) ModuleType {
 	return NewSubst(nil).Add(f.Param, arg).ModuleType(arg.w, f.Result)
+}
+
+// Root returns the bound name that the path s starts with.
+func (s *Symbol) Root() *Symbol {
+	for s.Parent != nil {
+		s = s.Parent
+	}
+	return s
+}
+
+// Unnamable reports whether s is reached through a transient or a hidden symbol.
+func (s *Symbol) Unnamable() bool {
+	return s.Transient || s.Hidden() || s.Parent != nil && s.Parent.Unnamable() || s.Arg != nil && s.Arg.Unnamable()
 }
 
 // isTransient reports whether s is reached through a transient symbol.

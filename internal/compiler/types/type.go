@@ -105,19 +105,26 @@ type World struct {
 	snapshots      int
 	equations      []*Symbol
 	equating       int32 // the scope of the types that a GADT pattern introduces, or 0
+	probing        bool  // no scope is checked: see [World.Probe]
 	comparing      [][2]*Type
+	separating     [][2]*Type // the rows that disjointRows is comparing
+	fuel           int64
+	tags           map[int]string // by their hashes
+	tagsCollide    bool
 	weakNames      map[*Type]string
 	abstractCounts map[string]int
 }
 
 // NewWorld returns a world that has only the predefined types.
 func NewWorld() *World {
-	w := &World{weakNames: map[*Type]string{}, abstractCounts: map[string]int{}}
+	w := &World{weakNames: map[*Type]string{}, abstractCounts: map[string]int{}, tags: map[int]string{}}
+	w.Unlimit()
 	w.predefine()
 	return w
 }
 
 func (w *World) node(kind Kind, args ...*Type) *Type {
+	w.spend(1)
 	if len(w.nodes) == 0 {
 		w.nodes = make([]Type, 256)
 	}
@@ -216,12 +223,12 @@ type change struct {
 }
 
 // A Snapshot is a state of all types that can be gone back to.
-type Snapshot struct{ trail, equations int }
+type Snapshot struct{ trail, equations, outer int }
 
 // Snapshot starts recording changes. End with [World.Restore] or [World.Keep].
 func (w *World) Snapshot() Snapshot {
 	w.snapshots++
-	return Snapshot{len(w.trail), len(w.equations)}
+	return Snapshot{len(w.trail), len(w.equations), w.snapshots - 1}
 }
 
 // Restore undoes the changes since s.
@@ -231,7 +238,7 @@ func (w *World) Restore(s Snapshot) {
 	}
 	w.trail = w.trail[:s.trail]
 	w.DropEquations(s.equations)
-	w.snapshots--
+	w.snapshots = s.outer
 }
 
 // Keep accepts the changes since the last snapshot.
@@ -243,9 +250,11 @@ func (w *World) Keep() {
 
 // Apart runs f as a compilation of its own, which no snapshot can undo.
 func (w *World) Apart(f func()) {
-	level, snapshots, equations := w.Level, w.snapshots, w.equations
-	w.Level, w.snapshots, w.equations = 1, 0, nil
-	defer func() { w.Level, w.snapshots, w.equations = level, snapshots, equations }()
+	level, snapshots, equations, equating, probing, fuel := w.Level, w.snapshots, w.equations, w.equating, w.probing, w.fuel
+	w.Level, w.snapshots, w.equations, w.equating, w.probing = 1, 0, nil, 0, false
+	defer func() {
+		w.Level, w.snapshots, w.equations, w.equating, w.probing, w.fuel = level, snapshots, equations, equating, probing, fuel
+	}()
 	f()
 }
 

@@ -1,6 +1,8 @@
 package types
 
 import (
+	"slices"
+
 	"github.com/graft/graft/ast"
 )
 
@@ -27,7 +29,7 @@ func (w *World) InferVariance(group []*TypeDecl) {
 func (w *World) refineVariance(d *TypeDecl, declared []Variance) (changed bool) {
 	uses := occurrences{}
 	if d.Manifest != nil {
-		uses.add(d.Manifest, Positive|Injective)
+		uses.addWhole(d.Manifest, Positive|Injective)
 	}
 	uses.addFields(d.Fields)
 	found := make([]Variance, len(d.Params))
@@ -36,18 +38,22 @@ func (w *World) refineVariance(d *TypeDecl, declared []Variance) (changed bool) 
 		if !c.GADT {
 			continue
 		}
-		for i, arg := range c.Result.Repr().Args {
-			if arg = arg.Repr(); arg.Kind == Var && declared[i]&Invariant != Invariant {
-				found[i] |= uses[arg]
+		args := c.Result.Repr().Args
+		for i, arg := range args {
+			if arg = arg.Repr(); declared[i]&Invariant != Invariant && w.isFree(args, i) {
+				found[i] |= uses[arg] &^ direct
 			} else {
 				found[i] |= Invariant
 			}
 		}
 	}
 	for i, param := range d.Params {
-		v := found[i] | uses[param.Repr()]
-		if param.Repr().Kind != Var || d.Private && d.Kind == ast.AbstractKind {
+		v := found[i] | uses[param.Repr()]&^direct
+		if param.Repr().Kind != Var || d.Private {
 			v |= declared[i] & Invariant
+		}
+		if e := w.Expand(param); param.Repr().Kind != Var && !slices.ContainsFunc(w.Variables(e), func(v *Type) bool { return uses[v]&Injective == 0 }) {
+			v |= Injective
 		}
 		if d.Kind != ast.AbstractKind {
 			v |= Injective
@@ -60,6 +66,118 @@ func (w *World) refineVariance(d *TypeDecl, declared []Variance) (changed bool) 
 	return changed
 }
 
+// isFree reports whether args[i] is a variable that the others do not mention.
+func (w *World) isFree(args []*Type, i int) bool {
+	v := args[i].Repr()
+	return v.Kind == Var && !slices.Contains(w.Variables(slices.Concat(args[:i], args[i+1:])...), v)
+}
+
+// Undeducible returns a variable that the parameters of a type do not determine well
+// enough for how d's body, or else the constructor c, uses it, or nil.
+func (w *World) Undeducible(params []*Type, variance []Variance, d *TypeDecl, c *Constructor) *Type {
+	if !slices.ContainsFunc(params, func(p *Type) bool { return p.Repr().Kind != Var }) {
+		return nil
+	}
+	uses, known := occurrences{}, occurrences{}
+	if c != nil {
+		uses.addArguments(c)
+	} else {
+		if d.Manifest != nil {
+			uses.addWhole(d.Manifest, Positive|Injective)
+		}
+		uses.addFields(d.Fields)
+		for _, c := range d.Constructors {
+			if !c.GADT {
+				uses.addArguments(c)
+			}
+		}
+	}
+	for i, p := range params {
+		w.determine(known, p, variance[i]&Invariant)
+	}
+	covered := occurrences{} // the uses inside a part that a parameter fixes
+	for _, t := range params {
+		w.Walk(func(part *Type) bool {
+			if part.Kind != Var && known[part] != 0 {
+				covered[part] = known[part]
+			}
+			return true
+		}, t)
+	}
+	for _, v := range w.Variables(params...) {
+		if need := uses[v] & Invariant; v.Kind == Var && need&^known[v] != 0 && !w.usedOnlyWithin(v, uses, covered) {
+			return v
+		}
+	}
+	return nil
+}
+
+// usedOnlyWithin reports whether each used node that has v as a direct part is equal
+// to one that is known.
+func (w *World) usedOnlyWithin(v *Type, uses, known occurrences) (found bool) {
+	for t, use := range uses {
+		has := false
+		t.parts(func(part *Type) { has = has || part.Repr() == v })
+		if !has {
+			continue
+		}
+		fixed := false
+		for k, how := range known {
+			fixed = fixed || sameNode(k, t) && use&Invariant&^how == 0
+		}
+		if !fixed {
+			return false
+		}
+		found = true
+	}
+	return found && uses[v]&direct == 0
+}
+
+// determine notes how surely the parts of t follow from t, which is known with v.
+func (w *World) determine(known occurrences, t *Type, v Variance) {
+	if t = t.Repr(); known[t]|v == known[t] {
+		return
+	}
+	known[t] |= v
+	switch t.Kind {
+	case Named:
+		for i, param := range t.Sym.Type().Variance {
+			if param&Injective != 0 && v == Invariant {
+				w.determine(known, t.Args[i], v)
+			} else if param&Injective != 0 {
+				w.determine(known, t.Args[i], v.within(param))
+			}
+		}
+	case Arrow:
+		w.determine(known, t.Args[0], v.within(Negative))
+		w.determine(known, t.Args[1], v)
+	case Variant:
+		for _, tag := range t.Row.Tags {
+			if tag.Present && len(tag.Args) > 0 {
+				w.determine(known, tag.Args[0], v)
+			}
+		}
+	default:
+		t.parts(func(part *Type) { w.determine(known, part, v) })
+	}
+}
+
+// Misused returns the index of a parameter that the extension c uses against its
+// variance, or -1.
+func (w *World) Misused(variance []Variance, c *Constructor) int {
+	uses, args := occurrences{}, c.Result.Repr().Args
+	uses.addArguments(c)
+	for i, v := range variance {
+		if v&Invariant != Invariant && (c.GADT && !w.isFree(args, i) || uses[args[i].Repr()]&Invariant&^v != 0) {
+			return i
+		}
+	}
+	return -1
+}
+
+// direct marks an occurrence that is a whole argument, field or manifest.
+const direct Variance = 1 << 7
+
 // occurrences tells how each node is used.
 type occurrences map[*Type]Variance
 
@@ -69,18 +187,23 @@ func (o occurrences) addArguments(c *Constructor) {
 		return
 	}
 	for _, arg := range c.Args {
-		o.add(arg, Positive|Injective)
+		o.addWhole(arg, Positive|Injective)
 	}
 }
 
 func (o occurrences) addFields(fields []*Field) {
 	for _, f := range fields {
 		if f.Mutable {
-			o.add(f.Type, Invariant|Injective)
+			o.addWhole(f.Type, Invariant|Injective)
 		} else {
-			o.add(f.Type, Positive|Injective)
+			o.addWhole(f.Type, Positive|Injective)
 		}
 	}
+}
+
+func (o occurrences) addWhole(t *Type, v Variance) {
+	o.add(t, v)
+	o[t.Repr()] |= direct
 }
 
 func (o occurrences) add(t *Type, v Variance) {
@@ -99,6 +222,16 @@ func (o occurrences) add(t *Type, v Variance) {
 	case Package:
 		for _, arg := range t.Args {
 			o.add(arg, v.within(Invariant|Injective))
+		}
+	case Variant:
+		for _, tag := range t.Row.Tags {
+			for _, arg := range tag.Args {
+				if tag.Present {
+					o.add(arg, v)
+				} else {
+					o.add(arg, v&^Injective)
+				}
+			}
 		}
 	default:
 		t.parts(func(part *Type) { o.add(part, v) })

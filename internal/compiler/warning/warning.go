@@ -15,20 +15,29 @@ type Number uint8
 
 // The warnings that graft gives.
 const (
-	Alert              Number = 3 // also any other alert
-	PartialApplication Number = 5
-	LabelsOmitted      Number = 6
-	PartialMatch       Number = 8
-	MissingField       Number = 9
-	NonUnitStatement   Number = 10
-	RedundantCase      Number = 11
-	Preprocessor       Number = 22
-	UselessWith        Number = 23
-	UnusedVariable     Number = 26
-	UnusedStrict       Number = 27
-	AttributePayload   Number = 47
-	WrongTailcall      Number = 51
-	last               Number = 75
+	Alert               Number = 3 // also any other alert
+	PartialApplication  Number = 5
+	LabelsOmitted       Number = 6
+	PartialMatch        Number = 8
+	MissingField        Number = 9
+	NonUnitStatement    Number = 10
+	RedundantCase       Number = 11
+	RedundantSubpattern Number = 12
+	UnerasableOptional  Number = 16
+	IgnoredArgument     Number = 20
+	NonReturning        Number = 21
+	Preprocessor        Number = 22
+	UselessWith         Number = 23
+	UnusedVariable      Number = 26
+	UnusedStrict        Number = 27
+	WildcardArgument    Number = 28
+	NameOutOfScope      Number = 40
+	NonOptionalLabel    Number = 43
+	AttributePayload    Number = 47
+	WrongTailcall       Number = 51
+	UnreachableCase     Number = 56
+	GenerativeUnit      Number = 73
+	last                Number = 75
 )
 
 // names has OCaml's name for each warning, from the first.

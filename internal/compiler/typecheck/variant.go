@@ -1,0 +1,57 @@
+package typecheck
+
+import (
+	"slices"
+
+	"github.com/graft/graft/internal/compiler/matrix"
+	"github.com/graft/graft/internal/compiler/typed"
+	"github.com/graft/graft/internal/compiler/types"
+)
+
+// settleVariants decides what the matched tags of polymorphic variants mean. A type
+// is closed where a match would otherwise be partial; in an open one they are present.
+func (c *checker) settleVariants(cases []*typed.Case, variants []*typed.Pattern) {
+	if len(variants) == 0 {
+		return
+	}
+	fuel := fuelPerMatch + fuelPerCase*len(cases)
+	c.closeVariants(rowsOf(cases, valuePattern), &fuel)
+	for _, p := range variants {
+		t := c.w.Expand(p.Type)
+		if t.Kind != types.Variant || !t.Row.Find(p.Tag).IsMatched() {
+			continue
+		}
+		row := *t.Row
+		row.Tags = slices.Clone(row.Tags)
+		for i := range row.Tags {
+			tag := &row.Tags[i]
+			tag.Present, tag.Matched = tag.Present || tag.Matched && !row.Closed, false
+		}
+		c.w.SetRow(t, &row)
+	}
+}
+
+func (c *checker) closeVariants(rows []matrix.Row, fuel *int) {
+	if *fuel -= cost(rows); *fuel < 0 || !slices.ContainsFunc(rows, func(r matrix.Row) bool { return !r.Irrefutable() }) {
+		return
+	}
+	groups, others := matrix.Split(matrix.Simplify(rows, 0, 0), 0)
+	if len(groups) > 0 && groups[0].Head.Kind == typed.VariantPattern {
+		v := &coverage{checker: c, assumeClosed: true, fuel: *fuel}
+		v.walk(others)
+		*fuel = v.fuel
+		if t := c.w.Expand(groups[0].Head.Type); v.missing != nil && t.Kind == types.Variant && t.IsVariable() && !t.Rigid {
+			row := &types.Row{Closed: true, Tags: slices.DeleteFunc(slices.Clone(t.Row.Tags), func(tag types.Tag) bool { return !tag.Present && !tag.Matched })}
+			if len(row.Tags) == len(t.Row.Tags) {
+				row.Name = t.Row.Name
+			}
+			c.w.SetRow(t, row)
+		}
+	}
+	for _, g := range groups {
+		c.closeVariants(g.Rows, fuel)
+	}
+	if len(groups) == 0 {
+		c.closeVariants(others, fuel)
+	}
+}

@@ -1,0 +1,192 @@
+package types
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/graft/graft/ast"
+)
+
+// This file has the equations on abstract types that matching a GADT brings.
+
+// An Equation tells what an abstract type is known to be.
+type Equation struct {
+	Sym  *Symbol
+	Type *Type
+}
+
+// UnifyPattern is [World.Unify] for the result of a GADT's constructor. Abstract
+// types may gain equations, which last until [World.DropEquations]. The unknown
+// types that they mention get the given scope.
+func (w *World) UnifyPattern(got, want *Type, scope int32) *Mismatch {
+	w.equating = scope
+	defer func() { w.equating = 0 }()
+	return w.Unify(got, want)
+}
+
+// Equations returns a mark for [World.DropEquations].
+func (w *World) Equations() int { return len(w.equations) }
+
+// DropEquations forgets the equations that were found since a mark.
+func (w *World) DropEquations(mark int) {
+	for _, s := range w.equations[mark:] {
+		s.equation = nil
+	}
+	w.equations = w.equations[:mark]
+}
+
+// Assume makes the type s equal to t, which may mention its parameters, until
+// [World.DropEquations].
+func (w *World) Assume(s *Symbol, t *Type) {
+	s.equation = w.genericCopy(t)
+	w.equations = append(w.equations, s)
+}
+
+// mentions reports whether t leads to s, through equations too.
+func (w *World) mentions(t *Type, s *Symbol) (found bool) {
+	var equal []*Type
+	w.Walk(func(t *Type) bool {
+		if t.Kind == Named && t.Sym.equation != nil {
+			equal = append(equal, t.Sym.equation)
+		}
+		found = found || t.Is(s)
+		return !found
+	}, t)
+	return found || slices.ContainsFunc(equal, func(t *Type) bool { return w.mentions(t, s) })
+}
+
+// Existential returns a new abstract type, with a number after its name if that is taken.
+func (w *World) Existential(name string, scope int32) *Symbol {
+	n := w.abstractCounts[name]
+	w.abstractCounts[name]++
+	if n > 0 || name == "$" {
+		name += strconv.Itoa(n)
+	}
+	return w.LocalType(name, scope)
+}
+
+// ResetExistentials restarts the numbering of [World.Existential].
+func (w *World) ResetExistentials() { clear(w.abstractCounts) }
+
+// LocalType returns a new locally abstract type.
+func (w *World) LocalType(name string, scope int32) *Symbol {
+	return w.NewSymbol(TypeSymbol, name, scope, &TypeDecl{Local: true})
+}
+
+// canEquate reports whether t is an abstract type that a pattern may define.
+func canEquate(t *Type) bool { return t.Kind == Named && len(t.Args) == 0 && couldHide(t) }
+
+// couldHide reports whether t is abstract, and so might be any type.
+func couldHide(t *Type) bool {
+	if t.Kind != Named {
+		return t.Kind == Var
+	}
+	d := t.Sym.Type()
+	return d.Kind == ast.AbstractKind && (d.Local || t.Sym.Parent != nil || d.Manifest != nil)
+}
+
+// couldBeReexport reports whether two declarations might be of one type.
+func couldBeReexport(a, b *TypeDecl) bool {
+	return a.Kind == b.Kind && a.Kind != ast.AbstractKind && len(a.Params) == len(b.Params) &&
+		(a.Self.Repr().Sym.Parent != nil || b.Self.Repr().Sym.Parent != nil) &&
+		slices.EqualFunc(a.Constructors, b.Constructors, func(x, y *Constructor) bool { return x.Name == y.Name && len(x.Args) == len(y.Args) }) &&
+		slices.EqualFunc(a.Fields, b.Fields, func(x, y *Field) bool { return x.Name == y.Name })
+}
+
+// EquationsSince lists the equations that were found since a mark.
+func (w *World) EquationsSince(mark int) (list []Equation) {
+	for _, s := range w.equations[mark:] {
+		list = append(list, Equation{s, s.equation})
+	}
+	return list
+}
+
+// Probe runs f and undoes what it did. Meanwhile no type escapes its scope, so that
+// [World.UnifyPattern] fails only on types that cannot be equal.
+func (w *World) Probe(f func() bool) bool {
+	defer func(was bool) { w.probing = was }(w.probing)
+	defer w.Restore(w.Snapshot())
+	w.probing = true
+	return f()
+}
+
+// equate records that two different heads are equal. It fails if they cannot be.
+func (w *World) equate(t1, t2 *Type) *Mismatch {
+	if !couldHide(t1) && !couldHide(t2) && (t1.Kind != Named || t2.Kind != Named || !couldBeReexport(t1.Sym.Type(), t2.Sym.Type())) {
+		return &Mismatch{Got: t1, Want: t2}
+	}
+	if bad := w.reify(t1, t2); bad != nil {
+		return bad
+	}
+	if !canEquate(t1) || canEquate(t2) && t2.Sym.Scope > t1.Sym.Scope {
+		t1, t2 = t2, t1
+	}
+	if canEquate(t1) && !w.mentions(t2, t1.Sym) { // nothing can be learnt from a cycle
+		w.Assume(t1.Sym, t2)
+	}
+	return nil
+}
+
+// reify makes the variables of the types abstract: a pattern has shown that they
+// stand for some types, but not for which.
+func (w *World) reify(list ...*Type) *Mismatch {
+	for _, v := range w.Variables(list...) {
+		if v.Rigid {
+			continue
+		}
+		s := w.Existential("$", w.equating)
+		switch {
+		case v.Kind == Var:
+			if bad := w.bind(v, w.Named(s)); bad != nil {
+				return bad
+			}
+		case v.Level < s.Scope && !w.probing:
+			return escape(v, s)
+		default:
+			w.SetRow(v, &Row{Tags: v.Row.Tags, Closed: v.Row.Closed, Name: v.Row.Name, Private: s})
+		}
+	}
+	return nil
+}
+
+// disjointRows reports whether no instances of two Variant nodes can be equal.
+func (w *World) disjointRows(t1, t2 *Type) bool {
+	lacks := func(a, b *Row) bool {
+		return slices.ContainsFunc(a.Tags, func(tag Tag) bool {
+			other := b.Find(tag.Name)
+			switch {
+			case !tag.Present:
+				return false
+			case other == nil:
+				return b.Closed
+			case tag.Constant != other.Constant || len(tag.Args) != min(len(other.Args), 1):
+				return true
+			}
+			return other.Present && len(tag.Args) > 0 && w.disjoint(tag.Args[0], other.Args[0])
+		})
+	}
+	pair := [2]*Type{t1, t2}
+	if slices.Contains(w.separating, pair) || len(w.separating) > 3 {
+		return false
+	}
+	w.separating = append(w.separating, pair)
+	defer func() { w.separating = w.separating[:len(w.separating)-1] }()
+	return lacks(t1.Row, t2.Row) || lacks(t2.Row, t1.Row)
+}
+
+func (w *World) disjoint(a, b *Type) bool {
+	if a, b = w.Expand(a), w.Expand(b); a.Kind == Variant && b.Kind == Variant {
+		return w.disjointRows(a, b)
+	}
+	return w.Probe(func() bool { return w.Unify(a, b) != nil })
+}
+
+// genericCopy returns a scheme for t that shares only its variables and rows.
+func (w *World) genericCopy(t *Type) *Type {
+	if t = t.Repr(); t.Kind == Var || t.Kind == Variant {
+		return t
+	}
+	c := w.node(t.Kind, mapAll(t.Args, w.genericCopy)...)
+	c.Level, c.Label, c.Name, c.Names, c.Sym = Generic, t.Label, t.Name, t.Names, t.Sym
+	return c
+}

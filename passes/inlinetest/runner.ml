@@ -11,18 +11,13 @@ let ran = ref 0
 let failed = ref 0
 let faults = ref 0
 
-(* If standard error shares a file with a reopened standard output, its position
-   has fallen behind. *)
-let catch_up () =
-  try
-    flush stdout;
-    flush stderr;
-    seek_out stderr (out_channel_length stderr)
-  with Sys_error _ -> ()
+(* While a test is captured, this is the channel that stderr was. *)
+let reports = ref stderr
 
 let say lines =
-  catch_up ();
-  List.iter prerr_endline lines
+  flush stdout;
+  List.iter (fun line -> output_string !reports (line ^ "\n")) lines;
+  flush !reports
 
 let title name = if name = "" then "Test" else "Test \"" ^ name ^ "\""
 let current = ref ""
@@ -34,9 +29,12 @@ let fault place message details =
 
 let raised place e details = fault place ("raised " ^ Printexc.to_string e ^ ".") details
 
+(* Ends the capture in progress, if any. *)
+let release = ref ignore
+
 let () =
   at_exit (fun () ->
-      catch_up ();
+      !release ();
       if !running_at <> "" then fault !running_at "ended the program." [];
       if !failed > 0 then begin
         say [ "FAILED " ^ string_of_int !failed ^ " / " ^ string_of_int !ran ^ " tests in " ^ source ];
@@ -96,50 +94,58 @@ let diff expected actual =
   let after, expected, actual = common [] (List.rev expected) (List.rev actual) in
   mark " " before (mark "-" expected (mark "+" actual (mark " " (List.rev after) [])))
 
-(* Capturing output. The library has no dup2, but open takes the lowest descriptor
-   that is free. *)
+(* Capturing output. The library has no dup2, so descriptors stay as they are, and
+   channels trade places: a channel is a block whose second word tells which it is. *)
 
-external open_descriptor : string -> open_flag list -> int -> int = "caml_sys_open"
-external close_descriptor : int -> unit = "caml_sys_close"
+external read_word : out_channel -> int -> bytes -> int -> int -> unit = "caml_blit_bytes"
+external write_word : bytes -> int -> out_channel -> int -> int -> unit = "caml_blit_bytes"
 
-let append_to path = open_descriptor path [ Stdlib.Open_wronly; Stdlib.Open_append ] 0
-
-let redirect path =
-  close_descriptor 1;
-  if append_to path <> 1 then failwith "cannot redirect standard output"
+let exchange a b =
+  let size = Sys.word_size / 8 in
+  let of_a = Bytes.create size and of_b = Bytes.create size in
+  read_word a size of_a 0 size;
+  read_word b size of_b 0 size;
+  write_word of_b 0 a size size;
+  write_word of_a 0 b size size
 
 let flush_output () =
   Format.pp_print_flush Format.std_formatter ();
-  flush stdout
-
-let drain reader =
-  flush_output ();
-  really_input_string reader (in_channel_length reader - pos_in reader)
+  Format.pp_print_flush Format.err_formatter ();
+  flush stdout;
+  flush stderr
 
 let captured = ref stdin
-let output () = drain !captured
+
+let output () =
+  flush_output ();
+  really_input_string !captured (in_channel_length !captured - pos_in !captured)
 
 let capture body =
   flush_output ();
   let path = Filename.temp_file "expect" ".out" in
-  let reader = open_in_bin path in
+  let append () = open_out_gen [ Stdlib.Open_wronly; Stdlib.Open_append; Stdlib.Open_binary ] 0 path in
+  let out = append () and err = append () and reader = open_in_bin path in
   let remove () = try Sys.remove path with Sys_error _ -> () in
-  let saved = try append_to "/dev/fd/1" with Sys_error _ -> -1 in
-  redirect path;
+  let outer_reader = !captured and outer_reports = !reports and outer_release = !release in
+  let trade () = exchange stdout out; exchange stderr err in
+  let finish () =
+    flush_output ();
+    trade ();
+    captured := outer_reader;
+    reports := outer_reports;
+    release := outer_release;
+    close_out_noerr out;
+    close_out_noerr err;
+    close_in reader;
+    remove () (* Windows could not while the file was open *)
+  in
   remove ();
+  trade ();
   captured := reader;
+  if outer_reports == stderr then reports := err;
+  release := (fun () -> finish (); outer_release ());
   body ();
-  if saved >= 0 then begin
-    redirect ("/dev/fd/" ^ string_of_int saved);
-    close_descriptor saved;
-    close_in reader
-  end
-  else
-    (* There is no way back, so later output is passed on to standard error. *)
-    at_exit (fun () ->
-        prerr_string (drain reader);
-        close_in reader;
-        remove ())
+  finish ()
 
 (* Expectations *)
 

@@ -42,9 +42,13 @@ func (m *Machine) done(err error) heap.Value {
 	return heap.Unit
 }
 
-// channel returns the first argument. To the program a channel is an integer, its
-// index in m.channels.
-func (m *Machine) channel() *channel { return m.channels[m.Args[0].Int()] }
+// channelValue returns what m.channels[i] is to the program: a block with i in its
+// second word. OCaml has its pointer there, and expect tests redirect a channel
+// by exchanging that word.
+func (m *Machine) channelValue(i int) heap.Value { return m.Block(0, heap.Unit, heap.Int(i)) }
+
+// channel returns the first argument.
+func (m *Machine) channel() *channel { return m.channels[m.Args[0].Field(1).Int()] }
 
 func (m *Machine) descriptor(fd int) *descriptor {
 	if uint(fd) >= uint(len(m.descriptors)) {
@@ -83,7 +87,7 @@ func (m *Machine) openChannel(isOutput bool) heap.Value {
 		c.offset = -1 // what OCaml counts from on a pipe
 	}
 	m.channels = append(m.channels, c)
-	return heap.Int(len(m.channels) - 1)
+	return m.channelValue(len(m.channels) - 1)
 }
 
 func openIn(m *Machine) heap.Value  { return m.openChannel(false) }
@@ -102,7 +106,9 @@ func outChannels(m *Machine) heap.Value {
 	list := emptyList
 	for i, c := range slices.Backward(m.channels) {
 		if c.isOutput && c.descriptor != nil {
-			list = m.Block(0, heap.Int(i), list)
+			m.Push(list)
+			head := m.channelValue(i)
+			list = m.Block(0, head, m.Pop())
 		}
 	}
 	return list

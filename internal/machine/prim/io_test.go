@@ -63,12 +63,12 @@ func TestOutputWaitsForAFullBuffer(t *testing.T) {
 		ml_open_descriptor_in 0 => 0
 		ml_open_descriptor_out 1 => 1
 		ml_open_descriptor_out 2 => 2
-		ml_out_channels_list 0 => (0 1 (0 2 0 ) )
+		ml_out_channels_list 0 => (0 (0 0 1 ) (0 (0 0 2 ) 0 ) )
 		ml_output_char 1 62 => 0
 		ml_output_char 2 33 => 0
 		ml_flush 2 => 0
 		ml_close_channel 2 => 0
-		ml_out_channels_list 0 => (0 1 0 )`)
+		ml_out_channels_list 0 => (0 (0 0 1 ) 0 )`)
 	long := strings.Repeat("0123456789", bufferSize/4)
 	m.call(t, "ml_output", heap.Int(1), m.String(long), heap.Int(0), heap.Int(len(long)))
 	if out.Len() != 1+2*bufferSize {

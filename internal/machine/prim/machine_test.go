@@ -56,6 +56,13 @@ func (m *Machine) call(t testing.TB, name string, args ...heap.Value) heap.Value
 		t.Fatalf("%s takes %d arguments, not %d", name, p.Arity, len(args))
 	}
 	m.Arity = heap.Value(copy(m.Args[:], args))
+	switch { // Tests name a channel by its index.
+	case strings.HasPrefix(name, "ml_open_descriptor"):
+		return p.Call(m).Field(1)
+	case strings.HasPrefix(name, "ml_") && name != "ml_out_channels_list":
+		m.Args[0] = m.channelValue(args[0].Int())
+		defer func(index heap.Value) { m.Args[0] = index }(args[0])
+	}
 	return p.Call(m)
 }
 

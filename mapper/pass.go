@@ -31,6 +31,9 @@ type Pass struct {
 
 	// Validate, if set, checks the parsed flags and operands before any file is read.
 	Validate func(*pflag.FlagSet) error
+
+	// Language, if set, makes files with its suffix inputs to this pass.
+	Language *Language
 }
 
 // An Instance is a [Pass] together with its arguments.

@@ -1,0 +1,131 @@
+package grammar
+
+import (
+	"errors"
+	"io"
+	"reflect"
+	"sync"
+
+	"github.com/alecthomas/participle/v2"
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"github.com/graft/graft/ast"
+)
+
+// MaxDepth is how deeply brackets, choices and operators may nest.
+const MaxDepth = 10_000
+
+// A Grammar parses texts into the struct T. It builds its tables on first use, so
+// declare it as a package's variable. It is safe for concurrent use.
+type Grammar[T any] struct {
+	Lexicon Lexicon
+
+	// Choices lists a [Choice] for each interface type that the structs' fields have.
+	Choices func() []Production
+
+	once    sync.Once
+	scanner *scanner
+	parsers sync.Pool
+}
+
+func (g *Grammar[T]) stream(text ast.Constant) *stream {
+	g.once.Do(func() { g.scanner = newScanner(g.Lexicon) })
+	return g.scanner.stream(newSource(text))
+}
+
+// Tokens returns the tokens of text. If it fails, it returns those before the error.
+func (g *Grammar[T]) Tokens(text ast.Constant) (tokens []Token, _ *Source, _ error) {
+	for s := g.stream(text); ; {
+		t, err := s.Next()
+		if err != nil || t.EOF() {
+			return tokens, s.src, err
+		}
+		tokens = append(tokens, t)
+	}
+}
+
+// Parse reads the whole of text, which is the payload of an extension or comes from
+// [Text]. It stops at the first error, which holds an [ast.Diagnostic].
+func (g *Grammar[T]) Parse(text ast.Constant) (*T, *Source, error) {
+	return With(g, text, Struct[T])
+}
+
+// With is like [Grammar.Parse], but starts with another function than Struct[T].
+func With[R, T any](g *Grammar[T], text ast.Constant, start func(*Parser) R) (result R, src *Source, err error) {
+	s := g.stream(text)
+	lex, err := lexer.Upgrade(s)
+	if err != nil {
+		return result, s.src, err
+	}
+	p, ok := g.parsers.Get().(*Parser)
+	if !ok {
+		p = newParser(g.Choices)
+	}
+	p.state = state{Source: s.src, lex: lex}
+	defer func() {
+		if p.err != nil {
+			_ = recover()
+			result, src, err = *new(R), s.src, p.err
+		}
+		p.state = state{}
+		g.parsers.Put(p)
+	}()
+	if result = start(p); !p.Peek().EOF() {
+		p.unexpected(p.Peek(), "")
+	}
+	return result, s.src, nil
+}
+
+// A Production tells a [Grammar] how to parse one interface type.
+type Production struct {
+	typ    reflect.Type
+	what   string
+	option func(*Parser) participle.Option
+}
+
+// Choice returns the production that parses the fields of the interface type I with
+// a function. What names it in messages, as in "a statement". If parse calls
+// [Parser.Expected] before it has taken a token, an optional field stays empty.
+func Choice[I any](what string, parse func(*Parser) I) Production {
+	return Production{reflect.TypeFor[I](), what, func(p *Parser) participle.Option {
+		return participle.ParseTypeWith(func(lex *lexer.PeekingLexer) (result I, err error) {
+			outer, depth, start := p.lex, p.depth, lex.Cursor()
+			defer func() {
+				if p.missed && lex.Cursor() == start {
+					_ = recover()
+					p.missed, p.err, err = false, nil, participle.NextMatch
+				}
+				p.lex, p.depth, p.missed = outer, depth, false
+			}()
+			p.lex = lex
+			p.descend()
+			return parse(p), nil
+		})
+	}}
+}
+
+// kinds names the kinds of token for participle, which is never asked to scan.
+type kinds struct{}
+
+func (kinds) Symbols() map[string]Kind {
+	return map[string]Kind{"EOF": EOF, "Keyword": Keyword, "Symbol": Symbol, "Ident": Ident, "Int": Int, "Float": Float, "String": String, "Char": Char}
+}
+
+func (kinds) Lex(string, io.Reader) (lexer.Lexer, error) { return nil, errors.ErrUnsupported }
+
+// Struct parses the struct S by its tags. A tag that participle rejects is a bug in
+// the grammar, and panics.
+func Struct[S any](p *Parser) *S {
+	typ := reflect.TypeFor[S]()
+	parser, ok := p.structs[typ].(*participle.Parser[S])
+	if !ok {
+		parser = participle.MustBuild[S](p.options...)
+		p.structs[typ] = parser
+	}
+	start := p.lex.Cursor()
+	result, err := parser.ParseFromLexer(p.lex, participle.AllowTrailing(true))
+	if err != nil {
+		p.reject(err, typ, start)
+	}
+	return result
+}

@@ -1,0 +1,87 @@
+package plus
+
+import (
+	"cmp"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/mapper"
+	"github.com/graft/graft/parse/grammar"
+)
+
+// A dialogue reads Plus token by token. Unlike the parser, it never waits for the
+// next token, so it answers inside an open list.
+type dialogue struct {
+	started bool
+	open    []openList // innermost last
+}
+
+type openList struct {
+	loc      ast.Loc // of its parenthesis
+	hasPlus  bool
+	operands []int
+}
+
+func (d *dialogue) Feed(c *mapper.Context, line ast.Constant) (items []ast.Item, more bool, _ error) {
+	if !d.started {
+		d.started, items = true, runtime.Module(c)
+	}
+	tokens, src, lexErr := syntax.Tokens(line)
+	l := lowering{c: c, src: src}
+	var err error
+	for i := 0; i < len(tokens) && err == nil; i++ {
+		err = d.take(&l, tokens[i])
+	}
+	if len(l.steps) > 0 {
+		items = append(items, c.Items(`let () = $1...; flush stdout`, l.steps)...)
+	}
+	if err = cmp.Or(err, lexErr); err != nil {
+		d.open = nil
+	}
+	return items, len(d.open) > 0, err
+}
+
+func (d *dialogue) take(l *lowering, t grammar.Token) (err error) {
+	if want, fits := d.expects(t); !fits {
+		return ast.Errorf(l.src.Loc(t), "Syntax error: expected %s, but found '%s'.", want, t.Value)
+	}
+	last, value := len(d.open)-1, 0
+	if last < 0 {
+		l.steps = append(l.steps, l.c.Expr(`Plus.start ()`))
+	}
+	switch t.Value {
+	case "(":
+		d.open = append(d.open, openList{loc: l.src.Loc(t)})
+		return nil
+	case "+":
+		d.open[last].hasPlus = true
+		return nil
+	case ")":
+		value, err = l.add(t, d.open[last].operands[0], d.open[last].operands[1])
+		d.open, last = d.open[:last], last-1
+	default:
+		value, err = l.read(t)
+	}
+	if last >= 0 {
+		d.open[last].operands = append(d.open[last].operands, value)
+	}
+	return err
+}
+
+// expects says what must come next, and whether t is that.
+func (d *dialogue) expects(t grammar.Token) (want string, fits bool) {
+	switch last := len(d.open) - 1; {
+	case last >= 0 && !d.open[last].hasPlus:
+		return "'+'", t.Value == "+"
+	case last >= 0 && len(d.open[last].operands) == 2:
+		return "')'", t.Value == ")"
+	}
+	return "an expr", t.Value == "(" || t.Type == grammar.Int
+}
+
+func (d *dialogue) End(*mapper.Context) error {
+	open := d.open
+	if d.open = nil; len(open) == 0 {
+		return nil
+	}
+	return ast.Errorf(open[len(open)-1].loc, "Syntax error: this list is never closed.")
+}

@@ -2,6 +2,7 @@ package typecheck
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/graft/graft/ast"
@@ -92,25 +93,40 @@ func (c *checker) obeyAgain(attrs []*ast.Attribute) warning.Settings {
 // resume ends the scope of the attributes that obey applied.
 func (c *checker) resume(before warning.Settings) { c.warnings = before }
 
-// checkAlerts warns of the use of something that has these attributes.
+// checkAlerts warns of the use of something that has these attributes, once for each kind.
 func (c *checker) checkAlerts(loc ast.Loc, attrs []*ast.Attribute, name func() string) {
+	var found []warning.Warning
 	for _, a := range attrs {
-		kind, text := builtinName(a), ast.PayloadExpr(a.Payload)
-		if kind == "alert" {
-			if call, ok := text.(*ast.Apply); ok {
-				text = call.Fn
-				kind, text = identName(text), call.Args[0].Value
-			} else {
-				kind = identName(text)
-			}
-		} else if kind != "deprecated" {
+		kind, message := alertOf(a)
+		on, fatal := c.warnings.ActiveAlert(kind)
+		if kind == "" || !on || c.outlining {
 			continue
 		}
-		if on, fatal := c.warnings.ActiveAlert(kind); on && kind != "" && !c.outlining {
-			message, _ := ast.StringValue(text)
-			c.Warn(warning.Warning{Loc: loc, Number: warning.Alert, Alert: kind, Message: strings.TrimSpace(name() + "\n" + message), IsError: fatal})
+		i := slices.IndexFunc(found, func(w warning.Warning) bool { return w.Alert == kind })
+		if i < 0 {
+			i, found = len(found), append(found, warning.Warning{Loc: loc, Number: warning.Alert, Alert: kind, Message: name(), IsError: fatal})
 		}
+		found[i].Message = strings.TrimSpace(found[i].Message + "\n" + message)
 	}
+	for _, w := range found {
+		c.Warn(w)
+	}
+}
+
+// alertOf returns the alert that a declares. Its kind is "" if there is none.
+func alertOf(a *ast.Attribute) (kind, message string) {
+	kind, text := builtinName(a), ast.PayloadExpr(a.Payload)
+	switch call, isCall := text.(*ast.Apply); {
+	case kind == "deprecated":
+	case kind != "alert":
+		return "", ""
+	case isCall:
+		kind, text = identName(call.Fn), call.Args[0].Value
+	default:
+		kind = identName(text)
+	}
+	message, _ = ast.StringValue(text)
+	return kind, message
 }
 
 func identName(e ast.Expr) string {

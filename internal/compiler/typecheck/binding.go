@@ -68,7 +68,7 @@ type definition struct {
 func (c *checker) define(rec bool, list []*ast.Binding, topLevel bool) (*typed.Define, []*types.Symbol) {
 	result := &typed.Define{Rec: rec, Bindings: make([]*typed.Binding, len(list))}
 	defs := make([]definition, len(list))
-	b := binder{checker: c, noModules: topLevel || rec}
+	b := binder{checker: c, noModules: topLevel || rec, recursive: rec}
 	switch {
 	case topLevel:
 		b.noLocalTypes = "toplevel bindings"
@@ -179,7 +179,7 @@ func (c *checker) defineByMatching(binding *ast.Binding) *typed.Define {
 		c.w.Assume(e.Sym, e.Type)
 	}
 	b.bindAll()
-	if polymorphic {
+	if polymorphic && !b.hasGADT {
 		c.generalizeVars(b.vars, level)
 	}
 	c.watch(warning.UnusedVariable, b.vars)
@@ -275,8 +275,10 @@ func (c *checker) approximate(e ast.Expr) *types.Type {
 		}
 		for _, p := range slices.Backward(e.Params) {
 			t = c.approximateArrow(p.Label, t)
-			if known, ok := p.Pattern.(*ast.ConstraintPattern); ok && p.Label.Kind != ast.Optional {
-				t.Args[0] = c.approximateType(known.Type)
+			if known, ok := p.Pattern.(*ast.ConstraintPattern); ok && p.Default == nil {
+				c.w.Unify(t.Args[0], c.approximateType(known.Type))
+			} else if ok {
+				t.Args[0] = c.w.Named(c.w.Option, c.approximateType(known.Type))
 			}
 		}
 		return t

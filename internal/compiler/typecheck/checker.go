@@ -68,7 +68,7 @@ func (p *Program) guarded(check func()) (err error) {
 		case failure:
 			err = r.Diagnostic
 		case types.TooLarge:
-			err = ast.Errorf(p.at.Location(), "The types here are cyclic or too large: the limit is %d steps for one expression, pattern or declaration.", types.MaxSteps)
+			err = ast.Errorf(p.at.Location(), "The types here are cyclic or too large.\ngraft's limits are %d steps for one expression, pattern or declaration,\nand a depth of %d.", types.MaxSteps, types.MaxDepth)
 		default:
 			panic(r)
 		}

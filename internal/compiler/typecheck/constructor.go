@@ -59,9 +59,10 @@ func (b *binder) constructorArguments(p *ast.ConstructPattern, k *types.Construc
 		return []ast.Pattern{arg}
 	})
 	if result := k.Result.Repr(); k.GADT { // no equation can make it of another type constructor
+		b.hasGADT = true
 		b.unify(p.Loc, aPattern, b.w.Named(result.Sym, b.w.Vars(len(result.Args))...), want)
 	}
-	argTypes, existential, bad := b.matchConstructor(k, want, b.noLocalTypes == "")
+	argTypes, existential, bad := b.matchConstructor(k, want, k.GADT && b.noLocalTypes == "")
 	if bad != nil {
 		b.mismatch(p.Loc, aPattern, b.w.Instance(k.Result), want, bad)
 	}
@@ -81,9 +82,9 @@ func (b *binder) nameExistentials(p *ast.ConstructPattern, annotation ast.Type, 
 	for _, s := range locals {
 		s.Type().Manifest = b.w.Var()
 	}
-	whole := argTypes[0]
-	if len(argTypes) > 1 {
-		whole = b.w.Tuple(nil, argTypes...)
+	whole := b.w.Tuple(nil, argTypes...)
+	if len(argTypes) == 1 {
+		whole = argTypes[0]
 	}
 	b.unify(p.Arg.Location(), aPattern, b.typ(annotation), whole)
 	named := map[*types.Symbol]bool{}
@@ -97,7 +98,7 @@ func (b *binder) nameExistentials(p *ast.ConstructPattern, annotation ast.Type, 
 }
 
 // matchConstructor learns that a value of type want was built by k, with equations if
-// it may. It returns the types of the arguments, and whether some are existential.
+// asked. It returns the types of the arguments, and whether some are existential.
 func (c *checker) matchConstructor(k *types.Constructor, want *types.Type, equate bool) (args []*types.Type, existential bool, _ *types.Mismatch) {
 	hidden := c.existentials(k)
 	in := c.w.Instantiate()
@@ -112,7 +113,7 @@ func (c *checker) matchConstructor(k *types.Constructor, want *types.Type, equat
 			v.Row.Private = c.w.Existential("$"+k.Name, c.w.Level)
 		}
 	}
-	if k.GADT && equate {
+	if equate {
 		return args, len(hidden) > 0, c.w.UnifyPattern(result, want, c.w.Level)
 	}
 	return args, len(hidden) > 0, c.w.Unify(result, want)

@@ -179,6 +179,11 @@ func (c *checker) unbound(loc ast.Loc, key types.Key, path *ast.Path, parent *ty
 	if stdlib.Lacks(owner, key.Name) {
 		notCovered(loc, strings.TrimPrefix(owner+"."+key.Name, "Stdlib."))
 	}
+	for _, o := range c.env.opens {
+		if name := o.module.Canonical().String(); parent == nil && stdlib.Lacks(name, key.Name) {
+			notCovered(loc, name+"."+key.Name)
+		}
+	}
 	var names []string
 	note := func(k types.Key, _ int) {
 		if k.Kind == key.Kind {

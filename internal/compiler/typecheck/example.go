@@ -173,7 +173,11 @@ func (c *checker) showPattern(p *typed.Pattern, level int) string {
 	}
 	switch {
 	case name == "::" && len(p.Args) == 2:
-		return parenthesize(level > 0, c.showPattern(p.Args[0], 1)+"::"+c.showPattern(p.Args[1], 0))
+		var heads []string
+		for ; p.Kind == typed.ConstructPattern && p.Constructor.Name == "::" && len(p.Args) == 2; p = p.Args[1] {
+			heads = append(heads, c.showPattern(p.Args[0], 1))
+		}
+		return parenthesize(level > 0, strings.Join(append(heads, c.showPattern(p, 0)), "::"))
 	case len(p.Args) == 1:
 		return parenthesize(level > 1, name+" "+c.showPattern(p.Args[0], 2))
 	case len(p.Args) > 1:

@@ -7,7 +7,7 @@ import (
 )
 
 // typeExtension checks and binds the constructors that extend a type.
-func (c *checker) typeExtension(d *ast.TypeExtension) []*typed.Extend {
+func (c *checker) typeExtension(d *ast.TypeExtension, inSignature bool) []*typed.Extend {
 	defer c.resume(c.obey(d.Attrs...))
 	s := c.find(types.TypeSymbol, &d.Path)
 	if s.Type().Kind != ast.OpenKind {
@@ -24,7 +24,7 @@ func (c *checker) typeExtension(d *ast.TypeExtension) []*typed.Extend {
 	}
 	var list []*typed.Extend
 	for i, k := range d.Constructors {
-		if s.Type().Private && k.Rebind == nil {
+		if s.Type().Private && k.Rebind == nil && !inSignature {
 			fail(k.Loc, "Cannot extend private type definition %s", d.Path)
 		}
 		e := c.extensionConstructor(s, d.Params, k)

@@ -53,8 +53,10 @@ func (c *checker) cases(m *typed.Match, list []*ast.Case, exceptions bool, level
 		c.leave(s)
 	}
 	c.settleVariants(m.Cases, variants)
-	for i := 0; level > 0 && i < len(all); i++ {
-		c.generalizeVars(all[i].vars, level)
+	if level > 0 && !slices.ContainsFunc(all, func(p pending) bool { return p.hasGADT }) {
+		for i := range all {
+			c.generalizeVars(all[i].vars, level)
+		}
 	}
 	for i, k := range list {
 		s, p := c.enter(), &all[i]

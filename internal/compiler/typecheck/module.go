@@ -131,6 +131,7 @@ func (c *checker) applyFunctor(e *ast.ApplyModule) module {
 			fail(e.Functor.Location(), "This is a generative functor. It can only be applied to \"()\"")
 		}
 		if e.Arg != nil {
+			defer c.resume(c.obey(e.Arg.Attributes()...))
 			c.warn(warning.GenerativeUnit, e.Arg.Location(), "A generative functor\nshould be applied to '()'; using '(struct end)' is deprecated.")
 		}
 		if c.inFunctor && definesTypes(functor.Result) {
@@ -173,9 +174,14 @@ func (c *checker) unpackedModule(loc ast.Loc, t *types.Type) types.ModuleType {
 func (c *checker) pack(e *ast.Pack, want *types.Type) typed.Expr {
 	if e.Type != nil {
 		written := c.packageType(e.Type)
-		defer c.has(e, written, want)
-		want = written
+		result := c.packAs(e, written)
+		c.has(e, written, want)
+		return result
 	}
+	return c.packAs(e, want)
+}
+
+func (c *checker) packAs(e *ast.Pack, want *types.Type) typed.Expr {
 	p := c.w.Expand(want)
 	if p.Kind == types.Var {
 		fail(e.Loc, "The signature for this packaged module couldn't be inferred.")

@@ -16,13 +16,19 @@ type binder struct {
 	vars    []*types.Symbol
 	aliases []*types.Symbol // those bound by "as"
 	byName  map[string]*types.Symbol
+	// constrained has the patterns that were annotated, whose aliases keep that type.
+	constrained map[*typed.Pattern]bool
 	// first has the variables of an or-pattern's first alternative, while a later one is checked.
 	first map[string]*types.Symbol
 	// noLocalTypes tells why the patterns cannot bind a type or learn an equation, if so.
 	noLocalTypes string
-	noModules    bool
-	variants     []*typed.Pattern
-	modules      []func() // each gives an unpacked module its type, once that is known
+	// hasGADT is set by a GADT's constructor. Its existential types may depend on the
+	// value's type variables, which then cannot be generalized.
+	hasGADT bool
+	// noModules is set in a toplevel or recursive binding.
+	noModules, recursive bool
+	variants             []*typed.Pattern
+	modules              []func() // each gives an unpacked module its type, once that is known
 }
 
 // bindAll puts the variables in scope.
@@ -89,9 +95,6 @@ func (b *binder) pattern(p ast.Pattern, want *types.Type) *typed.Pattern {
 		w.Enter()
 		t := b.aliasedType(inner)
 		w.Leave()
-		if _, annotated := p.Pattern.(*ast.ConstraintPattern); annotated {
-			t = inner.Type
-		}
 		w.Generalize(t)
 		result := b.bind(p.Loc, b.variable(p.Name, t), inner, want)
 		b.aliases = append(b.aliases, result.Sym)
@@ -114,6 +117,9 @@ func (b *binder) pattern(p ast.Pattern, want *types.Type) *typed.Pattern {
 			tag.Args = w.Vars(1)
 		}
 		result := b.matches(p, typed.VariantPattern, w.Variant(types.NewRow(false, tag)), want)
+		if w.Equations() > 0 {
+			result.Type = w.Expand(want) // its tags are needed after the equations end
+		}
 		if result.Tag = p.Tag; p.Arg != nil {
 			result.Args = []*typed.Pattern{b.pattern(p.Arg, tag.Args[0])}
 		}
@@ -135,7 +141,14 @@ func (b *binder) pattern(p ast.Pattern, want *types.Type) *typed.Pattern {
 	case *ast.ConstraintPattern:
 		t := b.typ(p.Type)
 		b.unify(p.Loc, aPattern, t, want)
-		return b.pattern(p.Pattern, t)
+		inner := b.pattern(p.Pattern, t)
+		if inner.Kind != typed.AnyPattern && inner.Variable() == nil {
+			if b.constrained == nil {
+				b.constrained = map[*typed.Pattern]bool{}
+			}
+			b.constrained[inner] = true
+		}
+		return inner
 	case *ast.LazyPattern:
 		value := w.Var()
 		result := b.matches(p, typed.LazyPattern, w.Named(w.Lazy, value), want)
@@ -295,7 +308,7 @@ func (b *binder) record(p *ast.RecordPattern, want *types.Type) *typed.Pattern {
 		b.w.Enter()
 		record, t, _ := b.fieldType(f)
 		b.unify(p.Loc, aPattern, record, want)
-		if len(f.Vars) == 0 {
+		if len(f.Vars) == 0 || b.bindsTypes(written[i]) {
 			b.w.Leave()
 			b.w.Lower(t, b.w.Level)
 			result.Args[f.Index] = b.pattern(written[i], t)
@@ -329,7 +342,10 @@ func (b *binder) unpack(p *ast.UnpackPattern, want *types.Type) *typed.Pattern {
 		return &typed.Pattern{Loc: p.Loc, Type: want}
 	}
 	if b.noModules {
-		fail(p.Loc, "Modules are not allowed in this pattern.")
+		if b.recursive {
+			notCovered(p.Loc, "first-class modules that are defined by let rec")
+		}
+		fail(p.Name.Loc, "Modules are not allowed in this pattern.")
 	}
 	s := b.symbol(types.ModuleSymbol, p.Name, nil)
 	b.modules = append(b.modules, func() { s.Define(b.unpackedModule(p.Loc, want)) })

@@ -197,7 +197,7 @@ func (p *Program) Phrase(list []ast.Item, use func(*typed.Structure) error) erro
 	mark := c.env.mark()
 	var code *typed.Structure
 	err := p.guarded(func() {
-		code = c.items(list, &items{redefines: true})
+		code = c.items(list, &items{})
 		c.finish()
 	})
 	if err != nil {

@@ -157,8 +157,7 @@ func (c *checker) recModules(bindings []*ast.ModuleBinding, sig *items) typed.It
 			actual[i].path = s
 		}
 	}
-	for i, s := range syms {
-		c.checkMembers(bodies[i].Location(), s, s.Scope)
+	for _, s := range syms {
 		c.anchorModule(anchor, s)
 	}
 	for i := range syms {

@@ -153,16 +153,20 @@ func (uses usage) expr(e typed.Expr, u use) {
 func (uses usage) item(item typed.Item, u use) {
 	switch item := item.(type) {
 	case *typed.Define:
-		shared := unused // each of a recursive group may hold the others
-		for i := 0; item.Rec && i < len(item.Bindings); i++ {
-			shared = max(shared, uses.of[item.Bindings[i].Pattern.Sym])
-		}
-		for _, b := range item.Bindings {
-			inner := u.then(examined)
-			if v := b.Pattern.Variable(); v != nil || b.Pattern.Kind == typed.AnyPattern {
-				inner = max(shared, uses.holding(u, v))
+		// In a recursive group, one binding's value may make stronger use of another.
+		done := make([]use, len(item.Bindings))
+		for again := true; again; {
+			again = false
+			for i, b := range item.Bindings {
+				inner := u.then(examined)
+				if v := b.Pattern.Variable(); v != nil || b.Pattern.Kind == typed.AnyPattern {
+					inner = uses.holding(u, v)
+				}
+				if inner > done[i] {
+					uses.expr(b.Value, inner)
+					done[i], again = inner, item.Rec
+				}
 			}
-			uses.expr(b.Value, inner)
 		}
 	case *typed.Module:
 		uses.module(item.Expr, uses.holding(u, item.Sym))

@@ -45,7 +45,7 @@ func (c *checker) typeOfModule(t *ast.TypeOfModuleType) types.ModuleType {
 			m.typ = m.path.ModuleType()
 		}
 	}
-	if findAttribute(t.Attrs, "remove_aliases") != nil {
+	if findAttribute(t.Module.Attributes(), "remove_aliases") != nil {
 		m.typ = withoutAliases(m.typ)
 	}
 	if c.weak = c.weak[:weak]; c.anyWeak {
@@ -103,7 +103,7 @@ func (c *checker) sigItem(item ast.SigItem, sig *items) {
 	case *ast.TypeSubstSigItem:
 		transient(c.typeDecls(item.Decls, true)...)
 	case *ast.TypeExtensionSigItem:
-		sig.addExtensions(c.typeExtension(item.Decl)...)
+		sig.addExtensions(c.typeExtension(item.Decl, true)...)
 	case *ast.ExceptionSigItem:
 		defer c.resume(c.obey(item.Decl.Attrs...))
 		sig.addExtensions(c.extensionConstructor(c.w.Exn, nil, item.Decl.Constructor))

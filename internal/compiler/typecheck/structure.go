@@ -16,8 +16,6 @@ type items struct {
 	substitutes bool
 	// anchor is the recursive module that the items are the body of.
 	anchor *types.Symbol
-	// redefines lets any item hide another, as in a REPL.
-	redefines bool
 	// hidden tells where each hidden item that is not a value was hidden.
 	hidden map[*types.Symbol]ast.Loc
 }
@@ -35,7 +33,7 @@ func (s *items) add(included bool, syms ...*types.Symbol) {
 	}
 	for _, sym := range syms {
 		if earlier, ok := s.last[sym.Key()]; ok {
-			if sym.Kind != types.ValueSymbol && !earlier.shadowable && !s.redefines && !s.list[earlier.index].Hidden() {
+			if sym.Kind != types.ValueSymbol && !earlier.shadowable && !s.list[earlier.index].Hidden() {
 				fail(sym.Loc, "Multiple definition of the %s name %s.\nNames must be unique in a given structure or signature.", sym.Kind, quote(sym.Name))
 			}
 			s.hide(earlier.index, sym.Loc)
@@ -116,7 +114,7 @@ func (c *checker) item(item ast.Item, sig *items) (result typed.Item) {
 		sig.add(false, syms...)
 		c.anchorTypes(sig.anchor, syms)
 	case *ast.TypeExtensionItem:
-		return sig.addExtensions(c.typeExtension(item.Decl)...)
+		return sig.addExtensions(c.typeExtension(item.Decl, false)...)
 	case *ast.ExceptionItem:
 		defer c.resume(c.obey(item.Decl.Attrs...))
 		return sig.addExtensions(c.extensionConstructor(c.w.Exn, nil, item.Decl.Constructor))

@@ -20,13 +20,12 @@ import (
 
 // A chunk is some phrases of one of OCaml's expect tests, and what OCaml answers.
 type chunk struct {
-	phrases [][]ast.Item
-	answer  string
+	items  []ast.Item // each is a phrase
+	answer string
 }
 
-func chunksOf(src string, items []ast.Item) (chunks []chunk) {
+func chunksOf(items []ast.Item) (chunks []chunk) {
 	var c chunk
-	end := 0
 	for _, item := range items {
 		if e, ok := item.(*ast.ExtensionItem); ok && e.Ext.Name.Text == "expect" {
 			answer := ast.PayloadExpr(e.Ext.Payload)
@@ -37,18 +36,14 @@ func chunksOf(src string, items []ast.Item) (chunks []chunk) {
 			chunks, c = append(chunks, c), chunk{}
 			continue
 		}
-		if start := item.Location().Start().Offset(); c.phrases == nil || start > end && strings.Contains(src[end:start], ";;") {
-			c.phrases = append(c.phrases, nil)
-		}
-		last := &c.phrases[len(c.phrases)-1]
-		*last, end = append(*last, item), item.Location().End().Offset()
+		c.items = append(c.items, item)
 	}
 	return chunks
 }
 
 var (
 	reportPattern = regexp.MustCompile(`(?m)^Lines? (\d+)[-,].*\n(?:.*\n)*?(Error:|(?:Error \(warning|Warning) \d+|Alert)`)
-	otherModes    = regexp.MustCompile(`flags *\+?= *"[^"]*-(rectypes|nolabels|principal|strict-sequence|no-app-funct|unboxed-types|nopervasives|I )|(?m)^ *#[a-z]`)
+	otherModes    = regexp.MustCompile(`flags *\+?= *"[^"]*-(rectypes|nolabels|principal|strict-sequence|no-app-funct|unboxed-types|nopervasives|I )|(?m)^ *#[a-z]|no-flat-float-array;`)
 )
 
 // reports lists the first error of an answer and its warnings, with their lines.
@@ -72,16 +67,16 @@ func replay(chunks []chunk, verdict func(kind string, line int, detail string)) 
 	})
 	diverged := false // some definition is missing, so later ones may fail for want of it
 	for _, c := range chunks {
-		if c.phrases == nil {
+		if c.items == nil {
 			continue
 		}
-		line := c.phrases[0][0].Location().Start().Line().Number
+		line := c.items[0].Location().Start().Line().Number
 		var got *ast.Diagnostic
 		uncovered := false
 		warned = nil
-		for _, phrase := range c.phrases {
+		for _, phrase := range c.items {
 			var d *ast.Diagnostic
-			if errors.As(p.Phrase(phrase, func(*typed.Structure) error { return nil }), &d) {
+			if errors.As(p.Phrase([]ast.Item{phrase}, func(*typed.Structure) error { return nil }), &d) {
 				uncovered = uncovered || isNotCovered(d) || diverged && strings.HasPrefix(d.Message, "Unbound")
 				if got == nil {
 					got = d
@@ -129,7 +124,7 @@ func TestOCamlExpectSuite(t *testing.T) {
 			if err != nil || otherModes.Match(src) {
 				return
 			}
-			replay(chunksOf(string(src), items), func(kind string, line int, detail string) {
+			replay(chunksOf(items), func(kind string, line int, detail string) {
 				if counts[kind]++; kind != "agree" && kind != "not covered" {
 					t.Logf("%s: %s:%d: %q", kind, name, line, detail)
 				}

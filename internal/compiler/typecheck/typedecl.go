@@ -33,6 +33,11 @@ func (c *checker) typeDecls(list []*ast.TypeDecl, nonRec bool) []*types.Symbol {
 	for i, d := range list {
 		c.checkCycles(d.Loc, syms[i], scope)
 	}
+	if !nonRec && slices.ContainsFunc(decls, func(d *types.TypeDecl) bool { return isConstrained(d.Params) }) {
+		for i, d := range list {
+			c.checkConstraints(d.Loc, decls[i], scope)
+		}
+	}
 	c.w.InferVariance(decls)
 	for i, d := range list {
 		c.checkTypeDecl(syms[i], d)

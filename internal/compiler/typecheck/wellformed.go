@@ -91,8 +91,10 @@ func (c *checker) checkTypeDecl(s *types.Symbol, d *ast.TypeDecl) {
 		}
 		decl.Immediate = true
 	}
-	c.checkVariance(d, decl)
-	c.checkReexport(d.Loc, decl)
+	if !c.outlining {
+		c.checkVariance(d, decl)
+		c.checkReexport(d.Loc, decl)
+	}
 }
 
 func (c *checker) checkVariance(d *ast.TypeDecl, decl *types.TypeDecl) {
@@ -151,5 +153,28 @@ func (c *checker) checkReexport(loc ast.Loc, decl *types.TypeDecl) {
 	}
 	if why != "" {
 		fail(loc, "This variant or record definition does not match that of type %s\n%s", c.show(m), why)
+	}
+}
+
+// checkConstraints checks the uses that d makes of the constrained types of its own
+// group, whose constraints were not known when it was read.
+func (c *checker) checkConstraints(loc ast.Loc, d *types.TypeDecl, scope int32) {
+	body := d.Body()
+	for _, k := range d.Constructors {
+		body = append(append(body, k.Types()...), k.Result)
+	}
+	var uses []*types.Type
+	c.w.Walk(func(t *types.Type) bool {
+		if t.Kind == types.Named && t.Sym.Scope == scope {
+			uses = append(uses, t)
+		}
+		return true
+	}, body...)
+	for _, t := range uses {
+		c.w.Refuel()
+		general, specific := c.w.Tuple(nil, t.Sym.Type().Params...), c.w.Tuple(nil, t.Args...)
+		if general.Level, specific.Level = types.Generic, types.Generic; !c.w.MoreGeneral(general, specific) {
+			fail(loc, "Constraints are not satisfied in this type.\nType %s should be an instance of %s", c.show(t), c.show(c.w.Named(t.Sym, general.Args...)))
+		}
 	}
 }

@@ -14,11 +14,13 @@ func (w *World) Generalize(t *Type) {
 }
 
 func (w *World) generalize(t *Type) {
-	if t = t.Repr(); t.Level > w.Level && t.walked != w.walks {
+	if t = w.repr(t); t.Level > w.Level && t.walked != w.walks {
 		if t.walked = w.walks; t.Level != Generic {
 			w.change(t).Level = Generic
 		}
+		w.descend()
 		t.parts(w.generalize)
+		w.depth--
 	}
 }
 
@@ -42,7 +44,7 @@ func (w *World) LowerWeak(t *Type, level int32) {
 
 // Lower brings t down to a level. It fails if t names a type that is not in scope there.
 func (w *World) Lower(t *Type, level int32) (bad *Mismatch) {
-	if t = t.Repr(); t.Level <= level {
+	if t = w.repr(t); t.Level <= level {
 		return nil
 	}
 	if t.Rigid && !w.probing {
@@ -69,6 +71,7 @@ func (w *World) Lower(t *Type, level int32) (bad *Mismatch) {
 	if t.Kind == Variant && t.Row.Name != nil && t.Row.Name.Repr().Kind == Named && t.Row.Name.Repr().Sym.Scope > level {
 		t.Row = &Row{Tags: t.Row.Tags, Closed: t.Row.Closed, Private: t.Row.Private}
 	}
+	w.descend()
 	t.parts(func(part *Type) {
 		if bad == nil {
 			bad = w.Lower(part, level)
@@ -79,6 +82,7 @@ func (w *World) Lower(t *Type, level int32) (bad *Mismatch) {
 			}
 		}
 	})
+	w.depth--
 	return bad
 }
 
@@ -156,7 +160,7 @@ func (in Instantiation) All(list []*Type) []*Type { return mapAll(list, in.Of) }
 
 // Of returns the instance of t.
 func (in Instantiation) Of(t *Type) *Type {
-	if t = t.Repr(); t.Level != Generic {
+	if t = in.w.repr(t); t.Level != Generic {
 		return t
 	}
 	if t.copied == in.w.copies {
@@ -169,12 +173,14 @@ func (in Instantiation) Of(t *Type) *Type {
 		return c
 	}
 	c.Label, c.Guessed, c.Name, c.Names, c.Sym = t.Label, t.Guessed, t.Name, t.Names, t.Sym
+	in.w.descend()
 	for i, arg := range c.Args {
 		c.Args[i] = in.Of(arg)
 	}
 	if t.Kind == Variant {
 		c.Row, c.Rigid = t.Row.mapTypes(in.Of), in.rigid && t.IsVariable()
 	}
+	in.w.depth--
 	return c
 }
 
@@ -195,15 +201,16 @@ func (w *World) Apply(params []*Type, body *Type, args []*Type) *Type {
 	body, params = in.Of(body), in.All(params)
 	for _, i := range constrained {
 		// The arguments are known to fit. This only names their parts.
-		w.bindParts(params[i], args[i], 0)
+		w.bindParts(params[i], args[i])
 	}
 	return body
 }
 
 // bindParts links the variables of a fresh pattern to the parts of t that face them.
-func (w *World) bindParts(pattern, t *Type, depth int) {
+func (w *World) bindParts(pattern, t *Type) {
+	w.spend(10)
 	pattern, t = pattern.Repr(), t.Repr()
-	if pattern == t || depth > maxExpansions {
+	if pattern == t {
 		return
 	}
 	if pattern.Kind != Var && (pattern.Kind != t.Kind || pattern.Sym != t.Sym) {
@@ -218,12 +225,12 @@ func (w *World) bindParts(pattern, t *Type, depth int) {
 	case t.Kind == Variant:
 		for _, tag := range was.Row.Tags {
 			if other := t.Row.Find(tag.Name); other != nil && len(tag.Args) > 0 && len(other.Args) > 0 {
-				w.bindParts(tag.Args[0], other.Args[0], depth+1)
+				w.bindParts(tag.Args[0], other.Args[0])
 			}
 		}
 	case len(was.Args) == len(t.Args):
 		for i, arg := range was.Args {
-			w.bindParts(arg, t.Args[i], depth+1)
+			w.bindParts(arg, t.Args[i])
 		}
 	}
 }
@@ -264,7 +271,7 @@ func (w *World) Manifest(t *Type) *Type {
 
 // Expand returns t without the abbreviations at its head.
 func (w *World) Expand(t *Type) *Type {
-	t = t.Repr()
+	t = w.repr(t)
 	for range maxExpansions {
 		e := w.expand(t)
 		if e == nil {

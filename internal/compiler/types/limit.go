@@ -6,6 +6,9 @@ import "math"
 // have types of exponential size, and recursive modules can hide a cycle.
 const MaxSteps = 1_000_000
 
+// MaxDepth bounds how deep a type is, since operations on types recurse.
+const MaxDepth = 120_000
+
 // TooLarge is the panic of an operation that has used up its steps.
 type TooLarge struct{}
 
@@ -13,7 +16,7 @@ type TooLarge struct{}
 func (w *World) Refuel() { w.fuel = MaxSteps }
 
 // Unlimit lifts the limit that [World.Refuel] set.
-func (w *World) Unlimit() { w.fuel = math.MaxInt64 }
+func (w *World) Unlimit() { w.fuel, w.depth = math.MaxInt64, 0 }
 
 func (w *World) spend(steps int) {
 	if w.fuel -= int64(steps); w.fuel < 0 {
@@ -24,3 +27,10 @@ func (w *World) spend(steps int) {
 
 // renew gives a new allowance to the next part of a long job, if there is a limit.
 func (w *World) renew() { w.fuel = max(w.fuel, MaxSteps) }
+
+// descend enters a part of a type. The caller decrements depth when it is done.
+func (w *World) descend() {
+	if w.depth++; w.depth > MaxDepth && w.fuel < math.MaxInt32 {
+		w.spend(math.MaxInt32)
+	}
+}

@@ -124,11 +124,20 @@ func (s *substitution) typ(t *Type) *Type {
 			c.Sym = sym.CanonicalModuleType()
 		}
 	case Named:
-		if sym.isTransient() && sym.Type().IsAbbreviation() {
+		// Its definition is nil while that is what is being substituted.
+		if d, _ := sym.transientDecl().(*TypeDecl); d != nil && d.IsAbbreviation() {
 			s.inline(c)
 		}
 	}
 	return c
+}
+
+// transientDecl returns the definition of s if it is reached through a transient symbol.
+func (s *Symbol) transientDecl() Decl {
+	if !s.isTransient() {
+		return nil
+	}
+	return s.Decl()
 }
 
 // inline replaces the new node t, whose constructor cannot be named, by its definition.

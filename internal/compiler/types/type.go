@@ -60,6 +60,17 @@ func (t *Type) Repr() *Type {
 	return t
 }
 
+// repr is [Type.Repr] that also shortens the way, as a chain of links can be long.
+func (w *World) repr(t *Type) *Type {
+	end := t.Repr()
+	for t.Kind == link && t.to != end {
+		next := t.to
+		w.change(t).to = end
+		t = next
+	}
+	return end
+}
+
 // Is reports whether the node t applies the type constructor s.
 func (t *Type) Is(s *Symbol) bool { return t.Kind == Named && t.Sym == s }
 
@@ -109,6 +120,7 @@ type World struct {
 	comparing      [][2]*Type
 	separating     [][2]*Type // the rows that disjointRows is comparing
 	fuel           int64
+	depth          int
 	tags           map[int]string // by their hashes
 	tagsCollide    bool
 	weakNames      map[*Type]string
@@ -194,9 +206,11 @@ func (w *World) Walk(f func(*Type) bool, roots ...*Type) {
 	w.walks++
 	var visit func(*Type)
 	visit = func(t *Type) {
-		if t = t.Repr(); t.walked != w.walks {
+		if t = w.repr(t); t.walked != w.walks {
 			if t.walked = w.walks; f(t) {
+				w.descend()
 				t.parts(visit)
+				w.depth--
 			}
 		}
 	}

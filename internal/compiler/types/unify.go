@@ -31,7 +31,7 @@ func isFlexible(t *Type) bool { return t.Kind == Var && !t.Rigid }
 // Unify makes two types equal, or returns why it cannot.
 func (w *World) Unify(t1, t2 *Type) *Mismatch {
 	w.spend(1)
-	t1, t2 = t1.Repr(), t2.Repr()
+	t1, t2 = w.repr(t1), w.repr(t2)
 	switch {
 	case t1 == t2:
 		return nil
@@ -40,7 +40,6 @@ func (w *World) Unify(t1, t2 *Type) *Mismatch {
 	case isFlexible(t2):
 		return w.bind(t2, t1)
 	case t1.Kind == Named && t2.Is(t1.Sym) && len(t1.Args) == 0:
-		w.merge(t1, t2)
 		return nil
 	}
 	e1, e2 := w.Expand(t1), w.Expand(t2)
@@ -121,23 +120,22 @@ func (w *World) occurs(v, t *Type, inVariants bool) bool {
 }
 
 func (w *World) reaches(v, t *Type, inVariants bool) (found bool) {
-	if t = t.Repr(); t == v {
+	if t = w.repr(t); t == v {
 		return true
 	}
 	if t.Level < v.Level || t.walked == w.walks {
 		return false
 	}
 	t.walked = w.walks
+	w.descend()
 	if t.Kind == Variant && inVariants {
 		t.parts(func(part *Type) { found = found || w.reaches(v, part, true) })
-		return found
 	}
 	for _, arg := range t.Args {
-		if w.reaches(v, arg, inVariants) {
-			return true
-		}
+		found = found || w.reaches(v, arg, inVariants)
 	}
-	return false
+	w.depth--
+	return found
 }
 
 // expandAround returns t with enough abbreviations expanded that v does not occur

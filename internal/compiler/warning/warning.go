@@ -4,6 +4,7 @@ package warning
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -100,9 +101,21 @@ type Settings struct {
 
 type alertState struct{ off, fatal bool }
 
+func (a alertState) after(sign string) alertState {
+	switch sign {
+	case "+", "-":
+		a.off = sign == "-"
+	case "++", "--":
+		a.fatal = sign == "++"
+	default:
+		a = alertState{fatal: true}
+	}
+	return a
+}
+
 // Default returns ocamlc's settings.
 func Default() Settings {
-	var s Settings
+	s := Settings{alerts: map[string]alertState{}}
 	_ = s.Enable("+a-4-7-9-27-29-30-32..42-44-45-48-50-60-66..70-74") // well formed
 	return s
 }
@@ -119,7 +132,7 @@ func (s *Settings) ActiveAlert(kind string) (on, fatal bool) {
 	if !ok {
 		state = s.alerts["all"]
 	}
-	return s.on != bits{} && !state.off, state.fatal
+	return s.alerts != nil && !state.off, state.fatal
 }
 
 // Enable applies the argument of -w.
@@ -201,20 +214,20 @@ func (s *Settings) SetAlerts(spec string) error {
 		sign := rest[:len(rest)-len(after)]
 		rest = strings.TrimLeft(after, "abcdefghijklmnopqrstuvwxyz_0123456789'")
 		kind := after[:len(after)-len(rest)]
-		state := alerts[kind]
-		switch {
-		case kind == "":
-			return fmt.Errorf("ill-formed list of alert settings %q", spec)
-		case sign == "+", sign == "-":
-			state.off = sign == "-"
-		case sign == "++", sign == "--":
-			state.fatal = sign == "++"
-		case sign == "@":
-			state = alertState{fatal: true}
-		default:
+		state, known := alerts[kind]
+		if !known {
+			state = alerts["all"]
+		}
+		if kind == "" || !slices.Contains([]string{"+", "-", "++", "--", "@"}, sign) {
 			return fmt.Errorf("ill-formed list of alert settings %q", spec)
 		}
-		if alerts[kind] = state; kind == "deprecated" || kind == "all" {
+		if kind == "all" {
+			for other := range alerts {
+				alerts[other] = alerts[other].after(sign)
+			}
+		}
+		if alerts[kind] = state.after(sign); kind == "deprecated" || kind == "all" {
+			state = alertState{off: !s.on.has(Alert), fatal: s.fatal.has(Alert)}.after(sign)
 			s.on.set(Alert, !state.off)
 			s.fatal.set(Alert, state.fatal)
 		}

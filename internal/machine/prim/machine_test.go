@@ -59,7 +59,7 @@ func (m *Machine) call(t testing.TB, name string, args ...heap.Value) heap.Value
 	switch { // Tests name a channel by its index.
 	case strings.HasPrefix(name, "ml_open_descriptor"):
 		return p.Call(m).Field(1)
-	case strings.HasPrefix(name, "ml_") && name != "ml_out_channels_list":
+	case strings.HasPrefix(name, "ml_") && name != "ml_out_channels_list", name == "sys_isatty":
 		m.Args[0] = m.channelValue(args[0].Int())
 		defer func(index heap.Value) { m.Args[0] = index }(args[0])
 	}

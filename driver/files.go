@@ -2,6 +2,7 @@ package driver
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"github.com/graft/graft/driver/internal/batch"
 	"github.com/graft/graft/internal/atomicfile"
 	"github.com/graft/graft/internal/spell"
+	"github.com/graft/graft/mapper"
 )
 
 // maxInput is the size of the largest file that graft reads.
@@ -25,6 +27,10 @@ const maxInput = ast.MaxOffset
 type source struct {
 	path string
 	kind Kind
+
+	guest  *mapper.Pass // whose language it is in; nil for OCaml
+	more   []string     // the other files of a guest's program
+	result string       // its result's name in a folder, if that is not the usual one
 }
 
 func (s source) isStdin() bool { return s.path == StandardInput }
@@ -40,27 +46,28 @@ type job struct {
 // forEach reads each source and calls work on it, several at once. It reports the
 // errors of all the files, in order.
 func (c *cli) forEach(ctx context.Context, sources []source, work func(context.Context, *job) error) error {
-	failed := make([]bool, len(sources))
+	failures := make([]exitCode, len(sources))
 	err := batch.Run(ctx, len(sources), c.jobs, c.stdout, c.stderr, func(ctx context.Context, i int, stdout, stderr io.Writer) {
 		j := &job{index: i, stdout: stdout, stderr: stderr}
 		var err error
 		if j.Input, err = c.read(sources[i]); err == nil {
 			err = work(ctx, j)
 		}
-		if failed[i] = err != nil; failed[i] && ctx.Err() == nil && !errors.Is(err, syscall.EPIPE) {
+		if err == nil {
+			return
+		}
+		if failures[i] = j.failure(err); ctx.Err() == nil && !errors.Is(err, syscall.EPIPE) {
 			Report(stderr, err, j.Input)
 		}
 	})
-	for _, f := range failed {
-		if f && err == nil {
-			err = errReported
-		}
+	if status := cmp.Or(failures...); status != 0 && err == nil {
+		return status
 	}
 	return err
 }
 
 func (c *cli) read(s source) (Input, error) {
-	in, f := Input{Name: s.path, Kind: s.kind, Version: c.version}, c.stdin
+	in, f := Input{Name: s.path, Kind: s.kind, Version: c.version, Guest: s.guest}, c.stdin
 	var err error
 	if !s.isStdin() {
 		if f, err = os.Open(s.path); err != nil {
@@ -71,7 +78,8 @@ func (c *cli) read(s source) (Input, error) {
 	if in.Data, err = readAll(f); err != nil {
 		return in, cannotRead(s.path, err)
 	}
-	return in, nil
+	in.More, err = c.readMore(s)
+	return in, err
 }
 
 // readAll reads f to its end, unless it is longer than maxInput.
@@ -126,7 +134,7 @@ func (c *cli) outputs(sources []source) ([]string, error) {
 		if s.isStdin() {
 			return nil, fmt.Errorf("standard input has no name to give its result in the folder %s", c.output)
 		}
-		paths[i] = filepath.Join(c.output, filepath.Base(s.path))
+		paths[i] = filepath.Join(c.output, s.resultName())
 		key := strings.ToLower(paths[i]) // some file systems ignore case, as OCaml's module names partly do
 		if owner, taken := owners[key]; taken {
 			return nil, fmt.Errorf("the results of %s and %s would both be written to %s", owner, s.path, paths[i])
@@ -156,14 +164,18 @@ func protect(sources []source, outputs ...string) error {
 			existing[key] = append(existing[key], file{path, info})
 		}
 	}
-	for i := 0; i < len(sources) && len(existing) > 0; i++ {
-		info, err := os.Stat(sources[i].path)
-		if err != nil || sources[i].isStdin() {
+	var inputs []string
+	for _, s := range sources {
+		inputs = append(append(inputs, s.path), s.more...)
+	}
+	for i := 0; i < len(inputs) && len(existing) > 0; i++ {
+		info, err := os.Stat(inputs[i])
+		if err != nil || inputs[i] == StandardInput {
 			continue
 		}
 		for _, output := range existing[stamp{info.Size(), info.ModTime().UnixNano()}] {
 			if os.SameFile(info, output.info) {
-				return fmt.Errorf("the output %s would overwrite the input %s", output.path, sources[i].path)
+				return fmt.Errorf("the output %s would overwrite the input %s", output.path, inputs[i])
 			}
 		}
 	}

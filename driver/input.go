@@ -49,6 +49,11 @@ type Input struct {
 	// Version decides the keywords, and the form of the trees that external passes
 	// get. Zero means a binary tree's own version, or else [ast.DefaultVersion].
 	Version ast.Version
+
+	// Guest, if set, is the pass in whose language Data is written. The tree is then
+	// an extension for it to expand, and one more for each of More.
+	Guest *mapper.Pass
+	More  []Input
 }
 
 // A Unit is one file on its way through a chain.
@@ -71,6 +76,9 @@ type Unit struct {
 
 // Parse reads the input's tree. Its errors are [ast.Diagnostic] values.
 func (in Input) Parse() (*Unit, error) {
+	if in.Guest != nil {
+		return in.guestUnit(), nil
+	}
 	if !in.isSource() {
 		return in.decode()
 	}
@@ -103,7 +111,9 @@ func (in Input) sourceKind() Kind {
 	return AnyKind
 }
 
-func (in Input) isSource() bool { return !codec.IsBinary(in.Data) && !in.isJSON() }
+func (in Input) isSource() bool {
+	return in.Guest != nil || !codec.IsBinary(in.Data) && !in.isJSON()
+}
 
 // isJSON goes by the suffix, or by the start of an object, {"key":, with which no
 // OCaml starts.
@@ -159,8 +169,10 @@ func Report(w io.Writer, err error, in Input) {
 		if !in.isSource() {
 			return readSource(file)
 		}
-		if file == in.Name {
-			return in.Data
+		for _, f := range in.files() {
+			if file == f.Name {
+				return f.Data
+			}
 		}
 		return nil
 	})

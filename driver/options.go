@@ -28,10 +28,13 @@ type options struct {
 	check   bool
 
 	typed   []typedInput
+	lang    string
 	version ast.Version
+	patch   int // the third number of the version
 	jobs    int
 
-	dumpTokens, dumpTree, dumpSource, noLocations bool
+	dumpTokens, dumpSyntax            string // the form, if the dump is asked for
+	dumpTree, dumpSource, noLocations bool
 
 	emit, output string
 	asPPX        bool
@@ -96,14 +99,16 @@ func chainFlags(o *options, fs *pflag.FlagSet) {
 func inputFlags(o *options, fs *pflag.FlagSet) {
 	typed := func(kind Kind) func(string) error {
 		return func(path string) error {
-			o.typed = append(o.typed, typedInput{source{path, kind}, fs.NArg()})
+			o.typed = append(o.typed, typedInput{source{path: path, kind: kind}, fs.NArg()})
 			return nil
 		}
 	}
 	fs.Func("impl", "read `FILE` as an implementation, whatever its suffix", typed(Implementation))
 	fs.Func("intf", "read `FILE` as an interface, whatever its suffix", typed(Interface))
+	fs.StringVar(&o.lang, "lang", "", "read the inputs that are not OCaml in the guest language `NAME`, whatever their suffix")
 	fs.Func("ocaml-version", "the `VERSION` of OCaml to read keywords and write binary trees for", func(text string) (err error) {
 		o.version, err = ast.ParseVersion(text)
+		o.patch = ast.ParsePatch(text)
 		return err
 	})
 	o.jobs = runtime.GOMAXPROCS(0)
@@ -116,7 +121,8 @@ func inputFlags(o *options, fs *pflag.FlagSet) {
 }
 
 func dumpFlags(o *options, fs *pflag.FlagSet) {
-	fs.BoolVar(&o.dumpTokens, "dtokens", false, "list the input's tokens")
+	formFlag(fs, &o.dumpTokens, "dtokens", "list the input's tokens in a `FORM`: text or xml", formText, formXML)
+	formFlag(fs, &o.dumpSyntax, "dsyntax", "show a guest language's concrete tree in a `FORM`: lisp, xml or svg", formLisp, formXML, formSVG)
 	fs.BoolVar(&o.dumpTree, "dparsetree", false, "dump the tree after the chain, as ocamlc does")
 	fs.BoolVar(&o.dumpSource, "dsource", false, "print the tree after the chain as source")
 	fs.BoolVar(&o.noLocations, "dno-locations", false, "leave the locations out of dumps")

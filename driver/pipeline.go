@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +24,7 @@ type pipeline struct {
 
 	toolName string // that passes see; empty keeps that of the input's ppx context
 	last     bool   // no later tool will expand what the chain leaves
+	foreign  bool   // the compiler runs rewriters of its own
 }
 
 // pipeline returns the pipeline that the flags describe.
@@ -40,10 +42,8 @@ func (c *cli) pipeline(ctx context.Context) (p *pipeline, err error) {
 // process takes one input from its bytes to its final tree, writing to dumps what
 // the flags ask to see on the way.
 func (p *pipeline) process(ctx context.Context, j *job, dumps io.Writer) (*Unit, error) {
-	if p.dumpTokens {
-		if err := writeTokens(dumps, j.Input, !p.noLocations); err != nil {
-			return nil, err
-		}
+	if err := p.dumpInput(dumps, j.Input); err != nil {
+		return nil, err
 	}
 	u, err := p.rewrite(ctx, j)
 	if err != nil {
@@ -70,7 +70,11 @@ func (p *pipeline) rewrite(ctx context.Context, j *job) (*Unit, error) {
 		return p.failed(&Unit{Tree: empty, Session: mapper.Session{Version: j.Version.OrDefault()}}, err)
 	}
 	p.prepare(u, j)
-	if err := p.chain.Run(ctx, u); err != nil {
+	chain, err := p.chain.chainFor(j.Input)
+	if err != nil {
+		return nil, err
+	}
+	if err := chain.Run(ctx, u); err != nil {
 		return p.failed(u, err)
 	}
 	var neglected ast.Diagnostics
@@ -93,6 +97,7 @@ func (p *pipeline) rewrite(ctx context.Context, j *job) (*Unit, error) {
 func (p *pipeline) prepare(u *Unit, j *job) {
 	s := &u.Session
 	u.Log, s.Check = j.stderr, s.Check || p.check
+	s.Patch, s.Foreign = cmp.Or(p.patch, s.Patch), s.Foreign || p.foreign
 	if p.toolName != "" {
 		s.ToolName = p.toolName
 	}

@@ -47,6 +47,9 @@ func (c *cli) preprocess(ctx context.Context, operands []string) error {
 	if c.asPPX {
 		return c.actAsPPX(ctx, p, operands)
 	}
+	if c.onlyAnalyzes() {
+		return c.analyze(ctx, operands)
+	}
 	sources, err := c.sources(operands)
 	if err != nil {
 		return err
@@ -55,8 +58,7 @@ func (c *cli) preprocess(ctx context.Context, operands []string) error {
 	if err != nil {
 		return err
 	}
-	dumpsTree := c.dumpTree || c.dumpSource
-	prints := outputs == nil && !dumpsTree && !c.dumpTokens
+	prints := outputs == nil && !c.dumpTree && !c.dumpSource
 	switch {
 	case !prints || c.emit != emitBinary:
 	case len(sources) > 1:
@@ -65,9 +67,6 @@ func (c *cli) preprocess(ctx context.Context, operands []string) error {
 		return errors.New("a binary tree is not for a terminal: name a file with -o, or use -dparsetree")
 	}
 	return c.forEach(ctx, sources, func(ctx context.Context, j *job) error {
-		if c.dumpTokens && !dumpsTree && outputs == nil {
-			return writeTokens(j.stdout, j.Input, !c.noLocations) // works on text that does not parse
-		}
 		u, err := p.process(ctx, j, j.stdout)
 		write := func(w io.Writer) error { return writeResult(w, u.Tree, c.emit, u.Session.Version) }
 		switch {
@@ -100,7 +99,7 @@ func (c *cli) actAsPPX(ctx context.Context, p *pipeline, operands []string) erro
 			return err
 		}
 		return c.writeFile(ctx, operands[1], 0o666, func(w io.Writer) error {
-			return writeResult(w, u.Session.Attach(u.Tree, u.origin), emitBinary, u.origin)
+			return writeResult(w, u.Session.Answer(u.Tree, u.origin), emitBinary, u.origin)
 		})
 	})
 }

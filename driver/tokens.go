@@ -3,6 +3,7 @@ package driver
 import (
 	"bufio"
 	"cmp"
+	"encoding/xml"
 	"fmt"
 	"io"
 	"strconv"
@@ -13,13 +14,26 @@ import (
 	"github.com/graft/graft/parse"
 )
 
-// writeTokens is -dtokens. It lists the tokens that precede an error too.
-func writeTokens(w io.Writer, in Input, locations bool) error {
+// writeTokens is -dtokens for OCaml. It lists the tokens that precede an error too.
+func writeTokens(w io.Writer, in Input, form string, locations bool) error {
+	if in.Guest != nil {
+		return ast.Errorf(wholeFile(in.Name), "The language %s has no grammar for -dtokens to ask.", in.Guest.Name)
+	}
 	if !in.isSource() {
 		return ast.Errorf(wholeFile(in.Name), "A tree has no tokens for -dtokens to list.")
 	}
 	tokens, err := parse.Tokens(in.Name, string(in.Data), parse.Options{Version: in.Version})
 	out := bufio.NewWriter(w) // keeps the first error for Flush
+	if form == formXML {
+		_, _ = out.WriteString("<tokens>\n")
+		for _, t := range tokens {
+			_, _ = fmt.Fprintf(out, "<%v> ", t.Kind)
+			_ = xml.EscapeText(out, []byte(t.Text))
+			_, _ = fmt.Fprintf(out, " </%v>\n", t.Kind)
+		}
+		_, _ = out.WriteString("</tokens>\n")
+		return cmp.Or(out.Flush(), err)
+	}
 	for _, t := range tokens {
 		if start, end := t.Loc.Start(), t.Loc.End(); locations {
 			_, _ = fmt.Fprintf(out, "%d:%d-%d:%d\t", start.Line().Number, start.Column(), end.Line().Number, end.Column())

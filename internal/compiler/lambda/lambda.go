@@ -203,9 +203,11 @@ type Function struct {
 	Params []*Var
 	Result Kind
 	Inline Inlining
-	Entry  *Block   // has no parameter and no predecessor
-	Blocks []*Block // set by Order
-	Vars   int32    // how many there are
+	// TopLevel marks a function of a structure, which lives as long as the program.
+	TopLevel bool
+	Entry    *Block   // has no parameter and no predecessor
+	Blocks   []*Block // set by Order
+	Vars     int32    // how many there are
 
 	// Free lists the outer variables that it uses, and Size counts its instructions,
 	// both with those of the functions in it. [Function.Count] sets both.

@@ -34,6 +34,7 @@ const (
 	Le
 	Below // unsigned, of Ints
 	IsInt
+	HasTag // Aux; only after lowering
 	Not
 	Cmp // -1, 0 or 1
 
@@ -73,7 +74,7 @@ const (
 
 var opNames = [...]string{
 	"add", "sub", "mul", "div", "mod", "and", "or", "xor", "shl", "shr", "sar", "neg", "abs", "sqrt", "convert", "bits",
-	"eq", "ne", "lt", "ge", "gt", "le", "below", "isint", "not", "cmp",
+	"eq", "ne", "lt", "ge", "gt", "le", "below", "isint", "hastag", "not", "cmp",
 	"tag", "length", "make", "makemutable", "field", "get", "load", "loadbyte", "closure", "getglobal",
 	"set", "store", "storebyte", "setglobal", "check", "opaque", "caught", "prim", "call",
 	"calldirect", "callclosure", "callcode", "box", "unbox", "signextend",
@@ -85,7 +86,7 @@ func (op Op) String() string { return opNames[op] }
 func (op Op) IsComparison() bool { return op >= Eq && op <= Le }
 
 // IsTest reports whether op is a comparison that a machine can branch on.
-func (op Op) IsTest() bool { return op >= Eq && op <= IsInt }
+func (op Op) IsTest() bool { return op >= Eq && op <= HasTag }
 
 // IsCall reports whether op runs other code, which may allocate and raise.
 func (op Op) IsCall() bool { return op >= Prim && op <= CallCode }

@@ -115,7 +115,7 @@ func (p *printer) function(f *Function, indent string) {
 func (p *printer) instr(in *Instr) string {
 	text := in.Op.String() + in.Kind.suffix(".")
 	switch in.Op {
-	case Make, MakeMutable, Field, Get, Set:
+	case Make, MakeMutable, Field, Get, Set, HasTag:
 		text += "[" + strconv.Itoa(int(in.Aux)) + "]"
 	case Prim:
 		text = in.Primitive().Name

@@ -287,7 +287,7 @@ func (s *simplifier) closures(sources []*lambda.Function) {
 // outline returns an empty function that has the parameters of source that are not given.
 func (s *simplifier) outline(source *lambda.Function, given []*lambda.Var) *lambda.Function {
 	f := lambda.NewFunction(source.Name, source.Line)
-	f.Result, f.Inline = source.Result, source.Inline
+	f.Result, f.Inline, f.TopLevel = source.Result, source.Inline, source.TopLevel
 	s.Fn.Bind(f)
 	for i, p := range source.Params {
 		if i >= len(given) || given[i] == nil {

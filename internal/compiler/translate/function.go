@@ -75,7 +75,7 @@ func (t *Translator) function(f *lambda.Function, e *typed.Function, modCons boo
 		return []*lambda.Function{f}
 	}
 	worker := t.newFunction(f.Name)
-	worker.Line, worker.Inline, f.Inline = f.Line, f.Inline, lambda.AlwaysInline
+	worker.Line, worker.TopLevel, worker.Inline, f.Inline = f.Line, f.TopLevel, f.Inline, lambda.AlwaysInline
 	t.inFunction(f, func() {
 		whole := f.NewParam("", lambda.NoFloat)
 		var parts []*lambda.Var

@@ -41,6 +41,9 @@ func (*cell) entry()     {}
 func (t *Translator) keep(v *lambda.Var) *value { return t.set(&value{}, v) }
 
 func (t *Translator) set(x *value, v *lambda.Var) *value {
+	if v.Fn != nil && t.once {
+		v.Fn.TopLevel = true
+	}
 	if x.v, x.force = v, nil; t.interactive && t.once {
 		list := &t.exports[1]
 		if t.mode == inLibrary {

@@ -1,0 +1,132 @@
+package bytecode
+
+import (
+	"math"
+
+	"github.com/graft/graft/internal/compiler/lambda"
+	"github.com/graft/graft/internal/machine/vm"
+)
+
+// immediateOp returns the opcode that does the arithmetic in with its second
+// operand in the instruction.
+func immediateOp(in *lambda.Instr) (vm.Op, bool) {
+	if in.Op > lambda.Sar || in.Kind != lambda.Int || in.Op == lambda.Sub || in.Op == lambda.Or || in.Op == lambda.Xor {
+		return 0, false
+	}
+	n, ok := in.Args[1].Int()
+	return [...]vm.Op{lambda.Add: vm.AddI, lambda.Mul: vm.MulI, lambda.Div: vm.DivI, lambda.Mod: vm.ModI, lambda.And: vm.AndI,
+		lambda.Shl: vm.ShlI, lambda.Shr: vm.ShrI, lambda.Sar: vm.SarI}[in.Op], ok && n == int64(int16(n))
+}
+
+// comparesImmediate reports whether a branch's second operand fits in the instruction.
+func comparesImmediate(test *lambda.Instr) bool {
+	if !test.Op.IsComparison() || test.Kind != lambda.Int {
+		return false
+	}
+	n, ok := test.Args[1].Int()
+	return ok && n >= math.MinInt16/2 && n <= math.MaxInt16/2
+}
+
+// isStatic reports whether in reads or writes a static word with no barrier.
+func isStatic(in *lambda.Instr) bool {
+	return (in.Op == lambda.Field || in.Op == lambda.Get || in.Op == lambda.Set && in.Kind != lambda.Any) && in.Args[0].Const != nil
+}
+
+// loadConstants puts each constant that an instruction needs in a register into a
+// variable. Those of a loop are loaded once, before it.
+func loadConstants(f *lambda.Function) {
+	const maxHoisted = 24
+	type key struct {
+		kind lambda.Kind
+		c    *lambda.Const
+		n    int64
+	}
+	var hoisted map[key]*lambda.Var
+	var loop, before *lambda.Block // the outermost loop, and the block that dominates it
+	for _, b := range f.Blocks {
+		if b.IsHeader() && b.Outer == nil {
+			loop, before, hoisted = b, preheader(f, b), map[key]*lambda.Var{}
+		}
+		out, code := lambda.Builder{Fn: f, Block: b}, b.Code
+		load := func(p **lambda.Var) {
+			v := *p
+			if v.Const == nil {
+				return
+			}
+			k, at, kind := key{kind: v.Kind, c: v.Const}, out, v.Kind
+			if kind.Traced() || v.Const.Code != nil {
+				kind = lambda.Int // static, so the collector need not know
+			} else {
+				k.c, k.n = nil, v.Const.Int
+			}
+			inLoop := loop != nil && b.In(loop)
+			if *p = hoisted[k]; inLoop && *p != nil {
+				return
+			}
+			hoist := inLoop && !b.Cold() && len(hoisted) < maxHoisted
+			if hoist {
+				at.Block = before
+			}
+			if *p = at.Op(lambda.Opaque, kind, v); hoist {
+				hoisted[k] = *p
+			}
+		}
+		b.Code = make([]*lambda.Instr, 0, len(code))
+		for _, in := range code {
+			widen(in)
+			_, immediate := immediateOp(in)
+			for i := range in.Args {
+				if in.Op != lambda.Opaque && (i != 1 || !immediate) && (i != 0 || !isStatic(in)) {
+					out.Line = in.Line
+					load(&in.Args[i])
+				}
+			}
+			b.Code = append(b.Code, in)
+		}
+		switch {
+		case b.End == lambda.If, b.End == lambda.Switch && b.Test != nil:
+			immediate := comparesImmediate(b.Test)
+			for i := range b.Test.Args {
+				if i != 1 || !immediate {
+					load(&b.Test.Args[i])
+				}
+			}
+		case b.Arg != nil && (b.End != lambda.Return || !isSmall(b.Arg)):
+			load(&b.Arg)
+		}
+	}
+}
+
+// preheader returns a block that all ways into a loop come through.
+func preheader(f *lambda.Function, header *lambda.Block) (only *lambda.Block) {
+	for _, p := range header.Preds {
+		if p.From.Index < header.Index {
+			if only != nil {
+				return f.Entry
+			}
+			only = p.From
+		}
+	}
+	return only
+}
+
+func isSmall(v *lambda.Var) bool {
+	n, ok := v.Int()
+	return ok && n >= math.MinInt32/2 && n <= math.MaxInt32/2
+}
+
+// widen rewrites the accesses that no instruction has the operands for.
+func widen(in *lambda.Instr) {
+	if in.Op == lambda.SetGlobal && in.Kind == lambda.Any {
+		in.Op, in.Args = lambda.Set, []*lambda.Var{lambda.Static(in.Global.Offset), in.Args[0]}
+	}
+	if in.Aux <= math.MaxUint16 || isStatic(in) {
+		return
+	}
+	switch index := lambda.IntConst(int(in.Aux)); in.Op {
+	case lambda.Field, lambda.Get:
+		in.Op, in.Args = lambda.Load, []*lambda.Var{in.Args[0], index}
+	case lambda.Set:
+		in.Op, in.Args = lambda.Store, []*lambda.Var{in.Args[0], index, in.Args[1]}
+	}
+}

@@ -1,0 +1,123 @@
+// Package compiler runs the stages of graft's own compiler, in order:
+//
+//	typecheck → translate → optimize → lower → bytecode or amd64
+package compiler
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/compiler/bytecode"
+	"github.com/graft/graft/internal/compiler/lambda"
+	"github.com/graft/graft/internal/compiler/lower"
+	"github.com/graft/graft/internal/compiler/optimize"
+	"github.com/graft/graft/internal/compiler/translate"
+	"github.com/graft/graft/internal/compiler/typecheck"
+	"github.com/graft/graft/internal/compiler/types"
+	"github.com/graft/graft/internal/compiler/warning"
+	"github.com/graft/graft/internal/machine/heap"
+	"github.com/graft/graft/internal/machine/program"
+)
+
+// A Unit is a module of the program. It has an implementation, an interface, or both.
+type Unit struct {
+	Name       string
+	Impl, Intf *ast.File
+}
+
+// Options configures a compilation.
+type Options struct {
+	Native     bool
+	NoOptimize bool
+	Warnings   warning.Settings
+	// Warn receives each warning that is on. It may be nil.
+	Warn func(warning.Warning)
+	// Lambda gets the optimized code, and Listing the bytecode or machine code, if set.
+	Lambda, Listing io.Writer
+}
+
+// ErrWarnings is the error of a program that has warnings which were made errors.
+var ErrWarnings = errors.New("some warnings are errors")
+
+// A checker is a type checker that remembers whether a warning was fatal.
+type checker struct {
+	*typecheck.Program
+	fatal bool
+}
+
+func newChecker(options *Options) *checker {
+	c := &checker{}
+	c.Program = typecheck.NewProgram(typecheck.Options{Warnings: options.Warnings, HasPrimitive: translate.HasPrimitive, Warn: func(w warning.Warning) {
+		if c.fatal = c.fatal || w.IsError; options.Warn != nil {
+			options.Warn(w)
+		}
+	}})
+	return c
+}
+
+// verdict returns err, or ErrWarnings if there was a fatal warning since the last verdict.
+func (c *checker) verdict(err error) error {
+	if err == nil && c.fatal {
+		err = ErrWarnings
+	}
+	c.fatal = false
+	return err
+}
+
+func (c *checker) units(units []Unit, sealed bool) (checked []typecheck.Unit, err error) {
+	for _, u := range units {
+		unit, err := c.Unit(u.Name, u.Impl, u.Intf, sealed)
+		if err = c.verdict(err); err != nil {
+			return nil, err
+		}
+		checked = append(checked, unit)
+	}
+	return checked, nil
+}
+
+// Compile compiles a whole program.
+func Compile(units []Unit, options Options) (*program.Program, error) {
+	c := newChecker(&options)
+	checked, err := c.units(units, true)
+	if err != nil {
+		return nil, err
+	}
+	main, err := translate.New(c.Program, false).Program(checked)
+	if err != nil {
+		return nil, err
+	}
+	lowered, err := options.lower(main, heap.NewImage(), false)
+	if err != nil {
+		return nil, err
+	}
+	return bytecode.Compile(lowered, bytecode.Options{Listing: options.Listing})
+}
+
+func (o *Options) lower(main *lambda.Function, image *heap.Image, open bool) (*lower.Program, error) {
+	main = optimize.Program(main, !o.NoOptimize)
+	if o.Lambda != nil {
+		if err := lambda.Fprint(o.Lambda, main); err != nil {
+			return nil, err
+		}
+	}
+	return lower.Lower(main, image, open), nil
+}
+
+// Infer writes the signature of each unit's implementation, or else of its interface.
+func Infer(w io.Writer, units []Unit, options Options) error {
+	c := newChecker(&options)
+	checked, err := c.units(units, false)
+	for _, u := range checked {
+		sig := u.Sym.ModuleType().(*types.Signature)
+		if u.Code != nil {
+			sig = u.Code.Sig
+		}
+		if lines := c.World.Printer().Items(sig.Items, 0); err == nil && len(lines) > 0 {
+			_, err = fmt.Fprintln(w, strings.Join(lines, "\n"))
+		}
+	}
+	return err
+}

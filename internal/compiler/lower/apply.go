@@ -1,0 +1,73 @@
+package lower
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/graft/graft/internal/compiler/lambda"
+	"github.com/graft/graft/internal/machine/heap"
+)
+
+// This file makes the functions that curry: they run when a closure is called with
+// another number of arguments than it takes.
+
+// callClosure calls the last of args, whatever its arity.
+func (b *body) callClosure(args []*lambda.Var, result lambda.Kind) *lambda.Var {
+	return b.Append(&lambda.Instr{Op: lambda.CallClosure, Fns: []*lambda.Function{b.apply(len(args) - 1)}, Args: args}, result)
+}
+
+// helper returns a new function of n arguments and a closure, and a body for it.
+func (l *lowerer) helper(name string, n int) (*body, []*lambda.Var) {
+	f := l.newFunction(name+strconv.Itoa(n), nil)
+	for range n + 1 {
+		f.NewParam("", lambda.Any)
+	}
+	return l.newBody(nil, f), f.Params
+}
+
+// apply returns the function that applies a closure to n arguments, which is not its arity.
+func (l *lowerer) apply(n int) *lambda.Function {
+	for len(l.applies) < n {
+		b, params := l.helper("apply", len(l.applies)+1)
+		if l.applies = append(l.applies, b.Fn); len(l.applies) == 1 {
+			continue // see definePartial
+		}
+		last := len(params) - 1
+		f := params[last]
+		// It takes all but the last argument, or has to be given even those in parts.
+		b.leave(b.callClosure([]*lambda.Var{params[last-1], b.callClosure(append(slices.Clone(params[:last-1]), f), lambda.Any)}, lambda.Any))
+	}
+	return l.applies[n-1]
+}
+
+// definePartial fills apply1, whose closure takes more than one argument. It returns
+// a closure that holds both, and waits for the others.
+func (l *lowerer) definePartial(open bool) {
+	if len(l.applies) == 0 {
+		return
+	}
+	most := 2
+	for _, p := range l.order {
+		if p.escapes() {
+			most = max(most, len(p.source.Params))
+		}
+	}
+	if open {
+		most = lambda.MaxArity
+	}
+	b := l.newBody(nil, l.applies[0])
+	arg, f := b.Fn.Params[0], b.Fn.Params[1]
+	arity := b.Field(f, arityField, lambda.Int)
+	for n := 1; n < most; n++ {
+		rest, params := l.helper("partial", n)
+		self := params[n]
+		args := slices.Concat([]*lambda.Var{rest.Field(self, firstFree, lambda.Any)}, params[:n], []*lambda.Var{rest.Field(self, firstFree+1, lambda.Any)})
+		rest.leave(rest.Append(&lambda.Instr{Op: lambda.CallCode, Args: args}, lambda.Any))
+
+		this, next := &lambda.Block{}, &lambda.Block{}
+		b.branch(compare(lambda.Eq, arity, int64(n+1)), lambda.Edge{To: this}, lambda.Edge{To: next})
+		b.Block = this
+		b.leave(b.Allocate(lambda.Make, heap.ClosureTag, lambda.CodeConst(rest.Fn), lambda.IntConst(n), arg, f))
+		b.Block = next
+	}
+}

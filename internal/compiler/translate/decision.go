@@ -18,11 +18,13 @@ type decision struct {
 	actions []action
 	parts   []*lambda.Var // the value and what has been read of it
 	copies  int           // how many more rows may be copied
+	// refused is where a case goes if its guard is false, while its rows are apart.
+	refused map[int]*lambda.Block
 }
 
 // decide emits the tests of v that lead to actions. otherwise is nil if some row must match.
 func (t *Translator) decide(actions []action, rows []matrix.Row, v *lambda.Var, otherwise *lambda.Block) {
-	d := &decision{t, actions, []*lambda.Var{v}, 64 + 8*len(rows)}
+	d := &decision{t, actions, []*lambda.Var{v}, 64 + 8*len(rows), map[int]*lambda.Block{}}
 	d.compile(rows, []int{0}, otherwise)
 }
 
@@ -42,19 +44,47 @@ func (d *decision) compile(rows []matrix.Row, cols []int, otherwise *lambda.Bloc
 			if !d.succeed(rows[0], cols) {
 				return
 			}
-			rows = rows[1:]
+			rows = rows[caseEnd(rows, 1):]
 			continue
 		}
 		if n := d.testable(rows, col); n < len(rows) {
-			later := &lambda.Block{}
-			d.test(matrix.Simplify(rows[:n], col, cols[col]), col, cols, later)
-			d.Block, rows = later, rows[n:]
+			rows = d.tryFirst(rows, n, cols)
 			continue
 		}
-		d.test(matrix.Simplify(rows, col, cols[col]), col, cols, otherwise)
+		rows = matrix.Simplify(rows, col, cols[col])
+		if n := sameExtension(rows, col); n < len(rows) {
+			rows = d.tryFirst(rows, n, cols)
+			continue
+		}
+		d.test(rows, col, cols, otherwise)
 		return
 	}
 	d.fail(otherwise)
+}
+
+// caseEnd returns the first row from n on that is of another case than the one before.
+func caseEnd(rows []matrix.Row, n int) int {
+	for n < len(rows) && rows[n].Case == rows[n-1].Case {
+		n++
+	}
+	return n
+}
+
+// tryFirst emits the tests of the first n rows, and returns the rows that are left
+// for where they fail. A guard runs once, however many alternatives fit.
+func (d *decision) tryFirst(rows []matrix.Row, n int, cols []int) []matrix.Row {
+	later, last := &lambda.Block{}, rows[n-1].Case
+	if end := caseEnd(rows, n); end > n && d.actions[last].guard != nil && d.refused[last] == nil {
+		d.refused[last] = later
+		defer delete(d.refused, last)
+		first := d.Aside(&lambda.Block{}, func() { d.compile(rows[n:end], cols, later) })
+		d.compile(rows[:n], cols, first)
+		d.Block = later
+		return rows[end:]
+	}
+	d.compile(rows[:n], cols, later)
+	d.Block = later
+	return rows[n:]
 }
 
 // testable returns how many rows should share one test of a column.
@@ -116,14 +146,16 @@ func (d *decision) succeed(r matrix.Row, cols []int) (guarded bool) {
 	}
 	next := &lambda.Block{}
 	d.branch(a.guard, d.Aside(&lambda.Block{}, func() { d.Jump(a.block, args...) }), next)
-	d.Block = next
+	if d.Block = next; d.refused[r.Case] != nil {
+		d.Jump(d.refused[r.Case])
+		return false
+	}
 	return true
 }
 
 // test emits the test of one column of simplified rows.
 func (d *decision) test(rows []matrix.Row, col int, cols []int, otherwise *lambda.Block) {
 	v := d.parts[cols[col]]
-	rows = d.separateExtensions(rows, col, cols, &otherwise)
 	groups, others := matrix.Split(rows, col)
 	if len(groups) == 0 {
 		d.compile(others, slices.Concat(cols[:col], cols[col+1:]), otherwise)
@@ -150,21 +182,19 @@ func (d *decision) test(rows []matrix.Row, col int, cols []int, otherwise *lambd
 	}
 }
 
-// separateExtensions returns the first rows, which test for one extension
-// constructor, and makes the others what is tried next. Two names may be of the same
-// constructor, so failing after one does not rule out another.
-func (d *decision) separateExtensions(rows []matrix.Row, col int, cols []int, otherwise **lambda.Block) []matrix.Row {
-	if len(rows) == 0 || rows[0].Cols[col].Constructor == nil || rows[0].Cols[col].Constructor.Extension == nil {
-		return rows
+// sameExtension returns how many of the simplified rows can share a test. Two names
+// may be of one extension constructor, so each needs a test of its own.
+func sameExtension(rows []matrix.Row, col int) int {
+	if len(rows) == 0 {
+		return 0
 	}
-	key := matrix.KeyOf(rows[0].Cols[col])
-	n := slices.IndexFunc(rows, func(r matrix.Row) bool { return matrix.KeyOf(r.Cols[col]) != key })
-	if n < 0 {
-		return rows
+	first := matrix.KeyOf(rows[0].Cols[col])
+	for i, r := range rows {
+		if key := matrix.KeyOf(r.Cols[col]); key != first && (key.Extension != nil || first.Extension != nil) {
+			return i
+		}
 	}
-	last := *otherwise
-	*otherwise = d.Aside(&lambda.Block{}, func() { d.compile(rows[n:], cols, last) })
-	return rows[:n]
+	return len(rows)
 }
 
 // read returns the parts of v that a group's rows look at.

@@ -114,7 +114,7 @@ func (t *Translator) params(e *typed.Function, values []*lambda.Var, to destinat
 			t.Join(join, t.value(p.Default))
 			v = join.Params[0]
 		}
-		t.destructure(p.Pattern, v, p.Total, p.Pattern.Loc)
+		t.destructure(p.Pattern, v, p.Total, p.Loc)
 	}
 	if to.block == nil {
 		t.Fn.Result = t.kind(e.Body.Base().Type)
@@ -154,40 +154,40 @@ func (t *Translator) apply(e *typed.Apply) *lambda.Var {
 	return result
 }
 
-// applyPartly returns a function of the arguments that a call leaves out. As in
-// ocamlc, those before the first of them are applied at once, unless they are all optional.
-func (t *Translator) applyPartly(e *typed.Apply) *lambda.Var {
-	first := slices.Index(e.Args, nil)
-	args := make([]*lambda.Var, len(e.Args))
-	var f *lambda.Var
-	if typ := t.w.Expand(e.Fn.Base().Type); first > 0 && !t.allOptional(typ, first) {
-		f = t.apply(&typed.Apply{Node: typed.Node{Loc: e.Loc}, Fn: e.Fn, Args: e.Args[:first]})
-	} else {
-		f, first = t.value(e.Fn), 0
-	}
-	for i := len(args) - 1; i >= first; i-- {
-		if e.Args[i] != nil {
-			args[i] = t.value(e.Args[i])
-		}
-	}
-	args = args[first:]
-	var holes []int
-	for i, arg := range args {
-		if arg == nil {
-			holes = append(holes, i)
-		}
-	}
-	return t.closure(anonymous, len(holes), func(params []*lambda.Var) *lambda.Var {
-		for i, hole := range holes {
-			args[hole] = params[i]
-		}
-		return t.Call(lambda.Any, f, args...)
-	})
+// An argument belongs to a call that leaves some out.
+type argument struct {
+	value    *lambda.Var // nil if it is left out
+	optional bool
 }
 
-func (t *Translator) allOptional(typ *types.Type, n int) bool {
-	for ; n > 0 && typ.Kind == types.Arrow && typ.Label == ast.Optional; n-- {
-		typ = t.w.Expand(typ.Args[1])
+// applyPartly returns a function of the arguments that a call leaves out. As in
+// ocamlc, those before the first of them are applied at once, unless all are optional.
+func (t *Translator) applyPartly(e *typed.Apply) *lambda.Var {
+	args, typ := make([]argument, len(e.Args)), t.w.Expand(e.Fn.Base().Type)
+	for i := 0; i < len(args) && typ.Kind == types.Arrow; i++ {
+		args[i].optional, typ = typ.Label == ast.Optional, t.w.Expand(typ.Args[1])
 	}
-	return n == 0
+	for i, arg := range slices.Backward(e.Args) {
+		if arg != nil {
+			args[i].value = t.value(arg)
+		}
+	}
+	return t.applyGiven(t.value(e.Fn), args)
+}
+
+func (t *Translator) applyGiven(f *lambda.Var, args []argument) *lambda.Var {
+	hole := slices.IndexFunc(args, func(a argument) bool { return a.value == nil })
+	if hole < 0 || slices.ContainsFunc(args[:hole], func(a argument) bool { return !a.optional }) {
+		var given []*lambda.Var
+		for ; len(args) > 0 && args[0].value != nil; args = args[1:] {
+			given = append(given, args[0].value)
+		}
+		if f, hole = t.Call(lambda.Any, f, given...), 0; len(args) == 0 {
+			return f
+		}
+	}
+	return t.closure(anonymous, 1, func(params []*lambda.Var) *lambda.Var {
+		args[hole].value = params[0]
+		return t.applyGiven(f, args)
+	})
 }

@@ -26,7 +26,7 @@ func (t *Translator) twinOf(e *typed.Apply) *value {
 	if !ok || slices.Contains(e.Args, nil) {
 		return nil
 	}
-	f, ok := t.resolve(id.Sym).(*value)
+	f, ok := t.scope.find(id.Sym).(*value) // a path, or a function that is not in scope yet, has none
 	if !ok {
 		return nil
 	}
@@ -43,11 +43,10 @@ func (t *Translator) twinOf(e *typed.Apply) *value {
 func (t *Translator) calls(e typed.Expr) (n int) {
 	add := func(e typed.Expr) { n += t.calls(e) }
 	if call, ok := e.(*typed.Apply); ok {
-		// A local function is not in scope yet, and cannot be the recursive one.
-		if id, ok := call.Fn.(*typed.Ident); !ok || id.Sym.Parent != nil || t.scope.find(id.Sym) == nil || t.twinOf(call) == nil {
+		if t.twinOf(call) == nil {
 			return 0
 		}
-		if call.Tail {
+		if call.Tailcall {
 			return 1 << 20
 		}
 		return 1
@@ -58,6 +57,14 @@ func (t *Translator) calls(e typed.Expr) (n int) {
 		}
 	}
 	return n
+}
+
+func (t *Translator) endsInTwin(e typed.Expr) (found bool) {
+	if call, ok := e.(*typed.Apply); ok {
+		return t.twinOf(call) != nil
+	}
+	typed.Results(e, func(e typed.Expr) { found = found || t.endsInTwin(e) })
+	return found
 }
 
 // blockParts returns the tag of the block that e builds, and the expressions of its
@@ -102,6 +109,8 @@ func (t *Translator) modCons(e typed.Expr, to destination) bool {
 	if hole < 0 {
 		return false
 	}
+	// With nothing to store into, only the innermost block needs a hole.
+	nested := to.block == nil && !t.endsInTwin(parts[hole])
 	fields := make([]*lambda.Var, first+len(parts))
 	if variant, ok := e.(*typed.Variant); ok {
 		fields[0] = tagHash(variant.Tag)
@@ -109,7 +118,15 @@ func (t *Translator) modCons(e typed.Expr, to destination) bool {
 	for i, part := range slices.Backward(parts) {
 		if fields[first+i] = lambda.Unit(); i != hole {
 			fields[first+i] = t.value(part)
+		} else if nested {
+			join := t.NewBlock(lambda.Any)
+			t.into(part, destination{modCons: true, join: join})
+			t.Block, fields[first+i] = join, join.Params[0]
 		}
+	}
+	if nested {
+		t.leave(to, t.Make(tag, fields...))
+		return true
 	}
 	inner := destination{modCons: true, block: t.Allocate(lambda.MakeMutable, tag, fields...), index: lambda.IntConst(first + hole)}
 	if to.block != nil {

@@ -52,7 +52,7 @@ func (c *checker) apply(e *ast.Apply, want *types.Type) typed.Expr {
 	}
 	result.Node = c.has(e, t, want)
 	if a := findAttribute(callee.Attributes(), "tailcall"); a != nil && word(a) != "false" {
-		result.Tail = true
+		result.Tail, result.Tailcall = true, true
 		c.tailcalls = append(c.tailcalls, result)
 	}
 	// (f a) b is f a b, which saves a closure and lets f be called directly.

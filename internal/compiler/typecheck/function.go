@@ -68,7 +68,7 @@ func (c *checker) params(e *ast.Function, f *typed.Function, params []*ast.Param
 		return
 	}
 	paramType, resultType := c.splitArrow(e, f, p.Label, want)
-	param, inner := &typed.Param{Type: paramType}, paramType
+	param, inner := &typed.Param{Loc: p.Loc, Type: paramType}, paramType
 	if p.Default != nil {
 		inner = c.w.Var()
 		c.w.Unify(c.w.Named(c.w.Option, inner), paramType)
@@ -181,26 +181,26 @@ func (c *checker) letOp(e *ast.LetOp, want *types.Type) typed.Expr {
 	operand, body := c.w.Var(), arrow(c.w.Var(), c.w.Var())
 	let := call(e.Let, operand, body, want)
 	let.Args = make([]typed.Expr, 2)
-	place, rights := &let.Args[0], make([]*types.Type, len(e.Ands))
+	rights := make([]*types.Type, len(e.Ands))
 	ands := make([]*typed.Apply, len(e.Ands))
 	for i, and := range slices.Backward(e.Ands) {
 		left := c.w.Var()
 		rights[i] = c.w.Var()
 		ands[i] = call(and, left, rights[i], operand)
-		ands[i].Args = make([]typed.Expr, 2)
-		*place, place, operand = ands[i], &ands[i].Args[0], left
+		operand = left
 	}
 	// The operands are evaluated in the order that they are written.
 	var values []*typed.Binding
-	evaluate := func(e ast.Expr, t *types.Type) typed.Expr {
-		v := c.variable(ast.Name{Text: "operand"}, t)
-		values = append(values, &typed.Binding{Pattern: variablePattern(v), Value: c.expr(e, t), Total: true})
-		return &typed.Ident{Node: typed.Node{Loc: e.Location(), Type: t}, Sym: v}
+	evaluate := func(e typed.Expr) typed.Expr {
+		v := c.variable(ast.Name{Text: "operand"}, e.Base().Type)
+		values = append(values, &typed.Binding{Pattern: variablePattern(v), Value: e, Total: true})
+		return &typed.Ident{Node: *e.Base(), Sym: v}
 	}
-	*place = evaluate(e.Let.Value, operand)
+	let.Args[0] = evaluate(c.expr(e.Let.Value, operand))
 	pattern := e.Let.Pattern
 	for i, and := range e.Ands {
-		ands[i].Args[1] = evaluate(and.Value, rights[i])
+		ands[i].Args = []typed.Expr{let.Args[0], evaluate(c.expr(and.Value, rights[i]))}
+		let.Args[0] = evaluate(ands[i])
 		pattern = &ast.TuplePattern{Meta: ast.Meta{Loc: e.Let.Loc.Ghost()}, Parts: []*ast.PatternPart{{Pattern: pattern}, {Pattern: and.Pattern}}}
 	}
 	let.Args[1] = c.function(&ast.Function{Meta: ast.Meta{Loc: e.Loc}, Params: []*ast.Param{{Loc: e.Loc, Pattern: pattern}}, Body: e.Body}, body)

@@ -93,8 +93,9 @@ func (uses usage) expr(e typed.Expr, u use) {
 	case *typed.Function:
 		children = delayed
 	case *typed.Lazy:
-		if _, isVariable := e.Value.(*typed.Ident); !isVariable {
-			children = delayed
+		children = delayed
+		if _, isVariable := e.Value.(*typed.Ident); isVariable {
+			children = guarded // it is stored as the result at once
 		}
 	case *typed.Tuple, *typed.Variant:
 		children = guarded

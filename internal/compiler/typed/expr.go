@@ -84,6 +84,8 @@ type (
 		Inline Inlining
 		// Tail is set on a call that must be a tail call, until it is found to be one.
 		Tail bool
+		// Tailcall is set on such a call for good.
+		Tailcall bool
 	}
 
 	// Match is a match or, if Try is set, a try.
@@ -185,6 +187,7 @@ type (
 
 // A Param is a function's parameter. With a Default, it is passed as an option.
 type Param struct {
+	Loc     ast.Loc
 	Type    *types.Type
 	Pattern *Pattern
 	Default Expr

@@ -6,7 +6,9 @@ type state = Forced | Waiting | Forcing
 type 'a cell = { mutable state : state; mutable thunk : unit -> 'a }
 
 external cell : 'a lazy_t -> 'a cell = "%identity"
-external as_thunk : 'a -> unit -> 'a = "%identity"
+type 'a thunk = unit -> 'a
+
+external as_thunk : 'a -> 'a thunk = "%identity"
 
 let[@inline never] force l =
   let c = cell l in

@@ -4,6 +4,7 @@ package ast
 type checker struct {
 	errors Diagnostics
 	near   *Loc // of the last node that had a place
+	found  func(*Extension)
 }
 
 // maxErrors is how many broken invariants are worth reporting for one tree.
@@ -12,8 +13,12 @@ const maxErrors = 20
 // Check returns the invariants that n breaks: those that OCaml checks after
 // running a rewriter, those that the declarations of the nodes state, and
 // [MaxDepth]. A tree that passes is safe to print, encode and traverse.
-func Check(n Node) Diagnostics {
-	c := checker{near: &Loc{}}
+func Check(n Node) Diagnostics { return CheckAndFind(n, func(*Extension) {}) }
+
+// CheckAndFind is like [Check], and calls found on each extension that it meets,
+// which spares a second traversal. The extension's payload is not checked yet.
+func CheckAndFind(n Node, found func(*Extension)) Diagnostics {
+	c := checker{near: &Loc{}, found: found}
 	var w walker
 	deep := false
 	w.enter = func(n Node) bool {
@@ -84,6 +89,8 @@ func (c *checker) node(n Node) {
 	case *File:
 		c.require(n.Interface && len(n.Items) == 0 || !n.Interface && len(n.SigItems) == 0,
 			"An implementation holds only Items, and an interface only SigItems.")
+	case *Extension:
+		c.found(n)
 	case *Ident:
 		c.simplePath(&n.Path)
 	case *Construct:

@@ -2,10 +2,10 @@ package ast
 
 // MaxDepth limits how deep a tree may be, counting the expressions, patterns,
 // types, items, modules and classes on one path from the root. Each element of
-// a list literal counts twice. The parser and the decoders refuse deeper trees,
-// so that code which recurses over a tree is safe from overflowing Go's stack
-// if it spends less than 2 KB of it for each level.
-const MaxDepth = 250_000
+// a list literal counts twice, and each let%name three times. The parser and the
+// decoders refuse deeper trees, so that code which recurses over a tree is safe
+// from overflowing Go's stack if it spends less than 1.5 KB of it for each level.
+const MaxDepth = 320_000
 
 // A Node is a pointer to any of the structs that make up a tree.
 type Node interface {

@@ -44,27 +44,33 @@ func (c Chain) Run(ctx context.Context, u *Unit) error {
 		if tree == u.Tree {
 			continue
 		}
-		if err := verify(step, u.Tree, tree); err != nil {
+		hasExtensions, err := verify(step, u.Tree, tree)
+		if err != nil {
 			return blame(step, u.Tree, err)
 		}
-		u.Tree, u.Errors = tree, errorsAfter(step, u, tree)
+		var errs ast.Diagnostics
+		if hasExtensions {
+			errs = errorsAfter(step, u, tree)
+		}
+		u.Tree, u.Errors = tree, errs
 	}
 	return nil
 }
 
-// verify checks that after is fit to replace before.
-func verify(step Step, before, after *ast.File) error {
+// verify checks that after is fit to replace before. It also tells whether after
+// has extension nodes, without which it has no errors to look for.
+func verify(step Step, before, after *ast.File) (hasExtensions bool, _ error) {
 	if after == nil {
-		return errors.New("returned no tree")
+		return false, errors.New("returned no tree")
 	}
 	if after.Interface != before.Interface {
-		return fmt.Errorf("was given %s, but returned %s", kindOf(before), kindOf(after))
+		return false, fmt.Errorf("was given %s, but returned %s", kindOf(before), kindOf(after))
 	}
-	broken := ast.Check(after)
+	broken := ast.CheckAndFind(after, func(*ast.Extension) { hasExtensions = true })
 	for _, d := range broken {
 		d.Message = fmt.Sprintf("Pass %s built a malformed tree. %s", step.Name(), d.Message)
 	}
-	return broken.Err()
+	return hasExtensions, broken.Err()
 }
 
 // blame makes err the fault of step. An error that is no diagnostic yet is the

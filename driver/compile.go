@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -85,12 +84,14 @@ func (c *cli) loadProgram(ctx context.Context, operands []string) (*program, err
 	if err != nil {
 		return nil, err
 	}
-	c.version = cmp.Or(c.version, compiler.Version)
+	if c.version == 0 {
+		c.version, c.patch = compiler.Version, compiler.Patch
+	}
 	p, err := c.pipeline(ctx)
 	if err != nil {
 		return nil, err
 	}
-	p.toolName, p.last = c.backend, !compiler.Rewrites
+	p.toolName, p.last, p.foreign = c.backend, !compiler.Rewrites, compiler.Rewrites
 	files := make([]*ast.File, len(sources))
 	err = c.forEach(ctx, sources, func(ctx context.Context, j *job) error {
 		u, err := p.process(ctx, j, j.stderr)

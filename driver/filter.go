@@ -56,6 +56,6 @@ func (f *filter) Rewrite(ctx context.Context, u *Unit) (*ast.File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("wrote %w", err)
 	}
-	tree.Name = u.Tree.Name
+	tree.Name, u.Session.Foreign = u.Tree.Name, true
 	return tree, nil
 }

@@ -63,25 +63,32 @@ func (s *Session) declare(p *Pass, rules []Rule) {
 }
 
 // announceTriggers leaves the session's triggers in a cookie: a string with a line
-// for each, which has its kind, name, place and pass.
+// for each, which has its kind, name, place and pass. It starts with what came in, and is
+// always longer.
 func (s *Session) announceTriggers() {
-	var text strings.Builder
+	text := []byte(s.announced + "\n")
 	for _, t := range s.triggers {
-		fmt.Fprintf(&text, triggerFormat, t.Kind, t.Name, t.Place, t.Pass)
+		if line := fmt.Sprintf(triggerFormat, t.Kind, t.Name, t.Place, t.Pass); !strings.Contains(s.announced, line) {
+			text = append(text, line...)
+		}
 	}
-	s.setCookie(triggersCookie, ast.NewString(nowhere, text.String()))
+	s.setCookie(triggersCookie, ast.NewString(nowhere, string(text)))
 }
 
 const triggerFormat = "%d %q %q %q\n"
 
-func (s *Session) learnTriggers(cookie ast.Expr) {
-	text, _ := ast.StringValue(cookie)
-	for line := range strings.Lines(text) {
+// learnTriggers reads that cookie, and reports whether it has grown. Other rewriters
+// only hand it on.
+func (s *Session) learnTriggers(text string) bool {
+	added := strings.TrimPrefix(text, s.announced)
+	for line := range strings.Lines(added) {
 		var t Trigger
 		if _, err := fmt.Sscanf(line, triggerFormat, &t.Kind, &t.Name, &t.Place, &t.Pass); err == nil {
 			s.triggers = append(s.triggers, t)
 		}
 	}
+	s.announced = text
+	return added != ""
 }
 
 // Leftovers lists the extensions and derivers in f that no pass has served. Its
@@ -97,7 +104,7 @@ func (s *Session) Leftovers(f *ast.File, available []*Pass) (errs ast.Diagnostic
 			}
 			return false
 		case *ast.Attribute:
-			if isDeriving(n) && !s.foreign {
+			if isDeriving(n) && !s.Foreign {
 				errs = append(errs, s.leftoverDerivers(n, available)...)
 			}
 			return false
@@ -123,8 +130,12 @@ func (s *Session) leftoverDerivers(attr *ast.Attribute, available []*Pass) (errs
 
 // Unused lists the attributes in f that no pass has read, if s.Check was set
 // while they ran. The compiler's own are exempt, as are those of Merlin and other
-// tools, and those whose name starts with an underscore.
+// tools, and those whose name starts with an underscore. If s.Foreign is set, any
+// attribute may have been read, and none is listed.
 func (s *Session) Unused(f *ast.File, available []*Pass) (errs ast.Diagnostics) {
+	if s.Foreign {
+		return nil
+	}
 	ast.Inspect(f, func(n ast.Node) bool {
 		attr, ok := n.(*ast.Attribute)
 		if !ok {

@@ -52,8 +52,7 @@ func filter(p *Pass, args []string, source, target string) error {
 	if err != nil {
 		output = EmbedErrors(input, p.diagnose(err, newContext(p, input, s).Loc))
 	}
-	s.announceTriggers()
-	if data, err = codec.Encode(s.Attach(output, version), version); err != nil {
+	if data, err = codec.Encode(s.Answer(output, version), version); err != nil {
 		return fmt.Errorf("pass %s: %w", p.Name, err)
 	}
 	return atomicfile.Write(target, data, 0o666)

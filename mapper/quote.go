@@ -117,13 +117,3 @@ func mustParse(kind quote.Kind, template string, args int) *quote.Template {
 func Match(n ast.Node, template string, targets ...any) bool {
 	return mustParse(quote.KindOf(n), template, len(targets)).Match(n, targets)
 }
-
-// ExprHoles returns the number of arguments that an expression template takes, or
-// its syntax error. It is for a template that the pass's user supplies.
-func ExprHoles(template string) (int, error) {
-	t, err := quote.Parse(quote.Expr, template)
-	if err != nil {
-		return 0, err
-	}
-	return t.Holes, nil
-}

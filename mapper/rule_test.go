@@ -197,7 +197,7 @@ func TestLeftoversAndUnused(t *testing.T) {
 	s, inner := &mapper.Session{Check: true}, &mapper.Session{}
 	f := inner.Detach(s.Attach(file(t, "[%%q] [%%twice] [%%twcie]\ntype a [@@weight 1] [@@deriving count]\ntype b [@@weight 1] [@@inline] [@@deriving cuont, x { optional = true }]"), 0))
 	f, _ = in.Rewrite(f, inner)
-	f = s.Detach(inner.Attach(f, 0))
+	f = s.Detach(inner.Answer(f, 0))
 
 	want := "1:3 : Uninterpreted extension 'q'. | The pass idle handles it: add -pass idle.\n" +
 		"1:9 : Uninterpreted extension 'twice'. | The pass ran handles [%twice] as an expression, and only if it is there when that pass runs.\n" +
@@ -206,7 +206,7 @@ func TestLeftoversAndUnused(t *testing.T) {
 	if got := describe(inner.Leftovers(f, []*mapper.Pass{ran, idle})); got != want {
 		t.Errorf(" got: %s\nwant: %s", got, want)
 	}
-	if got, want := describe(s.Unused(f, nil)), "3:10 : The attribute 'weight' was not used by any pass."; got != want {
+	if got, want := describe(s.Unused(f, nil)), "3:10 : The attribute 'weight' was not used by any pass. | The pass ran handles [@weight], but not in this place."; got != want {
 		t.Errorf(" got: %s\nwant: %s", got, want)
 	}
 }

@@ -13,10 +13,15 @@ import (
 type Session struct {
 	ToolName string              // what the result is for, such as "ocamlc" or "merlin"
 	Version  ast.Version         // of the compiler that the result is for
+	Patch    int                 // the third number of that version, or zero if it is not known
 	Cookies  map[string]ast.Expr // values that passes leave for later ones
 
 	// Check makes external passes tell which attributes they use, for [Session.Unused].
 	Check bool
+
+	// Foreign says that a rewriter which is not one of graft's sees the file. It does
+	// not tell what it has read, and may leave that in place. Detach sets it too.
+	Foreign bool
 
 	// The outside world, for tests to replace. Nil means the real one.
 	LookupEnv func(name string) (string, bool)
@@ -27,8 +32,7 @@ type Session struct {
 	used     map[int]bool      // the offsets of attributes that a pass has read
 	mentions *mentions         // of the latest tree that a pass asked about
 
-	announced ast.Expr // the latest value of triggersCookie
-	foreign   bool     // a rewriter that is not one of graft's has run
+	announced string // the value of triggersCookie in the latest context
 }
 
 // contextName is the attribute that carries a session from process to process.
@@ -41,16 +45,27 @@ const usedCookie = "graft.used"
 // for the hints about misspelt names.
 const triggersCookie = "graft.triggers"
 
+// patchCookie carries Session.Patch, unless that is zero.
+const patchCookie = "graft.patch"
+
 // nowhere is the location of everything in a ppx context.
 var nowhere ast.Loc
 
 // Attach returns f with the session as its first item, [@@@ocaml.ppx.context …],
 // in the form that a rewriter for OCaml v expects.
 func (s *Session) Attach(f *ast.File, v ast.Version) *ast.File {
+	s.announced = ""
 	fields := []*ast.FieldValue{field("tool_name", ast.NewString(nowhere, s.toolName()))}
 	fields = append(fields, s.settingsFor(v.OrDefault())...)
 	fields = append(fields, field("cookies", s.cookieList()))
 	return prepend(f, ast.NewAttribute(nowhere, contextName, &ast.Record{Fields: fields}))
+}
+
+// Answer is [Session.Attach] for a program that is itself a rewriter. It also tells
+// its caller what the passes that have run answer to.
+func (s *Session) Answer(f *ast.File, v ast.Version) *ast.File {
+	s.announceTriggers()
+	return s.Attach(f, v)
 }
 
 // Detach returns f without its ppx context, if it has one, and takes the cookies
@@ -86,7 +101,7 @@ func (s *Session) restore(fields []*ast.FieldValue) {
 		switch {
 		case f.Path.Is("cookies"):
 			ours := s.restoreCookies(f.Value)
-			s.foreign = s.foreign || !first && !ours
+			s.Foreign = s.Foreign || !first && !ours
 		case !first:
 		case !f.Path.Is("tool_name"):
 			s.settings = append(s.settings, f)
@@ -105,9 +120,10 @@ func (s *Session) restoreCookies(list ast.Expr) (ours bool) {
 		switch {
 		case !ok || len(parts) != 2:
 		case name == triggersCookie:
-			ours = s.announced == nil || !ast.Equal(s.announced, parts[1]) // others only hand it on
-			s.announced = parts[1]
-			s.learnTriggers(parts[1])
+			text, _ := ast.StringValue(parts[1])
+			ours = s.learnTriggers(text)
+		case name == patchCookie:
+			s.Patch, _ = ast.IntValue(parts[1])
 		case name == usedCookie:
 			s.Check = true
 			offsets, _ := parts[1].(*ast.Array)
@@ -139,6 +155,9 @@ func (s *Session) markUsed(offset int) {
 func (s *Session) cookieList() ast.Expr {
 	cookies := map[string]ast.Expr{}
 	maps.Copy(cookies, s.Cookies)
+	if s.Patch != 0 {
+		cookies[patchCookie] = ast.NewInt(nowhere, s.Patch)
+	}
 	if s.Check {
 		offsets := &ast.Array{}
 		for _, offset := range slices.Sorted(maps.Keys(s.used)) {

@@ -89,6 +89,9 @@ func (l *lexer) label(t *lexeme, i int) int {
 
 // validName returns the normal form of the name from i to j, which may have dots.
 func (l *lexer) validName(i, j int) string {
+	if l.version < ast.OCaml503 && token.IsLatin1(l.src[i:j]) {
+		return l.src[i:j]
+	}
 	name := l.normalName(i, j)
 	for _, r := range name {
 		if r >= utf8.RuneSelf && !token.IsNameChar(r) {

@@ -142,7 +142,7 @@ func TestDepth(t *testing.T) {
 		t.Fatal(err)
 	}
 	roundTrip(t, deepest)
-	refuses(t, mustEncode(t, program(nest(ast.MaxDepth-1, &ast.Unreachable{}))), "a tree that is more than 250000 levels deep *")
+	refuses(t, mustEncode(t, program(nest(ast.MaxDepth-1, &ast.Unreachable{}))), "a tree that is more than 320000 levels deep *")
 }
 
 // Neither half is too deep as it is written, but one is shared at the bottom of the other.
@@ -163,7 +163,7 @@ func TestDepthThroughSharing(t *testing.T) {
 	}
 	w.refer(shared)
 	w.close()
-	refuses(t, w.buf, "a tree that is more than 250000 levels deep *")
+	refuses(t, w.buf, "a tree that is more than 320000 levels deep *")
 }
 
 func TestLongPath(t *testing.T) {
@@ -174,7 +174,7 @@ func TestLongPath(t *testing.T) {
 	}
 	// Put one more Ldot around the innermost Lident.
 	data = []byte(strings.Replace(string(data), "\x90\x21M", "\xa1\x90\x20", 1))
-	refuses(t, data, "a tree that is more than 250000 levels deep *")
+	refuses(t, data, "a tree that is more than 320000 levels deep *")
 }
 
 func FuzzDecode(f *testing.F) {

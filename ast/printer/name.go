@@ -45,8 +45,12 @@ func (p *printer) spell(s string, kind nameKind, loc *ast.Loc) {
 	default:
 		p.fail(*loc, "%q is not a valid name for %s.", s, kind)
 	}
-	if p.version < ast.OCaml503 && !isASCII(s) {
+	switch {
+	case isASCII(s):
+	case !token.IsLatin1(s):
 		p.need(ast.OCaml503, *loc, "The name "+s)
+	case p.version >= ast.OCaml503 && !p.anyVersion:
+		p.fail(*loc, "The name %+q is in Latin-1, which needs -ocaml-version 5.2 or earlier.", s)
 	}
 	p.word(s)
 }

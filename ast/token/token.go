@@ -26,20 +26,36 @@ func IsKeyword(name string, version int) bool {
 // IsLower reports whether name has the shape of a variable's name. A keyword
 // has that shape, and the wildcard _ does not.
 func IsLower(name string) bool {
-	first, _ := utf8.DecodeRuneInString(name)
+	first := firstLetter(name)
 	return name != "_" && (first == '_' || IsLowerLetter(first)) && isWord(name)
 }
 
 // IsUpper reports whether name has the shape of a module's or a constructor's name.
-func IsUpper(name string) bool {
-	first, _ := utf8.DecodeRuneInString(name)
-	return IsUpperLetter(first) && isWord(name)
+func IsUpper(name string) bool { return IsUpperLetter(firstLetter(name)) && isWord(name) }
+
+// IsLatin1 reports whether name is a word with letters of Latin-1, a byte each, as
+// OCaml took them before 5.3. No such word is valid UTF-8.
+func IsLatin1(name string) bool {
+	for _, b := range []byte(name) {
+		if !IsNameChar(rune(b)) {
+			return false
+		}
+	}
+	return !utf8.ValidString(name)
+}
+
+func firstLetter(name string) rune {
+	first, size := utf8.DecodeRuneInString(name)
+	if size == 1 {
+		return rune(name[0])
+	}
+	return first
 }
 
 func isWord(name string) bool {
 	for _, r := range name {
 		if ('a' > r || r > 'z') && !IsNameChar(r) { // the first test settles most letters
-			return false
+			return IsLatin1(name)
 		}
 	}
 	return true

@@ -30,7 +30,7 @@ func setup(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 		if !slices.ContainsFunc(names, c.Mentions) {
 			return nil
 		}
-		p := &processor{c: c, env: predefined(c.Version())}
+		p := &processor{c: c, env: predefined(c.Version(), c.Patch())}
 		for _, d := range given {
 			p.env.set(d.name, d.value)
 		}
@@ -42,13 +42,13 @@ func setup(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 	return func(*mapper.Context) []mapper.Rule { return []mapper.Rule{rule} }
 }
 
-func predefined(v ast.Version) *env {
+func predefined(v ast.Version, patch int) *env {
 	system := "Unix"
 	if runtime.GOOS == "windows" {
 		system = "Win32"
 	}
 	return &env{values: map[string]value{
-		"ocaml_version":   tuple{integer(v / 100), integer(v % 100), integer(0)},
+		"ocaml_version":   tuple{integer(v / 100), integer(v % 100), integer(patch)},
 		"os_type":         text(system),
 		"flambda_backend": boolean(false),
 		"flambda2":        boolean(false),

@@ -23,6 +23,7 @@ var ErrRejected = errors.New("the compiler rejected the program")
 // A Compiler is an installed ocamlc or ocamlopt.
 type Compiler struct {
 	Version ast.Version
+	Patch   int // the third number of its version
 
 	// Rewrites is set if the flags or the packages make it run rewriters of its own.
 	Rewrites bool
@@ -56,6 +57,7 @@ func Find(ctx context.Context, name string, opts Options) (_ *Compiler, err erro
 	if c.Version, err = ast.ParseVersion(version); err != nil {
 		return nil, fmt.Errorf("cannot use %s: %w", c.path, err)
 	}
+	c.Patch = ast.ParsePatch(version)
 	c.flagsStart, c.args = len(c.args), append(c.args, opts.Flags...)
 	return c, nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/graft/graft/passes/here"
 	"github.com/graft/graft/passes/inlinetest"
 	"github.com/graft/graft/passes/interpolate"
+	"github.com/graft/graft/passes/lang/lox"
 	"github.com/graft/graft/passes/lang/plus"
 	"github.com/graft/graft/passes/let"
 	"github.com/graft/graft/passes/optcomp"
@@ -22,6 +23,7 @@ func All() []*mapper.Pass {
 		getenv.Pass,
 		here.Pass,
 		let.Pass,
+		lox.Pass,
 		optcomp.Pass,
 		plus.Pass,
 		interpolate.Pass,

@@ -184,5 +184,7 @@ func protect(sources []source, outputs ...string) error {
 
 // writeFile replaces the file at path whole or not at all, even if a signal comes.
 func (c *cli) writeFile(ctx context.Context, path string, perm fs.FileMode, write func(io.Writer) error) error {
-	return c.guard.Do(ctx, func(context.Context) error { return atomicfile.WriteFunc(path, perm, write) })
+	return atomicfile.WriteGuarded(path, perm, write, func(work func() error) error {
+		return c.guard.Do(ctx, func(context.Context) error { return work() })
+	})
 }

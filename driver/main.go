@@ -82,9 +82,6 @@ func (c *cli) dispatch(ctx context.Context, args []string) error {
 	case err != nil:
 		return usageErrorf(cmd.name, "%v", err)
 	}
-	if c.output != "" || c.asPPX {
-		c.guard.Prepare()
-	}
 	return cmd.run(c, ctx, flags.Args())
 }
 

@@ -524,6 +524,7 @@ func (e *encoder) fieldPattern(n *ast.FieldPattern) {
 }
 
 func (e *encoder) expression(n ast.Expr) {
+	n = e.expressionShape(n)
 	var m *ast.Meta
 	e.block(0, 4)
 	switch n := n.(type) {
@@ -885,6 +886,7 @@ func (e *encoder) typeConstraint(n *ast.Annotation) {
 }
 
 func (e *encoder) valueBinding(n *ast.Binding) {
+	n = e.valueBindingShape(n)
 	e.block(0, int(perVersion{4, 4, 4, 5, 5, 5, 5, 5}[e.column]))
 	e.pattern(n.Pattern)
 	e.expression(n.Value)
@@ -1479,6 +1481,7 @@ func (e *encoder) includeDescription(n *ast.IncludeSigDecl) {
 }
 
 func (e *encoder) moduleExpr(n ast.ModuleExpr) {
+	n = e.moduleExprShape(n)
 	var m *ast.Meta
 	e.block(0, 3)
 	switch n := n.(type) {

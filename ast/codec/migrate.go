@@ -25,7 +25,9 @@ func lowerAndEncode(f *ast.File, v ast.Version, cargo *Cargo) ([]byte, error) {
 		_, err := ast.ParseVersion(v.String())
 		return nil, err
 	}
-	if out.version == ast.OCaml503 { // most trees have this shape already, and need no second walk
+	// Most trees need no walk of their own: they have the shape of 5.3, and the encoder
+	// lowers the commonest nodes for an older compiler as it meets them.
+	if out.version == ast.OCaml503 || out.version < ast.OCaml503 && cargo == nil {
 		if data, lossy, err := encode(f, out); err == nil && (cargo == nil || !lossy) {
 			return data, nil
 		}
@@ -36,6 +38,29 @@ func lowerAndEncode(f *ast.File, v ast.Version, cargo *Cargo) ([]byte, error) {
 	}
 	data, _, err := encode(f, out)
 	return data, err
+}
+
+// expressionShape and its kin return a node as the encoder's version writes it, if
+// it is not so already. Its children are left for their turn.
+func (e *encoder) expressionShape(n ast.Expr) ast.Expr {
+	if f, ok := n.(*ast.Function); ok && e.version < ast.OCaml502 && !isLayer(f) {
+		return splitFunction(f)
+	}
+	return n
+}
+
+func (e *encoder) valueBindingShape(n *ast.Binding) *ast.Binding {
+	if e.version < ast.OCaml501 {
+		return spreadAnnotation(n)
+	}
+	return n
+}
+
+func (e *encoder) moduleExprShape(n ast.ModuleExpr) ast.ModuleExpr {
+	if apply, ok := n.(*ast.ApplyModule); ok && e.version < ast.OCaml501 {
+		return lowerUnitArgument(apply)
+	}
+	return n
 }
 
 func lowering[N ast.Node](m *migration, children func(*ast.Mapper, N) N) func(*ast.Mapper, N) N {

@@ -42,6 +42,14 @@ func splitFunction(n *ast.Function) ast.Expr {
 	return e
 }
 
+// isLayer reports whether n is one layer already.
+func isLayer(n *ast.Function) bool {
+	if n.Cases != nil {
+		return n.Result == nil && len(n.Params) == 0 && len(n.Cases.Attrs) == 0
+	}
+	return n.Result == nil && len(n.Params) == 1 && n.Params[0].TypeName == nil
+}
+
 // arityShows reports whether a program can tell where the parameters of n end:
 // matching one has an effect or may fail, and more parameters follow.
 func arityShows(n *ast.Function) bool {

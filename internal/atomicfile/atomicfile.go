@@ -24,14 +24,21 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 // gains the execute bits of perm; a new one gets perm less the umask. A symbolic
 // link is followed, and a device or a pipe is written directly.
 func WriteFunc(path string, perm fs.FileMode, write func(io.Writer) error) error {
-	err := replace(path, perm, write)
+	return WriteGuarded(path, perm, write, func(work func() error) error { return work() })
+}
+
+// WriteGuarded is like [WriteFunc]. On Linux a file is written before it has a name,
+// and a temporary one lasts only from one system call to the next. Elsewhere the
+// work goes through guard, which should keep the process from dying meanwhile.
+func WriteGuarded(path string, perm fs.FileMode, write func(io.Writer) error, guard func(work func() error) error) error {
+	err := replace(path, perm, write, guard)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("cannot write %s: %w", path, pathErr.Err) // not the temporary name
 	}
 	return err
 }
 
-func replace(path string, perm fs.FileMode, write func(io.Writer) error) error {
+func replace(path string, perm fs.FileMode, write func(io.Writer) error, guard func(func() error) error) error {
 	old, err := os.Stat(path)
 	exists := err == nil
 	if exists && !old.Mode().IsRegular() {
@@ -46,19 +53,36 @@ func replace(path string, perm fs.FileMode, write func(io.Writer) error) error {
 			return err
 		}
 	}
+	fill := func(f *os.File) error {
+		if exists {
+			if err := f.Chmod(old.Mode().Perm() | perm&0o111); err != nil {
+				return err
+			}
+		}
+		return write(f)
+	}
 	// Not os.CreateTemp, which would ignore the umask.
 	temp := filepath.Join(filepath.Dir(path), fmt.Sprintf(".graft-%x.tmp", rand.Uint64()))
-	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
-	if err != nil {
-		return err
+	if f := createUnnamed(filepath.Dir(path), perm); f != nil {
+		if err = fill(f); err == nil && (exists || link(f, path) != nil) {
+			if err = link(f, temp); err == nil {
+				err = moveOrRemove(temp, path, nil)
+			}
+		}
+		return closeAfter(f, err)
 	}
-	if exists {
-		err = f.Chmod(old.Mode().Perm() | perm&0o111)
-	}
+	return guard(func() error {
+		f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+		if err != nil {
+			return err
+		}
+		return moveOrRemove(temp, path, closeAfter(f, fill(f)))
+	})
+}
+
+// moveOrRemove renames temp to path unless err is set, and returns the first error.
+func moveOrRemove(temp, path string, err error) error {
 	if err == nil {
-		err = write(f)
-	}
-	if err = closeAfter(f, err); err == nil {
 		err = os.Rename(temp, path)
 	}
 	if err != nil {

@@ -42,6 +42,20 @@ func TestWrite(t *testing.T) {
 	}
 	expect("new")
 
+	// While the file is written, either nothing of it can be seen or the guard is on.
+	guarded := false
+	err = WriteGuarded(link, 0o666, func(w io.Writer) error {
+		if !guarded {
+			expect("new")
+		}
+		_, err := io.WriteString(w, "newer")
+		return err
+	}, func(work func() error) error { guarded = true; return work() })
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect("newer")
+
 	if err := Write(os.DevNull, []byte("x"), 0o666); err != nil {
 		t.Error(err)
 	}

@@ -39,6 +39,9 @@ func (w *encoderWriter) rule(r *rule) {
 		param = "*" + param
 	}
 	w.line("func (e *encoder) %s(n %s) {", camel(r.name), param)
+	if slices.Contains([]string{"expression", "value_binding", "module_expr"}, r.name) {
+		w.line("n = e.%sShape(n)", camel(r.name))
+	}
 	if s.node == nil {
 		var declare string
 		s, declare, w.bind = w.outer(r)

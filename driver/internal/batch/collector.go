@@ -4,7 +4,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 	"sync"
 )
 
@@ -30,9 +29,9 @@ func TuneCollector() {
 func retune(percent int) {
 	debug.SetGCPercent(percent)
 	runtime.AddCleanup(new(*byte), func(struct{}) {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(live)
-		retune(percentFor(live[0].Value.Uint64()))
+		var stats runtime.MemStats // not runtime/metrics, whose init every run would pay for
+		runtime.ReadMemStats(&stats)
+		retune(percentFor(stats.NextGC * 100 / uint64(100+percent)))
 	}, struct{}{})
 }
 

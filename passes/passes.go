@@ -9,7 +9,9 @@ import (
 	"github.com/graft/graft/passes/here"
 	"github.com/graft/graft/passes/inlinetest"
 	"github.com/graft/graft/passes/interpolate"
+	"github.com/graft/graft/passes/lang/jack"
 	"github.com/graft/graft/passes/lang/lox"
+	"github.com/graft/graft/passes/lang/microc"
 	"github.com/graft/graft/passes/lang/plus"
 	"github.com/graft/graft/passes/let"
 	"github.com/graft/graft/passes/optcomp"
@@ -22,8 +24,10 @@ func All() []*mapper.Pass {
 		deriving.Pass,
 		getenv.Pass,
 		here.Pass,
+		jack.Pass,
 		let.Pass,
 		lox.Pass,
+		microc.Pass,
 		optcomp.Pass,
 		plus.Pass,
 		interpolate.Pass,

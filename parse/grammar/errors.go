@@ -34,7 +34,7 @@ func (p *Parser) unexpected(t Token, want string) {
 		p.fail(incompleteError{d})
 	}
 	if want == "';'" && before != nil && before[0].Pos.Line < t.Pos.Line {
-		d.Notef(p.Loc(before[0]), "The ';' may be missing after this.")
+		d = ast.Errorf(p.Loc(before[0]), "Syntax error: expected ';' after this, but found %s on line %d.", found, t.Pos.Line)
 	}
 	p.fail(d)
 }

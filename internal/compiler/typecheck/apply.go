@@ -174,7 +174,7 @@ func (c *checker) cannotApply(fn typed.Expr, slots []slot, rest *types.Type, arg
 		if id, ok := fn.(*typed.Ident); ok {
 			subject = "The function " + quote(id.Sym.String())
 		}
-		d := ast.Errorf(ast.Span(f.Loc.Start(), arg.Value.Location().End()), "%s has type %s\nIt is applied to too many arguments", subject, c.show(f.Type))
+		d := ast.Errorf(ast.Span(f.Loc.Start(), arg.Value.Location().End()), "%s has type %s\nIt is applied to too many arguments", subject, c.w.Printer(f.Type).Type(f.Type))
 		panic(failure{d.Notef(arg.Value.Location(), "This extra argument is not expected.")})
 	}
 	fail(f.Loc, "This expression has type %s\nThis is not a function; it cannot be applied.", c.show(f.Type))

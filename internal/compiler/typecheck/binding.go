@@ -38,6 +38,9 @@ func (c *checker) localItem(e ast.Expr) (typed.Item, ast.Expr) {
 	switch e := e.(type) {
 	case *ast.Let:
 		c.newScope() // for the types that its patterns may bind
+		if !e.Rec && len(e.Bindings) == 1 && isMatch(e.Bindings[0]) {
+			return c.defineByMatching(e.Loc, e.Bindings[0]), e.Body
+		}
 		define, _ := c.define(e.Rec, e.Bindings, false)
 		return define, e.Body
 	case *ast.LetModule:
@@ -76,9 +79,8 @@ func (c *checker) define(rec bool, list []*ast.Binding, topLevel bool) (*typed.D
 		b.noLocalTypes = "recursive bindings"
 	case len(list) > 1:
 		b.noLocalTypes = `"let ... and ..." bindings`
-	}
-	if !rec && !topLevel && len(list) == 1 && (list[0].Annotation == nil || isPlain(list[0].Annotation)) && c.bindsTypes(list[0].Pattern) {
-		return c.defineByMatching(list[0]), nil
+	default:
+		b.noLocalTypes = "presence of attributes"
 	}
 	c.w.Enter()
 	for i, binding := range list {
@@ -129,35 +131,28 @@ func isWildcard(p ast.Pattern) bool {
 	return ok && !p.Location().IsGhost()
 }
 
-// isPlain reports whether a is just a type: not polymorphic, nor a coercion.
-func isPlain(a *ast.Annotation) bool {
-	_, isPoly := a.Type.(*ast.PolyType)
-	return !isPoly && !a.Coerce && len(a.Vars) == 0
-}
-
-// bindsTypes reports whether p unpacks a module or may match a GADT's constructor.
-func (c *checker) bindsTypes(p ast.Pattern) (found bool) {
-	if _, simple := p.(*ast.VarPattern); simple {
+// isMatch reports whether a local binding is checked as a match. As in OCaml, it is
+// if it has no attribute, and has a constructor, which could be a GADT's.
+func isMatch(b *ast.Binding) (found bool) {
+	if _, simple := b.Pattern.(*ast.VarPattern); simple || len(b.Attrs) > 0 {
 		return false
 	}
-	ast.Inspect(p, func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.UnpackPattern, *ast.OpenPattern:
-			found = true
-		case *ast.ConstructPattern:
-			c.eachPart(types.ConstructorPart, &n.Path, func(part types.Part) bool {
-				found = found || part.Constructor().GADT
-				return !found
-			})
+	if a := b.Annotation; a != nil {
+		if _, isPoly := a.Type.(*ast.PolyType); isPoly || a.Coerce || len(a.Vars) > 0 {
+			return false
 		}
+	}
+	ast.Inspect(b.Pattern, func(n ast.Node) bool {
+		_, isConstructor := n.(*ast.ConstructPattern)
+		_, isUnpack := n.(*ast.UnpackPattern)
+		found = found || isConstructor || isUnpack
 		return !found
 	})
 	return found
 }
 
 // defineByMatching checks a binding as a match: its value first.
-func (c *checker) defineByMatching(binding *ast.Binding) *typed.Define {
-	defer c.resume(c.obey(binding.Attrs...))
+func (c *checker) defineByMatching(loc ast.Loc, binding *ast.Binding) *typed.Define {
 	level := c.w.Level
 	c.w.Enter()
 	t := c.w.Var()
@@ -174,15 +169,14 @@ func (c *checker) defineByMatching(binding *ast.Binding) *typed.Define {
 	c.settleVariants([]*typed.Case{{Pattern: result.Pattern}}, b.variants)
 	found := c.w.EquationsSince(equations)
 	c.w.DropEquations(equations)
-	result.Total = c.checkPattern(binding.Pattern.Location(), result.Pattern)
+	result.Total = c.checkPattern(loc, result.Pattern)
 	for _, e := range found {
 		c.w.Assume(e.Sym, e.Type)
 	}
-	b.bindAll()
+	b.bindCase()
 	if polymorphic && !b.hasGADT {
 		c.generalizeVars(b.vars, level)
 	}
-	c.watch(warning.UnusedVariable, b.vars)
 	return &typed.Define{Bindings: []*typed.Binding{result}}
 }
 
@@ -244,65 +238,6 @@ func (b *binder) definition(binding *ast.Binding, rec bool) definition {
 		b.w.Unifiable(b.approximate(binding.Value), t)
 	}
 	return d
-}
-
-// approximate returns what the syntax of e tells of its type, for its recursive uses.
-func (c *checker) approximate(e ast.Expr) *types.Type {
-	switch e := e.(type) {
-	case *ast.Constraint:
-		return c.approximateType(e.Type)
-	case *ast.Let:
-		return c.approximate(e.Body)
-	case *ast.Sequence:
-		return c.approximate(e.Rest)
-	case *ast.If:
-		return c.approximate(e.Then)
-	case *ast.Try:
-		return c.approximate(e.Body)
-	case *ast.Match:
-		return c.approximate(e.Cases[0].Body)
-	case *ast.Function:
-		var t *types.Type
-		switch {
-		case slices.ContainsFunc(e.Params, func(p *ast.Param) bool { return p.TypeName != nil }):
-			return c.w.Var()
-		case e.Result != nil:
-			t = c.approximateType(e.Result.Type)
-		case e.Cases != nil:
-			t = c.w.Arrow(ast.Label{}, c.w.Var(), c.approximate(e.Cases.Cases[0].Body))
-		default:
-			t = c.approximate(e.Body)
-		}
-		for _, p := range slices.Backward(e.Params) {
-			t = c.approximateArrow(p.Label, t)
-			if known, ok := p.Pattern.(*ast.ConstraintPattern); ok && p.Default == nil {
-				c.w.Unify(t.Args[0], c.approximateType(known.Type))
-			} else if ok {
-				t.Args[0] = c.w.Named(c.w.Option, c.approximateType(known.Type))
-			}
-		}
-		return t
-	}
-	return c.w.Var()
-}
-
-func (c *checker) approximateArrow(label ast.Label, result *types.Type) *types.Type {
-	param := c.w.Var()
-	if label.Kind == ast.Optional {
-		param = c.w.Named(c.w.Option, param)
-	}
-	return c.w.Arrow(label, param, result)
-}
-
-func (c *checker) approximateType(t ast.Type) *types.Type {
-	switch t := t.(type) {
-	case *ast.ArrowType:
-		return c.approximateArrow(t.Label, c.approximateType(t.Result))
-	case *ast.NamedType:
-		s := c.find(types.TypeSymbol, &t.Path)
-		return c.w.Named(s, c.w.Instantiate().All(s.Type().Params)...)
-	}
-	return c.w.Var()
 }
 
 // definedValue checks the right side of a binding.

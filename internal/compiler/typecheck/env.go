@@ -16,6 +16,7 @@ type env struct {
 	names map[types.Key]*binding
 	log   []types.Key // the names that were bound, in order
 	opens []opened
+	spare []binding // allocated in batches
 }
 
 type binding struct {
@@ -27,6 +28,7 @@ type binding struct {
 type opened struct {
 	module *types.Symbol
 	order  int // the length of the log when it was opened
+	next   int // the index of the last open before it of another module, or -1
 }
 
 type envMark struct{ log, opens int }
@@ -41,7 +43,11 @@ func (e *env) restore(m envMark) {
 }
 
 func (e *env) bind(key types.Key, part types.Part) {
-	e.names[key] = &binding{part, len(e.log), e.names[key]}
+	if len(e.spare) == 0 {
+		e.spare = make([]binding, 64)
+	}
+	e.spare[0] = binding{part, len(e.log), e.names[key]}
+	e.names[key], e.spare = &e.spare[0], e.spare[1:]
 	e.log = append(e.log, key)
 }
 
@@ -55,11 +61,18 @@ func (e *env) addParts(s *types.Symbol) {
 	s.Parts(func(key types.Key, i int) { e.bind(key, types.Part{Of: s, Index: i}) })
 }
 
-func (e *env) open(module *types.Symbol) { e.opens = append(e.opens, opened{module, len(e.log)}) }
+func (e *env) open(module *types.Symbol) {
+	o := opened{module, len(e.log), len(e.opens) - 1}
+	if o.next >= 0 && e.opens[o.next].module == module {
+		o.next = e.opens[o.next].next
+	}
+	e.opens = append(e.opens, o)
+}
 
 func (e *env) find(key types.Key) *types.Symbol {
 	b := e.names[key]
-	for _, o := range slices.Backward(e.opens) {
+	for i := len(e.opens) - 1; i >= 0; i = e.opens[i].next {
+		o := e.opens[i]
 		if b != nil && b.order >= o.order {
 			break
 		}
@@ -76,7 +89,7 @@ func (e *env) find(key types.Key) *types.Symbol {
 // findParts yields the constructors or fields of a name, latest first.
 func (e *env) findParts(key types.Key, yield func(types.Part) bool) {
 	b := e.names[key]
-	for i := len(e.opens) - 1; ; i-- {
+	for i := len(e.opens) - 1; ; i = e.opens[i].next {
 		for ; b != nil && (i < 0 || b.order >= e.opens[i].order); b = b.hidden {
 			if !yield(b.Part) {
 				return
@@ -176,13 +189,9 @@ func (c *checker) unbound(loc ast.Loc, key types.Key, path *ast.Path, parent *ty
 	if key.Kind == types.ModuleSymbol && owner == "Stdlib" && slices.Contains(otherLibraries[:], key.Name) {
 		notCovered(loc, "the module "+key.Name)
 	}
-	if stdlib.Lacks(owner, key.Name) {
-		notCovered(loc, strings.TrimPrefix(owner+"."+key.Name, "Stdlib."))
-	}
-	for _, o := range c.env.opens {
-		if name := o.module.Canonical().String(); parent == nil && stdlib.Lacks(name, key.Name) {
-			notCovered(loc, name+"."+key.Name)
-		}
+	rejectLacking(loc, owner, key.Name)
+	for i := 0; parent == nil && i < len(c.env.opens); i++ {
+		rejectLacking(loc, c.env.opens[i].module.Canonical().String(), key.Name)
 	}
 	var names []string
 	note := func(k types.Key, _ int) {
@@ -211,6 +220,14 @@ func (c *checker) unbound(loc ast.Loc, key types.Key, path *ast.Path, parent *ty
 		kind = "type constructor"
 	}
 	failWithHint(loc, "Unbound "+kind+" "+quote(path.String()), key.Name, names)
+}
+
+// rejectLacking fails if OCaml's library may have a name that ours does not.
+func rejectLacking(loc ast.Loc, module, name string) {
+	path := strings.TrimPrefix(module+"."+name, "Stdlib.")
+	if stdlib.Lacks(module, name) || path == "eff" || strings.HasPrefix(path, "Camlinternal") {
+		notCovered(loc, path)
+	}
 }
 
 func failWithHint(loc ast.Loc, message, name string, candidates []string) {

@@ -255,6 +255,21 @@ func (c *checker) variant(e *ast.Variant, want *types.Type) typed.Expr {
 	return result
 }
 
+// showScheme returns the text of t with its generic variables bound.
+func (c *checker) showScheme(t *types.Type) string {
+	p := c.w.Printer(t)
+	var names []string
+	for _, v := range c.w.Variables(t) {
+		if v.Kind == types.Var && v.Level == types.Generic {
+			names = append(names, p.Type(v))
+		}
+	}
+	if names == nil {
+		return c.show(t)
+	}
+	return quote(strings.Join(names, " ") + ". " + p.Type(t))
+}
+
 // checkPolymorphic checks that vars can be generalized in t, the type of value.
 func (c *checker) checkPolymorphic(what string, value typed.Expr, t *types.Type, vars []*types.Type, declared *types.Type) {
 	if isExpansive(value) {
@@ -265,7 +280,7 @@ func (c *checker) checkPolymorphic(what string, value typed.Expr, t *types.Type,
 	}
 	for i, v := range vars {
 		if vars[i] = v.Repr(); !vars[i].IsVariable() || vars[i].Level <= c.w.Level || slices.Contains(vars[:i], vars[i]) {
-			fail(value.Base().Loc, "This %s has type %s\nwhich is less general than %s", what, c.show(t), c.show(declared))
+			fail(value.Base().Loc, "This %s has type %s\nwhich is less general than %s", what, c.show(t), c.showScheme(declared))
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package typecheck
 
 import (
+	"slices"
+
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/compiler/typed"
 	"github.com/graft/graft/internal/compiler/types"
@@ -17,7 +19,11 @@ func (c *checker) typeExtension(d *ast.TypeExtension, inSignature bool) []*typed
 		fail(d.Path.Loc, "This extension does not match the definition of type %s\nThey have different arities.", quote(d.Path.String()))
 	}
 	variance := s.Type().Variance
+	names := slices.Repeat([]string{"_"}, len(d.Params))
 	for i, p := range d.Params {
+		if v, ok := p.Type.(*ast.VarType); ok {
+			names[i] = "'" + v.Name
+		}
 		if !(variance[i] &^ types.Injective).Allows(declaredVariance(p)) {
 			fail(d.Path.Loc, "This extension does not match the definition of type %s\nTheir variances do not agree.", quote(d.Path.String()))
 		}
@@ -36,7 +42,7 @@ func (c *checker) typeExtension(d *ast.TypeExtension, inSignature bool) []*typed
 			wrongVariance(d.Path.Loc, i)
 		}
 		c.checkDeducible(k.Loc, added.Result.Repr().Args, variance, nil, added)
-		added.Tag, added.Private = i+1, d.Private
+		added.Tag, added.Private, added.Params = i+1, d.Private, names
 		list = append(list, e)
 	}
 	return list

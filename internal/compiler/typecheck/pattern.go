@@ -28,13 +28,13 @@ type binder struct {
 	// noModules is set in a toplevel or recursive binding.
 	noModules, recursive bool
 	variants             []*typed.Pattern
-	modules              []func() // each gives an unpacked module its type, once that is known
+	modules              []*typed.Pattern // the unpacked ones, whose types may be known only later
 }
 
 // bindAll puts the variables in scope.
 func (b *binder) bindAll() {
-	for _, define := range b.modules {
-		define()
+	for _, p := range b.modules {
+		p.Sym.Define(b.unpackedModule(p.Loc, p.Type))
 	}
 	for _, v := range b.vars {
 		b.env.add(v)
@@ -62,14 +62,20 @@ func (b *binder) bind(loc ast.Loc, s *types.Symbol, inner *typed.Pattern, t *typ
 		fail(s.Loc, "Variable %s is bound several times in this matching", quote(s.Name))
 	}
 	if same := b.first[s.Name]; same != nil {
-		if s.Kind == types.ValueSymbol {
-			b.unify(loc, phrasing{has: "The variable " + quote(s.Name) + " on the left-hand side of this or-pattern has type", wanted: "but on the right-hand side it has type"},
-				same.Value().Type, s.Value().Type)
-		}
+		b.unify(loc, phrasing{has: "The variable " + quote(s.Name) + " on the left-hand side of this or-pattern has type", wanted: "but on the right-hand side it has type"},
+			b.typeOf(same), b.typeOf(s))
 		s = same
 	}
 	b.vars = append(b.vars, s)
 	return &typed.Pattern{Kind: typed.BindPattern, Loc: loc, Type: t, Sym: s, Args: []*typed.Pattern{inner}}
+}
+
+// typeOf returns the type of the values that a variable or an unpacked module is bound to.
+func (b *binder) typeOf(s *types.Symbol) *types.Type {
+	if s.Kind == types.ValueSymbol {
+		return s.Value().Type
+	}
+	return b.modules[slices.IndexFunc(b.modules, func(p *typed.Pattern) bool { return p.Sym == s })].Type
 }
 
 func (b *binder) matches(p ast.Pattern, kind typed.PatternKind, got, want *types.Type) *typed.Pattern {
@@ -308,15 +314,21 @@ func (b *binder) record(p *ast.RecordPattern, want *types.Type) *typed.Pattern {
 		b.w.Enter()
 		record, t, _ := b.fieldType(f)
 		b.unify(p.Loc, aPattern, record, want)
-		if len(f.Vars) == 0 || b.bindsTypes(written[i]) {
+		if len(f.Vars) == 0 {
 			b.w.Leave()
 			b.w.Lower(t, b.w.Level)
 			result.Args[f.Index] = b.pattern(written[i], t)
 			continue
 		}
+		hadGADT := b.hasGADT
+		b.hasGADT = false
 		result.Args[f.Index] = b.pattern(written[i], t)
-		b.w.Leave()
-		b.w.Generalize(t)
+		if b.w.Leave(); b.hasGADT {
+			b.w.LowerWeak(t, b.w.Level)
+		} else {
+			b.w.Generalize(t)
+		}
+		b.hasGADT = b.hasGADT || hadGADT
 	}
 	if !p.Open && len(fields) < len(d.Fields) && b.warns(warning.MissingField) {
 		b.warn(warning.MissingField, p.Loc, "the following labels are not bound in this record pattern:\n%s\nEither bind these labels explicitly or add '; _' to the pattern.",
@@ -348,6 +360,6 @@ func (b *binder) unpack(p *ast.UnpackPattern, want *types.Type) *typed.Pattern {
 		fail(p.Name.Loc, "Modules are not allowed in this pattern.")
 	}
 	s := b.symbol(types.ModuleSymbol, p.Name, nil)
-	b.modules = append(b.modules, func() { s.Define(b.unpackedModule(p.Loc, want)) })
+	b.modules = append(b.modules, &typed.Pattern{Loc: p.Loc, Type: want, Sym: s})
 	return b.bind(p.Loc, s, typed.Any, want)
 }

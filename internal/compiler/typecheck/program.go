@@ -48,7 +48,7 @@ func NewProgram(options Options) *Program {
 }
 
 func (p *Program) newChecker(withStdlib bool) *checker {
-	c := &checker{Program: p, w: p.World, annotated: map[typed.Expr]bool{}, env: env{names: map[types.Key]*binding{}}}
+	c := &checker{Program: p, w: p.World, annotated: map[typed.Expr]bool{}, env: env{names: make(map[types.Key]*binding, 256)}}
 	for _, s := range p.World.Initial {
 		c.env.add(s)
 	}

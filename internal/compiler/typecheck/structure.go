@@ -48,7 +48,7 @@ func (s *items) hide(i int, by ast.Loc) {
 	if sym := s.list[i]; sym.Kind == types.ValueSymbol || sym.Kind == types.ExtensionSymbol {
 		s.list[i] = nil
 	} else {
-		if sym.Hide(i); s.hidden == nil {
+		if sym.Hide(); s.hidden == nil {
 			s.hidden = map[*types.Symbol]ast.Loc{}
 		}
 		s.hidden[sym] = by

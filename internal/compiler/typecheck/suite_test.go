@@ -1,13 +1,13 @@
 package typecheck
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -42,22 +42,9 @@ func chunksOf(items []ast.Item) (chunks []chunk) {
 }
 
 var (
-	reportPattern = regexp.MustCompile(`(?m)^Lines? (\d+)[-,].*\n(?:.*\n)*?(Error:|(?:Error \(warning|Warning) \d+|Alert)`)
-	otherModes    = regexp.MustCompile(`flags *\+?= *"[^"]*-(rectypes|nolabels|principal|strict-sequence|no-app-funct|unboxed-types|nopervasives|I )|(?m)^ *#[a-z]|no-flat-float-array;`)
+	suiteFolders = regexp.MustCompile(`^(typing-|let|match|basic|misc|warnings|printing-types|general|lib-(list|map|set|seq|string|hashtbl|printf))`)
+	otherModes   = regexp.MustCompile(`flags *\+?= *"[^"]*-(rectypes|nolabels|principal|strict-sequence|no-app-funct|unboxed-types|nopervasives|I )|(?m)^ *#[a-z]|no-flat-float-array;`)
 )
-
-// reports lists the first error of an answer and its warnings, with their lines.
-func reports(answer string, firstLine int) (failure int, warnings []string) {
-	for _, m := range reportPattern.FindAllStringSubmatch(answer, -1) {
-		line, _ := strconv.Atoi(m[1])
-		if line += firstLine - 1; m[2] != "Error:" {
-			warnings = append(warnings, fmt.Sprint(m[2][strings.LastIndex(m[2], " ")+1:], "@", line))
-		} else if failure == 0 {
-			failure = line
-		}
-	}
-	return failure, warnings
-}
 
 // replay checks the chunks of one file, and gives a verdict on each.
 func replay(chunks []chunk, verdict func(kind string, line int, detail string)) {
@@ -95,41 +82,83 @@ func replay(chunks []chunk, verdict func(kind string, line int, detail string)) 
 			kind, diverged = "wrongly rejected", true
 		case got != nil && want != 0 && got.Loc.Start().Line().Number != want:
 			kind = "other line"
-		case got == nil && !slices.Equal(slices.Sorted(slices.Values(warned)), slices.Sorted(slices.Values(warnings))):
+		case got == nil && !slices.Equal(slices.Sorted(slices.Values(warned)), warnings):
 			kind = "other warnings"
 		}
 		verdict(kind, line, fmt.Sprint(got, " ", warned, " want ", warnings))
 	}
 }
 
-// The phrases of OCaml's typing tests are accepted and rejected as OCaml does.
-func TestOCamlExpectSuite(t *testing.T) {
+// compare gives the verdict on a whole file.
+func compare(ours, theirs outcome) string {
+	switch {
+	case ours.failure != nil && isNotCovered(ours.failure):
+		return "not covered"
+	case ours.errorLine == 0 && theirs.errorLine != 0:
+		return "wrongly accepted"
+	case ours.errorLine != 0 && theirs.errorLine == 0:
+		return "wrongly rejected"
+	case ours.errorLine != theirs.errorLine:
+		return "other line"
+	case words(ours.signature) != words(theirs.signature):
+		return "other signature"
+	}
+	return "agree"
+}
+
+// eachSuiteFile calls f on the files of OCaml's test suite that concern types. It
+// counts the verdicts that f gives, and fails on a difference that is not a known one.
+func eachSuiteFile(t *testing.T, f func(name, path string, src []byte, verdict func(kind string, line int, detail string))) {
 	root := filepath.Join(oracle.Suite(t, "GRAFT_OCAML_REPO"), "testsuite", "tests")
 	paths, err := oracle.Sources(root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	known, err := os.ReadFile("testdata/differences.txt")
 	if err != nil {
 		t.Fatal(err)
 	}
 	counts := map[string]int{}
 	for _, path := range paths {
 		name := filepath.ToSlash(path[len(root)+1:])
-		if !regexp.MustCompile(`^(typing-|let|match|basic|pattern|warnings|printing-types|general)`).MatchString(name) {
+		if !suiteFolders.MatchString(name) || filepath.Ext(name) != ".ml" {
 			continue
 		}
-		t.Run(strings.ReplaceAll(name, "/", ":"), func(t *testing.T) {
-			src, err := os.ReadFile(path)
-			if err != nil {
-				t.Fatal(err)
+		src, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		f(name, path, src, func(kind string, line int, detail string) {
+			counts[kind]++
+			entry := fmt.Sprintf("%s: %s:%d", kind, name, line)
+			if strings.HasPrefix(kind, "wrongly") && !slices.Contains(strings.Split(strings.ReplaceAll(string(known), "\r", ""), "\n"), entry) {
+				t.Errorf("%s: %q", entry, detail)
+			} else if kind != "agree" && kind != "not covered" {
+				t.Logf("%s: %q", entry, detail)
 			}
-			items, err := parse.Items(name, string(src), parse.Options{})
-			if err != nil || otherModes.Match(src) {
-				return
-			}
-			replay(chunksOf(items), func(kind string, line int, detail string) {
-				if counts[kind]++; kind != "agree" && kind != "not covered" {
-					t.Logf("%s: %s:%d: %q", kind, name, line, detail)
-				}
-			})
 		})
 	}
-	t.Log(counts)
+	if t.Log(counts); counts["agree"] == 0 {
+		t.Error("no test was found")
+	}
+}
+
+// The phrases of OCaml's expect tests are accepted and rejected as they say.
+func TestOCamlExpectSuite(t *testing.T) {
+	eachSuiteFile(t, func(name, _ string, src []byte, verdict func(string, int, string)) {
+		if items, err := parse.Items(name, string(src), parse.Options{}); err == nil && !otherModes.Match(src) {
+			replay(chunksOf(items), verdict)
+		}
+	})
+}
+
+// Its other files get the signature or the error that ocamlc gives them.
+func TestOCamlFileSuite(t *testing.T) {
+	ocaml := oracle.Need(t, ast.OCaml503)
+	eachSuiteFile(t, func(name, path string, src []byte, verdict func(string, int, string)) {
+		if !bytes.Contains(src, []byte("%%expect")) {
+			ours := check(name, src)
+			verdict(compare(ours, askOCaml(ocaml, path)), 1, ours.messages)
+		}
+	})
 }

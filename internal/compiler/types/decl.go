@@ -134,6 +134,8 @@ type Constructor struct {
 	// Extension is the symbol that holds an extension's identity.
 	Extension *Symbol
 	Private   bool
+	// Params has the names that an extension gave the type's parameters, for printing.
+	Params []string
 }
 
 // A Field belongs to a record.

@@ -76,19 +76,20 @@ func (w *World) LocalType(name string, scope int32) *Symbol {
 // canEquate reports whether t is an abstract type that a pattern may define.
 func canEquate(t *Type) bool { return t.Kind == Named && len(t.Args) == 0 && couldHide(t) }
 
-// couldHide reports whether t is abstract, and so might be any type.
+// couldHide reports whether t is abstract, and so might be any type. One that was
+// declared here, and has not come through a signature, is new.
 func couldHide(t *Type) bool {
 	if t.Kind != Named {
 		return t.Kind == Var
 	}
 	d := t.Sym.Type()
-	return d.Kind == ast.AbstractKind && (d.Local || t.Sym.Parent != nil || d.Manifest != nil)
+	return d.Kind == ast.AbstractKind && (d.Local || t.Sym.subst != nil || d.Manifest != nil)
 }
 
 // couldBeReexport reports whether two declarations might be of one type.
 func couldBeReexport(a, b *TypeDecl) bool {
 	return a.Kind == b.Kind && a.Kind != ast.AbstractKind && len(a.Params) == len(b.Params) &&
-		(a.Self.Repr().Sym.Parent != nil || b.Self.Repr().Sym.Parent != nil) &&
+		(a.Self.Repr().Sym.subst != nil || b.Self.Repr().Sym.subst != nil) &&
 		slices.EqualFunc(a.Constructors, b.Constructors, func(x, y *Constructor) bool { return x.Name == y.Name && len(x.Args) == len(y.Args) }) &&
 		slices.EqualFunc(a.Fields, b.Fields, func(x, y *Field) bool { return x.Name == y.Name })
 }

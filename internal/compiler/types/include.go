@@ -76,9 +76,13 @@ func (w *World) equivalent(a, b ModuleType) *Exclusion {
 func (w *World) includeItems(have, want *Signature) *Exclusion {
 	s := NewSubst(nil)
 	for _, item := range want.Items {
-		if found := have.Find(item.Key()); found != nil {
+		found := have.Find(item.Key())
+		if item.Hidden() && (found == nil || item.Kind == TypeSymbol && item.Type().IsAbbreviation()) {
+			found = s.Item(item)
+		}
+		if found != nil {
 			s.Add(item, found)
-		} else if !item.Hidden() {
+		} else {
 			bad := excluded("The %s %s is required but not provided", item.Kind, Quote(item.Name))
 			bad.Expected = item.Loc
 			return bad

@@ -283,8 +283,8 @@ func (p *Printer) extension(c *Constructor) string {
 	}
 	head := p.capture(func() {
 		p.arguments(result.Args, func(i, level int) {
-			if c.GADT {
-				p.write("_")
+			if c.GADT && i < len(c.Params) {
+				p.write(c.Params[i])
 			} else {
 				p.typ(result.Args[i], level)
 			}

@@ -66,8 +66,11 @@ func (w *World) NewSymbol(kind SymbolKind, name string, scope int32, decl Decl) 
 // Key returns what s is found by.
 func (s *Symbol) Key() Key { return Key{s.Kind, s.Name} }
 
-// Hide renames an item of a signature so that nothing finds it. n tells it from others.
-func (s *Symbol) Hide(n int) { s.Name += "/" + strconv.Itoa(n) }
+// Hide renames an item of a signature so that nothing finds it.
+func (s *Symbol) Hide() {
+	s.w.hidden++
+	s.Name += "/" + strconv.Itoa(s.w.hidden)
+}
 
 // Hidden reports whether s was hidden.
 func (s *Symbol) Hidden() bool { return s.Kind != ValueSymbol && strings.Contains(s.Name, "/") }

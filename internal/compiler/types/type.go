@@ -120,6 +120,7 @@ type World struct {
 	comparing      [][2]*Type
 	separating     [][2]*Type // the rows that disjointRows is comparing
 	fuel           int64
+	hidden         int // how many symbols were hidden
 	depth          int
 	tags           map[int]string // by their hashes
 	tagsCollide    bool

@@ -36,7 +36,6 @@ const (
 	NonOptionalLabel    Number = 43
 	AttributePayload    Number = 47
 	WrongTailcall       Number = 51
-	UnreachableCase     Number = 56
 	GenerativeUnit      Number = 73
 	last                Number = 75
 )

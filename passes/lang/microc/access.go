@@ -1,0 +1,82 @@
+package microc
+
+import "github.com/graft/graft/ast"
+
+// A place is a variable or a cell of the store, whose address has been worked out.
+type place struct {
+	read  func() ast.Expr
+	write func(x ast.Expr) ast.Expr // x is exact
+}
+
+// address returns the address of one of v's words.
+func (l *lowering) address(v *variable, word int) ast.Expr {
+	if v.global {
+		return l.c.Expr(`$1`, v.offset+word)
+	}
+	return l.c.Expr(`sp + $1`, v.offset+word)
+}
+
+// cell returns the address of v's value, which for an array is the address of its cells.
+func (l *lowering) cell(v *variable) ast.Expr {
+	if v.sizes != nil {
+		return l.address(v, v.sizes[0])
+	}
+	return l.address(v, 0)
+}
+
+func (l *lowering) storePlace(address ast.Expr) place {
+	return place{
+		func() ast.Expr { return l.c.Expr(`load $1`, address) },
+		func(x ast.Expr) ast.Expr { return l.c.Expr(`save $1 $2`, address, x) },
+	}
+}
+
+func (l *lowering) variablePlace(v *variable) place {
+	if v.inStore() {
+		return l.storePlace(l.cell(v))
+	}
+	return place{
+		func() ast.Expr { return l.c.Expr(`!$1`, l.ident(v.code)) },
+		func(x ast.Expr) ast.Expr { return l.c.Expr(`$1 := $2`, l.ident(v.code), x) },
+	}
+}
+
+func (l *lowering) read(v *variable) value {
+	switch {
+	case v.assigned || v.addressed:
+	case v.sizes != nil:
+		return value{Expr: l.address(v, 0), atom: true}
+	case !v.global:
+		return value{Expr: l.ident(v.code), atom: true}
+	}
+	return value{Expr: l.variablePlace(v).read()}
+}
+
+// addressOf returns the address of a place, unchecked.
+func (l *lowering) addressOf(e expression) value {
+	switch e := ungrouped(e).(type) {
+	case *name:
+		return value{Expr: l.cell(e.variable), atom: true}
+	case *index:
+		return l.binary("+", e.Last(), l.expression(e.Array), l.expression(e.Index))
+	default:
+		return l.expression(e.(*unary).Operand)
+	}
+}
+
+func (l *lowering) checkedAddress(e expression) ast.Expr {
+	return l.c.Expr(`checked $1 $2`, e.First().Pos.Line, l.loose(l.addressOf(e)))
+}
+
+// load reads *p or a[i].
+func (l *lowering) load(e expression) value {
+	return value{Expr: l.storePlace(l.checkedAddress(e)).read()}
+}
+
+// inPlace works out the place that e names, once, before what use does with it.
+func (l *lowering) inPlace(e expression, use func(place) value) value {
+	if n, ok := ungrouped(e).(*name); ok {
+		return use(l.variablePlace(n.variable))
+	}
+	return l.then(value{Expr: l.checkedAddress(e)}, func(address value) value { return use(l.storePlace(address.Expr)) })
+}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/compiler/amd64"
 	"github.com/graft/graft/internal/compiler/bytecode"
 	"github.com/graft/graft/internal/compiler/lambda"
 	"github.com/graft/graft/internal/compiler/lower"
@@ -92,6 +93,9 @@ func Compile(units []Unit, options Options) (*program.Program, error) {
 	lowered, err := options.lower(main, heap.NewImage(), false)
 	if err != nil {
 		return nil, err
+	}
+	if options.Native {
+		return amd64.Compile(lowered, options.Listing)
 	}
 	return bytecode.Compile(lowered, bytecode.Options{Listing: options.Listing})
 }

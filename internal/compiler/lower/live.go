@@ -89,6 +89,9 @@ func (l *Liveness) Enter(b *lambda.Block) {
 	}
 }
 
+// Reset must come between two walks over the blocks.
+func (l *Liveness) Reset() { clear(l.marks) }
+
 // After reports whether v is needed after instruction i of b, which was entered
 // last. The block's end is the instruction after its code, and -1 is its start.
 func (l *Liveness) After(b *lambda.Block, i int, v *lambda.Var) bool {

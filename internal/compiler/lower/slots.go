@@ -12,17 +12,7 @@ import (
 // The others have -1.
 func (l *Liveness) Slots(f *lambda.Function, wanted func(*lambda.Var) bool) (slots []int32, count int) {
 	slots = slices.Repeat([]int32{-1}, int(f.Vars))
-	// flowsTo[v] is a parameter that v is passed to. A parameter's slot is a wish until it is defined.
-	flowsTo, wish := make([]*lambda.Var, f.Vars), slices.Clone(slots)
-	for _, b := range f.Blocks {
-		for _, e := range b.Edges {
-			for i, v := range e.Args {
-				if v.Const == nil && (flowsTo[v.ID] == nil || e.To.Index <= b.Index) {
-					flowsTo[v.ID] = e.To.Params[i]
-				}
-			}
-		}
-	}
+	flowsTo, wish := FlowsTo(f), slices.Clone(slots) // a parameter's slot is a wish until it is defined
 	var taken []bool
 	define := func(v *lambda.Var) {
 		if !wanted(v) {
@@ -72,8 +62,24 @@ func (l *Liveness) Slots(f *lambda.Function, wanted func(*lambda.Var) bool) (slo
 			}
 		}
 	}
-	clear(l.marks)
+	l.Reset()
 	return slots, len(taken)
+}
+
+// FlowsTo returns, for each variable, a parameter of a block that it is passed to, or nil.
+// A loop's is preferred.
+func FlowsTo(f *lambda.Function) []*lambda.Var {
+	params := make([]*lambda.Var, f.Vars)
+	for _, b := range f.Blocks {
+		for _, e := range b.Edges {
+			for i, v := range e.Args {
+				if v.Const == nil && v != e.To.Params[i] && (params[v.ID] == nil || e.To.Index <= b.Index) {
+					params[v.ID] = e.To.Params[i]
+				}
+			}
+		}
+	}
+	return params
 }
 
 // Layout returns the blocks of f in the order for their code: the cold ones last.

@@ -49,10 +49,16 @@ func (t *Translator) prefix(e typed.Expr) typed.Expr {
 		switch x := e.(type) {
 		case *typed.Let:
 			path := t.path
-			if _, isValue := x.Item.(*typed.Define); !isValue {
+			d, isValue := x.Item.(*typed.Define)
+			if !isValue {
 				t.path = ""
 			}
-			t.items(x.Item)
+			if isValue && len(d.Bindings) == 1 && !d.Bindings[0].Total && hasConstructor(d.Bindings[0].Pattern) {
+				// OCaml takes this let for a match, and so blames all of it for a failure.
+				t.destructure(d.Bindings[0].Pattern, t.value(d.Bindings[0].Value), false, x.Loc)
+			} else {
+				t.items(x.Item)
+			}
 			e, t.path = x.Body, path
 		case *typed.Sequence:
 			for _, first := range x.Exprs[:len(x.Exprs)-1] {
@@ -63,6 +69,10 @@ func (t *Translator) prefix(e typed.Expr) typed.Expr {
 			return e
 		}
 	}
+}
+
+func hasConstructor(p *typed.Pattern) bool {
+	return p.Kind == typed.ConstructPattern || slices.ContainsFunc(p.Args, hasConstructor)
 }
 
 // choice returns e as a conditional, if it is one or is a use of && or ||.

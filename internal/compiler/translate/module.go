@@ -59,9 +59,12 @@ func (f *functor) apply(t *Translator, arg module, loc ast.Loc) module {
 		panic(failure{ast.Errorf(loc, "This program applies functors more than %d times, which is the limit.", maxInstances)})
 	}
 	outer := t.context
-	t.scope, t.path, t.unit = newScope(f.scope), f.path+"()", f.unit
+	t.scope, t.path, t.unit = newScope(f.scope), "", f.unit
 	if f.Param != nil {
-		t.scope.names[f.Param], t.path = arg, f.path+"("+f.Param.Name+")"
+		t.scope.names[f.Param] = arg
+		if f.path != "" {
+			t.path = f.path + "(" + f.Param.Name + ")"
+		}
 	}
 	if t.mode == eager && !t.interactive {
 		t.mode = inFunctor

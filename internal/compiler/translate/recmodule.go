@@ -82,7 +82,7 @@ func (t *Translator) recModules(list []*typed.Module) {
 			unsafe[m.Sym] = m
 			continue
 		}
-		forwards[m.Sym] = t.forward(m.Sym, m.Sym.Loc)
+		forwards[m.Sym] = t.forward(m.Sym, m.Loc)
 		t.scope.names[m.Sym] = forwards[m.Sym]
 	}
 	// Nothing may be put off: it would see the real modules, before they are defined.

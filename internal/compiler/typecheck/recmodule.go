@@ -145,7 +145,7 @@ func (c *checker) recModules(bindings []*ast.ModuleBinding, sig *items) typed.It
 		c.anchor, declared[i] = s, s.ModuleType()
 		before := c.obey(bindings[i].Attrs...)
 		actual[i], c.warnings = c.module(bodies[i]), before
-		result.Modules = append(result.Modules, &typed.Module{Sym: s, Expr: actual[i].expr})
+		result.Modules = append(result.Modules, &typed.Module{Sym: s, Expr: actual[i].expr, Loc: bodies[i].Location()})
 	}
 	c.w.DropEquations(equations)
 	c.lowerWeak(weak, level+1)

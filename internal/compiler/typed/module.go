@@ -25,6 +25,7 @@ type (
 	Module struct {
 		Sym  *types.Symbol
 		Expr ModuleExpr
+		Loc  ast.Loc // of Expr, if it is recursive
 	}
 
 	// RecModules binds recursive modules.

@@ -139,6 +139,10 @@ func (in Input) guestUnit() *Unit {
 	return &Unit{Tree: tree, Session: mapper.Session{Version: in.Version.OrDefault()}}
 }
 
+// guestFileName names the nth input of a program for the compiler. The guest's own
+// name may not be fit for a module, or be that of the library or another file.
+func guestFileName(n int) string { return fmt.Sprintf("guest__%d.ml", n+1) }
+
 // chainFor returns the chain with the pass of in's language first, unless it is there already.
 func (c Chain) chainFor(in Input) (Chain, error) {
 	if in.Guest == nil || slices.ContainsFunc(c, func(s Step) bool { return s.Name() == in.Guest.Name }) {

@@ -49,6 +49,9 @@ func (p *pipeline) process(ctx context.Context, j *job, dumps io.Writer) (*Unit,
 	if err != nil {
 		return nil, err
 	}
+	if j.Guest != nil && p.backend != "" {
+		u.Tree = &ast.File{Name: guestFileName(j.index), Items: u.Tree.Items}
+	}
 	if p.dumpTree {
 		err = printer.Dump(dumps, u.Tree, printer.DumpOptions{NoLocations: p.noLocations})
 	}

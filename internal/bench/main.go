@@ -32,6 +32,7 @@ func groups() []group {
 		{"pipeline", pipeline},
 		{"passes", builtinPasses},
 		{"external", externalPasses},
+		{"guests", guests},
 	}
 }
 
@@ -67,7 +68,7 @@ func (w *workspace) path(name string) string { return filepath.Join(w.dir, name)
 func main() {
 	only := regexp.MustCompile("")
 	flag.TextVar(only, "only", only, "run the benchmarks whose GROUP/NAME matches this `regexp`")
-	runs := flag.Int("runs", 11, "how often to time each command")
+	runs := flag.Int("runs", 11, "how often to time each command, at least")
 	flag.Parse()
 	if *runs < 1 || flag.NArg() > 0 {
 		flag.Usage()
@@ -95,7 +96,7 @@ func run(out io.Writer, only *regexp.Regexp, runs int) (err error) {
 		return err
 	}
 	w.notef("Machine: %s", machine())
-	w.notef("Times are medians of %d interleaved runs", runs)
+	w.notef("Times are the least of %d or more interleaved runs", runs)
 	for _, g := range groups() {
 		if err := w.runGroup(out, g, only, runs); err != nil {
 			return fmt.Errorf("%s: %w", g.name, err)

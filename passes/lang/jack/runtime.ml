@@ -132,10 +132,14 @@ let show () =
 let typed : int list ref = ref [] (* the rest of the current line *)
 let at_end = ref false
 
-(* A terminal sends an arrow as ESC [ and a letter. *)
+(* A terminal sends ESC [ and a letter for the arrows, End and Home, or ESC [ and a
+   digit and ~ for the keys around them. *)
 let rec to_keys keys = function
   | [] | [ 13 ] -> List.rev (new_line :: keys)
-  | 27 :: 91 :: c :: rest when 65 <= c && c <= 68 -> to_keys ([| 131; 133; 132; 130 |].(c - 65) :: keys) rest
+  | 27 :: 91 :: ((65 | 66 | 67 | 68 | 70 | 72) as c) :: rest ->
+    to_keys ([| 131; 133; 132; 130; 0; 135; 0; 134 |].(c - 65) :: keys) rest
+  | 27 :: 91 :: c :: 126 :: rest when 49 <= c && c <= 54 ->
+    to_keys ([| 134; 138; 139; 135; 136; 137 |].(c - 49) :: keys) rest
   | 27 :: rest -> to_keys (140 :: keys) rest
   | (8 | 127) :: rest -> to_keys (back_space :: keys) rest
   | c :: rest -> to_keys (c :: keys) rest

@@ -6,18 +6,32 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/driver/internal/toolchain"
+	compiled "github.com/graft/graft/internal/machine/program"
+	"github.com/graft/graft/internal/machine/standalone"
 )
 
 // A program is the files of a run or a build, after the chain.
 type program struct {
-	compiler *toolchain.Compiler
-	files    []*ast.File // in the order to compile them in
+	compiler *toolchain.Compiler // nil for graft's own
+	files    []*ast.File         // in the order to compile them in
+	inputs   []Input
+}
+
+// text returns the source that a location names, or nil.
+func (p *program) text(file string) []byte {
+	for _, in := range p.inputs {
+		if text := in.text(file); text != nil {
+			return text
+		}
+	}
+	return nil
 }
 
 // run is the command "graft run".
@@ -26,7 +40,11 @@ func (c *cli) run(ctx context.Context, operands []string) error {
 	if dash := c.flags.ArgsLenAtDash(); dash >= 0 {
 		operands, args = operands[:dash], operands[dash:]
 	}
-	return c.compile(ctx, operands, func(_ context.Context, executable string) error {
+	return c.compile(ctx, operands, func(name string, p *compiled.Program) error {
+		// Machine code cannot be preempted, so a signal must not need Go's scheduler.
+		signal.Reset()
+		return c.execute(p, append([]string{name}, args...))
+	}, func(_ context.Context, executable string) error {
 		status, err := c.guard.Foreground(executable, args, c.stdin, c.stdout, c.stderr)
 		if err != nil || status == 0 {
 			return err
@@ -40,7 +58,9 @@ func (c *cli) build(ctx context.Context, operands []string) error {
 	if c.output == "" {
 		return usageErrorf("build", "build needs -o, with the name of the executable")
 	}
-	return c.compile(ctx, operands, func(ctx context.Context, executable string) error {
+	return c.compile(ctx, operands, func(_ string, p *compiled.Program) error {
+		return c.writeFile(ctx, c.output, 0o777, func(w io.Writer) error { return standalone.Write(w, p) })
+	}, func(ctx context.Context, executable string) error {
 		data, err := os.ReadFile(executable)
 		if err != nil {
 			return err
@@ -52,11 +72,25 @@ func (c *cli) build(ctx context.Context, operands []string) error {
 	})
 }
 
-// compile builds the program, and calls use on an executable that is removed afterwards.
-func (c *cli) compile(ctx context.Context, operands []string, use func(ctx context.Context, executable string) error) error {
+// compile builds the program. It passes own what graft's compiler made, with the name
+// of the last file, or else passes installed an executable that is removed afterwards.
+func (c *cli) compile(ctx context.Context, operands []string, own func(string, *compiled.Program) error, installed func(context.Context, string) error) error {
+	if err := c.chooseBackend(); err != nil {
+		return err
+	}
 	p, err := c.loadProgram(ctx, operands)
 	if err != nil {
 		return err
+	}
+	if !slices.ContainsFunc(p.files, func(f *ast.File) bool { return !f.Interface }) {
+		return errors.New("a program needs an implementation (.ml), but only interfaces were given")
+	}
+	if p.compiler == nil {
+		result, err := c.compileEmbedded(p)
+		if err != nil {
+			return err
+		}
+		return own(p.files[len(p.files)-1].Name, result)
 	}
 	return c.guard.InTempDir(ctx, func(ctx context.Context, dir string) error {
 		executable, err := p.compiler.Link(ctx, dir, p.files, c.stderr)
@@ -66,7 +100,7 @@ func (c *cli) compile(ctx context.Context, operands []string, use func(ctx conte
 		if err != nil {
 			return err
 		}
-		return use(ctx, executable)
+		return installed(ctx, executable)
 	})
 }
 
@@ -80,31 +114,35 @@ func (c *cli) loadProgram(ctx context.Context, operands []string) (*program, err
 	if err := protect(sources, c.output); err != nil {
 		return nil, err
 	}
-	compiler, err := toolchain.Find(ctx, c.backend, c.compiler)
-	if err != nil {
-		return nil, err
-	}
-	if c.version == 0 {
-		c.version, c.patch = compiler.Version, compiler.Patch
+	result := &program{files: make([]*ast.File, len(sources)), inputs: make([]Input, len(sources))}
+	if !c.isEmbedded() {
+		if result.compiler, err = toolchain.Find(ctx, c.backend, c.compiler); err != nil {
+			return nil, err
+		}
+		if c.version == 0 {
+			c.version, c.patch = result.compiler.Version, result.compiler.Patch
+		}
 	}
 	p, err := c.pipeline(ctx)
 	if err != nil {
 		return nil, err
 	}
-	p.toolName, p.last, p.foreign = c.backend, !compiler.Rewrites, compiler.Rewrites
-	files := make([]*ast.File, len(sources))
+	p.toolName, p.foreign = c.backend, result.compiler != nil && result.compiler.Rewrites
+	if p.last = !p.foreign; c.isEmbedded() {
+		p.toolName = "graft"
+	}
 	err = c.forEach(ctx, sources, func(ctx context.Context, j *job) error {
 		u, err := p.process(ctx, j, j.stderr)
 		if err == nil {
-			files[j.index] = u.Tree
+			result.files[j.index], result.inputs[j.index] = u.Tree, j.Input
 		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	files, err = inOrder(files)
-	return &program{compiler, files}, err
+	result.files, err = inOrder(result.files)
+	return result, err
 }
 
 // withInterfaces adds the .mli that lies beside each .ml, unless it is listed.
@@ -145,9 +183,6 @@ func inOrder(files []*ast.File) (ordered []*ast.File, _ error) {
 				delete(pending, key)
 			}
 		}
-	}
-	if !slices.ContainsFunc(ordered, func(f *ast.File) bool { return !f.Interface }) {
-		return nil, errors.New("a program needs an implementation (.ml), but only interfaces were given")
 	}
 	return ordered, nil
 }

@@ -165,17 +165,20 @@ func wholeFile(name string) ast.Loc {
 // diagnostics in err are shown with their lines of in's source. For a
 // tree, these come from the file that it was parsed from, if that is still there.
 func Report(w io.Writer, err error, in Input) {
-	report.Write(w, err, func(file string) []byte {
-		if !in.isSource() {
-			return readSource(file)
+	report.Write(w, err, in.text)
+}
+
+// text returns the source that a location in in's tree names, or nil.
+func (in Input) text(file string) []byte {
+	if !in.isSource() {
+		return readSource(file)
+	}
+	for _, f := range in.files() {
+		if file == f.Name {
+			return f.Data
 		}
-		for _, f := range in.files() {
-			if file == f.Name {
-				return f.Data
-			}
-		}
-		return nil
-	})
+	}
+	return nil
 }
 
 // readSource returns the text of the file that a location names, or nil.

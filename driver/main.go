@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/pflag"
@@ -18,6 +19,8 @@ import (
 // Main runs graft's command line with these passes linked in, and exits.
 // docs/command-line.md describes it.
 func Main(passes ...*mapper.Pass) {
+	runAttached()
+	batch.ReserveStack()
 	batch.TuneCollector()
 	c := &cli{passes: passes, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	os.Exit(c.exitStatus(c.dispatch(context.Background(), os.Args[1:])))
@@ -41,13 +44,13 @@ type command struct {
 
 // commands lists the subcommands after the default command, which has no name.
 func commands() []command {
-	compiling := []flagGroup{chainFlags, inputFlags, dumpFlags, backendFlags}
+	compiling := []flagGroup{chainFlags, inputFlags, dumpFlags, backendFlags, warningFlags, codeFlags, nativeFlags}
 	return []command{
 		{"", "[flags] FILE…", "Run the chain of passes and print the result",
-			[]flagGroup{chainFlags, inputFlags, dumpFlags, resultFlags}, (*cli).preprocess},
-		{"run", "[flags] FILE… [-- ARG…]", "Run the chain, compile, and run the program", compiling, (*cli).run},
+			[]flagGroup{chainFlags, inputFlags, dumpFlags, resultFlags, inferFlags, warningFlags}, (*cli).preprocess},
+		{"run", "[flags] FILE… [-- ARG…]", "Run the chain, compile, and run the program", append(slices.Clip(compiling), traceFlags), (*cli).run},
 		{"build", "[flags] FILE… -o PROG", "Run the chain, and compile to an executable",
-			append(compiling, buildFlags), (*cli).build},
+			append(slices.Clip(compiling), buildFlags), (*cli).build},
 		{"passes", "[NAME…]", "List the linked-in passes, or describe some", nil, (*cli).listPasses},
 		{"new", "NAME", "Write a Go module with a new pass and its test", nil, (*cli).scaffold},
 		{"version", "", "Print graft's version", nil, (*cli).printVersion},

@@ -42,6 +42,7 @@ type options struct {
 
 	backend  string
 	compiler toolchain.Options
+	embeddedOptions
 }
 
 // A cookie is one -cookie. Its value is parsed once the version is known.
@@ -86,7 +87,7 @@ func chainFlags(o *options, fs *pflag.FlagSet) {
 		o.cookies = append(o.cookies, cookie{name, value})
 		return nil
 	})
-	fs.BoolVar(&o.check, "check", false, "report the attributes that no pass has used")
+	fs.BoolVar(&o.check, "check", false, "report the extensions, derivers and attributes that no pass has used")
 	o.timeout = DefaultTimeout
 	fs.Func("pass-timeout", "end an external pass after this `TIME` on one file; 0 is never (default 2m)", func(text string) (err error) {
 		if o.timeout, err = time.ParseDuration(text); err != nil || o.timeout < 0 {
@@ -136,7 +137,7 @@ func resultFlags(o *options, fs *pflag.FlagSet) {
 }
 
 func backendFlags(o *options, fs *pflag.FlagSet) {
-	choice(fs, &o.backend, "backend", "compile with this `BACKEND`", "ocamlopt", "ocamlc")
+	choice(fs, &o.backend, "backend", "compile with this `BACKEND`", backendNative, backendBytecode, "ocamlopt", "ocamlc")
 	fs.StringSliceVar(&o.compiler.Packages, "package", nil, "compile and link with these findlib packages (`A,B`)")
 	fs.Func("ocaml-flags", "give these `'WORDS'` to ocamlc or ocamlopt", func(text string) error {
 		words, err := shellquote.Split(text)

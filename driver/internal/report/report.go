@@ -25,6 +25,14 @@ func Write(w io.Writer, err error, source Source) {
 	_, _ = io.WriteString(w, r.String())
 }
 
+// A Remark is a message that has another title than "Error", such as a warning.
+type Remark struct {
+	Loc            ast.Loc
+	Title, Message string
+}
+
+func (r *Remark) Error() string { return r.Title + ": " + r.Message }
+
 type reporter struct {
 	strings.Builder
 	source Source
@@ -38,6 +46,11 @@ func (r *reporter) error(err error) {
 		for _, err := range joined.Unwrap() {
 			r.error(err)
 		}
+		return
+	}
+	if remark, ok := errors.AsType[*Remark](err); ok {
+		r.place(remark.Loc)
+		r.WriteString(remark.Error() + "\n\n")
 		return
 	}
 	d, ok := errors.AsType[*ast.Diagnostic](err)

@@ -124,6 +124,8 @@ func (c *checker) splitArrow(e *ast.Function, f *typed.Function, label ast.Label
 		}
 		if t.Label != ast.NoLabel {
 			have += "\ninstead of being labeled " + quote(labelText(t.ArgLabel()))
+		} else {
+			have += " instead of being unlabeled"
 		}
 		fail(e.Loc, "This function should have type %s\nbut its first argument %s", c.show(want), have)
 	case len(f.Params) > 0:
@@ -203,6 +205,6 @@ func (c *checker) letOp(e *ast.LetOp, want *types.Type) typed.Expr {
 		let.Args[0] = evaluate(ands[i])
 		pattern = &ast.TuplePattern{Meta: ast.Meta{Loc: e.Let.Loc.Ghost()}, Parts: []*ast.PatternPart{{Pattern: pattern}, {Pattern: and.Pattern}}}
 	}
-	let.Args[1] = c.function(&ast.Function{Meta: ast.Meta{Loc: e.Loc}, Params: []*ast.Param{{Loc: e.Loc, Pattern: pattern}}, Body: e.Body}, body)
+	let.Args[1] = c.function(&ast.Function{Meta: ast.Meta{Loc: e.Loc}, Params: []*ast.Param{{Loc: e.Body.Location(), Pattern: pattern}}, Body: e.Body}, body)
 	return &typed.Let{Node: let.Node, Item: &typed.Define{Bindings: values}, Body: let}
 }

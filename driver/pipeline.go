@@ -81,7 +81,7 @@ func (p *pipeline) rewrite(ctx context.Context, j *job) (*Unit, error) {
 		return p.failed(u, err)
 	}
 	var neglected ast.Diagnostics
-	if p.last {
+	if p.last || p.check && !p.foreign {
 		neglected = u.Session.Leftovers(u.Tree, p.available)
 	}
 	if p.check && len(u.Errors) == 0 { // a pass that gave up has not read its attributes

@@ -2,7 +2,6 @@ package codec
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/graft/graft/ast"
@@ -105,9 +104,8 @@ func (e *encoder) location(p *ast.Loc) {
 		e.refer(entry.count)
 		return
 	}
-	// Doubling the buffer copies much less than append's own growth would.
 	if cap(e.buf)-len(e.buf) < 256 {
-		e.buf = slices.Grow(e.buf, len(e.buf))
+		e.grow()
 	}
 	e.block(0, 3)
 	entry.value, entry.count = loc, e.objects

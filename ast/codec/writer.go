@@ -34,6 +34,14 @@ func (w *writer) close() {
 	}
 }
 
+// grow enlarges the buffer in long steps, since generated code is many times the size
+// of its source. Unlike append it does not touch the new room, which costs nothing
+// until it is used.
+func (w *writer) grow() {
+	n := len(w.buf)
+	w.buf = append(make([]byte, 0, max(2*n, min(8*n, 4<<20))), w.buf...)
+}
+
 // block starts a block, whose fields must follow.
 func (w *writer) block(tag, size int) {
 	w.objects++

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"syscall"
 )
 
 // Write replaces the file at path with data, as [WriteFunc] does.
@@ -22,7 +23,7 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 // WriteFunc replaces the file at path with what write produces. If anything
 // fails, the old file is untouched. An existing file keeps its permissions, and
 // gains the execute bits of perm; a new one gets perm less the umask. A symbolic
-// link is followed, and a device or a pipe is written directly.
+// link is followed, and a device, a pipe or /dev/stdout is written directly.
 func WriteFunc(path string, perm fs.FileMode, write func(io.Writer) error) error {
 	return WriteGuarded(path, perm, write, func(work func() error) error { return work() })
 }
@@ -41,18 +42,17 @@ func WriteGuarded(path string, perm fs.FileMode, write func(io.Writer) error, gu
 func replace(path string, perm fs.FileMode, write func(io.Writer) error, guard func(func() error) error) error {
 	old, err := os.Stat(path)
 	exists := err == nil
-	if exists && !old.Mode().IsRegular() {
-		f, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if exists && (!old.Mode().IsRegular() || isDescriptor(path)) {
+		f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 		if err != nil {
 			return err
 		}
 		return closeAfter(f, write(f))
 	}
-	if exists {
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
+	if path, err = follow(path); err != nil {
+		return err
 	}
+	dir, _ := filepath.Split(path) // not Dir, which would cancel a link against ".."
 	fill := func(f *os.File) error {
 		if exists {
 			if err := f.Chmod(old.Mode().Perm() | perm&0o111); err != nil {
@@ -62,8 +62,8 @@ func replace(path string, perm fs.FileMode, write func(io.Writer) error, guard f
 		return write(f)
 	}
 	// Not os.CreateTemp, which would ignore the umask.
-	temp := filepath.Join(filepath.Dir(path), fmt.Sprintf(".graft-%x.tmp", rand.Uint64()))
-	if f := createUnnamed(filepath.Dir(path), perm); f != nil {
+	temp := fmt.Sprintf("%s.graft-%x.tmp", dir, rand.Uint64())
+	if f := createUnnamed(dir+".", perm); f != nil {
 		if err = fill(f); err == nil && (exists || link(f, path) != nil) {
 			if err = link(f, temp); err == nil {
 				err = moveOrRemove(temp, path, nil)
@@ -78,6 +78,30 @@ func replace(path string, perm fs.FileMode, write func(io.Writer) error, guard f
 		}
 		return moveOrRemove(temp, path, closeAfter(f, fill(f)))
 	})
+}
+
+// isDescriptor reports whether path stands for a file that is open already. Replacing
+// that would lose what others write to it.
+func isDescriptor(path string) bool {
+	dir := filepath.Dir(path)
+	return path == "/dev/stdout" || path == "/dev/stderr" || dir == "/dev/fd" || dir == "/proc/self/fd"
+}
+
+// follow returns where the symbolic links at the end of path lead, even if nothing
+// is there yet.
+func follow(path string) (string, error) {
+	const maxLinks = 40
+	for range maxLinks {
+		target, err := os.Readlink(path)
+		if err != nil {
+			return path, nil
+		}
+		if dir, _ := filepath.Split(path); !filepath.IsAbs(target) {
+			target = dir + target
+		}
+		path = target
+	}
+	return "", &fs.PathError{Op: "open", Path: path, Err: syscall.ELOOP}
 }
 
 // moveOrRemove renames temp to path unless err is set, and returns the first error.

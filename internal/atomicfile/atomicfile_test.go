@@ -4,10 +4,12 @@ package atomicfile
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -62,5 +64,27 @@ func TestWrite(t *testing.T) {
 	missing := filepath.Join(dir, "no", "file")
 	if err := Write(missing, nil, 0o666); err == nil || !strings.HasPrefix(err.Error(), "cannot write "+missing+": ") {
 		t.Errorf("got error %v for a missing folder", err)
+	}
+}
+
+func TestLinksAndDescriptors(t *testing.T) {
+	t.Chdir(t.TempDir())
+	log, err := os.Create("log")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = log.WriteString("kept ")
+	err = errors.Join(err, os.MkdirAll("a/b", 0o777), os.Symlink("a/b", "b"), os.Symlink("../made", "a/b/link"), os.Symlink("loop", "loop"),
+		Write("b/link", []byte("through"), 0o666), Write(fmt.Sprint("/dev/fd/", log.Fd()), []byte("added"), 0o666), log.Close())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for path, want := range map[string]string{"a/made": "through", "log": "kept added"} {
+		if got, _ := os.ReadFile(path); string(got) != want {
+			t.Errorf("%s holds %q, want %q", path, got, want)
+		}
+	}
+	if err := Write("loop", nil, 0o666); !errors.Is(err, syscall.ELOOP) {
+		t.Errorf("got error %v for a link to itself", err)
 	}
 }

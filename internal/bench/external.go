@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"os"
+	"os/exec"
 	"slices"
 	"sync"
 	"time"
@@ -37,7 +39,14 @@ func externalPasses(w *workspace) (list []benchmark, err error) {
 		}
 		// The pass runs alone on the very bytes that each side gives it.
 		saving := func(name string) string { return `save() { tee ` + name + ` <"$1" >"$2"; }; save` }
-		alone := func(name string) command { return w.command(w.path("identity.exe"), name, name+".out") }
+		alone := func(name string) command {
+			return func() *exec.Cmd {
+				// A new, empty output, as both drivers give. If this fails, so does the pass.
+				_ = os.Remove(w.path(name + ".out"))
+				_ = os.WriteFile(w.path(name+".out"), nil, 0o644)
+				return w.command(w.path("identity.exe"), name, name+".out")()
+			}
+		}
 		var times []figures // shared by the two rows
 		difference := func(minus ...int) measurement {
 			return after(link, func(runs int) (graftSide, peerSide figures, err error) {
@@ -57,8 +66,9 @@ func externalPasses(w *workspace) (list []benchmark, err error) {
 			})
 		}
 		save := sync.OnceValue(func() error {
-			_, err := timeAll(1, graft("-ppx", saving("graft.in")), ocamlc("-ppx", saving("ocamlc.in")))
-			return err
+			_, graftErr := execute(graft("-ppx", saving("graft.in"))())
+			_, peerErr := execute(ocamlc("-ppx", saving("ocamlc.in"))())
+			return errors.Join(graftErr, peerErr)
 		})
 		const withoutPass, passAlone = 1, 2
 		list = append(list,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"slices"
@@ -53,11 +54,20 @@ func timed(graft, peer command) measurement {
 	}
 }
 
-// timeAll returns the median times of the commands. They take turns, so that a
-// change in the machine's load falls on all. Their output goes to the null device.
-func timeAll(runs int, commands ...command) (times []figures, _ error) {
-	wall, cpu := make([][]time.Duration, len(commands)), make([][]time.Duration, len(commands))
-	for round := range runs + 1 {
+// A fast command is timed more often than asked, until the rounds have taken
+// leastTime or there are mostRuns of them.
+const (
+	leastTime = 1500 * time.Millisecond
+	mostRuns  = 200
+)
+
+// timeAll returns the least times of the commands: other load only ever adds to a
+// time, so these vary far less than medians. The commands take turns, so that a
+// change in the load falls on all. Their output goes to the null device.
+func timeAll(runs int, commands ...command) ([]figures, error) {
+	least := slices.Repeat([]figures{{wall: math.MaxInt64, cpu: math.MaxInt64}}, len(commands))
+	begin := time.Now()
+	for round := 0; round < runs || round < mostRuns && time.Since(begin) < leastTime; round++ {
 		for i, c := range commands {
 			cmd := c()
 			start := time.Now()
@@ -65,16 +75,11 @@ func timeAll(runs int, commands ...command) (times []figures, _ error) {
 				_, explained := execute(c())
 				return nil, cmp.Or(explained, err)
 			}
-			if round > 0 { // the first warms the caches
-				wall[i] = append(wall[i], time.Since(start))
-				cpu[i] = append(cpu[i], cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
-			}
+			least[i].wall = min(least[i].wall, time.Since(start))
+			least[i].cpu = min(least[i].cpu, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
 		}
 	}
-	for i := range commands {
-		times = append(times, figures{wall: median(wall[i]), cpu: median(cpu[i])})
-	}
-	return times, nil
+	return least, nil
 }
 
 // after puts off slow preparations until a row that needs them is measured.

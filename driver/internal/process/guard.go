@@ -53,7 +53,14 @@ func (g *Guard) Do(ctx context.Context, work func(context.Context) error) error 
 
 // Prepare starts handling signals in the background, so that work which is sure to
 // come does not wait for the threads that this takes.
-func (g *Guard) Prepare() { go g.watching.Do(g.watch) }
+func (g *Guard) Prepare() {
+	go g.watching.Do(g.watch)
+	go func() { // The first use of a process has Go try out the kernel, with a child.
+		if self, err := os.FindProcess(os.Getpid()); err == nil {
+			_ = self.Release()
+		}
+	}()
+}
 
 // guarded is the key that marks the context of work inside a Guard.
 type guarded struct{}

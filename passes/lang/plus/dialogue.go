@@ -75,7 +75,7 @@ func (d *dialogue) expects(t grammar.Token) (want string, fits bool) {
 	case last >= 0 && len(d.open[last].operands) == 2:
 		return "')'", t.Value == ")"
 	}
-	return "an expr", t.Value == "(" || t.Type == grammar.Int
+	return "an expression", t.Value == "(" || t.Type == grammar.Int
 }
 
 func (d *dialogue) End(*mapper.Context) error {

@@ -22,27 +22,6 @@ var Pass = &mapper.Pass{
 	Language: &mapper.Language{Suffix: ".plus", Syntax: syntax, Interact: func() mapper.Dialogue { return &dialogue{} }},
 }
 
-var syntax = &grammar.Grammar[program]{Lexicon: grammar.Lexicon{Symbols: "( + )"}}
-
-type (
-	program struct {
-		grammar.Node
-		Exprs []*expr `parser:"@@*"`
-	}
-	expr struct {
-		grammar.Node
-		List *list `parser:"Int | @@"`
-	}
-	list struct {
-		grammar.Node
-		Left  *expr `parser:"'(' '+' @@"`
-		Right *expr `parser:"@@ ')'"`
-	}
-)
-
-// SyntaxName makes each expression a tree of its own.
-func (*program) SyntaxName() string { return "" }
-
 //go:embed runtime.ml
 var runtimeSource string
 
@@ -56,7 +35,7 @@ func expand(c *mapper.Context, text ast.Constant) ([]ast.Item, error) {
 	var items []ast.Item
 	for _, e := range p.Exprs {
 		l := lowering{c: c, src: src}
-		if _, err := l.expr(e); err != nil {
+		if _, err := l.expr(e.expr()); err != nil {
 			return nil, err
 		}
 		items = append(items, c.Items(`let () = Plus.start (); $1...`, l.steps)...)

@@ -1,0 +1,100 @@
+package jack_test
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/driver/passtest"
+	"github.com/graft/graft/internal/oracle"
+	"github.com/graft/graft/mapper"
+	"github.com/graft/graft/parse/grammar"
+	"github.com/graft/graft/passes/lang/jack"
+)
+
+// The folder above has the tests that run programs.
+
+func TestMistakes(t *testing.T) { passtest.Run(t, "testdata/*.txtar", jack.Pass) }
+
+// One run reports each mistake, on the line whose comment has a part of the message.
+func TestAllMistakesAtOnce(t *testing.T) {
+	text := read(t, "testdata/mistakes.jack")
+	got := map[int]string{}
+	for _, d := range mapper.Errors(lower(t, text)) {
+		got[d.Loc.Start().Line().Number] += fmt.Sprint(d.Message, d.Notes)
+	}
+	for i, line := range strings.Split(text, "\n") {
+		_, want, marked := strings.Cut(strings.TrimSpace(line), "// ERROR ")
+		if message := got[i+1]; marked != (message != "") || !strings.Contains(message, want) {
+			t.Errorf("line %d: got %q, want %q", i+1, message, want)
+		}
+	}
+}
+
+func lower(t *testing.T, text string) *ast.File {
+	pass, err := jack.Pass.Start(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	tree, err := pass.Rewrite(&ast.File{Items: []ast.Item{jack.Pass.Item("x.jack", text)}}, &mapper.Session{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tree
+}
+
+func read(t testing.TB, path string) string {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func TestAnalyzerAgreesWithTheCourse(t *testing.T) {
+	paths, _ := filepath.Glob(filepath.Join(oracle.Suite(t, "GRAFT_NAND2TETRIS"), "projects/10/*/*.xml"))
+	if len(paths) != 14 {
+		t.Fatalf("found %d compare files, want 14", len(paths))
+	}
+	for _, path := range paths {
+		stem, isTokens := strings.CutSuffix(strings.TrimSuffix(path, ".xml"), "T")
+		text, syntax := grammar.Text(stem, read(t, stem+".jack")), jack.Pass.Language.Syntax
+		var got strings.Builder
+		var err error
+		if isTokens {
+			err = syntax.WriteTokens(&got, text, "xml", false)
+		} else {
+			err = syntax.WriteTree(&got, text, "xml")
+		}
+		if want := strings.ReplaceAll(read(t, path), "\r\n", "\n"); err != nil || got.String() != want {
+			t.Errorf("%v\n%s", err, udiff.Unified(path, "graft", want, got.String()))
+		}
+	}
+}
+
+// FuzzJack checks that a text is refused at a place in it, or lowered to a sound tree.
+func FuzzJack(f *testing.F) {
+	paths, _ := filepath.Glob("../../../examples/jack/*/*.jack")
+	system, _ := filepath.Glob("os/*.jack")
+	for _, path := range append(paths, system...) {
+		f.Add(read(f, path))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		_ = jack.Pass.Language.Syntax.WriteTree(io.Discard, grammar.Text("x.jack", text), "xml")
+		tree := lower(t, text)
+		for _, d := range mapper.Errors(tree) {
+			if d.Loc.Start().Line().File != "x.jack" || strings.Contains(d.Message, "panicked") {
+				t.Errorf("%v %v", d, d.Notes)
+			}
+		}
+		if errs := ast.Check(tree); errs != nil {
+			t.Error(errs)
+		}
+	})
+}

@@ -17,7 +17,7 @@ func TestChains(t *testing.T) {
 	passtest.Run(t, "testdata/*.txtar", append(passes.All(), check.Pass, line.Pass)...)
 }
 
-// The tutorial's Go code and test cases are excerpts of the examples, which the
+// The tutorials' Go code and test cases are excerpts of the examples, which the
 // other tests compile and run.
 func TestTutorialQuotesTheExamples(t *testing.T) {
 	var all strings.Builder
@@ -30,7 +30,7 @@ func TestTutorialQuotesTheExamples(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	blocks := regexp.MustCompile("(?s)```(?:go|txtar)\n(.*?)```").FindAllStringSubmatch(read(t, "../docs/writing-passes.md"), -1)
+	blocks := regexp.MustCompile("(?s)```(?:go|txtar)\n(.*?)```").FindAllStringSubmatch(read(t, "../docs/writing-passes.md")+read(t, "../docs/languages.md"), -1)
 	if len(blocks) == 0 {
 		t.Fatal("the tutorial has no code")
 	}

@@ -203,6 +203,15 @@ func (c *checker) generalizeVars(vars []*types.Symbol, level int32) {
 	c.w.Level = level
 }
 
+// checkReserved rejects 'a in an annotation that starts with "type a.".
+func checkReserved(a *ast.Annotation) {
+	for v := range ast.All[*ast.VarType](a.Type) {
+		if slices.ContainsFunc(a.Vars, func(local ast.Name) bool { return local.Text == v.Name }) {
+			fail(v.Loc, "In this scoped type, variable %s is reserved for the local type %s.", quote("'"+v.Name), quote(v.Name))
+		}
+	}
+}
+
 // definition checks the left side of a binding.
 func (b *binder) definition(binding *ast.Binding, rec bool) definition {
 	d := definition{Binding: binding, result: &typed.Binding{}}
@@ -212,6 +221,7 @@ func (b *binder) definition(binding *ast.Binding, rec bool) definition {
 		poly, isPoly := a.Type.(*ast.PolyType)
 		switch {
 		case len(a.Vars) > 0:
+			checkReserved(a)
 			b.w.Enter()
 			d.universal, t = b.withLocalTypes(a.Vars, func() *types.Type { return b.typ(a.Type) })
 			b.w.Leave()

@@ -72,7 +72,7 @@ func (c *checker) literal(e *ast.Literal, want *types.Type) typed.Expr {
 			if err != nil {
 				fail(e.Loc, "%v", err)
 			}
-			got := c.formatType(t.Sym, format.Args(directives), c.w.Vars(4))
+			got := c.formatType(t.Sym, format.Args(directives), c.w.Vars(4), map[*format.Arg]*types.Type{})
 			return &typed.Format{Node: c.has(e, got, want), Value: format.Value(e.Value.Text, directives)}
 		}
 	}
@@ -80,13 +80,25 @@ func (c *checker) literal(e *ast.Literal, want *types.Type) typed.Expr {
 	return &typed.Literal{Node: c.has(e, t, want), Value: value}
 }
 
-// formatType returns ('a, 'b, 'c, 'd, 'e, 'f) format6, given 'b, 'c, 'e and 'f.
-func (c *checker) formatType(format6 *types.Symbol, args []format.Arg, given []*types.Type) *types.Type {
+// formatType returns ('a, 'b, 'c, 'd, 'e, 'f) format6, given 'b, 'c, 'e and 'f. The format
+// in %(…%) is typed twice, and shared has what its arguments were the first time.
+func (c *checker) formatType(format6 *types.Symbol, args []format.Arg, given []*types.Type, shared map[*format.Arg]*types.Type) *types.Type {
 	w := c.w
 	channel, printed, d, a := given[0], given[1], given[2], given[3]
 	arrow := func(param, result *types.Type) *types.Type { return w.Arrow(ast.Label{}, param, result) }
 	for i := len(args) - 1; i >= 0; i-- {
-		switch arg, x := args[i], w.Var(); arg.Kind {
+		arg := &args[i]
+		x := shared[arg]
+		switch {
+		case x != nil:
+		case arg.Kind == format.SummaryArg, arg.Kind == format.SubstituteArg:
+			x = c.formatType(format6, arg.Inner, w.Vars(4), shared)
+			shared[arg] = x
+		case arg.Kind == format.PrinterArg, arg.Kind == format.ReaderArg, arg.Kind == format.SkippedReaderArg:
+			x = w.Var()
+			shared[arg] = x
+		}
+		switch arg.Kind {
 		case format.PrinterArg:
 			a = arrow(arrow(channel, arrow(x, printed)), arrow(x, a))
 		case format.ActionArg:
@@ -96,10 +108,10 @@ func (c *checker) formatType(format6 *types.Symbol, args []format.Arg, given []*
 		case format.SkippedReaderArg:
 			d = arrow(arrow(channel, x), d)
 		case format.SummaryArg:
-			a = arrow(c.formatType(format6, arg.Inner, w.Vars(4)), a)
+			a = arrow(x, a)
 		case format.SubstituteArg:
-			inner := c.formatType(format6, arg.Inner, []*types.Type{channel, printed, d, a})
-			a, d = arrow(inner, inner.Args[0]), inner.Args[3]
+			inner := c.formatType(format6, arg.Inner, []*types.Type{channel, printed, d, a}, shared)
+			a, d = arrow(x, inner.Args[0]), inner.Args[3]
 		default:
 			a = arrow(w.Named([...]*types.Symbol{w.Int, w.Int32, w.Nativeint, w.Int64, w.Float, w.String, w.Char, w.Bool}[arg.Kind]), a)
 		}

@@ -233,7 +233,7 @@ func rejectLacking(loc ast.Loc, module, name string) {
 func failWithHint(loc ast.Loc, message, name string, candidates []string) {
 	d := ast.Errorf(loc, "%s", message)
 	if hint := spell.Nearest(name, candidates); hint != "" {
-		d.Notef(ast.Loc{}, "Hint: Did you mean %s?", quote(hint))
+		d = d.Notef(ast.Loc{}, "Hint: Did you mean %s?", quote(hint))
 	}
 	panic(failure{d})
 }
@@ -242,10 +242,10 @@ func failWithHint(loc ast.Loc, message, name string, candidates []string) {
 func excluded(loc ast.Loc, title string, bad *types.Exclusion) {
 	d := ast.Errorf(loc, "%s\n%s", title, bad.Message)
 	if !bad.Expected.IsNone() {
-		d.Notef(bad.Expected, "Expected declaration")
+		d = d.Notef(bad.Expected, "Expected declaration")
 	}
 	if !bad.Actual.IsNone() {
-		d.Notef(bad.Actual, "Actual declaration")
+		d = d.Notef(bad.Actual, "Actual declaration")
 	}
 	panic(failure{d})
 }

@@ -28,9 +28,10 @@ func (c *checker) has(e ast.Expr, got, want *types.Type) typed.Node {
 			}
 		case *ast.Literal:
 			how.has = "This constant has type"
-			if e.Value.Kind == ast.IntConstant || e.Value.Kind == ast.FloatConstant {
+			switch e.Value.Kind {
+			case ast.IntConstant, ast.FloatConstant:
 				how.has = "The constant " + quote(e.Value.Text) + " has type"
-			} else if e.Value.Kind == ast.CharConstant {
+			case ast.CharConstant:
 				how.has = "The constant " + quote(strconv.QuoteRune(rune(e.Value.Text[0]))) + " has type"
 			}
 		}

@@ -101,6 +101,11 @@ func (c *checker) sigItem(item ast.SigItem, sig *items) {
 	case *ast.TypeSigItem:
 		sig.add(false, c.typeDecls(item.Decls, item.NonRec)...)
 	case *ast.TypeSubstSigItem:
+		for _, d := range item.Decls {
+			if d.Private || d.Kind != ast.AbstractKind {
+				fail(d.Loc, "Only type synonyms are allowed on the right of \":=\"")
+			}
+		}
 		transient(c.typeDecls(item.Decls, true)...)
 	case *ast.TypeExtensionSigItem:
 		sig.addExtensions(c.typeExtension(item.Decl, true)...)

@@ -41,10 +41,12 @@ func (c *checker) typeDecls(list []*ast.TypeDecl, nonRec bool) []*types.Symbol {
 	c.w.InferVariance(decls)
 	for i, d := range list {
 		c.checkTypeDecl(syms[i], d)
+	}
+	for _, s := range slices.Backward(syms) { // the first type has a name that several declare
 		if nonRec {
-			c.env.add(syms[i])
+			c.env.add(s)
 		} else {
-			c.env.addParts(syms[i])
+			c.env.addParts(s)
 		}
 	}
 	return syms

@@ -73,6 +73,9 @@ func (c *checker) constrainedType(old *types.Symbol, d *ast.TypeDecl) *types.Typ
 		m.Row.Private = old
 	}
 	c.w.InferVariance([]*types.TypeDecl{s.Type()})
+	if !c.outlining {
+		c.checkVariance(d, s.Type())
+	}
 	was := old.Type()
 	if was.Kind == ast.AbstractKind || len(was.Params) != len(decl.Params) {
 		s.Type().Follows = was.Follows

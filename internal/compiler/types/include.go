@@ -111,7 +111,7 @@ func (w *World) IncludeItem(have, want *Symbol) *Exclusion {
 		if a, b := have.Value(), want.Value(); !w.MoreGeneral(a.Type, b.Type) {
 			p := w.Printer(a.Type, b.Type)
 			why = fmt.Sprintf("The type %s is not compatible with the type %s", Quote(p.Scheme(a.Type)), Quote(p.Scheme(b.Type)))
-		} else if b.Primitive != "" && (a.Primitive != b.Primitive || a.Arity != b.Arity) {
+		} else if b.Primitive != "" && (a.Primitive != b.Primitive || a.Arity != b.Arity || a.Native != b.Native) {
 			why = "The implementation is not that primitive."
 		}
 	case TypeSymbol:
@@ -248,7 +248,7 @@ func (w *World) diffConstructors(a, b *Constructor) string {
 			return append(list, c.Args...)
 		}
 		for _, f := range c.Inline.Type().Fields {
-			list = append(list, f.Type)
+			list = append(list, w.fieldParts(f)...)
 		}
 		return list
 	}
@@ -256,6 +256,16 @@ func (w *World) diffConstructors(a, b *Constructor) string {
 		return fmt.Sprintf("The constructors %s have different types.", Quote(a.Name))
 	}
 	return ""
+}
+
+// fieldParts lists the type of f, and the variables that it is polymorphic in, in order.
+func (w *World) fieldParts(f *Field) []*Type {
+	if len(f.Vars) == 0 {
+		return []*Type{f.Type}
+	}
+	return append(slices.DeleteFunc(w.Variables(f.Type), func(v *Type) bool {
+		return !slices.ContainsFunc(f.Vars, func(bound *Type) bool { return bound.Repr() == v })
+	}), f.Type)
 }
 
 func (w *World) diffFields(a, b *TypeDecl) string {
@@ -269,7 +279,7 @@ func (w *World) diffFields(a, b *TypeDecl) string {
 			return fmt.Sprintf("Fields have different names, %s and %s.", Quote(g.Name), Quote(f.Name))
 		case g.Mutable != f.Mutable:
 			return fmt.Sprintf("The field %s is mutable in only one of them.", Quote(f.Name))
-		case a.InlineIn == nil && !w.Equal(append(slices.Clip(a.Params), g.Type), append(slices.Clip(b.Params), f.Type)):
+		case a.InlineIn == nil && !w.Equal(slices.Concat(a.Params, w.fieldParts(g)), slices.Concat(b.Params, w.fieldParts(f))):
 			return fmt.Sprintf("The fields %s have different types.", Quote(f.Name))
 		}
 	}

@@ -17,12 +17,14 @@ type Printer struct {
 	next    int
 	aliased map[*Type]bool // nodes that need "as 'a"
 	named   map[*Type]bool // those of them that have had it
-	weak    bool           // name the variables that are not generic '_weak1
+	// bound has the items of the signatures being printed that are in scope, innermost last.
+	bound map[Key][]*Symbol
+	weak  bool // name the variables that are not generic '_weak1
 }
 
 // Printer returns a printer that keeps the names which users gave variables in types.
 func (w *World) Printer(types ...*Type) *Printer {
-	p := &Printer{w: w}
+	p := &Printer{w: w, bound: map[Key][]*Symbol{}}
 	p.reset(types...)
 	return p
 }
@@ -60,6 +62,23 @@ func (p *Printer) Expanded(t *Type) string {
 	text := Quote(p.Type(t))
 	if e := p.w.Expand(t); e != t.Repr() {
 		text += " = " + Quote(p.Type(e))
+	}
+	return text
+}
+
+// path returns s's name, marked as OCaml does if its first part is shadowed here.
+func (p *Printer) path(s *Symbol) string {
+	first := s
+	for first.Parent != nil && first.Parent != p.w.Stdlib {
+		first = first.Parent
+	}
+	text, stack := s.String(), p.bound[first.Key()]
+	switch i := slices.Index(stack, first); {
+	case len(stack) == 0 || i == len(stack)-1:
+	case i < 0 && (first.Parent != nil || first.Kind == ModuleSymbol && p.w.Library(first.Name) == first):
+		return "Stdlib." + text
+	case i >= 0 || slices.Contains(p.w.Initial, first):
+		return first.Name + "/" + strconv.Itoa(len(stack)-i) + strings.TrimPrefix(text, first.Name)
 	}
 	return text
 }
@@ -206,11 +225,11 @@ func (p *Printer) node(t *Type) {
 		p.product(t.Names, t.Args)
 	case Named:
 		p.arguments(t.Args, func(i int, level int) { p.typ(t.Args[i], level) })
-		p.write(t.Sym.String())
+		p.write(p.path(t.Sym))
 	case Variant:
 		p.row(t)
 	case Package:
-		p.write("(module ", t.Sym.String())
+		p.write("(module ", p.path(t.Sym))
 		for i, name := range t.Names {
 			p.write(" ", []string{"with", "and"}[min(i, 1)], " type ", name, " = ")
 			p.typ(t.Args[i], aliasLevel)

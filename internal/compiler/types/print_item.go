@@ -30,13 +30,37 @@ func ConstructorName(name string) string {
 
 // Items returns the text of a signature's items, which are indented by depth.
 func (p *Printer) Items(items []*Symbol, depth int) (lines []string) {
-	for _, item := range items {
+	inScope := 0 // how many of the items are bound
+	bindUpTo := func(end int) {
+		for ; inScope < end; inScope++ {
+			if item := items[inScope]; item.Kind != ValueSymbol {
+				p.bound[item.Key()] = append(p.bound[item.Key()], item)
+			}
+		}
+	}
+	for i, item := range items {
+		end := i
+		if item.Recursion == 1 || item.Kind == TypeSymbol && !item.Type().NonRec && !item.Type().Follows {
+			for end++; end < len(items) && items[end].follows(); end++ {
+			}
+		}
+		if !item.follows() {
+			bindUpTo(end)
+		}
 		if !item.Hidden() {
 			lines = append(lines, p.Item(item, depth))
 		}
 	}
+	for _, item := range items[:inScope] {
+		if stack := p.bound[item.Key()]; item.Kind != ValueSymbol {
+			p.bound[item.Key()] = stack[:len(stack)-1]
+		}
+	}
 	return lines
 }
+
+// follows reports whether s is joined to the item before it by "and".
+func (s *Symbol) follows() bool { return s.Recursion == 2 || s.Kind == TypeSymbol && s.Type().Follows }
 
 // Item returns the declaration of s. Its later lines are indented by depth.
 func (p *Printer) Item(s *Symbol, depth int) string {
@@ -61,7 +85,7 @@ func (p *Printer) Item(s *Symbol, depth int) string {
 	}
 	if alias, ok := s.Decl().(*Alias); ok {
 		if !alias.Module.Unnamable() {
-			return "module " + s.Name + " = " + alias.Module.String()
+			return "module " + s.Name + " = " + p.path(alias.Module)
 		}
 		return joinIndented("module "+s.Name+" :", p.ModuleType(Scrape(alias), depth+1), depth)
 	}
@@ -99,7 +123,7 @@ func joinIndented(head, body string, depth int) string {
 func (p *Printer) ModuleType(mt ModuleType, depth int) string {
 	switch mt := mt.(type) {
 	case *NamedModuleType:
-		return mt.Sym.String()
+		return p.path(mt.Sym)
 	case *Alias:
 		return "(module " + mt.Module.String() + ")"
 	case *Functor:
@@ -250,7 +274,9 @@ func (p *Printer) fields(d *TypeDecl) (list []string) {
 func (p *Printer) constructor(c *Constructor) string {
 	if c.GADT {
 		all := append(slices.Clip(c.Args), c.Result)
+		bound := p.bound
 		p = p.w.Printer(all...)
+		p.bound = bound
 		p.findAliases(all...)
 	}
 	var args string

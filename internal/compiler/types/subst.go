@@ -25,8 +25,11 @@ func (s *Subst) Add(from, to *Symbol) *Subst {
 func (s *Subst) Symbol(sym *Symbol) *Symbol {
 	for scope := s; scope != nil; scope = scope.outer {
 		if to := scope.to[sym]; to != nil {
-			return to
+			return to.lasting()
 		}
+	}
+	if other := sym.lasting(); other != sym {
+		return s.Symbol(other)
 	}
 	if sym.Parent == nil {
 		return sym
@@ -42,6 +45,16 @@ func (s *Subst) Symbol(sym *Symbol) *Symbol {
 		}
 	}
 	return sym
+}
+
+// lasting returns the module that s stands for if it is a transient alias, or else s.
+func (s *Symbol) lasting() *Symbol {
+	if s.Transient && s.Kind == ModuleSymbol {
+		if alias, ok := s.Decl().(*Alias); ok {
+			return alias.Module
+		}
+	}
+	return s
 }
 
 // ModuleType returns the image of mt. The work on a signature's items is put off.
@@ -182,18 +195,18 @@ func (d *TypeDecl) substitute(s *substitution) Decl {
 	return &c
 }
 
-func (k *Constructor) substitute(s *substitution) Decl {
-	c := *k
-	if k.Inline != nil {
-		c.Inline = s.w.NewSymbol(TypeSymbol, k.Inline.Name, 0, nil)
+func (c *Constructor) substitute(s *substitution) Decl {
+	image := *c
+	if c.Inline != nil {
+		image.Inline = s.w.NewSymbol(TypeSymbol, c.Inline.Name, 0, nil)
 		outer := s.Subst
-		s.Subst = NewSubst(outer).Add(k.Inline, c.Inline)
+		s.Subst = NewSubst(outer).Add(c.Inline, image.Inline)
 		defer func() { s.Subst = outer }()
-		d := k.Inline.Type().substitute(s).(*TypeDecl)
-		c.Inline.decl, d.InlineIn = d, &c
+		d := c.Inline.Type().substitute(s).(*TypeDecl)
+		image.Inline.decl, d.InlineIn = d, &image
 	}
-	c.Args, c.Result = s.all(k.Args), s.typ(k.Result)
-	return &c
+	image.Args, image.Result = s.all(c.Args), s.typ(c.Result)
+	return &image
 }
 
 func (sig *Signature) substitute(s *substitution) Decl {

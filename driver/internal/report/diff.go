@@ -1,0 +1,74 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// contextLines is how many unchanged lines stand on each side of a change.
+const contextLines = 3
+
+// Diff returns the unified diff of two texts under these names, or "" if they are
+// equal. A plain one is fit for patch.
+func (s Style) Diff(oldName, newName, before, after string) string {
+	if before == after {
+		return ""
+	}
+	w := diffWriter{style: s, before: Lines(before), after: Lines(after)}
+	w.lines(bold, "--- ", oldName+"\n")
+	w.lines(bold, "+++ ", newName+"\n")
+	for changes := Changes(w.before, w.after); len(changes) > 0; {
+		n := 1
+		for n < len(changes) && changes[n].Start-changes[n-1].End <= 2*contextLines {
+			n++
+		}
+		w.hunk(changes[:n])
+		changes = changes[n:]
+	}
+	return w.String()
+}
+
+type diffWriter struct {
+	strings.Builder
+	style         Style
+	before, after []string
+}
+
+func (w *diffWriter) hunk(changes []Change) {
+	first, last := changes[0], changes[len(changes)-1]
+	lead, trail := min(contextLines, first.Start), min(contextLines, len(w.before)-last.End)
+	w.lines(cyan, "@@ ", fmt.Sprintf("-%s +%s @@\n", lineRange(first.Start-lead, last.End+trail), lineRange(first.ReplStart-lead, last.ReplEnd+trail)))
+	at := first.Start - lead
+	for _, c := range changes {
+		w.lines("", " ", w.before[at:c.Start]...)
+		w.lines(red, "-", w.before[c.Start:c.End]...)
+		w.lines(green, "+", w.after[c.ReplStart:c.ReplEnd]...)
+		at = c.End
+	}
+	w.lines("", " ", w.before[at:at+trail]...)
+}
+
+// lineRange spells a range as a hunk's heading does.
+func lineRange(start, end int) string {
+	switch end - start {
+	case 0:
+		return strconv.Itoa(start) + ",0"
+	case 1:
+		return strconv.Itoa(end)
+	}
+	return fmt.Sprintf("%d,%d", start+1, end-start)
+}
+
+func (w *diffWriter) lines(c colour, mark string, lines ...string) {
+	for _, line := range lines {
+		line, ended := strings.CutSuffix(line, "\n")
+		if w.style == Coloured {
+			line = printable([]byte(strings.TrimSuffix(line, "\r")))
+		}
+		w.WriteString(w.style.paint(c, mark+line))
+		if w.WriteByte('\n'); !ended {
+			w.WriteString("\\ No newline at end of file\n")
+		}
+	}
+}

@@ -1,0 +1,170 @@
+package compiler_test
+
+import (
+	"bytes"
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/compiler"
+	"github.com/graft/graft/internal/machine"
+	"github.com/graft/graft/internal/machine/heap"
+	"github.com/graft/graft/internal/machine/native"
+	"github.com/graft/graft/internal/machine/prim"
+	"github.com/graft/graft/internal/machine/program"
+	"github.com/graft/graft/internal/oracle"
+	"github.com/graft/graft/parse"
+)
+
+// Each program runs in a copy of the test binary, so that wrong code which crashes
+// or hangs fails one test. heapVariable gives that copy its heap's options.
+const (
+	heapVariable = "GRAFT_TEST_HEAP"
+	programFile  = "program.bin"
+)
+
+var patience = flag.Duration("patience", 3*time.Minute, "how long a program may run before it counts as hung")
+
+func TestMain(m *testing.M) {
+	setting, isCopy := os.LookupEnv(heapVariable)
+	if !isCopy {
+		debug.SetGCPercent(400)
+		os.Exit(m.Run())
+	}
+	options := program.Options{System: prim.System{Args: []string{"test"}, Executable: "test", Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}}
+	must(fmt.Sscan(setting, &options.Heap.Stress, &options.Heap.Limit))
+	os.Exit(machine.Run(must(program.Decode(must(os.ReadFile(programFile)))), options, nil))
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// A mode is a back end, with or without the optimizer.
+type mode struct {
+	name    string
+	options compiler.Options
+}
+
+// modes returns those that this system can run.
+func modes() []mode {
+	all := []mode{{"bytecode", compiler.Options{}}, {"bytecode-O0", compiler.Options{NoOptimize: true}}}
+	if native.Supported {
+		all = append(all, mode{"native", compiler.Options{Native: true}}, mode{"native-O0", compiler.Options{Native: true, NoOptimize: true}})
+	}
+	return all
+}
+
+// eachMode runs a subtest for each mode.
+func eachMode(t *testing.T, test func(t *testing.T, m mode)) {
+	for _, m := range modes() {
+		t.Run(m.name, func(t *testing.T) { test(t, m) })
+	}
+}
+
+// A source is a program of one file.
+type source struct{ name, text string }
+
+func readSource(path string) source {
+	return source{filepath.Base(path), string(must(os.ReadFile(path)))}
+}
+
+func (m mode) compile(s source) (p *program.Program, err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("the compiler panics: %v\n%s", r, debug.Stack())
+		}
+	}()
+	file, err := parse.Implementation(s.name, []byte(s.text), parse.Options{})
+	if err != nil {
+		return nil, err
+	}
+	name := strings.ToUpper(s.name[:1]) + strings.TrimSuffix(s.name[1:], ".ml")
+	return compiler.Compile([]compiler.Unit{{Name: name, Impl: file}}, m.options)
+}
+
+func (m mode) mustCompile(t *testing.T, s source) *program.Program {
+	t.Helper()
+	p, err := m.compile(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+// An outcome is what can be seen of a run.
+type outcome struct {
+	Stdout, Stderr string
+	Status         int
+}
+
+func observe(t *testing.T, cmd *exec.Cmd) outcome {
+	t.Helper()
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		t.Fatal(err)
+	}
+	return outcome{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+}
+
+func writeFile(t *testing.T, path string, data []byte) {
+	t.Helper()
+	if err := os.WriteFile(path, data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// run runs p in an empty folder.
+func run(t *testing.T, p *program.Program, options heap.Options) outcome {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), *patience)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, must(os.Executable()))
+	cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), fmt.Sprintf("%s=%t %d", heapVariable, options.Stress, options.Limit))
+	writeFile(t, filepath.Join(cmd.Dir, programFile), p.Encode())
+	return observe(t, cmd)
+}
+
+// runOCaml compiles s with ocamlc, and runs it.
+func runOCaml(t *testing.T, s source) outcome {
+	t.Helper()
+	ocaml, dir := oracle.Need(t, ast.OCaml503), t.TempDir()
+	writeFile(t, filepath.Join(dir, s.name), []byte(s.text))
+	build, start := ocaml.Command("ocamlc", "-w", "-a", s.name, "-o", "program.byte"), ocaml.Command("ocamlrun", "program.byte")
+	build.Dir, start.Dir = dir, dir
+	if o := observe(t, build); o.Status != 0 {
+		t.Fatal(o.Stderr)
+	}
+	return observe(t, start)
+}
+
+func expect(t *testing.T, what string, want, got outcome) {
+	t.Helper()
+	if want != got {
+		t.Errorf("%s (-want +got):\n%.3000s", what, cmp.Diff(want, got))
+	}
+}
+
+// check runs s in each mode, and if stress is set, also with a collection at each allocation.
+func check(t *testing.T, s source, want outcome, stress bool) {
+	eachMode(t, func(t *testing.T, m mode) {
+		p := m.mustCompile(t, s)
+		if expect(t, "a plain run", want, run(t, p, heap.Options{})); stress && !t.Failed() {
+			expect(t, "collecting at each allocation", want, run(t, p, heap.Options{Stress: true}))
+		}
+	})
+}

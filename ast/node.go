@@ -118,6 +118,22 @@ type Attribute struct {
 	Payload Payload
 }
 
+// Floating returns the attribute that n is if it stands alone, as an item or a field
+// of a class, and else nil.
+func Floating(n Node) *Attribute {
+	switch n := n.(type) {
+	case *AttributeItem:
+		return n.Attr
+	case *AttributeSigItem:
+		return n.Attr
+	case *AttributeField:
+		return n.Attr
+	case *AttributeTypeField:
+		return n.Attr
+	}
+	return nil
+}
+
 // An Extension is a request to a pass (extension):
 //
 //	[%Name Payload]   [%%Name Payload]

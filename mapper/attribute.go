@@ -141,17 +141,6 @@ func bearers(n ast.Node) (nodes []ast.Node) {
 	return nodes
 }
 
-// floating returns the attribute that n is, if it is a floating one.
-func floating(n ast.Node) *ast.Attribute {
-	switch n := n.(type) {
-	case *ast.AttributeItem:
-		return n.Attr
-	case *ast.AttributeSigItem:
-		return n.Attr
-	}
-	return nil
-}
-
 // withAttrs returns n with other attributes on bearer, one of its bearers.
 func withAttrs[N ast.Node](n N, bearer ast.Node, attrs []*ast.Attribute) N {
 	changed := ast.WithAttrs(bearer, attrs)

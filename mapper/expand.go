@@ -263,7 +263,7 @@ func (p *place[N]) expandAttribute(x *expander, n N) ([]N, bool) {
 		return out, true
 	}
 	var attrs []*ast.Attribute
-	if attr := floating(n); attr != nil {
+	if attr := ast.Floating(n); attr != nil {
 		attrs = append(attrs, attr)
 		for _, r := range p.attributes {
 			if x.c.findAttribute(r.name, attrs) != nil {

@@ -218,15 +218,11 @@ func field(name string, value ast.Expr) *ast.FieldValue {
 
 // firstAttribute returns the first item of f if that is a floating attribute.
 func firstAttribute(f *ast.File) *ast.Attribute {
-	if len(f.Items) > 0 {
-		if item, ok := f.Items[0].(*ast.AttributeItem); ok {
-			return item.Attr
-		}
-	}
-	if len(f.SigItems) > 0 {
-		if item, ok := f.SigItems[0].(*ast.AttributeSigItem); ok {
-			return item.Attr
-		}
+	switch {
+	case len(f.Items) > 0:
+		return ast.Floating(f.Items[0])
+	case len(f.SigItems) > 0:
+		return ast.Floating(f.SigItems[0])
 	}
 	return nil
 }

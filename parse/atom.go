@@ -67,7 +67,7 @@ func (p *parser) selector(start ast.Pos, e ast.Expr, assignable bool) (_ ast.Exp
 	if value := p.assignment(assignable); value != nil {
 		return &ast.SetField{Meta: p.meta(start), Record: e, Path: path, Value: value}, true
 	}
-	return p.fields.put(ast.Field{Meta: p.meta(start), Record: e, Path: path}), false
+	return p.fields.Put(ast.Field{Meta: p.meta(start), Record: e, Path: path}), false
 }
 
 // builtinIndex turns an index into a call to Array, String or Bigarray.
@@ -94,7 +94,7 @@ func (p *parser) builtinIndex(start ast.Pos, e ast.Expr, assignable bool) (_ ast
 		}
 		module = ast.Path{Prefix: &ast.Path{Name: "Bigarray"}, Name: [...]string{"Array1", "Array2", "Array3", "Genarray"}[min(len(args)-2, 3)]}
 		if len(args) > 4 {
-			args = append(args[:1], &ast.Array{Meta: p.ghost(start), Elems: p.exprLists.list(args[1:]...)})
+			args = append(args[:1], &ast.Array{Meta: p.ghost(start), Elems: p.exprLists.List(args[1:]...)})
 		}
 	}
 	fn := ast.Path{Prefix: p.part(module), Name: "get"}
@@ -130,26 +130,26 @@ func (p *parser) indexCall(start ast.Pos, fn ast.Path, args []ast.Expr, value as
 //
 //	exprs = expr { ; expr } [ ; ]
 func (p *parser) exprs(bracket opener, closer kind) []ast.Expr {
-	mark := p.exprLists.mark()
+	mark := p.exprLists.Mark()
 	for more := true; more; more = p.moreBefore(closer) {
-		p.exprLists.push(p.expr())
+		p.exprLists.Push(p.expr())
 	}
 	p.close(bracket, closer)
-	return p.exprLists.take(mark)
+	return p.exprLists.Take(mark)
 }
 
 func (p *parser) ident(name ast.Name) *ast.Ident {
-	e := &p.idents.reserve(1)[0] // filled in place: this is the commonest node
+	e := p.idents.New() // filled in place: this is the commonest node
 	e.Loc, e.Path.Loc, e.Path.Name = name.Loc, name.Loc, name.Text
 	return e
 }
 
 func (p *parser) identAt(path ast.Path) *ast.Ident {
-	return p.idents.put(ast.Ident{Meta: ast.Meta{Loc: path.Loc}, Path: path})
+	return p.idents.Put(ast.Ident{Meta: ast.Meta{Loc: path.Loc}, Path: path})
 }
 
 func (p *parser) construct(path ast.Path) *ast.Construct {
-	return p.constructs.put(ast.Construct{Meta: ast.Meta{Loc: path.Loc}, Path: path})
+	return p.constructs.Put(ast.Construct{Meta: ast.Meta{Loc: path.Loc}, Path: path})
 }
 
 // atom = LOWER | qualified | constant | true | false | tag | ( PREFIX-OP | ! ) atom
@@ -209,7 +209,7 @@ func (p *parser) rareAtom() ast.Expr {
 
 func (p *parser) literal() ast.Expr {
 	value := p.constant()
-	return p.literals.put(ast.Literal{Meta: ast.Meta{Loc: value.Loc}, Value: value})
+	return p.literals.Put(ast.Literal{Meta: ast.Meta{Loc: value.Loc}, Value: value})
 }
 
 // constant = INT | FLOAT | CHAR | STRING
@@ -337,15 +337,15 @@ func (p *parser) list() ast.Expr {
 	if p.got(kRBracket) {
 		return p.construct(ast.Path{Loc: p.span(bracket.start()), Name: "[]"})
 	}
-	mark := p.exprLists.mark()
+	mark := p.exprLists.Mark()
 	for more := true; more; more = p.moreBefore(kRBracket) {
-		p.limitChain(2 * (p.exprLists.mark() - mark))
-		p.exprLists.push(p.expr())
+		p.limitChain(2 * (p.exprLists.Mark() - mark))
+		p.exprLists.Push(p.expr())
 	}
 	list := p.construct(ast.Path{Loc: p.tok.loc.Ghost(), Name: "[]"})
 	p.close(bracket, kRBracket)
-	for p.exprLists.mark() > mark {
-		e := p.exprLists.pop()
+	for p.exprLists.Mark() > mark {
+		e := p.exprLists.Pop()
 		loc := p.span(e.Location().Start()).Ghost()
 		cons, tail := p.cons(loc, loc, e)
 		*tail, list = list, cons

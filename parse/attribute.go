@@ -60,11 +60,11 @@ func (p *parser) attributes(k kind) []*ast.Attribute {
 }
 
 func (p *parser) attributeList(k kind) []*ast.Attribute {
-	mark := p.attrLists.mark()
+	mark := p.attrLists.Mark()
 	for p.at(k) {
-		p.attrLists.push(p.attribute())
+		p.attrLists.Push(p.attribute())
 	}
-	return p.attrLists.take(mark)
+	return p.attrLists.Take(mark)
 }
 
 // annotate adds to n the attributes that follow it.

@@ -34,7 +34,7 @@ type letGroup struct {
 }
 
 func (p *parser) openLet(g letGroup) openExpr {
-	e := p.lets.put(ast.Let{Rec: g.rec, Bindings: g.bindings})
+	e := p.lets.Put(ast.Let{Rec: g.rec, Bindings: g.bindings})
 	return openExpr{g.head, e, &e.Body}
 }
 
@@ -44,17 +44,17 @@ func (p *parser) openLet(g letGroup) openExpr {
 //	bindings = let sugar [ rec ] binding { and { attribute } binding }
 func (p *parser) letBindings(h head, keepGaps bool) letGroup {
 	g := letGroup{head: head{start: h.start, ext: h.ext}, rec: p.got(kRec)}
-	mark := p.bindingLists.mark()
+	mark := p.bindingLists.Mark()
 	for {
 		b := p.binding(g.head.ext != nil)
 		b.Attrs = join(h.attrs, p.attributes(kItemAttribute))
 		b.Loc = p.span(h.start)
-		p.bindingLists.push(b)
+		p.bindingLists.Push(b)
 		if keepGaps {
-			p.letGaps.push(p.tok.docs)
+			p.letGaps.Push(p.tok.docs)
 		}
 		if !p.at(kAnd) {
-			g.bindings = p.bindingLists.take(mark)
+			g.bindings = p.bindingLists.Take(mark)
 			return g
 		}
 		h = p.plainHead()
@@ -66,7 +66,7 @@ func (p *parser) letBindings(h head, keepGaps bool) letGroup {
 //	| pattern definition | simple-pattern : type definition
 //	| value-name    (a pun, only after let%name)
 func (p *parser) binding(mayPun bool) *ast.Binding {
-	b := &p.bindings.reserve(1)[0]
+	b := p.bindings.New()
 	mayPun = mayPun || p.atHole()
 	var form bindingForm
 	switch b.Pattern, form = p.boundPattern(); {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/slab"
 )
 
 // class-name = [ virtual ] [ "[" type-param { , type-param } "]" ] LOWER
@@ -147,12 +148,12 @@ func (p *parser) classBody(keyword opener) *ast.ClassBody {
 
 // objectFields parses the fields of an object or of its type, and "end".
 func objectFields[T any](p *parser, keyword opener, float func(*ast.Attribute) T, field func() T) []T {
-	var s stack[T]
+	var s slab.Stack[T]
 	fields := documented(p, &s, float, func() bool { return p.starts(startsClassField) }, func() {
 		if p.at(kFloatingAttribute) {
-			s.push(float(p.attribute()))
+			s.Push(float(p.attribute()))
 		} else {
-			s.push(field())
+			s.Push(field())
 		}
 	})
 	p.close(keyword, kEnd)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/slab"
 )
 
 // A docComment is a comment of the form (** text *).
@@ -168,23 +169,23 @@ func withDocs(attrs []*ast.Attribute, before, after *docGap, continues bool) []*
 // documented parses the elements of a structure, a signature or an object for as
 // long as more holds, with the doc comments that belong to none as floating
 // attributes. The function element pushes what it parses on s.
-func documented[T any](p *parser, s *stack[T], float func(*ast.Attribute) T, more func() bool, element func()) []T {
+func documented[T any](p *parser, s *slab.Stack[T], float func(*ast.Attribute) T, more func() bool, element func()) []T {
 	push := func(comments []docComment) {
 		for _, attr := range texts(comments) {
-			s.push(float(attr))
+			s.Push(float(attr))
 		}
 	}
-	mark := s.mark()
+	mark := s.Mark()
 	push(p.tok.docs.onlyTrailing())
-	first := s.mark()
+	first := s.Mark()
 	for more() {
 		push(p.tok.docs.floating())
 		element()
 	}
-	if s.mark() == first {
-		s.drop(mark)
+	if s.Mark() == first {
+		s.Drop(mark)
 		push(p.tok.docs.trailing())
 	}
 	push(p.tok.docs.notTrailing())
-	return s.take(mark)
+	return s.Take(mark)
 }

@@ -31,12 +31,12 @@ func (p *parser) complete(o openExpr, last ast.Expr) ast.Expr {
 }
 
 func (p *parser) postpone(o openExpr) {
-	p.spine.push(o)
-	p.limitChain(p.spine.mark())
+	p.spine.Push(o)
+	p.limitChain(p.spine.Mark())
 }
 
 // seq-expr = function | expr [ ; ] | expr ; [ % attribute-name ] seq-expr
-func (p *parser) seqExpr() ast.Expr { return p.seqExprFrom(p.spine.mark()) }
+func (p *parser) seqExpr() ast.Expr { return p.seqExprFrom(p.spine.Mark()) }
 
 // seqExprFrom parses a seq-expr, and completes with it the spine above base.
 func (p *parser) seqExprFrom(base int) ast.Expr {
@@ -47,10 +47,10 @@ func (p *parser) seqExprFrom(base int) ast.Expr {
 		start, first := p.start(), p.tok.kind
 		e := p.expr()
 		for open := !isBareFunction(first, e); !open || !p.semicolon(start, e); {
-			if p.spine.mark() == base {
+			if p.spine.Mark() == base {
 				return e
 			}
-			o := p.spine.pop()
+			o := p.spine.Pop()
 			start, e = o.head.start, p.complete(o, e)
 			// A let is an operand: once its body has ended in a semicolon, more may follow.
 			_, isSequence := o.node.(*ast.Sequence)
@@ -73,7 +73,7 @@ func (p *parser) semicolon(start ast.Pos, e ast.Expr) bool {
 	} else if !p.starts(startsExpr) {
 		return false
 	}
-	seq := p.sequences.put(ast.Sequence{First: e})
+	seq := p.sequences.Put(ast.Sequence{First: e})
 	p.postpone(openExpr{h, seq, &seq.Rest})
 	return true
 }
@@ -137,7 +137,7 @@ func (p *parser) infix(start ast.Pos, e ast.Expr, least token.Precedence) ast.Ex
 
 // rightChain parses the operators of one precedence that follow e, and group to the right.
 func (p *parser) rightChain(start ast.Pos, e ast.Expr, prec token.Precedence) ast.Expr {
-	base := p.spine.mark()
+	base := p.spine.Mark()
 	for more := true; more; {
 		o, op := openExpr{head: head{start: start}}, p.name()
 		if prec == token.Cons {
@@ -151,27 +151,27 @@ func (p *parser) rightChain(start ast.Pos, e ast.Expr, prec token.Precedence) as
 		start, e = p.start(), p.binary(prec+1)
 		more = p.precedence() == prec && !isBareFunction(first, e)
 	}
-	for p.spine.mark() > base {
-		e = p.complete(p.spine.pop(), e)
+	for p.spine.Mark() > base {
+		e = p.complete(p.spine.Pop(), e)
 	}
 	return e
 }
 
 // cons returns first :: … at loc, and the place for its tail.
 func (p *parser) cons(opLoc, loc ast.Loc, first ast.Expr) (*ast.Construct, *ast.Expr) {
-	tail := p.parts.put(ast.Part{})
-	pair := p.tuples.put(ast.Tuple{Meta: ast.Meta{Loc: loc}, Parts: p.partLists.list(p.parts.put(ast.Part{Value: first}), tail)})
-	return p.constructs.put(ast.Construct{Meta: pair.Meta, Path: ast.Path{Loc: opLoc, Name: "::"}, Arg: pair}), &tail.Value
+	tail := p.parts.Put(ast.Part{})
+	pair := p.tuples.Put(ast.Tuple{Meta: ast.Meta{Loc: loc}, Parts: p.partLists.List(p.parts.Put(ast.Part{Value: first}), tail)})
+	return p.constructs.Put(ast.Construct{Meta: pair.Meta, Path: ast.Path{Loc: opLoc, Name: "::"}, Arg: pair}), &tail.Value
 }
 
 // call returns fn applied to unlabelled arguments.
 func (p *parser) call(start ast.Pos, fn ast.Expr, values ...ast.Expr) *ast.Apply {
-	args, list := p.args.reserve(len(values)), p.argLists.lists.reserve(len(values))
+	args, list := p.args.Reserve(len(values)), p.argLists.Reserve(len(values))
 	for i, value := range values {
 		args[i].Value = value
 		list[i] = &args[i]
 	}
-	return p.applies.put(ast.Apply{Meta: p.meta(start), Fn: fn, Args: list})
+	return p.applies.Put(ast.Apply{Meta: p.meta(start), Fn: fn, Args: list})
 }
 
 // tuple parses what follows the first part.
@@ -179,16 +179,16 @@ func (p *parser) call(start ast.Pos, fn ast.Expr, values ...ast.Expr) *ast.Apply
 //	tuple = part , part { , part }
 //	part  = expr | LABEL simple-expr | ~ LOWER | ~ ( LOWER annotation )
 func (p *parser) tuple(start ast.Pos, first ast.Part) ast.Expr {
-	mark := p.partLists.mark()
-	p.partLists.push(p.parts.put(first))
+	mark := p.partLists.Mark()
+	p.partLists.Push(p.parts.Put(first))
 	for p.got(kComma) {
 		if p.atPartLabel() {
-			p.partLists.push(p.parts.put(p.labelledPart()))
+			p.partLists.Push(p.parts.Put(p.labelledPart()))
 		} else {
-			p.partLists.push(p.parts.put(ast.Part{Value: p.binary(token.Comma + 1)}))
+			p.partLists.Push(p.parts.Put(ast.Part{Value: p.binary(token.Comma + 1)}))
 		}
 	}
-	return p.tuples.put(ast.Tuple{Meta: p.meta(start), Parts: p.partLists.take(mark)})
+	return p.tuples.Put(ast.Tuple{Meta: p.meta(start), Parts: p.partLists.Take(mark)})
 }
 
 const labelledTuple = "A labelled tuple"
@@ -282,7 +282,7 @@ func (p *parser) application() ast.Expr {
 	if assigned || !p.continues(startsArg) {
 		return e
 	}
-	return p.applies.put(ast.Apply{Fn: e, Args: p.arguments(), Meta: p.meta(start)})
+	return p.applies.Put(ast.Apply{Fn: e, Args: p.arguments(), Meta: p.meta(start)})
 }
 
 // constructorArg returns the place for an argument, if e is a constructor or a tag
@@ -302,11 +302,11 @@ func constructorArg(e ast.Expr) *ast.Expr {
 }
 
 func (p *parser) arguments() []*ast.Arg {
-	mark := p.argLists.mark()
+	mark := p.argLists.Mark()
 	for p.continues(startsArg) {
-		p.argLists.push(p.args.put(p.arg()))
+		p.argLists.Push(p.args.Put(p.arg()))
 	}
-	return p.argLists.take(mark)
+	return p.argLists.Take(mark)
 }
 
 // arg = [ LABEL | OPT-LABEL ] simple-expr | ( ~ | ? ) LOWER | ~ ( LOWER annotation )
@@ -377,12 +377,12 @@ func (p *parser) match() ast.Expr {
 
 // cases = [ "|" ] case { "|" case }
 func (p *parser) matchCases() []*ast.Case {
-	mark := p.caseLists.mark()
+	mark := p.caseLists.Mark()
 	p.got(kBar)
 	for more := true; more; more = p.got(kBar) {
-		p.caseLists.push(p.matchCase())
+		p.caseLists.Push(p.matchCase())
 	}
-	return p.caseLists.take(mark)
+	return p.caseLists.Take(mark)
 }
 
 // case = pattern [ when seq-expr ] -> seq-expr | pattern -> .
@@ -390,7 +390,7 @@ func (p *parser) matchCase() *ast.Case {
 	if p.atHoleCase() {
 		return p.holeCase()
 	}
-	c := p.cases.put(ast.Case{Pattern: p.pattern(), Guard: p.exprAfter(kWhen)})
+	c := p.cases.Put(ast.Case{Pattern: p.pattern(), Guard: p.exprAfter(kWhen)})
 	p.want(kArrow)
 	if c.Guard == nil && p.at(kDot) {
 		c.Body = &ast.Unreachable{Meta: ast.Meta{Loc: p.name().Loc}}
@@ -402,7 +402,7 @@ func (p *parser) matchCase() *ast.Case {
 
 // if = if sugar seq-expr then expr [ else expr ]
 func (p *parser) conditional() ast.Expr {
-	base := p.spine.mark()
+	base := p.spine.Mark()
 	var e ast.Expr
 	for e == nil {
 		keyword := opener{kIf, p.tok.loc}
@@ -419,9 +419,9 @@ func (p *parser) conditional() ast.Expr {
 		}
 		e = p.finishExpr(h, node)
 	}
-	for p.spine.mark() > base {
+	for p.spine.Mark() > base {
 		e = p.infix(e.Location().Start(), e, token.Assign)
-		e = p.complete(p.spine.pop(), e)
+		e = p.complete(p.spine.Pop(), e)
 	}
 	return e
 }

@@ -10,7 +10,7 @@ import (
 func (p *parser) function() ast.Expr {
 	h := p.head()
 	cases := &ast.FunctionCases{Cases: p.matchCases(), Meta: p.meta(h.start)}
-	return p.finishExpr(h, p.functions.put(ast.Function{Cases: cases}))
+	return p.finishExpr(h, p.functions.Put(ast.Function{Cases: cases}))
 }
 
 // fun = fun sugar params [ : atomic-type ] -> seq-expr
@@ -45,7 +45,7 @@ func (p *parser) functionBody(params []*ast.Param, result *ast.Annotation) ast.E
 		return f
 	}
 	if slices.ContainsFunc(params, func(param *ast.Param) bool { return param.TypeName == nil }) {
-		return p.functions.put(ast.Function{Params: params, Result: result, Body: body})
+		return p.functions.Put(ast.Function{Params: params, Result: result, Body: body})
 	}
 	// Types alone make no function.
 	loc := body.Location()
@@ -58,10 +58,10 @@ func (p *parser) functionBody(params []*ast.Param, result *ast.Annotation) ast.E
 
 // params = ( param | ( type lower-names ) ) [ params ]
 func (p *parser) functionParams() []*ast.Param {
-	mark := p.paramLists.mark()
+	mark := p.paramLists.Mark()
 	for more := true; more; more = p.starts(startsParam) {
 		if !p.atLocalTypes() {
-			p.paramLists.push(p.param())
+			p.paramLists.Push(p.param())
 			continue
 		}
 		start, names := p.start(), p.localTypes()
@@ -70,10 +70,10 @@ func (p *parser) functionParams() []*ast.Param {
 			loc = loc.Ghost()
 		}
 		for i := range names {
-			p.paramLists.push(&ast.Param{Loc: loc, TypeName: &names[i]})
+			p.paramLists.Push(&ast.Param{Loc: loc, TypeName: &names[i]})
 		}
 	}
-	return p.paramLists.take(mark)
+	return p.paramLists.Take(mark)
 }
 
 func (p *parser) atLocalTypes() bool { return p.at(kLParen) && p.peek(1) == kType }
@@ -92,7 +92,7 @@ func (p *parser) localTypes() []ast.Name {
 //	| ~ ( LOWER [ : param-type ] ) | ? ( LOWER [ : param-type ] [ = seq-expr ] )
 //	| OPT-LABEL ( pattern [ : param-type ] [ = seq-expr ] )
 func (p *parser) param() *ast.Param {
-	start, param := p.start(), &p.params.reserve(1)[0]
+	start, param := p.start(), p.params.New()
 	switch k := p.tok.kind; k {
 	case kLabel:
 		param.Label, param.Pattern = labelOf(k, p.name().Text), p.paramPattern()

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/slab"
 )
 
 // A lexeme is one terminal as it stands in the source.
@@ -29,7 +30,7 @@ type lexer struct {
 
 	current ast.Line  // the line that offset is on
 	line    *ast.Line // the shared copy of current, made when first needed
-	lines   slab[ast.Line]
+	lines   slab.Slab[ast.Line]
 
 	onComment func(loc ast.Loc, doc bool) // optional
 }
@@ -74,7 +75,7 @@ func (l *lexer) pos(i int) ast.Pos {
 	return l.line.At(l.base + i)
 }
 
-func (l *lexer) shareLine() { l.line = l.lines.put(l.current) }
+func (l *lexer) shareLine() { l.line = l.lines.Put(l.current) }
 
 // loc returns the location from offset i to offset j of the current line.
 func (l *lexer) loc(i, j int) ast.Loc { return ast.Span(l.pos(i), l.pos(j)) }

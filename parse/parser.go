@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/slab"
 )
 
 // A parser descends OCaml's grammar, and never goes back. Above each method is
@@ -26,9 +27,9 @@ type parser struct {
 
 	paramStart ast.Pos // of the last pattern that is a whole parameter
 
-	spine   stack[openExpr]
-	conses  stack[openCons]
-	letGaps stack[*docGap]
+	spine   slab.Stack[openExpr]
+	conses  slab.Stack[openCons]
+	letGaps slab.Stack[*docGap]
 }
 
 // A failure is the panic that carries an error out of the lexer or the parser.
@@ -178,7 +179,7 @@ func (p *parser) ghost(start ast.Pos) ast.Meta { return ast.Meta{Loc: p.span(sta
 // widen makes a node take in the parentheses that began at start.
 func (p *parser) widen(m *ast.Meta, start ast.Pos) {
 	if !m.Loc.IsGhost() {
-		m.Stack = p.locStacks.put(ast.LocStack{Loc: m.Loc, Next: m.Stack})
+		m.Stack = p.locStacks.Put(ast.LocStack{Loc: m.Loc, Next: m.Stack})
 	}
 	m.Loc = p.span(start)
 }

@@ -148,14 +148,14 @@ func (p *parser) part(path ast.Path) *ast.Path {
 	if p.version < ast.OCaml504 {
 		path.Loc = ast.Loc{}
 	}
-	return p.paths.put(path)
+	return p.paths.Put(path)
 }
 
 // dotted returns prefix.name, where name is the last thing parsed.
 func (p *parser) dotted(prefix ast.Path, name ast.Name) ast.Path {
 	path := ast.Path{Loc: p.span(prefix.Loc.Start()), Prefix: p.part(prefix), Name: name.Text}
 	if p.version >= ast.OCaml504 {
-		path.NameLoc = p.locs.put(name.Loc)
+		path.NameLoc = p.locs.Put(name.Loc)
 	}
 	return path
 }

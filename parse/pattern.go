@@ -86,26 +86,26 @@ func (p *parser) patternInfix(start ast.Pos, pat ast.Pattern, least patternLevel
 }
 
 func (p *parser) patternPart(pat ast.Pattern) *ast.PatternPart {
-	return p.patternParts.put(ast.PatternPart{Pattern: pat})
+	return p.patternParts.Put(ast.PatternPart{Pattern: pat})
 }
 
 // tuplePattern parses what follows the first part.
 //
 //	tuple-pattern = pattern-part { , pattern-part } , ( pattern-part | .. )
 func (p *parser) tuplePattern(start ast.Pos, first *ast.PatternPart) ast.Pattern {
-	mark, open := p.patternPartLists.mark(), false
-	p.patternPartLists.push(first)
+	mark, open := p.patternPartLists.Mark(), false
+	p.patternPartLists.Push(first)
 	for !open && p.got(kComma) {
 		switch open = p.at(kDotDot); {
 		case open:
 			p.need(ast.OCaml504, p.name().Loc, `A tuple pattern that ends in ".."`)
 		case p.atPartLabel():
-			p.patternPartLists.push(p.labelledPatternPart())
+			p.patternPartLists.Push(p.labelledPatternPart())
 		default:
-			p.patternPartLists.push(p.patternPart(p.patternAt(commaLevel + 1)))
+			p.patternPartLists.Push(p.patternPart(p.patternAt(commaLevel + 1)))
 		}
 	}
-	return p.tuplePatterns.put(ast.TuplePattern{Meta: p.meta(start), Parts: p.patternPartLists.take(mark), Open: open})
+	return p.tuplePatterns.Put(ast.TuplePattern{Meta: p.meta(start), Parts: p.patternPartLists.Take(mark), Open: open})
 }
 
 // pattern-part = pattern | LABEL simple-pattern | ~ LOWER | ~ ( LOWER : type )
@@ -136,23 +136,23 @@ type openCons struct {
 
 // consChain parses { :: pattern } after pat.
 func (p *parser) consChain(start ast.Pos, pat ast.Pattern) ast.Pattern {
-	base := p.conses.mark()
+	base := p.conses.Mark()
 	for p.at(kColonColon) {
-		p.limitChain(2 * (p.conses.mark() - base))
-		p.conses.push(openCons{start, pat, p.name().Loc})
+		p.limitChain(2 * (p.conses.Mark() - base))
+		p.conses.Push(openCons{start, pat, p.name().Loc})
 		start, pat = p.start(), p.patternAt(operandLevel)
 	}
-	for p.conses.mark() > base {
-		c := p.conses.pop()
+	for p.conses.Mark() > base {
+		c := p.conses.Pop()
 		pat = p.consPattern(c.op, p.span(c.start), c.first, pat)
 	}
 	return pat
 }
 
 func (p *parser) consPattern(opLoc, loc ast.Loc, first, tail ast.Pattern) *ast.ConstructPattern {
-	parts := p.patternPartLists.list(p.patternPart(first), p.patternPart(tail))
-	pair := p.tuplePatterns.put(ast.TuplePattern{Meta: ast.Meta{Loc: loc.Ghost()}, Parts: parts})
-	return p.constructPatterns.put(ast.ConstructPattern{Meta: ast.Meta{Loc: loc}, Path: ast.Path{Loc: opLoc, Name: "::"}, Arg: pair})
+	parts := p.patternPartLists.List(p.patternPart(first), p.patternPart(tail))
+	pair := p.tuplePatterns.Put(ast.TuplePattern{Meta: ast.Meta{Loc: loc.Ghost()}, Parts: parts})
+	return p.constructPatterns.Put(ast.ConstructPattern{Meta: ast.Meta{Loc: loc}, Path: ast.Path{Loc: opLoc, Name: "::"}, Arg: pair})
 }
 
 // patternOperand also tells whether the operand is a simple-pattern.
@@ -198,11 +198,11 @@ func (p *parser) patternOperand() (_ ast.Pattern, simple bool) {
 }
 
 func (p *parser) varPattern(name ast.Name) *ast.VarPattern {
-	return p.varPatterns.put(ast.VarPattern{Meta: ast.Meta{Loc: name.Loc}, Name: name})
+	return p.varPatterns.Put(ast.VarPattern{Meta: ast.Meta{Loc: name.Loc}, Name: name})
 }
 
 func (p *parser) constructPattern(path ast.Path) *ast.ConstructPattern {
-	return p.constructPatterns.put(ast.ConstructPattern{Meta: ast.Meta{Loc: path.Loc}, Path: path})
+	return p.constructPatterns.Put(ast.ConstructPattern{Meta: ast.Meta{Loc: path.Loc}, Path: path})
 }
 
 // simple-pattern = LOWER | _ | signed-constant [ .. signed-constant ] | true | false | tag
@@ -360,11 +360,11 @@ func (p *parser) unpackPattern(paren opener) ast.Pattern {
 //
 //	patterns = [ pattern { ; pattern } [ ; ] ]
 func (p *parser) patterns(closer kind) []ast.Pattern {
-	mark := p.patternLists.mark()
+	mark := p.patternLists.Mark()
 	for more := !p.at(closer); more; more = p.moreBefore(closer) {
-		p.patternLists.push(p.pattern())
+		p.patternLists.Push(p.pattern())
 	}
-	return p.patternLists.take(mark)
+	return p.patternLists.Take(mark)
 }
 
 // list-pattern = "[" patterns "]"

@@ -14,7 +14,7 @@ func (p *parser) signature() []ast.SigItem {
 		if p.depth == 0 {
 			p.limitDepth(item, start)
 		}
-		p.sigItemLists.push(item)
+		p.sigItemLists.Push(item)
 	})
 }
 

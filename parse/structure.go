@@ -18,7 +18,7 @@ func (p *parser) structure() []ast.Item {
 		if p.depth == 0 {
 			p.limitDepth(item, start)
 		}
-		p.itemLists.push(item)
+		p.itemLists.Push(item)
 		mayEval = false
 	})
 }
@@ -49,7 +49,7 @@ func (p *parser) letItem(mayEval bool) ast.Item {
 			fail(p.unexpected(expected).
 				Notef(keyword.loc, `This "let" starts a definition. To start an expression here, put ";;" before it.`))
 		}
-		base, o := p.spine.mark(), let()
+		base, o := p.spine.Mark(), let()
 		p.close(keyword, kIn)
 		p.postpone(o)
 		return p.eval(p.seqExprFrom(base))
@@ -58,18 +58,18 @@ func (p *parser) letItem(mayEval bool) ast.Item {
 	if p.atLocalItem() {
 		return eval("a name or a pattern", func() openExpr { return p.localItem(h) })
 	}
-	mark := p.letGaps.mark()
-	p.letGaps.push(h.docs)
+	mark := p.letGaps.Mark()
+	p.letGaps.Push(h.docs)
 	g := p.letBindings(h, true)
 	if p.at(kIn) {
-		p.letGaps.drop(mark)
+		p.letGaps.Drop(mark)
 		return eval("a definition", func() openExpr { return p.openLet(g) })
 	}
-	gaps := p.letGaps.items[mark:]
+	gaps := p.letGaps.Since(mark)
 	for i, b := range g.bindings {
 		b.Attrs = withDocs(b.Attrs, gaps[i], gaps[i+1], i > 0)
 	}
-	p.letGaps.drop(mark)
+	p.letGaps.Drop(mark)
 	return p.extendItem(g.head, &ast.ValueItem{Rec: g.rec, Bindings: g.bindings, Loc: p.span(g.head.start)})
 }
 

@@ -112,7 +112,7 @@ func (p *parser) arrow(start ast.Pos, label ast.Label, param ast.Type) ast.Type 
 		m.Attrs = join(m.Attrs, doc)
 	}
 	p.want(kArrow)
-	return p.arrowTypes.put(ast.ArrowType{Label: label, Param: param, Result: p.arrowType(), Meta: p.meta(start)})
+	return p.arrowTypes.Put(ast.ArrowType{Label: label, Param: param, Result: p.arrowType(), Meta: p.meta(start)})
 }
 
 // dependentArrow parses from the module's name on.
@@ -176,7 +176,7 @@ func (p *parser) atomicType() ast.Type { return p.typeApplications(p.start(), p.
 func (p *parser) typeApplications(start ast.Pos, typ ast.Type) ast.Type {
 	for n := 0; p.at(kLower) && p.tok.hole != lineHole || p.at(kUpper) || p.at(kHash); n++ {
 		p.limitChain(n)
-		typ = p.typeConstructor(start, p.typeLists.list(typ))
+		typ = p.typeConstructor(start, p.typeLists.List(typ))
 	}
 	return typ
 }
@@ -186,7 +186,7 @@ func (p *parser) typeConstructor(start ast.Pos, args []ast.Type) ast.Type {
 	if p.got(kHash) {
 		return &ast.SubclassType{Args: args, Path: p.lowerPath(withFunctors), Meta: p.meta(start)}
 	}
-	return p.namedTypes.put(ast.NamedType{Args: args, Path: p.lowerPath(withFunctors), Meta: p.meta(start)})
+	return p.namedTypes.Put(ast.NamedType{Args: args, Path: p.lowerPath(withFunctors), Meta: p.meta(start)})
 }
 
 // type-atom = type-variable | _ | type-constructor | qualified-type | paren-type
@@ -236,7 +236,7 @@ func (p *parser) qualifiedType() ast.Type {
 		}
 		return &ast.OpenType{Path: path, Type: p.typeAtom(), Meta: p.meta(start)}
 	}
-	return p.namedTypes.put(ast.NamedType{Path: p.finishPath(path, dot), Meta: p.meta(start)})
+	return p.namedTypes.Put(ast.NamedType{Path: p.finishPath(path, dot), Meta: p.meta(start)})
 }
 
 // parenType allows the last form only if mayApply is set.
@@ -257,13 +257,13 @@ func (p *parser) parenType(mayApply bool) ast.Type {
 
 // typeArgs parses { , type } after the first type, and the closing bracket.
 func (p *parser) typeArgs(first ast.Type, bracket opener, closer kind) []ast.Type {
-	mark := p.typeLists.mark()
-	p.typeLists.push(first)
+	mark := p.typeLists.Mark()
+	p.typeLists.Push(first)
 	for p.got(kComma) {
-		p.typeLists.push(p.coreType())
+		p.typeLists.Push(p.coreType())
 	}
 	p.close(bracket, closer)
-	return p.typeLists.take(mark)
+	return p.typeLists.Take(mark)
 }
 
 // moduleValueType parses what follows the head.

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/slab"
 )
 
 // A decoder builds a tree. Its methods for nodes are generated.
@@ -20,7 +21,7 @@ type decoder struct {
 	locations [256]recent[ast.Loc]
 
 	lines     lineCache
-	stackSlab slab[ast.LocStack]
+	stackSlab slab.Slab[ast.LocStack]
 }
 
 // A recent is an entry in a cache of objects.
@@ -32,13 +33,13 @@ type recent[T any] struct {
 // A lineCache lets the positions on one line share it.
 type lineCache struct {
 	recent [256]*ast.Line // by the low bits of their numbers
-	slab   slab[ast.Line]
+	slab   slab.Slab[ast.Line]
 }
 
 func (c *lineCache) position(file string, number, start, offset int) ast.Pos {
 	line := c.recent[uint8(number)]
 	if line == nil || line.Number != number || line.Start != start || line.File != file {
-		line = c.slab.new()
+		line = c.slab.New()
 		*line = ast.Line{File: file, Number: number, Start: start}
 		c.recent[uint8(number)] = line
 	}
@@ -146,7 +147,7 @@ func (d *decoder) fileName() {
 
 func (d *decoder) locStack(out **ast.LocStack) {
 	for d.more() {
-		*out = d.stackSlab.new()
+		*out = d.stackSlab.New()
 		d.location(&(*out).Loc)
 		out = &(*out).Next
 	}

@@ -2,7 +2,10 @@
 
 package codec
 
-import "github.com/graft/graft/ast"
+import (
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/slab"
+)
 
 func (d *decoder) name(n *ast.Name) {
 	d.record(2, "name")
@@ -33,27 +36,27 @@ func (d *decoder) path(n *ast.Path) {
 		d.text(&n.Name)
 	case 1:
 		d.arity(2, "Ldot")
-		n.Prefix = d.slabPath.new()
+		n.Prefix = d.slabPath.New()
 		d.barePath(n.Prefix)
 		d.text(&n.Name)
 	case 2:
 		d.arity(2, "Lapply")
-		n.Prefix = d.slabPath.new()
+		n.Prefix = d.slabPath.New()
 		d.barePath(n.Prefix)
-		n.Arg = d.slabPath.new()
+		n.Arg = d.slabPath.New()
 		d.barePath(n.Arg)
 	case 3:
 		d.arity(2, "Ldot")
-		n.Prefix = d.slabPath.new()
+		n.Prefix = d.slabPath.New()
 		d.path(n.Prefix)
 		d.record(2, "longident")
 		d.text(&n.Name)
 		d.partLocation(&n.NameLoc)
 	case 4:
 		d.arity(2, "Lapply")
-		n.Prefix = d.slabPath.new()
+		n.Prefix = d.slabPath.New()
 		d.path(n.Prefix)
-		n.Arg = d.slabPath.new()
+		n.Arg = d.slabPath.New()
 		d.path(n.Arg)
 	default:
 		d.unexpected("a constructor of longident")
@@ -70,27 +73,27 @@ func (d *decoder) barePath(n *ast.Path) {
 		d.text(&n.Name)
 	case 1:
 		d.arity(2, "Ldot")
-		n.Prefix = d.slabPath.new()
+		n.Prefix = d.slabPath.New()
 		d.barePath(n.Prefix)
 		d.text(&n.Name)
 	case 2:
 		d.arity(2, "Lapply")
-		n.Prefix = d.slabPath.new()
+		n.Prefix = d.slabPath.New()
 		d.barePath(n.Prefix)
-		n.Arg = d.slabPath.new()
+		n.Arg = d.slabPath.New()
 		d.barePath(n.Arg)
 	case 3:
 		d.arity(2, "Ldot")
-		n.Prefix = d.slabPath.new()
+		n.Prefix = d.slabPath.New()
 		d.path(n.Prefix)
 		d.record(2, "longident")
 		d.text(&n.Name)
 		d.partLocation(&n.NameLoc)
 	case 4:
 		d.arity(2, "Lapply")
-		n.Prefix = d.slabPath.new()
+		n.Prefix = d.slabPath.New()
 		d.path(n.Prefix)
-		n.Arg = d.slabPath.new()
+		n.Arg = d.slabPath.New()
 		d.path(n.Arg)
 	default:
 		d.unexpected("a constructor of longident")
@@ -189,7 +192,7 @@ func (d *decoder) constant(n *ast.Constant) {
 }
 
 func (d *decoder) attribute(out **ast.Attribute) {
-	n := d.slabAttribute.new()
+	n := d.slabAttribute.New()
 	*out = n
 	d.record(3, "attribute")
 	d.name(&n.Name)
@@ -198,7 +201,7 @@ func (d *decoder) attribute(out **ast.Attribute) {
 }
 
 func (d *decoder) extension(out **ast.Extension) {
-	n := d.slabExtension.new()
+	n := d.slabExtension.New()
 	*out = n
 	d.record(2, "extension")
 	d.name(&n.Name)
@@ -210,22 +213,22 @@ func (d *decoder) payload(out *ast.Payload) {
 	switch d.head() {
 	case 0:
 		d.arity(1, "PStr")
-		n := d.slabItemsPayload.new()
+		n := d.slabItemsPayload.New()
 		*out = n
 		d.structureItemList(&n.Items)
 	case 1:
 		d.arity(1, "PSig")
-		n := d.slabSigPayload.new()
+		n := d.slabSigPayload.New()
 		*out = n
 		d.signatureItemList(&n.SigItems)
 	case 2:
 		d.arity(1, "PTyp")
-		n := d.slabTypePayload.new()
+		n := d.slabTypePayload.New()
 		*out = n
 		d.coreType(&n.Type)
 	case 3:
 		d.arity(2, "PPat")
-		n := d.slabPatternPayload.new()
+		n := d.slabPatternPayload.New()
 		*out = n
 		d.pattern(&n.Pattern)
 		if d.some() {
@@ -242,18 +245,18 @@ func (d *decoder) coreType(out *ast.Type) {
 	d.record(4, "core_type")
 	switch renumber(d.head(), coreTypeTags[d.column]) {
 	case ^0: // Ptyp_any
-		n := d.slabAnyType.new()
+		n := d.slabAnyType.New()
 		*out = n
 		m = &n.Meta
 	case 0:
 		d.arity(1, "Ptyp_var")
-		n := d.slabVarType.new()
+		n := d.slabVarType.New()
 		*out = n
 		m = &n.Meta
 		d.text(&n.Name)
 	case 1:
 		d.arity(3, "Ptyp_arrow")
-		n := d.slabArrowType.new()
+		n := d.slabArrowType.New()
 		*out = n
 		m = &n.Meta
 		d.argLabel(&n.Label)
@@ -261,34 +264,34 @@ func (d *decoder) coreType(out *ast.Type) {
 		d.coreType(&n.Result)
 	case 2:
 		d.arity(1, "Ptyp_tuple")
-		n := d.slabTupleType.new()
+		n := d.slabTupleType.New()
 		*out = n
 		m = &n.Meta
 		d.tupleTypePartList(&n.Parts)
 	case 3:
 		d.arity(2, "Ptyp_constr")
-		n := d.slabNamedType.new()
+		n := d.slabNamedType.New()
 		*out = n
 		m = &n.Meta
 		d.path(&n.Path)
 		d.coreTypeList(&n.Args)
 	case 4:
 		d.arity(2, "Ptyp_object")
-		n := d.slabObjectType.new()
+		n := d.slabObjectType.New()
 		*out = n
 		m = &n.Meta
 		d.objectFieldList(&n.Fields)
 		d.flag(&n.Open, 1)
 	case 5:
 		d.arity(2, "Ptyp_class")
-		n := d.slabSubclassType.new()
+		n := d.slabSubclassType.New()
 		*out = n
 		m = &n.Meta
 		d.path(&n.Path)
 		d.coreTypeList(&n.Args)
 	case 6:
 		d.arity(2, "Ptyp_alias")
-		n := d.slabAliasType.new()
+		n := d.slabAliasType.New()
 		*out = n
 		m = &n.Meta
 		d.coreType(&n.Type)
@@ -300,7 +303,7 @@ func (d *decoder) coreType(out *ast.Type) {
 		}
 	case 7:
 		d.arity(3, "Ptyp_variant")
-		n := d.slabVariantType.new()
+		n := d.slabVariantType.New()
 		*out = n
 		m = &n.Meta
 		d.rowFieldList(&n.Rows)
@@ -316,33 +319,33 @@ func (d *decoder) coreType(out *ast.Type) {
 		}
 	case 8:
 		d.arity(2, "Ptyp_poly")
-		n := d.slabPolyType.new()
+		n := d.slabPolyType.New()
 		*out = n
 		m = &n.Meta
 		d.nameList(&n.Vars)
 		d.coreType(&n.Type)
 	case 9:
 		d.arity(1, "Ptyp_package")
-		n := d.slabPackageType.new()
+		n := d.slabPackageType.New()
 		*out = n
 		m = &n.Meta
 		d.packageType(&n.Package)
 	case 10:
 		d.arity(2, "Ptyp_open")
-		n := d.slabOpenType.new()
+		n := d.slabOpenType.New()
 		*out = n
 		m = &n.Meta
 		d.path(&n.Path)
 		d.coreType(&n.Type)
 	case 11:
 		d.arity(1, "Ptyp_extension")
-		n := d.slabExtensionType.new()
+		n := d.slabExtensionType.New()
 		*out = n
 		m = &n.Meta
 		d.extension(&n.Ext)
 	case 12:
 		d.arity(4, "Ptyp_functor")
-		n := d.slabFunctorType.new()
+		n := d.slabFunctorType.New()
 		*out = n
 		m = &n.Meta
 		d.argLabel(&n.Label)
@@ -359,7 +362,7 @@ func (d *decoder) coreType(out *ast.Type) {
 }
 
 func (d *decoder) tupleTypePart(out **ast.TypePart) {
-	n := d.slabTypePart.new()
+	n := d.slabTypePart.New()
 	*out = n
 	if d.version <= ast.OCaml503 {
 		d.coreType(&n.Type)
@@ -380,7 +383,7 @@ func (d *decoder) tupleTypePart(out **ast.TypePart) {
 }
 
 func (d *decoder) packageType(out **ast.Package) {
-	n := d.slabPackage.new()
+	n := d.slabPackage.New()
 	*out = n
 	d.record(int(perVersion{2, 2, 2, 2, 2, 2, 4, 4}[d.column]), "package_type")
 	d.path(&n.Path)
@@ -394,7 +397,7 @@ func (d *decoder) packageType(out **ast.Package) {
 }
 
 func (d *decoder) packageConstraint(out **ast.PackageConstraint) {
-	n := d.slabPackageConstraint.new()
+	n := d.slabPackageConstraint.New()
 	*out = n
 	d.record(2, "package_constraint")
 	d.path(&n.Path)
@@ -407,7 +410,7 @@ func (d *decoder) rowField(out *ast.Row) {
 	switch d.head() {
 	case 0:
 		d.arity(3, "Rtag")
-		n := d.slabTagRow.new()
+		n := d.slabTagRow.New()
 		*out = n
 		m = &n.Meta
 		d.name(&n.Tag)
@@ -415,7 +418,7 @@ func (d *decoder) rowField(out *ast.Row) {
 		d.coreTypeList(&n.Args)
 	case 1:
 		d.arity(1, "Rinherit")
-		n := d.slabInheritRow.new()
+		n := d.slabInheritRow.New()
 		*out = n
 		m = &n.Meta
 		d.coreType(&n.Type)
@@ -432,14 +435,14 @@ func (d *decoder) objectField(out *ast.ObjectField) {
 	switch d.head() {
 	case 0:
 		d.arity(2, "Otag")
-		n := d.slabMethodObjectField.new()
+		n := d.slabMethodObjectField.New()
 		*out = n
 		m = &n.Meta
 		d.name(&n.Name)
 		d.coreType(&n.Type)
 	case 1:
 		d.arity(1, "Oinherit")
-		n := d.slabInheritObjectField.new()
+		n := d.slabInheritObjectField.New()
 		*out = n
 		m = &n.Meta
 		d.coreType(&n.Type)
@@ -456,38 +459,38 @@ func (d *decoder) pattern(out *ast.Pattern) {
 	d.record(4, "pattern")
 	switch renumber(d.head(), patternTags[d.column]) {
 	case ^0: // Ppat_any
-		n := d.slabAnyPattern.new()
+		n := d.slabAnyPattern.New()
 		*out = n
 		m = &n.Meta
 	case 0:
 		d.arity(1, "Ppat_var")
-		n := d.slabVarPattern.new()
+		n := d.slabVarPattern.New()
 		*out = n
 		m = &n.Meta
 		d.name(&n.Name)
 	case 1:
 		d.arity(2, "Ppat_alias")
-		n := d.slabAliasPattern.new()
+		n := d.slabAliasPattern.New()
 		*out = n
 		m = &n.Meta
 		d.pattern(&n.Pattern)
 		d.name(&n.Name)
 	case 2:
 		d.arity(1, "Ppat_constant")
-		n := d.slabLiteralPattern.new()
+		n := d.slabLiteralPattern.New()
 		*out = n
 		m = &n.Meta
 		d.constant(&n.Value)
 	case 3:
 		d.arity(2, "Ppat_interval")
-		n := d.slabIntervalPattern.new()
+		n := d.slabIntervalPattern.New()
 		*out = n
 		m = &n.Meta
 		d.constant(&n.Low)
 		d.constant(&n.High)
 	case 4:
 		d.arity(int(perVersion{1, 1, 1, 1, 1, 1, 2, 2}[d.column]), "Ppat_tuple")
-		n := d.slabTuplePattern.new()
+		n := d.slabTuplePattern.New()
 		*out = n
 		m = &n.Meta
 		d.tuplePatternPartList(&n.Parts)
@@ -496,7 +499,7 @@ func (d *decoder) pattern(out *ast.Pattern) {
 		}
 	case 5:
 		d.arity(2, "Ppat_construct")
-		n := d.slabConstructPattern.new()
+		n := d.slabConstructPattern.New()
 		*out = n
 		m = &n.Meta
 		d.path(&n.Path)
@@ -512,7 +515,7 @@ func (d *decoder) pattern(out *ast.Pattern) {
 		}
 	case 6:
 		d.arity(2, "Ppat_variant")
-		n := d.slabVariantPattern.new()
+		n := d.slabVariantPattern.New()
 		*out = n
 		m = &n.Meta
 		d.text(&n.Tag)
@@ -521,46 +524,46 @@ func (d *decoder) pattern(out *ast.Pattern) {
 		}
 	case 7:
 		d.arity(2, "Ppat_record")
-		n := d.slabRecordPattern.new()
+		n := d.slabRecordPattern.New()
 		*out = n
 		m = &n.Meta
 		d.fieldPatternList(&n.Fields)
 		d.flag(&n.Open, 1)
 	case 8:
 		d.arity(1, "Ppat_array")
-		n := d.slabArrayPattern.new()
+		n := d.slabArrayPattern.New()
 		*out = n
 		m = &n.Meta
 		d.patternList(&n.Elems)
 	case 9:
 		d.arity(2, "Ppat_or")
-		n := d.slabOrPattern.new()
+		n := d.slabOrPattern.New()
 		*out = n
 		m = &n.Meta
 		d.pattern(&n.Left)
 		d.pattern(&n.Right)
 	case 10:
 		d.arity(2, "Ppat_constraint")
-		n := d.slabConstraintPattern.new()
+		n := d.slabConstraintPattern.New()
 		*out = n
 		m = &n.Meta
 		d.pattern(&n.Pattern)
 		d.coreType(&n.Type)
 	case 11:
 		d.arity(1, "Ppat_type")
-		n := d.slabTagsPattern.new()
+		n := d.slabTagsPattern.New()
 		*out = n
 		m = &n.Meta
 		d.path(&n.Path)
 	case 12:
 		d.arity(1, "Ppat_lazy")
-		n := d.slabLazyPattern.new()
+		n := d.slabLazyPattern.New()
 		*out = n
 		m = &n.Meta
 		d.pattern(&n.Pattern)
 	case 13:
 		d.arity(int(perVersion{1, 1, 1, 1, 1, 1, 1, 2}[d.column]), "Ppat_unpack")
-		n := d.slabUnpackPattern.new()
+		n := d.slabUnpackPattern.New()
 		*out = n
 		m = &n.Meta
 		d.moduleName(&n.Name)
@@ -571,26 +574,26 @@ func (d *decoder) pattern(out *ast.Pattern) {
 		}
 	case 14:
 		d.arity(1, "Ppat_exception")
-		n := d.slabExceptionPattern.new()
+		n := d.slabExceptionPattern.New()
 		*out = n
 		m = &n.Meta
 		d.pattern(&n.Pattern)
 	case 15:
 		d.arity(2, "Ppat_effect")
-		n := d.slabEffectPattern.new()
+		n := d.slabEffectPattern.New()
 		*out = n
 		m = &n.Meta
 		d.pattern(&n.Effect)
 		d.pattern(&n.Continuation)
 	case 16:
 		d.arity(1, "Ppat_extension")
-		n := d.slabExtensionPattern.new()
+		n := d.slabExtensionPattern.New()
 		*out = n
 		m = &n.Meta
 		d.extension(&n.Ext)
 	case 17:
 		d.arity(2, "Ppat_open")
-		n := d.slabOpenPattern.new()
+		n := d.slabOpenPattern.New()
 		*out = n
 		m = &n.Meta
 		d.path(&n.Path)
@@ -605,7 +608,7 @@ func (d *decoder) pattern(out *ast.Pattern) {
 }
 
 func (d *decoder) tuplePatternPart(out **ast.PatternPart) {
-	n := d.slabPatternPart.new()
+	n := d.slabPatternPart.New()
 	*out = n
 	if d.version <= ast.OCaml503 {
 		d.pattern(&n.Pattern)
@@ -626,7 +629,7 @@ func (d *decoder) tuplePatternPart(out **ast.PatternPart) {
 }
 
 func (d *decoder) fieldPattern(out **ast.FieldPattern) {
-	n := d.slabFieldPattern.new()
+	n := d.slabFieldPattern.New()
 	*out = n
 	d.record(2, "field_pattern")
 	d.path(&n.Path)
@@ -640,19 +643,19 @@ func (d *decoder) expression(out *ast.Expr) {
 	switch renumber(d.head(), expressionTags[d.column]) {
 	case 0:
 		d.arity(1, "Pexp_ident")
-		n := d.slabIdent.new()
+		n := d.slabIdent.New()
 		*out = n
 		m = &n.Meta
 		d.path(&n.Path)
 	case 1:
 		d.arity(1, "Pexp_constant")
-		n := d.slabLiteral.new()
+		n := d.slabLiteral.New()
 		*out = n
 		m = &n.Meta
 		d.constant(&n.Value)
 	case 2:
 		d.arity(3, "Pexp_let")
-		n := d.slabLet.new()
+		n := d.slabLet.New()
 		*out = n
 		m = &n.Meta
 		d.flag(&n.Rec, 1)
@@ -660,17 +663,17 @@ func (d *decoder) expression(out *ast.Expr) {
 		d.expression(&n.Body)
 	case 3:
 		d.arity(1, "Pexp_function")
-		n := d.slabFunction.new()
+		n := d.slabFunction.New()
 		*out = n
 		m = &n.Meta
-		n.Cases = d.slabFunctionCases.new()
+		n.Cases = d.slabFunctionCases.New()
 		d.matchCaseList(&n.Cases.Cases)
 	case 4:
 		d.arity(4, "Pexp_fun")
-		n := d.slabFunction.new()
+		n := d.slabFunction.New()
 		*out = n
 		m = &n.Meta
-		n.Params = []*ast.Param{d.slabParam.new()}
+		n.Params = []*ast.Param{d.slabParam.New()}
 		d.argLabel(&n.Params[0].Label)
 		if d.some() {
 			d.expression(&n.Params[0].Default)
@@ -679,7 +682,7 @@ func (d *decoder) expression(out *ast.Expr) {
 		d.expression(&n.Body)
 	case 5:
 		d.arity(3, "Pexp_function")
-		n := d.slabFunction.new()
+		n := d.slabFunction.New()
 		*out = n
 		m = &n.Meta
 		d.functionParamList(&n.Params)
@@ -692,7 +695,7 @@ func (d *decoder) expression(out *ast.Expr) {
 			d.expression(&n.Body)
 		case 1:
 			d.arity(3, "Pfunction_cases")
-			n.Cases = d.slabFunctionCases.new()
+			n.Cases = d.slabFunctionCases.New()
 			d.matchCaseList(&n.Cases.Cases)
 			d.location(&n.Cases.Loc)
 			d.attributeList(&n.Cases.Attrs)
@@ -701,34 +704,34 @@ func (d *decoder) expression(out *ast.Expr) {
 		}
 	case 6:
 		d.arity(2, "Pexp_apply")
-		n := d.slabApply.new()
+		n := d.slabApply.New()
 		*out = n
 		m = &n.Meta
 		d.expression(&n.Fn)
 		d.argumentList(&n.Args)
 	case 7:
 		d.arity(2, "Pexp_match")
-		n := d.slabMatch.new()
+		n := d.slabMatch.New()
 		*out = n
 		m = &n.Meta
 		d.expression(&n.Value)
 		d.matchCaseList(&n.Cases)
 	case 8:
 		d.arity(2, "Pexp_try")
-		n := d.slabTry.new()
+		n := d.slabTry.New()
 		*out = n
 		m = &n.Meta
 		d.expression(&n.Body)
 		d.matchCaseList(&n.Cases)
 	case 9:
 		d.arity(1, "Pexp_tuple")
-		n := d.slabTuple.new()
+		n := d.slabTuple.New()
 		*out = n
 		m = &n.Meta
 		d.tuplePartList(&n.Parts)
 	case 10:
 		d.arity(2, "Pexp_construct")
-		n := d.slabConstruct.new()
+		n := d.slabConstruct.New()
 		*out = n
 		m = &n.Meta
 		d.path(&n.Path)
@@ -737,7 +740,7 @@ func (d *decoder) expression(out *ast.Expr) {
 		}
 	case 11:
 		d.arity(2, "Pexp_variant")
-		n := d.slabVariant.new()
+		n := d.slabVariant.New()
 		*out = n
 		m = &n.Meta
 		d.text(&n.Tag)
@@ -746,7 +749,7 @@ func (d *decoder) expression(out *ast.Expr) {
 		}
 	case 12:
 		d.arity(2, "Pexp_record")
-		n := d.slabRecord.new()
+		n := d.slabRecord.New()
 		*out = n
 		m = &n.Meta
 		d.fieldValueList(&n.Fields)
@@ -755,14 +758,14 @@ func (d *decoder) expression(out *ast.Expr) {
 		}
 	case 13:
 		d.arity(2, "Pexp_field")
-		n := d.slabField.new()
+		n := d.slabField.New()
 		*out = n
 		m = &n.Meta
 		d.expression(&n.Record)
 		d.path(&n.Path)
 	case 14:
 		d.arity(3, "Pexp_setfield")
-		n := d.slabSetField.new()
+		n := d.slabSetField.New()
 		*out = n
 		m = &n.Meta
 		d.expression(&n.Record)
@@ -770,13 +773,13 @@ func (d *decoder) expression(out *ast.Expr) {
 		d.expression(&n.Value)
 	case 15:
 		d.arity(1, "Pexp_array")
-		n := d.slabArray.new()
+		n := d.slabArray.New()
 		*out = n
 		m = &n.Meta
 		d.expressionList(&n.Elems)
 	case 16:
 		d.arity(3, "Pexp_ifthenelse")
-		n := d.slabIf.new()
+		n := d.slabIf.New()
 		*out = n
 		m = &n.Meta
 		d.expression(&n.Cond)
@@ -786,21 +789,21 @@ func (d *decoder) expression(out *ast.Expr) {
 		}
 	case 17:
 		d.arity(2, "Pexp_sequence")
-		n := d.slabSequence.new()
+		n := d.slabSequence.New()
 		*out = n
 		m = &n.Meta
 		d.expression(&n.First)
 		d.expression(&n.Rest)
 	case 18:
 		d.arity(2, "Pexp_while")
-		n := d.slabWhile.new()
+		n := d.slabWhile.New()
 		*out = n
 		m = &n.Meta
 		d.expression(&n.Cond)
 		d.expression(&n.Body)
 	case 19:
 		d.arity(5, "Pexp_for")
-		n := d.slabFor.new()
+		n := d.slabFor.New()
 		*out = n
 		m = &n.Meta
 		d.pattern(&n.Var)
@@ -810,14 +813,14 @@ func (d *decoder) expression(out *ast.Expr) {
 		d.expression(&n.Body)
 	case 20:
 		d.arity(2, "Pexp_constraint")
-		n := d.slabConstraint.new()
+		n := d.slabConstraint.New()
 		*out = n
 		m = &n.Meta
 		d.expression(&n.Value)
 		d.coreType(&n.Type)
 	case 21:
 		d.arity(3, "Pexp_coerce")
-		n := d.slabCoerce.new()
+		n := d.slabCoerce.New()
 		*out = n
 		m = &n.Meta
 		d.expression(&n.Value)
@@ -827,33 +830,33 @@ func (d *decoder) expression(out *ast.Expr) {
 		d.coreType(&n.Type)
 	case 22:
 		d.arity(2, "Pexp_send")
-		n := d.slabSend.new()
+		n := d.slabSend.New()
 		*out = n
 		m = &n.Meta
 		d.expression(&n.Object)
 		d.name(&n.Method)
 	case 23:
 		d.arity(1, "Pexp_new")
-		n := d.slabNew.new()
+		n := d.slabNew.New()
 		*out = n
 		m = &n.Meta
 		d.path(&n.Path)
 	case 24:
 		d.arity(2, "Pexp_setinstvar")
-		n := d.slabSetInstanceVar.new()
+		n := d.slabSetInstanceVar.New()
 		*out = n
 		m = &n.Meta
 		d.name(&n.Name)
 		d.expression(&n.Value)
 	case 25:
 		d.arity(1, "Pexp_override")
-		n := d.slabOverride.new()
+		n := d.slabOverride.New()
 		*out = n
 		m = &n.Meta
 		d.instanceValueList(&n.Vars)
 	case 26:
 		d.arity(3, "Pexp_letmodule")
-		n := d.slabLetModule.new()
+		n := d.slabLetModule.New()
 		*out = n
 		m = &n.Meta
 		d.moduleName(&n.Name)
@@ -861,33 +864,33 @@ func (d *decoder) expression(out *ast.Expr) {
 		d.expression(&n.Body)
 	case 27:
 		d.arity(2, "Pexp_letexception")
-		n := d.slabLetException.new()
+		n := d.slabLetException.New()
 		*out = n
 		m = &n.Meta
 		d.extensionConstructor(&n.Constructor)
 		d.expression(&n.Body)
 	case 28:
 		d.arity(2, "Pexp_struct_item")
-		n := d.slabLetItem.new()
+		n := d.slabLetItem.New()
 		*out = n
 		m = &n.Meta
 		d.structureItem(&n.Item)
 		d.expression(&n.Body)
 	case 29:
 		d.arity(1, "Pexp_assert")
-		n := d.slabAssert.new()
+		n := d.slabAssert.New()
 		*out = n
 		m = &n.Meta
 		d.expression(&n.Cond)
 	case 30:
 		d.arity(1, "Pexp_lazy")
-		n := d.slabLazy.new()
+		n := d.slabLazy.New()
 		*out = n
 		m = &n.Meta
 		d.expression(&n.Value)
 	case 31:
 		d.arity(2, "Pexp_poly")
-		n := d.slabPoly.new()
+		n := d.slabPoly.New()
 		*out = n
 		m = &n.Meta
 		d.expression(&n.Value)
@@ -896,20 +899,20 @@ func (d *decoder) expression(out *ast.Expr) {
 		}
 	case 32:
 		d.arity(1, "Pexp_object")
-		n := d.slabObject.new()
+		n := d.slabObject.New()
 		*out = n
 		m = &n.Meta
 		d.classStructure(&n.Body)
 	case 33:
 		d.arity(2, "Pexp_newtype")
-		n := d.slabNewType.new()
+		n := d.slabNewType.New()
 		*out = n
 		m = &n.Meta
 		d.name(&n.Name)
 		d.expression(&n.Body)
 	case 34:
 		d.arity(int(perVersion{1, 1, 1, 1, 1, 1, 2, 2}[d.column]), "Pexp_pack")
-		n := d.slabPack.new()
+		n := d.slabPack.New()
 		*out = n
 		m = &n.Meta
 		d.moduleExpr(&n.Module)
@@ -920,14 +923,14 @@ func (d *decoder) expression(out *ast.Expr) {
 		}
 	case 35:
 		d.arity(2, "Pexp_open")
-		n := d.slabOpen.new()
+		n := d.slabOpen.New()
 		*out = n
 		m = &n.Meta
 		d.openDeclaration(&n.Decl)
 		d.expression(&n.Body)
 	case 36:
 		d.arity(1, "Pexp_letop")
-		n := d.slabLetOp.new()
+		n := d.slabLetOp.New()
 		*out = n
 		m = &n.Meta
 		d.record(3, "expression")
@@ -936,12 +939,12 @@ func (d *decoder) expression(out *ast.Expr) {
 		d.expression(&n.Body)
 	case 37:
 		d.arity(1, "Pexp_extension")
-		n := d.slabExtensionExpr.new()
+		n := d.slabExtensionExpr.New()
 		*out = n
 		m = &n.Meta
 		d.extension(&n.Ext)
 	case ^0: // Pexp_unreachable
-		n := d.slabUnreachable.new()
+		n := d.slabUnreachable.New()
 		*out = n
 		m = &n.Meta
 	default:
@@ -954,7 +957,7 @@ func (d *decoder) expression(out *ast.Expr) {
 }
 
 func (d *decoder) argument(out **ast.Arg) {
-	n := d.slabArg.new()
+	n := d.slabArg.New()
 	*out = n
 	d.record(2, "argument")
 	d.argLabel(&n.Label)
@@ -962,7 +965,7 @@ func (d *decoder) argument(out **ast.Arg) {
 }
 
 func (d *decoder) tuplePart(out **ast.Part) {
-	n := d.slabPart.new()
+	n := d.slabPart.New()
 	*out = n
 	if d.version <= ast.OCaml503 {
 		d.expression(&n.Value)
@@ -983,7 +986,7 @@ func (d *decoder) tuplePart(out **ast.Part) {
 }
 
 func (d *decoder) fieldValue(out **ast.FieldValue) {
-	n := d.slabFieldValue.new()
+	n := d.slabFieldValue.New()
 	*out = n
 	d.record(2, "field_value")
 	d.path(&n.Path)
@@ -991,7 +994,7 @@ func (d *decoder) fieldValue(out **ast.FieldValue) {
 }
 
 func (d *decoder) instanceValue(out **ast.InstanceValue) {
-	n := d.slabInstanceValue.new()
+	n := d.slabInstanceValue.New()
 	*out = n
 	d.record(2, "instance_value")
 	d.name(&n.Name)
@@ -999,7 +1002,7 @@ func (d *decoder) instanceValue(out **ast.InstanceValue) {
 }
 
 func (d *decoder) matchCase(out **ast.Case) {
-	n := d.slabCase.new()
+	n := d.slabCase.New()
 	*out = n
 	d.record(3, "match_case")
 	d.pattern(&n.Pattern)
@@ -1010,7 +1013,7 @@ func (d *decoder) matchCase(out **ast.Case) {
 }
 
 func (d *decoder) bindingOp(out **ast.OpBinding) {
-	n := d.slabOpBinding.new()
+	n := d.slabOpBinding.New()
 	*out = n
 	d.record(4, "binding_op")
 	d.name(&n.Op)
@@ -1020,7 +1023,7 @@ func (d *decoder) bindingOp(out **ast.OpBinding) {
 }
 
 func (d *decoder) functionParam(out **ast.Param) {
-	n := d.slabParam.new()
+	n := d.slabParam.New()
 	*out = n
 	d.record(2, "function_param")
 	d.location(&n.Loc)
@@ -1034,7 +1037,7 @@ func (d *decoder) functionParam(out **ast.Param) {
 		d.pattern(&n.Pattern)
 	case 1:
 		d.arity(1, "Pparam_newtype")
-		n.TypeName = d.slabName.new()
+		n.TypeName = d.slabName.New()
 		d.name(n.TypeName)
 	default:
 		d.unexpected("Pparam_val or Pparam_newtype")
@@ -1042,7 +1045,7 @@ func (d *decoder) functionParam(out **ast.Param) {
 }
 
 func (d *decoder) valueConstraint(out **ast.Annotation) {
-	n := d.slabAnnotation.new()
+	n := d.slabAnnotation.New()
 	*out = n
 	switch d.head() {
 	case 0:
@@ -1062,7 +1065,7 @@ func (d *decoder) valueConstraint(out **ast.Annotation) {
 }
 
 func (d *decoder) typeConstraint(out **ast.Annotation) {
-	n := d.slabAnnotation.new()
+	n := d.slabAnnotation.New()
 	*out = n
 	switch d.head() {
 	case 0:
@@ -1081,7 +1084,7 @@ func (d *decoder) typeConstraint(out **ast.Annotation) {
 }
 
 func (d *decoder) valueBinding(out **ast.Binding) {
-	n := d.slabBinding.new()
+	n := d.slabBinding.New()
 	*out = n
 	d.record(int(perVersion{4, 4, 4, 5, 5, 5, 5, 5}[d.column]), "value_binding")
 	d.pattern(&n.Pattern)
@@ -1096,7 +1099,7 @@ func (d *decoder) valueBinding(out **ast.Binding) {
 }
 
 func (d *decoder) valueDescription(out **ast.ValueDecl) {
-	n := d.slabValueDecl.new()
+	n := d.slabValueDecl.New()
 	*out = n
 	d.record(5, "value_description")
 	d.name(&n.Name)
@@ -1107,7 +1110,7 @@ func (d *decoder) valueDescription(out **ast.ValueDecl) {
 }
 
 func (d *decoder) typeDeclaration(out **ast.TypeDecl) {
-	n := d.slabTypeDecl.new()
+	n := d.slabTypeDecl.New()
 	*out = n
 	d.record(8, "type_declaration")
 	d.name(&n.Name)
@@ -1142,7 +1145,7 @@ func (d *decoder) typeDeclaration(out **ast.TypeDecl) {
 }
 
 func (d *decoder) typeParameter(out **ast.TypeParam) {
-	n := d.slabTypeParam.new()
+	n := d.slabTypeParam.New()
 	*out = n
 	d.record(2, "type_parameter")
 	d.coreType(&n.Type)
@@ -1164,7 +1167,7 @@ func (d *decoder) typeParameter(out **ast.TypeParam) {
 }
 
 func (d *decoder) typeEquation(out **ast.TypeConstraint) {
-	n := d.slabTypeConstraint.new()
+	n := d.slabTypeConstraint.New()
 	*out = n
 	d.record(3, "type_equation")
 	d.coreType(&n.Left)
@@ -1173,7 +1176,7 @@ func (d *decoder) typeEquation(out **ast.TypeConstraint) {
 }
 
 func (d *decoder) labelDeclaration(out **ast.FieldDecl) {
-	n := d.slabFieldDecl.new()
+	n := d.slabFieldDecl.New()
 	*out = n
 	d.record(5, "label_declaration")
 	d.name(&n.Name)
@@ -1184,7 +1187,7 @@ func (d *decoder) labelDeclaration(out **ast.FieldDecl) {
 }
 
 func (d *decoder) constructorDeclaration(out **ast.ConstructorDecl) {
-	n := d.slabConstructorDecl.new()
+	n := d.slabConstructorDecl.New()
 	*out = n
 	d.record(int(perVersion{5, 6, 6, 6, 6, 6, 6, 6}[d.column]), "constructor_declaration")
 	d.name(&n.Name)
@@ -1210,7 +1213,7 @@ func (d *decoder) constructorDeclaration(out **ast.ConstructorDecl) {
 }
 
 func (d *decoder) typeExtension(out **ast.TypeExtension) {
-	n := d.slabTypeExtension.new()
+	n := d.slabTypeExtension.New()
 	*out = n
 	d.record(6, "type_extension")
 	d.path(&n.Path)
@@ -1222,7 +1225,7 @@ func (d *decoder) typeExtension(out **ast.TypeExtension) {
 }
 
 func (d *decoder) extensionConstructor(out **ast.ExtensionConstructor) {
-	n := d.slabExtensionConstructor.new()
+	n := d.slabExtensionConstructor.New()
 	*out = n
 	d.record(4, "extension_constructor")
 	d.name(&n.Name)
@@ -1248,7 +1251,7 @@ func (d *decoder) extensionConstructor(out **ast.ExtensionConstructor) {
 		}
 	case 1:
 		d.arity(1, "Pext_rebind")
-		n.Rebind = d.slabPath.new()
+		n.Rebind = d.slabPath.New()
 		d.path(n.Rebind)
 	default:
 		d.unexpected("Pext_decl or Pext_rebind")
@@ -1258,7 +1261,7 @@ func (d *decoder) extensionConstructor(out **ast.ExtensionConstructor) {
 }
 
 func (d *decoder) typeException(out **ast.ExceptionDecl) {
-	n := d.slabExceptionDecl.new()
+	n := d.slabExceptionDecl.New()
 	*out = n
 	d.record(3, "type_exception")
 	d.extensionConstructor(&n.Constructor)
@@ -1273,14 +1276,14 @@ func (d *decoder) classType(out *ast.ClassType) {
 	switch d.head() {
 	case 0:
 		d.arity(2, "Pcty_constr")
-		n := d.slabNamedClassType.new()
+		n := d.slabNamedClassType.New()
 		*out = n
 		m = &n.Meta
 		d.path(&n.Path)
 		d.coreTypeList(&n.Args)
 	case 1:
 		d.arity(1, "Pcty_signature")
-		n := d.slabObjectClassType.new()
+		n := d.slabObjectClassType.New()
 		*out = n
 		m = &n.Meta
 		d.record(2, "class_type")
@@ -1288,7 +1291,7 @@ func (d *decoder) classType(out *ast.ClassType) {
 		d.classTypeFieldList(&n.Fields)
 	case 2:
 		d.arity(3, "Pcty_arrow")
-		n := d.slabArrowClassType.new()
+		n := d.slabArrowClassType.New()
 		*out = n
 		m = &n.Meta
 		d.argLabel(&n.Label)
@@ -1296,13 +1299,13 @@ func (d *decoder) classType(out *ast.ClassType) {
 		d.classType(&n.Result)
 	case 3:
 		d.arity(1, "Pcty_extension")
-		n := d.slabExtensionClassType.new()
+		n := d.slabExtensionClassType.New()
 		*out = n
 		m = &n.Meta
 		d.extension(&n.Ext)
 	case 4:
 		d.arity(2, "Pcty_open")
-		n := d.slabOpenClassType.new()
+		n := d.slabOpenClassType.New()
 		*out = n
 		m = &n.Meta
 		d.openDescription(&n.Decl)
@@ -1322,13 +1325,13 @@ func (d *decoder) classTypeField(out *ast.ClassTypeField) {
 	switch d.head() {
 	case 0:
 		d.arity(1, "Pctf_inherit")
-		n := d.slabInheritTypeField.new()
+		n := d.slabInheritTypeField.New()
 		*out = n
 		m = &n.Meta
 		d.classType(&n.Type)
 	case 1:
 		d.arity(1, "Pctf_val")
-		n := d.slabValTypeField.new()
+		n := d.slabValTypeField.New()
 		*out = n
 		m = &n.Meta
 		d.record(4, "class_type_field")
@@ -1338,7 +1341,7 @@ func (d *decoder) classTypeField(out *ast.ClassTypeField) {
 		d.coreType(&n.Type)
 	case 2:
 		d.arity(1, "Pctf_method")
-		n := d.slabMethodTypeField.new()
+		n := d.slabMethodTypeField.New()
 		*out = n
 		m = &n.Meta
 		d.record(4, "class_type_field")
@@ -1348,7 +1351,7 @@ func (d *decoder) classTypeField(out *ast.ClassTypeField) {
 		d.coreType(&n.Type)
 	case 3:
 		d.arity(1, "Pctf_constraint")
-		n := d.slabConstraintTypeField.new()
+		n := d.slabConstraintTypeField.New()
 		*out = n
 		m = &n.Meta
 		d.record(2, "class_type_field")
@@ -1356,13 +1359,13 @@ func (d *decoder) classTypeField(out *ast.ClassTypeField) {
 		d.coreType(&n.Right)
 	case 4:
 		d.arity(1, "Pctf_attribute")
-		n := d.slabAttributeTypeField.new()
+		n := d.slabAttributeTypeField.New()
 		*out = n
 		m = &n.Meta
 		d.attribute(&n.Attr)
 	case 5:
 		d.arity(1, "Pctf_extension")
-		n := d.slabExtensionTypeField.new()
+		n := d.slabExtensionTypeField.New()
 		*out = n
 		m = &n.Meta
 		d.extension(&n.Ext)
@@ -1375,7 +1378,7 @@ func (d *decoder) classTypeField(out *ast.ClassTypeField) {
 }
 
 func (d *decoder) classDescription(out **ast.ClassTypeDecl) {
-	n := d.slabClassTypeDecl.new()
+	n := d.slabClassTypeDecl.New()
 	*out = n
 	d.record(6, "class_description")
 	d.flag(&n.Virtual, 0)
@@ -1387,7 +1390,7 @@ func (d *decoder) classDescription(out **ast.ClassTypeDecl) {
 }
 
 func (d *decoder) classDeclaration(out **ast.ClassDecl) {
-	n := d.slabClassDecl.new()
+	n := d.slabClassDecl.New()
 	*out = n
 	d.record(6, "class_declaration")
 	d.flag(&n.Virtual, 0)
@@ -1405,20 +1408,20 @@ func (d *decoder) classExpr(out *ast.ClassExpr) {
 	switch d.head() {
 	case 0:
 		d.arity(2, "Pcl_constr")
-		n := d.slabNamedClass.new()
+		n := d.slabNamedClass.New()
 		*out = n
 		m = &n.Meta
 		d.path(&n.Path)
 		d.coreTypeList(&n.Args)
 	case 1:
 		d.arity(1, "Pcl_structure")
-		n := d.slabObjectClass.new()
+		n := d.slabObjectClass.New()
 		*out = n
 		m = &n.Meta
 		d.classStructure(&n.Body)
 	case 2:
 		d.arity(4, "Pcl_fun")
-		n := d.slabFunClass.new()
+		n := d.slabFunClass.New()
 		*out = n
 		m = &n.Meta
 		d.argLabel(&n.Label)
@@ -1429,14 +1432,14 @@ func (d *decoder) classExpr(out *ast.ClassExpr) {
 		d.classExpr(&n.Body)
 	case 3:
 		d.arity(2, "Pcl_apply")
-		n := d.slabApplyClass.new()
+		n := d.slabApplyClass.New()
 		*out = n
 		m = &n.Meta
 		d.classExpr(&n.Class)
 		d.argumentList(&n.Args)
 	case 4:
 		d.arity(3, "Pcl_let")
-		n := d.slabLetClass.new()
+		n := d.slabLetClass.New()
 		*out = n
 		m = &n.Meta
 		d.flag(&n.Rec, 1)
@@ -1444,20 +1447,20 @@ func (d *decoder) classExpr(out *ast.ClassExpr) {
 		d.classExpr(&n.Body)
 	case 5:
 		d.arity(2, "Pcl_constraint")
-		n := d.slabConstraintClass.new()
+		n := d.slabConstraintClass.New()
 		*out = n
 		m = &n.Meta
 		d.classExpr(&n.Class)
 		d.classType(&n.Type)
 	case 6:
 		d.arity(1, "Pcl_extension")
-		n := d.slabExtensionClass.new()
+		n := d.slabExtensionClass.New()
 		*out = n
 		m = &n.Meta
 		d.extension(&n.Ext)
 	case 7:
 		d.arity(2, "Pcl_open")
-		n := d.slabOpenClass.new()
+		n := d.slabOpenClass.New()
 		*out = n
 		m = &n.Meta
 		d.openDescription(&n.Decl)
@@ -1471,7 +1474,7 @@ func (d *decoder) classExpr(out *ast.ClassExpr) {
 }
 
 func (d *decoder) classStructure(out **ast.ClassBody) {
-	n := d.slabClassBody.new()
+	n := d.slabClassBody.New()
 	*out = n
 	d.record(2, "class_structure")
 	d.pattern(&n.Self)
@@ -1485,18 +1488,18 @@ func (d *decoder) classField(out *ast.ClassField) {
 	switch d.head() {
 	case 0:
 		d.arity(3, "Pcf_inherit")
-		n := d.slabInheritField.new()
+		n := d.slabInheritField.New()
 		*out = n
 		m = &n.Meta
 		d.flag(&n.Override, 0)
 		d.classExpr(&n.Class)
 		if d.some() {
-			n.Alias = d.slabName.new()
+			n.Alias = d.slabName.New()
 			d.name(n.Alias)
 		}
 	case 1:
 		d.arity(1, "Pcf_val")
-		n := d.slabValField.new()
+		n := d.slabValField.New()
 		*out = n
 		m = &n.Meta
 		d.record(3, "class_field")
@@ -1515,7 +1518,7 @@ func (d *decoder) classField(out *ast.ClassField) {
 		}
 	case 2:
 		d.arity(1, "Pcf_method")
-		n := d.slabMethodField.new()
+		n := d.slabMethodField.New()
 		*out = n
 		m = &n.Meta
 		d.record(3, "class_field")
@@ -1534,7 +1537,7 @@ func (d *decoder) classField(out *ast.ClassField) {
 		}
 	case 3:
 		d.arity(1, "Pcf_constraint")
-		n := d.slabConstraintField.new()
+		n := d.slabConstraintField.New()
 		*out = n
 		m = &n.Meta
 		d.record(2, "class_field")
@@ -1542,19 +1545,19 @@ func (d *decoder) classField(out *ast.ClassField) {
 		d.coreType(&n.Right)
 	case 4:
 		d.arity(1, "Pcf_initializer")
-		n := d.slabInitializerField.new()
+		n := d.slabInitializerField.New()
 		*out = n
 		m = &n.Meta
 		d.expression(&n.Value)
 	case 5:
 		d.arity(1, "Pcf_attribute")
-		n := d.slabAttributeField.new()
+		n := d.slabAttributeField.New()
 		*out = n
 		m = &n.Meta
 		d.attribute(&n.Attr)
 	case 6:
 		d.arity(1, "Pcf_extension")
-		n := d.slabExtensionField.new()
+		n := d.slabExtensionField.New()
 		*out = n
 		m = &n.Meta
 		d.extension(&n.Ext)
@@ -1573,26 +1576,26 @@ func (d *decoder) moduleType(out *ast.ModuleType) {
 	switch d.head() {
 	case 0:
 		d.arity(1, "Pmty_ident")
-		n := d.slabIdentModuleType.new()
+		n := d.slabIdentModuleType.New()
 		*out = n
 		m = &n.Meta
 		d.path(&n.Path)
 	case 1:
 		d.arity(1, "Pmty_signature")
-		n := d.slabSigModuleType.new()
+		n := d.slabSigModuleType.New()
 		*out = n
 		m = &n.Meta
 		d.signatureItemList(&n.SigItems)
 	case 2:
 		d.arity(2, "Pmty_functor")
-		n := d.slabFunctorModuleType.new()
+		n := d.slabFunctorModuleType.New()
 		*out = n
 		m = &n.Meta
 		switch d.head() {
 		case ^0: // Unit
 		case 0:
 			d.arity(2, "Named")
-			n.Param = d.slabFunctorParam.new()
+			n.Param = d.slabFunctorParam.New()
 			d.moduleName(&n.Param.Name)
 			d.moduleType(&n.Param.Type)
 		default:
@@ -1601,26 +1604,26 @@ func (d *decoder) moduleType(out *ast.ModuleType) {
 		d.moduleType(&n.Result)
 	case 3:
 		d.arity(2, "Pmty_with")
-		n := d.slabWithModuleType.new()
+		n := d.slabWithModuleType.New()
 		*out = n
 		m = &n.Meta
 		d.moduleType(&n.Type)
 		d.withConstraintList(&n.Constraints)
 	case 4:
 		d.arity(1, "Pmty_typeof")
-		n := d.slabTypeOfModuleType.new()
+		n := d.slabTypeOfModuleType.New()
 		*out = n
 		m = &n.Meta
 		d.moduleExpr(&n.Module)
 	case 5:
 		d.arity(1, "Pmty_extension")
-		n := d.slabExtensionModuleType.new()
+		n := d.slabExtensionModuleType.New()
 		*out = n
 		m = &n.Meta
 		d.extension(&n.Ext)
 	case 6:
 		d.arity(1, "Pmty_alias")
-		n := d.slabAliasModuleType.new()
+		n := d.slabAliasModuleType.New()
 		*out = n
 		m = &n.Meta
 		d.path(&n.Path)
@@ -1637,39 +1640,39 @@ func (d *decoder) withConstraint(out *ast.With) {
 	switch d.head() {
 	case 0:
 		d.arity(2, "Pwith_type")
-		n := d.slabTypeWith.new()
+		n := d.slabTypeWith.New()
 		*out = n
 		d.path(&n.Path)
 		d.typeDeclaration(&n.Decl)
 	case 1:
 		d.arity(2, "Pwith_module")
-		n := d.slabModuleWith.new()
+		n := d.slabModuleWith.New()
 		*out = n
 		d.path(&n.Path)
 		d.path(&n.Module)
 	case 2:
 		d.arity(2, "Pwith_modtype")
-		n := d.slabModuleTypeWith.new()
+		n := d.slabModuleTypeWith.New()
 		*out = n
 		d.path(&n.Path)
 		d.moduleType(&n.Type)
 	case 3:
 		d.arity(2, "Pwith_modtypesubst")
-		n := d.slabModuleTypeWith.new()
+		n := d.slabModuleTypeWith.New()
 		*out = n
 		n.Subst = true
 		d.path(&n.Path)
 		d.moduleType(&n.Type)
 	case 4:
 		d.arity(2, "Pwith_typesubst")
-		n := d.slabTypeWith.new()
+		n := d.slabTypeWith.New()
 		*out = n
 		n.Subst = true
 		d.path(&n.Path)
 		d.typeDeclaration(&n.Decl)
 	case 5:
 		d.arity(2, "Pwith_modsubst")
-		n := d.slabModuleWith.new()
+		n := d.slabModuleWith.New()
 		*out = n
 		n.Subst = true
 		d.path(&n.Path)
@@ -1686,98 +1689,98 @@ func (d *decoder) signatureItem(out *ast.SigItem) {
 	switch d.head() {
 	case 0:
 		d.arity(1, "Psig_value")
-		n := d.slabValueSigItem.new()
+		n := d.slabValueSigItem.New()
 		*out = n
 		loc = &n.Loc
 		d.valueDescription(&n.Decl)
 	case 1:
 		d.arity(2, "Psig_type")
-		n := d.slabTypeSigItem.new()
+		n := d.slabTypeSigItem.New()
 		*out = n
 		loc = &n.Loc
 		d.flag(&n.NonRec, 0)
 		d.typeDeclarationList(&n.Decls)
 	case 2:
 		d.arity(1, "Psig_typesubst")
-		n := d.slabTypeSubstSigItem.new()
+		n := d.slabTypeSubstSigItem.New()
 		*out = n
 		loc = &n.Loc
 		d.typeDeclarationList(&n.Decls)
 	case 3:
 		d.arity(1, "Psig_typext")
-		n := d.slabTypeExtensionSigItem.new()
+		n := d.slabTypeExtensionSigItem.New()
 		*out = n
 		loc = &n.Loc
 		d.typeExtension(&n.Decl)
 	case 4:
 		d.arity(1, "Psig_exception")
-		n := d.slabExceptionSigItem.new()
+		n := d.slabExceptionSigItem.New()
 		*out = n
 		loc = &n.Loc
 		d.typeException(&n.Decl)
 	case 5:
 		d.arity(1, "Psig_module")
-		n := d.slabModuleSigItem.new()
+		n := d.slabModuleSigItem.New()
 		*out = n
 		loc = &n.Loc
 		d.moduleDeclaration(&n.Decl)
 	case 6:
 		d.arity(1, "Psig_modsubst")
-		n := d.slabModuleSubstSigItem.new()
+		n := d.slabModuleSubstSigItem.New()
 		*out = n
 		loc = &n.Loc
 		d.moduleSubstitution(&n.Decl)
 	case 7:
 		d.arity(1, "Psig_recmodule")
-		n := d.slabRecModuleSigItem.new()
+		n := d.slabRecModuleSigItem.New()
 		*out = n
 		loc = &n.Loc
 		d.moduleDeclarationList(&n.Decls)
 	case 8:
 		d.arity(1, "Psig_modtype")
-		n := d.slabModuleTypeSigItem.new()
+		n := d.slabModuleTypeSigItem.New()
 		*out = n
 		loc = &n.Loc
 		d.moduleTypeDeclaration(&n.Decl)
 	case 9:
 		d.arity(1, "Psig_modtypesubst")
-		n := d.slabModuleTypeSubstSigItem.new()
+		n := d.slabModuleTypeSubstSigItem.New()
 		*out = n
 		loc = &n.Loc
 		d.moduleTypeDeclaration(&n.Decl)
 	case 10:
 		d.arity(1, "Psig_open")
-		n := d.slabOpenSigItem.new()
+		n := d.slabOpenSigItem.New()
 		*out = n
 		loc = &n.Loc
 		d.openDescription(&n.Decl)
 	case 11:
 		d.arity(1, "Psig_include")
-		n := d.slabIncludeSigItem.new()
+		n := d.slabIncludeSigItem.New()
 		*out = n
 		loc = &n.Loc
 		d.includeDescription(&n.Decl)
 	case 12:
 		d.arity(1, "Psig_class")
-		n := d.slabClassSigItem.new()
+		n := d.slabClassSigItem.New()
 		*out = n
 		loc = &n.Loc
 		d.classDescriptionList(&n.Decls)
 	case 13:
 		d.arity(1, "Psig_class_type")
-		n := d.slabClassTypeSigItem.new()
+		n := d.slabClassTypeSigItem.New()
 		*out = n
 		loc = &n.Loc
 		d.classDescriptionList(&n.Decls)
 	case 14:
 		d.arity(1, "Psig_attribute")
-		n := d.slabAttributeSigItem.new()
+		n := d.slabAttributeSigItem.New()
 		*out = n
 		loc = &n.Loc
 		d.attribute(&n.Attr)
 	case 15:
 		d.arity(2, "Psig_extension")
-		n := d.slabExtensionSigItem.new()
+		n := d.slabExtensionSigItem.New()
 		*out = n
 		loc = &n.Loc
 		d.extension(&n.Ext)
@@ -1790,7 +1793,7 @@ func (d *decoder) signatureItem(out *ast.SigItem) {
 }
 
 func (d *decoder) moduleDeclaration(out **ast.ModuleDecl) {
-	n := d.slabModuleDecl.new()
+	n := d.slabModuleDecl.New()
 	*out = n
 	d.record(4, "module_declaration")
 	d.moduleName(&n.Name)
@@ -1800,7 +1803,7 @@ func (d *decoder) moduleDeclaration(out **ast.ModuleDecl) {
 }
 
 func (d *decoder) moduleSubstitution(out **ast.ModuleSubst) {
-	n := d.slabModuleSubst.new()
+	n := d.slabModuleSubst.New()
 	*out = n
 	d.record(4, "module_substitution")
 	d.name(&n.Name)
@@ -1810,7 +1813,7 @@ func (d *decoder) moduleSubstitution(out **ast.ModuleSubst) {
 }
 
 func (d *decoder) moduleTypeDeclaration(out **ast.ModuleTypeDecl) {
-	n := d.slabModuleTypeDecl.new()
+	n := d.slabModuleTypeDecl.New()
 	*out = n
 	d.record(4, "module_type_declaration")
 	d.name(&n.Name)
@@ -1822,7 +1825,7 @@ func (d *decoder) moduleTypeDeclaration(out **ast.ModuleTypeDecl) {
 }
 
 func (d *decoder) openDescription(out **ast.OpenPath) {
-	n := d.slabOpenPath.new()
+	n := d.slabOpenPath.New()
 	*out = n
 	d.record(4, "open_description")
 	d.path(&n.Path)
@@ -1832,7 +1835,7 @@ func (d *decoder) openDescription(out **ast.OpenPath) {
 }
 
 func (d *decoder) includeDescription(out **ast.IncludeSigDecl) {
-	n := d.slabIncludeSigDecl.new()
+	n := d.slabIncludeSigDecl.New()
 	*out = n
 	d.record(3, "include_description")
 	d.moduleType(&n.Type)
@@ -1847,26 +1850,26 @@ func (d *decoder) moduleExpr(out *ast.ModuleExpr) {
 	switch renumber(d.head(), moduleExprTags[d.column]) {
 	case 0:
 		d.arity(1, "Pmod_ident")
-		n := d.slabIdentModule.new()
+		n := d.slabIdentModule.New()
 		*out = n
 		m = &n.Meta
 		d.path(&n.Path)
 	case 1:
 		d.arity(1, "Pmod_structure")
-		n := d.slabStructModule.new()
+		n := d.slabStructModule.New()
 		*out = n
 		m = &n.Meta
 		d.structureItemList(&n.Items)
 	case 2:
 		d.arity(2, "Pmod_functor")
-		n := d.slabFunctorModule.new()
+		n := d.slabFunctorModule.New()
 		*out = n
 		m = &n.Meta
 		switch d.head() {
 		case ^0: // Unit
 		case 0:
 			d.arity(2, "Named")
-			n.Param = d.slabFunctorParam.new()
+			n.Param = d.slabFunctorParam.New()
 			d.moduleName(&n.Param.Name)
 			d.moduleType(&n.Param.Type)
 		default:
@@ -1875,33 +1878,33 @@ func (d *decoder) moduleExpr(out *ast.ModuleExpr) {
 		d.moduleExpr(&n.Body)
 	case 3:
 		d.arity(2, "Pmod_apply")
-		n := d.slabApplyModule.new()
+		n := d.slabApplyModule.New()
 		*out = n
 		m = &n.Meta
 		d.moduleExpr(&n.Functor)
 		d.moduleExpr(&n.Arg)
 	case 4:
 		d.arity(1, "Pmod_apply_unit")
-		n := d.slabApplyModule.new()
+		n := d.slabApplyModule.New()
 		*out = n
 		m = &n.Meta
 		d.moduleExpr(&n.Functor)
 	case 5:
 		d.arity(2, "Pmod_constraint")
-		n := d.slabConstraintModule.new()
+		n := d.slabConstraintModule.New()
 		*out = n
 		m = &n.Meta
 		d.moduleExpr(&n.Module)
 		d.moduleType(&n.Type)
 	case 6:
 		d.arity(1, "Pmod_unpack")
-		n := d.slabUnpackModule.new()
+		n := d.slabUnpackModule.New()
 		*out = n
 		m = &n.Meta
 		d.expression(&n.Value)
 	case 7:
 		d.arity(1, "Pmod_extension")
-		n := d.slabExtensionModule.new()
+		n := d.slabExtensionModule.New()
 		*out = n
 		m = &n.Meta
 		d.extension(&n.Ext)
@@ -1920,94 +1923,94 @@ func (d *decoder) structureItem(out *ast.Item) {
 	switch d.head() {
 	case 0:
 		d.arity(2, "Pstr_eval")
-		n := d.slabEvalItem.new()
+		n := d.slabEvalItem.New()
 		*out = n
 		loc = &n.Loc
 		d.expression(&n.Value)
 		d.attributeList(&n.Attrs)
 	case 1:
 		d.arity(2, "Pstr_value")
-		n := d.slabValueItem.new()
+		n := d.slabValueItem.New()
 		*out = n
 		loc = &n.Loc
 		d.flag(&n.Rec, 1)
 		d.valueBindingList(&n.Bindings)
 	case 2:
 		d.arity(1, "Pstr_primitive")
-		n := d.slabExternalItem.new()
+		n := d.slabExternalItem.New()
 		*out = n
 		loc = &n.Loc
 		d.valueDescription(&n.Decl)
 	case 3:
 		d.arity(2, "Pstr_type")
-		n := d.slabTypeItem.new()
+		n := d.slabTypeItem.New()
 		*out = n
 		loc = &n.Loc
 		d.flag(&n.NonRec, 0)
 		d.typeDeclarationList(&n.Decls)
 	case 4:
 		d.arity(1, "Pstr_typext")
-		n := d.slabTypeExtensionItem.new()
+		n := d.slabTypeExtensionItem.New()
 		*out = n
 		loc = &n.Loc
 		d.typeExtension(&n.Decl)
 	case 5:
 		d.arity(1, "Pstr_exception")
-		n := d.slabExceptionItem.new()
+		n := d.slabExceptionItem.New()
 		*out = n
 		loc = &n.Loc
 		d.typeException(&n.Decl)
 	case 6:
 		d.arity(1, "Pstr_module")
-		n := d.slabModuleItem.new()
+		n := d.slabModuleItem.New()
 		*out = n
 		loc = &n.Loc
 		d.moduleBinding(&n.Binding)
 	case 7:
 		d.arity(1, "Pstr_recmodule")
-		n := d.slabRecModuleItem.new()
+		n := d.slabRecModuleItem.New()
 		*out = n
 		loc = &n.Loc
 		d.moduleBindingList(&n.Bindings)
 	case 8:
 		d.arity(1, "Pstr_modtype")
-		n := d.slabModuleTypeItem.new()
+		n := d.slabModuleTypeItem.New()
 		*out = n
 		loc = &n.Loc
 		d.moduleTypeDeclaration(&n.Decl)
 	case 9:
 		d.arity(1, "Pstr_open")
-		n := d.slabOpenItem.new()
+		n := d.slabOpenItem.New()
 		*out = n
 		loc = &n.Loc
 		d.openDeclaration(&n.Decl)
 	case 10:
 		d.arity(1, "Pstr_class")
-		n := d.slabClassItem.new()
+		n := d.slabClassItem.New()
 		*out = n
 		loc = &n.Loc
 		d.classDeclarationList(&n.Decls)
 	case 11:
 		d.arity(1, "Pstr_class_type")
-		n := d.slabClassTypeItem.new()
+		n := d.slabClassTypeItem.New()
 		*out = n
 		loc = &n.Loc
 		d.classDescriptionList(&n.Decls)
 	case 12:
 		d.arity(1, "Pstr_include")
-		n := d.slabIncludeItem.new()
+		n := d.slabIncludeItem.New()
 		*out = n
 		loc = &n.Loc
 		d.includeDeclaration(&n.Decl)
 	case 13:
 		d.arity(1, "Pstr_attribute")
-		n := d.slabAttributeItem.new()
+		n := d.slabAttributeItem.New()
 		*out = n
 		loc = &n.Loc
 		d.attribute(&n.Attr)
 	case 14:
 		d.arity(2, "Pstr_extension")
-		n := d.slabExtensionItem.new()
+		n := d.slabExtensionItem.New()
 		*out = n
 		loc = &n.Loc
 		d.extension(&n.Ext)
@@ -2020,7 +2023,7 @@ func (d *decoder) structureItem(out *ast.Item) {
 }
 
 func (d *decoder) moduleBinding(out **ast.ModuleBinding) {
-	n := d.slabModuleBinding.new()
+	n := d.slabModuleBinding.New()
 	*out = n
 	d.record(4, "module_binding")
 	d.moduleName(&n.Name)
@@ -2030,7 +2033,7 @@ func (d *decoder) moduleBinding(out **ast.ModuleBinding) {
 }
 
 func (d *decoder) openDeclaration(out **ast.OpenDecl) {
-	n := d.slabOpenDecl.new()
+	n := d.slabOpenDecl.New()
 	*out = n
 	d.record(4, "open_declaration")
 	d.moduleExpr(&n.Module)
@@ -2040,7 +2043,7 @@ func (d *decoder) openDeclaration(out **ast.OpenDecl) {
 }
 
 func (d *decoder) includeDeclaration(out **ast.IncludeDecl) {
-	n := d.slabIncludeDecl.new()
+	n := d.slabIncludeDecl.New()
 	*out = n
 	d.record(3, "include_declaration")
 	d.moduleExpr(&n.Module)
@@ -2049,654 +2052,654 @@ func (d *decoder) includeDeclaration(out **ast.IncludeDecl) {
 }
 
 func (d *decoder) structureItemList(out *[]ast.Item) {
-	base := len(d.structureItemLists.pending)
+	base := d.structureItemLists.Mark()
 	for d.more() {
 		var x ast.Item
 		d.structureItem(&x)
-		d.structureItemLists.push(x)
+		d.structureItemLists.Push(x)
 	}
-	if len(d.structureItemLists.pending) > base {
-		*out = d.structureItemLists.finish(base)
+	if d.structureItemLists.Mark() > base {
+		*out = d.structureItemLists.Take(base)
 	}
 }
 
 func (d *decoder) signatureItemList(out *[]ast.SigItem) {
-	base := len(d.signatureItemLists.pending)
+	base := d.signatureItemLists.Mark()
 	for d.more() {
 		var x ast.SigItem
 		d.signatureItem(&x)
-		d.signatureItemLists.push(x)
+		d.signatureItemLists.Push(x)
 	}
-	if len(d.signatureItemLists.pending) > base {
-		*out = d.signatureItemLists.finish(base)
+	if d.signatureItemLists.Mark() > base {
+		*out = d.signatureItemLists.Take(base)
 	}
 }
 
 func (d *decoder) tupleTypePartList(out *[]*ast.TypePart) {
-	base := len(d.tupleTypePartLists.pending)
+	base := d.tupleTypePartLists.Mark()
 	for d.more() {
 		var x *ast.TypePart
 		d.tupleTypePart(&x)
-		d.tupleTypePartLists.push(x)
+		d.tupleTypePartLists.Push(x)
 	}
-	if len(d.tupleTypePartLists.pending) > base {
-		*out = d.tupleTypePartLists.finish(base)
+	if d.tupleTypePartLists.Mark() > base {
+		*out = d.tupleTypePartLists.Take(base)
 	}
 }
 
 func (d *decoder) coreTypeList(out *[]ast.Type) {
-	base := len(d.coreTypeLists.pending)
+	base := d.coreTypeLists.Mark()
 	for d.more() {
 		var x ast.Type
 		d.coreType(&x)
-		d.coreTypeLists.push(x)
+		d.coreTypeLists.Push(x)
 	}
-	if len(d.coreTypeLists.pending) > base {
-		*out = d.coreTypeLists.finish(base)
+	if d.coreTypeLists.Mark() > base {
+		*out = d.coreTypeLists.Take(base)
 	}
 }
 
 func (d *decoder) objectFieldList(out *[]ast.ObjectField) {
-	base := len(d.objectFieldLists.pending)
+	base := d.objectFieldLists.Mark()
 	for d.more() {
 		var x ast.ObjectField
 		d.objectField(&x)
-		d.objectFieldLists.push(x)
+		d.objectFieldLists.Push(x)
 	}
-	if len(d.objectFieldLists.pending) > base {
-		*out = d.objectFieldLists.finish(base)
+	if d.objectFieldLists.Mark() > base {
+		*out = d.objectFieldLists.Take(base)
 	}
 }
 
 func (d *decoder) rowFieldList(out *[]ast.Row) {
-	base := len(d.rowFieldLists.pending)
+	base := d.rowFieldLists.Mark()
 	for d.more() {
 		var x ast.Row
 		d.rowField(&x)
-		d.rowFieldLists.push(x)
+		d.rowFieldLists.Push(x)
 	}
-	if len(d.rowFieldLists.pending) > base {
-		*out = d.rowFieldLists.finish(base)
+	if d.rowFieldLists.Mark() > base {
+		*out = d.rowFieldLists.Take(base)
 	}
 }
 
 func (d *decoder) textList(out *[]string) {
-	base := len(d.textLists.pending)
+	base := d.textLists.Mark()
 	for d.more() {
 		var x string
 		d.text(&x)
-		d.textLists.push(x)
+		d.textLists.Push(x)
 	}
-	if len(d.textLists.pending) > base {
-		*out = d.textLists.finish(base)
+	if d.textLists.Mark() > base {
+		*out = d.textLists.Take(base)
 	}
 }
 
 func (d *decoder) nameList(out *[]ast.Name) {
-	base := len(d.nameLists.pending)
+	base := d.nameLists.Mark()
 	for d.more() {
 		var x ast.Name
 		d.name(&x)
-		d.nameLists.push(x)
+		d.nameLists.Push(x)
 	}
-	if len(d.nameLists.pending) > base {
-		*out = d.nameLists.finish(base)
+	if d.nameLists.Mark() > base {
+		*out = d.nameLists.Take(base)
 	}
 }
 
 func (d *decoder) attributeList(out *[]*ast.Attribute) {
-	base := len(d.attributeLists.pending)
+	base := d.attributeLists.Mark()
 	for d.more() {
 		var x *ast.Attribute
 		d.attribute(&x)
-		d.attributeLists.push(x)
+		d.attributeLists.Push(x)
 	}
-	if len(d.attributeLists.pending) > base {
-		*out = d.attributeLists.finish(base)
+	if d.attributeLists.Mark() > base {
+		*out = d.attributeLists.Take(base)
 	}
 }
 
 func (d *decoder) packageConstraintList(out *[]*ast.PackageConstraint) {
-	base := len(d.packageConstraintLists.pending)
+	base := d.packageConstraintLists.Mark()
 	for d.more() {
 		var x *ast.PackageConstraint
 		d.packageConstraint(&x)
-		d.packageConstraintLists.push(x)
+		d.packageConstraintLists.Push(x)
 	}
-	if len(d.packageConstraintLists.pending) > base {
-		*out = d.packageConstraintLists.finish(base)
+	if d.packageConstraintLists.Mark() > base {
+		*out = d.packageConstraintLists.Take(base)
 	}
 }
 
 func (d *decoder) tuplePatternPartList(out *[]*ast.PatternPart) {
-	base := len(d.tuplePatternPartLists.pending)
+	base := d.tuplePatternPartLists.Mark()
 	for d.more() {
 		var x *ast.PatternPart
 		d.tuplePatternPart(&x)
-		d.tuplePatternPartLists.push(x)
+		d.tuplePatternPartLists.Push(x)
 	}
-	if len(d.tuplePatternPartLists.pending) > base {
-		*out = d.tuplePatternPartLists.finish(base)
+	if d.tuplePatternPartLists.Mark() > base {
+		*out = d.tuplePatternPartLists.Take(base)
 	}
 }
 
 func (d *decoder) fieldPatternList(out *[]*ast.FieldPattern) {
-	base := len(d.fieldPatternLists.pending)
+	base := d.fieldPatternLists.Mark()
 	for d.more() {
 		var x *ast.FieldPattern
 		d.fieldPattern(&x)
-		d.fieldPatternLists.push(x)
+		d.fieldPatternLists.Push(x)
 	}
-	if len(d.fieldPatternLists.pending) > base {
-		*out = d.fieldPatternLists.finish(base)
+	if d.fieldPatternLists.Mark() > base {
+		*out = d.fieldPatternLists.Take(base)
 	}
 }
 
 func (d *decoder) patternList(out *[]ast.Pattern) {
-	base := len(d.patternLists.pending)
+	base := d.patternLists.Mark()
 	for d.more() {
 		var x ast.Pattern
 		d.pattern(&x)
-		d.patternLists.push(x)
+		d.patternLists.Push(x)
 	}
-	if len(d.patternLists.pending) > base {
-		*out = d.patternLists.finish(base)
+	if d.patternLists.Mark() > base {
+		*out = d.patternLists.Take(base)
 	}
 }
 
 func (d *decoder) valueBindingList(out *[]*ast.Binding) {
-	base := len(d.valueBindingLists.pending)
+	base := d.valueBindingLists.Mark()
 	for d.more() {
 		var x *ast.Binding
 		d.valueBinding(&x)
-		d.valueBindingLists.push(x)
+		d.valueBindingLists.Push(x)
 	}
-	if len(d.valueBindingLists.pending) > base {
-		*out = d.valueBindingLists.finish(base)
+	if d.valueBindingLists.Mark() > base {
+		*out = d.valueBindingLists.Take(base)
 	}
 }
 
 func (d *decoder) matchCaseList(out *[]*ast.Case) {
-	base := len(d.matchCaseLists.pending)
+	base := d.matchCaseLists.Mark()
 	for d.more() {
 		var x *ast.Case
 		d.matchCase(&x)
-		d.matchCaseLists.push(x)
+		d.matchCaseLists.Push(x)
 	}
-	if len(d.matchCaseLists.pending) > base {
-		*out = d.matchCaseLists.finish(base)
+	if d.matchCaseLists.Mark() > base {
+		*out = d.matchCaseLists.Take(base)
 	}
 }
 
 func (d *decoder) functionParamList(out *[]*ast.Param) {
-	base := len(d.functionParamLists.pending)
+	base := d.functionParamLists.Mark()
 	for d.more() {
 		var x *ast.Param
 		d.functionParam(&x)
-		d.functionParamLists.push(x)
+		d.functionParamLists.Push(x)
 	}
-	if len(d.functionParamLists.pending) > base {
-		*out = d.functionParamLists.finish(base)
+	if d.functionParamLists.Mark() > base {
+		*out = d.functionParamLists.Take(base)
 	}
 }
 
 func (d *decoder) argumentList(out *[]*ast.Arg) {
-	base := len(d.argumentLists.pending)
+	base := d.argumentLists.Mark()
 	for d.more() {
 		var x *ast.Arg
 		d.argument(&x)
-		d.argumentLists.push(x)
+		d.argumentLists.Push(x)
 	}
-	if len(d.argumentLists.pending) > base {
-		*out = d.argumentLists.finish(base)
+	if d.argumentLists.Mark() > base {
+		*out = d.argumentLists.Take(base)
 	}
 }
 
 func (d *decoder) tuplePartList(out *[]*ast.Part) {
-	base := len(d.tuplePartLists.pending)
+	base := d.tuplePartLists.Mark()
 	for d.more() {
 		var x *ast.Part
 		d.tuplePart(&x)
-		d.tuplePartLists.push(x)
+		d.tuplePartLists.Push(x)
 	}
-	if len(d.tuplePartLists.pending) > base {
-		*out = d.tuplePartLists.finish(base)
+	if d.tuplePartLists.Mark() > base {
+		*out = d.tuplePartLists.Take(base)
 	}
 }
 
 func (d *decoder) fieldValueList(out *[]*ast.FieldValue) {
-	base := len(d.fieldValueLists.pending)
+	base := d.fieldValueLists.Mark()
 	for d.more() {
 		var x *ast.FieldValue
 		d.fieldValue(&x)
-		d.fieldValueLists.push(x)
+		d.fieldValueLists.Push(x)
 	}
-	if len(d.fieldValueLists.pending) > base {
-		*out = d.fieldValueLists.finish(base)
+	if d.fieldValueLists.Mark() > base {
+		*out = d.fieldValueLists.Take(base)
 	}
 }
 
 func (d *decoder) expressionList(out *[]ast.Expr) {
-	base := len(d.expressionLists.pending)
+	base := d.expressionLists.Mark()
 	for d.more() {
 		var x ast.Expr
 		d.expression(&x)
-		d.expressionLists.push(x)
+		d.expressionLists.Push(x)
 	}
-	if len(d.expressionLists.pending) > base {
-		*out = d.expressionLists.finish(base)
+	if d.expressionLists.Mark() > base {
+		*out = d.expressionLists.Take(base)
 	}
 }
 
 func (d *decoder) instanceValueList(out *[]*ast.InstanceValue) {
-	base := len(d.instanceValueLists.pending)
+	base := d.instanceValueLists.Mark()
 	for d.more() {
 		var x *ast.InstanceValue
 		d.instanceValue(&x)
-		d.instanceValueLists.push(x)
+		d.instanceValueLists.Push(x)
 	}
-	if len(d.instanceValueLists.pending) > base {
-		*out = d.instanceValueLists.finish(base)
+	if d.instanceValueLists.Mark() > base {
+		*out = d.instanceValueLists.Take(base)
 	}
 }
 
 func (d *decoder) bindingOpList(out *[]*ast.OpBinding) {
-	base := len(d.bindingOpLists.pending)
+	base := d.bindingOpLists.Mark()
 	for d.more() {
 		var x *ast.OpBinding
 		d.bindingOp(&x)
-		d.bindingOpLists.push(x)
+		d.bindingOpLists.Push(x)
 	}
-	if len(d.bindingOpLists.pending) > base {
-		*out = d.bindingOpLists.finish(base)
+	if d.bindingOpLists.Mark() > base {
+		*out = d.bindingOpLists.Take(base)
 	}
 }
 
 func (d *decoder) typeParameterList(out *[]*ast.TypeParam) {
-	base := len(d.typeParameterLists.pending)
+	base := d.typeParameterLists.Mark()
 	for d.more() {
 		var x *ast.TypeParam
 		d.typeParameter(&x)
-		d.typeParameterLists.push(x)
+		d.typeParameterLists.Push(x)
 	}
-	if len(d.typeParameterLists.pending) > base {
-		*out = d.typeParameterLists.finish(base)
+	if d.typeParameterLists.Mark() > base {
+		*out = d.typeParameterLists.Take(base)
 	}
 }
 
 func (d *decoder) typeEquationList(out *[]*ast.TypeConstraint) {
-	base := len(d.typeEquationLists.pending)
+	base := d.typeEquationLists.Mark()
 	for d.more() {
 		var x *ast.TypeConstraint
 		d.typeEquation(&x)
-		d.typeEquationLists.push(x)
+		d.typeEquationLists.Push(x)
 	}
-	if len(d.typeEquationLists.pending) > base {
-		*out = d.typeEquationLists.finish(base)
+	if d.typeEquationLists.Mark() > base {
+		*out = d.typeEquationLists.Take(base)
 	}
 }
 
 func (d *decoder) constructorDeclarationList(out *[]*ast.ConstructorDecl) {
-	base := len(d.constructorDeclarationLists.pending)
+	base := d.constructorDeclarationLists.Mark()
 	for d.more() {
 		var x *ast.ConstructorDecl
 		d.constructorDeclaration(&x)
-		d.constructorDeclarationLists.push(x)
+		d.constructorDeclarationLists.Push(x)
 	}
-	if len(d.constructorDeclarationLists.pending) > base {
-		*out = d.constructorDeclarationLists.finish(base)
+	if d.constructorDeclarationLists.Mark() > base {
+		*out = d.constructorDeclarationLists.Take(base)
 	}
 }
 
 func (d *decoder) labelDeclarationList(out *[]*ast.FieldDecl) {
-	base := len(d.labelDeclarationLists.pending)
+	base := d.labelDeclarationLists.Mark()
 	for d.more() {
 		var x *ast.FieldDecl
 		d.labelDeclaration(&x)
-		d.labelDeclarationLists.push(x)
+		d.labelDeclarationLists.Push(x)
 	}
-	if len(d.labelDeclarationLists.pending) > base {
-		*out = d.labelDeclarationLists.finish(base)
+	if d.labelDeclarationLists.Mark() > base {
+		*out = d.labelDeclarationLists.Take(base)
 	}
 }
 
 func (d *decoder) extensionConstructorList(out *[]*ast.ExtensionConstructor) {
-	base := len(d.extensionConstructorLists.pending)
+	base := d.extensionConstructorLists.Mark()
 	for d.more() {
 		var x *ast.ExtensionConstructor
 		d.extensionConstructor(&x)
-		d.extensionConstructorLists.push(x)
+		d.extensionConstructorLists.Push(x)
 	}
-	if len(d.extensionConstructorLists.pending) > base {
-		*out = d.extensionConstructorLists.finish(base)
+	if d.extensionConstructorLists.Mark() > base {
+		*out = d.extensionConstructorLists.Take(base)
 	}
 }
 
 func (d *decoder) classTypeFieldList(out *[]ast.ClassTypeField) {
-	base := len(d.classTypeFieldLists.pending)
+	base := d.classTypeFieldLists.Mark()
 	for d.more() {
 		var x ast.ClassTypeField
 		d.classTypeField(&x)
-		d.classTypeFieldLists.push(x)
+		d.classTypeFieldLists.Push(x)
 	}
-	if len(d.classTypeFieldLists.pending) > base {
-		*out = d.classTypeFieldLists.finish(base)
+	if d.classTypeFieldLists.Mark() > base {
+		*out = d.classTypeFieldLists.Take(base)
 	}
 }
 
 func (d *decoder) classFieldList(out *[]ast.ClassField) {
-	base := len(d.classFieldLists.pending)
+	base := d.classFieldLists.Mark()
 	for d.more() {
 		var x ast.ClassField
 		d.classField(&x)
-		d.classFieldLists.push(x)
+		d.classFieldLists.Push(x)
 	}
-	if len(d.classFieldLists.pending) > base {
-		*out = d.classFieldLists.finish(base)
+	if d.classFieldLists.Mark() > base {
+		*out = d.classFieldLists.Take(base)
 	}
 }
 
 func (d *decoder) withConstraintList(out *[]ast.With) {
-	base := len(d.withConstraintLists.pending)
+	base := d.withConstraintLists.Mark()
 	for d.more() {
 		var x ast.With
 		d.withConstraint(&x)
-		d.withConstraintLists.push(x)
+		d.withConstraintLists.Push(x)
 	}
-	if len(d.withConstraintLists.pending) > base {
-		*out = d.withConstraintLists.finish(base)
+	if d.withConstraintLists.Mark() > base {
+		*out = d.withConstraintLists.Take(base)
 	}
 }
 
 func (d *decoder) typeDeclarationList(out *[]*ast.TypeDecl) {
-	base := len(d.typeDeclarationLists.pending)
+	base := d.typeDeclarationLists.Mark()
 	for d.more() {
 		var x *ast.TypeDecl
 		d.typeDeclaration(&x)
-		d.typeDeclarationLists.push(x)
+		d.typeDeclarationLists.Push(x)
 	}
-	if len(d.typeDeclarationLists.pending) > base {
-		*out = d.typeDeclarationLists.finish(base)
+	if d.typeDeclarationLists.Mark() > base {
+		*out = d.typeDeclarationLists.Take(base)
 	}
 }
 
 func (d *decoder) moduleDeclarationList(out *[]*ast.ModuleDecl) {
-	base := len(d.moduleDeclarationLists.pending)
+	base := d.moduleDeclarationLists.Mark()
 	for d.more() {
 		var x *ast.ModuleDecl
 		d.moduleDeclaration(&x)
-		d.moduleDeclarationLists.push(x)
+		d.moduleDeclarationLists.Push(x)
 	}
-	if len(d.moduleDeclarationLists.pending) > base {
-		*out = d.moduleDeclarationLists.finish(base)
+	if d.moduleDeclarationLists.Mark() > base {
+		*out = d.moduleDeclarationLists.Take(base)
 	}
 }
 
 func (d *decoder) classDescriptionList(out *[]*ast.ClassTypeDecl) {
-	base := len(d.classDescriptionLists.pending)
+	base := d.classDescriptionLists.Mark()
 	for d.more() {
 		var x *ast.ClassTypeDecl
 		d.classDescription(&x)
-		d.classDescriptionLists.push(x)
+		d.classDescriptionLists.Push(x)
 	}
-	if len(d.classDescriptionLists.pending) > base {
-		*out = d.classDescriptionLists.finish(base)
+	if d.classDescriptionLists.Mark() > base {
+		*out = d.classDescriptionLists.Take(base)
 	}
 }
 
 func (d *decoder) moduleBindingList(out *[]*ast.ModuleBinding) {
-	base := len(d.moduleBindingLists.pending)
+	base := d.moduleBindingLists.Mark()
 	for d.more() {
 		var x *ast.ModuleBinding
 		d.moduleBinding(&x)
-		d.moduleBindingLists.push(x)
+		d.moduleBindingLists.Push(x)
 	}
-	if len(d.moduleBindingLists.pending) > base {
-		*out = d.moduleBindingLists.finish(base)
+	if d.moduleBindingLists.Mark() > base {
+		*out = d.moduleBindingLists.Take(base)
 	}
 }
 
 func (d *decoder) classDeclarationList(out *[]*ast.ClassDecl) {
-	base := len(d.classDeclarationLists.pending)
+	base := d.classDeclarationLists.Mark()
 	for d.more() {
 		var x *ast.ClassDecl
 		d.classDeclaration(&x)
-		d.classDeclarationLists.push(x)
+		d.classDeclarationLists.Push(x)
 	}
-	if len(d.classDeclarationLists.pending) > base {
-		*out = d.classDeclarationLists.finish(base)
+	if d.classDeclarationLists.Mark() > base {
+		*out = d.classDeclarationLists.Take(base)
 	}
 }
 
 // An arena allocates the parts of one tree.
 type arena struct {
-	slabPath                    slab[ast.Path]
-	slabAttribute               slab[ast.Attribute]
-	slabExtension               slab[ast.Extension]
-	slabItemsPayload            slab[ast.ItemsPayload]
-	slabSigPayload              slab[ast.SigPayload]
-	slabTypePayload             slab[ast.TypePayload]
-	slabPatternPayload          slab[ast.PatternPayload]
-	slabAnyType                 slab[ast.AnyType]
-	slabVarType                 slab[ast.VarType]
-	slabArrowType               slab[ast.ArrowType]
-	slabTupleType               slab[ast.TupleType]
-	slabNamedType               slab[ast.NamedType]
-	slabObjectType              slab[ast.ObjectType]
-	slabSubclassType            slab[ast.SubclassType]
-	slabAliasType               slab[ast.AliasType]
-	slabVariantType             slab[ast.VariantType]
-	slabPolyType                slab[ast.PolyType]
-	slabPackageType             slab[ast.PackageType]
-	slabOpenType                slab[ast.OpenType]
-	slabExtensionType           slab[ast.ExtensionType]
-	slabFunctorType             slab[ast.FunctorType]
-	slabTypePart                slab[ast.TypePart]
-	slabPackage                 slab[ast.Package]
-	slabPackageConstraint       slab[ast.PackageConstraint]
-	slabTagRow                  slab[ast.TagRow]
-	slabInheritRow              slab[ast.InheritRow]
-	slabMethodObjectField       slab[ast.MethodObjectField]
-	slabInheritObjectField      slab[ast.InheritObjectField]
-	slabAnyPattern              slab[ast.AnyPattern]
-	slabVarPattern              slab[ast.VarPattern]
-	slabAliasPattern            slab[ast.AliasPattern]
-	slabLiteralPattern          slab[ast.LiteralPattern]
-	slabIntervalPattern         slab[ast.IntervalPattern]
-	slabTuplePattern            slab[ast.TuplePattern]
-	slabConstructPattern        slab[ast.ConstructPattern]
-	slabVariantPattern          slab[ast.VariantPattern]
-	slabRecordPattern           slab[ast.RecordPattern]
-	slabArrayPattern            slab[ast.ArrayPattern]
-	slabOrPattern               slab[ast.OrPattern]
-	slabConstraintPattern       slab[ast.ConstraintPattern]
-	slabTagsPattern             slab[ast.TagsPattern]
-	slabLazyPattern             slab[ast.LazyPattern]
-	slabUnpackPattern           slab[ast.UnpackPattern]
-	slabExceptionPattern        slab[ast.ExceptionPattern]
-	slabEffectPattern           slab[ast.EffectPattern]
-	slabExtensionPattern        slab[ast.ExtensionPattern]
-	slabOpenPattern             slab[ast.OpenPattern]
-	slabPatternPart             slab[ast.PatternPart]
-	slabFieldPattern            slab[ast.FieldPattern]
-	slabIdent                   slab[ast.Ident]
-	slabLiteral                 slab[ast.Literal]
-	slabLet                     slab[ast.Let]
-	slabFunction                slab[ast.Function]
-	slabFunctionCases           slab[ast.FunctionCases]
-	slabParam                   slab[ast.Param]
-	slabApply                   slab[ast.Apply]
-	slabMatch                   slab[ast.Match]
-	slabTry                     slab[ast.Try]
-	slabTuple                   slab[ast.Tuple]
-	slabConstruct               slab[ast.Construct]
-	slabVariant                 slab[ast.Variant]
-	slabRecord                  slab[ast.Record]
-	slabField                   slab[ast.Field]
-	slabSetField                slab[ast.SetField]
-	slabArray                   slab[ast.Array]
-	slabIf                      slab[ast.If]
-	slabSequence                slab[ast.Sequence]
-	slabWhile                   slab[ast.While]
-	slabFor                     slab[ast.For]
-	slabConstraint              slab[ast.Constraint]
-	slabCoerce                  slab[ast.Coerce]
-	slabSend                    slab[ast.Send]
-	slabNew                     slab[ast.New]
-	slabSetInstanceVar          slab[ast.SetInstanceVar]
-	slabOverride                slab[ast.Override]
-	slabLetModule               slab[ast.LetModule]
-	slabLetException            slab[ast.LetException]
-	slabLetItem                 slab[ast.LetItem]
-	slabAssert                  slab[ast.Assert]
-	slabLazy                    slab[ast.Lazy]
-	slabPoly                    slab[ast.Poly]
-	slabObject                  slab[ast.Object]
-	slabNewType                 slab[ast.NewType]
-	slabPack                    slab[ast.Pack]
-	slabOpen                    slab[ast.Open]
-	slabLetOp                   slab[ast.LetOp]
-	slabExtensionExpr           slab[ast.ExtensionExpr]
-	slabUnreachable             slab[ast.Unreachable]
-	slabArg                     slab[ast.Arg]
-	slabPart                    slab[ast.Part]
-	slabFieldValue              slab[ast.FieldValue]
-	slabInstanceValue           slab[ast.InstanceValue]
-	slabCase                    slab[ast.Case]
-	slabOpBinding               slab[ast.OpBinding]
-	slabName                    slab[ast.Name]
-	slabAnnotation              slab[ast.Annotation]
-	slabBinding                 slab[ast.Binding]
-	slabValueDecl               slab[ast.ValueDecl]
-	slabTypeDecl                slab[ast.TypeDecl]
-	slabTypeParam               slab[ast.TypeParam]
-	slabTypeConstraint          slab[ast.TypeConstraint]
-	slabFieldDecl               slab[ast.FieldDecl]
-	slabConstructorDecl         slab[ast.ConstructorDecl]
-	slabTypeExtension           slab[ast.TypeExtension]
-	slabExtensionConstructor    slab[ast.ExtensionConstructor]
-	slabExceptionDecl           slab[ast.ExceptionDecl]
-	slabNamedClassType          slab[ast.NamedClassType]
-	slabObjectClassType         slab[ast.ObjectClassType]
-	slabArrowClassType          slab[ast.ArrowClassType]
-	slabExtensionClassType      slab[ast.ExtensionClassType]
-	slabOpenClassType           slab[ast.OpenClassType]
-	slabInheritTypeField        slab[ast.InheritTypeField]
-	slabValTypeField            slab[ast.ValTypeField]
-	slabMethodTypeField         slab[ast.MethodTypeField]
-	slabConstraintTypeField     slab[ast.ConstraintTypeField]
-	slabAttributeTypeField      slab[ast.AttributeTypeField]
-	slabExtensionTypeField      slab[ast.ExtensionTypeField]
-	slabClassTypeDecl           slab[ast.ClassTypeDecl]
-	slabClassDecl               slab[ast.ClassDecl]
-	slabNamedClass              slab[ast.NamedClass]
-	slabObjectClass             slab[ast.ObjectClass]
-	slabFunClass                slab[ast.FunClass]
-	slabApplyClass              slab[ast.ApplyClass]
-	slabLetClass                slab[ast.LetClass]
-	slabConstraintClass         slab[ast.ConstraintClass]
-	slabExtensionClass          slab[ast.ExtensionClass]
-	slabOpenClass               slab[ast.OpenClass]
-	slabClassBody               slab[ast.ClassBody]
-	slabInheritField            slab[ast.InheritField]
-	slabValField                slab[ast.ValField]
-	slabMethodField             slab[ast.MethodField]
-	slabConstraintField         slab[ast.ConstraintField]
-	slabInitializerField        slab[ast.InitializerField]
-	slabAttributeField          slab[ast.AttributeField]
-	slabExtensionField          slab[ast.ExtensionField]
-	slabIdentModuleType         slab[ast.IdentModuleType]
-	slabSigModuleType           slab[ast.SigModuleType]
-	slabFunctorModuleType       slab[ast.FunctorModuleType]
-	slabFunctorParam            slab[ast.FunctorParam]
-	slabWithModuleType          slab[ast.WithModuleType]
-	slabTypeOfModuleType        slab[ast.TypeOfModuleType]
-	slabExtensionModuleType     slab[ast.ExtensionModuleType]
-	slabAliasModuleType         slab[ast.AliasModuleType]
-	slabTypeWith                slab[ast.TypeWith]
-	slabModuleWith              slab[ast.ModuleWith]
-	slabModuleTypeWith          slab[ast.ModuleTypeWith]
-	slabValueSigItem            slab[ast.ValueSigItem]
-	slabTypeSigItem             slab[ast.TypeSigItem]
-	slabTypeSubstSigItem        slab[ast.TypeSubstSigItem]
-	slabTypeExtensionSigItem    slab[ast.TypeExtensionSigItem]
-	slabExceptionSigItem        slab[ast.ExceptionSigItem]
-	slabModuleSigItem           slab[ast.ModuleSigItem]
-	slabModuleSubstSigItem      slab[ast.ModuleSubstSigItem]
-	slabRecModuleSigItem        slab[ast.RecModuleSigItem]
-	slabModuleTypeSigItem       slab[ast.ModuleTypeSigItem]
-	slabModuleTypeSubstSigItem  slab[ast.ModuleTypeSubstSigItem]
-	slabOpenSigItem             slab[ast.OpenSigItem]
-	slabIncludeSigItem          slab[ast.IncludeSigItem]
-	slabClassSigItem            slab[ast.ClassSigItem]
-	slabClassTypeSigItem        slab[ast.ClassTypeSigItem]
-	slabAttributeSigItem        slab[ast.AttributeSigItem]
-	slabExtensionSigItem        slab[ast.ExtensionSigItem]
-	slabModuleDecl              slab[ast.ModuleDecl]
-	slabModuleSubst             slab[ast.ModuleSubst]
-	slabModuleTypeDecl          slab[ast.ModuleTypeDecl]
-	slabOpenPath                slab[ast.OpenPath]
-	slabIncludeSigDecl          slab[ast.IncludeSigDecl]
-	slabIdentModule             slab[ast.IdentModule]
-	slabStructModule            slab[ast.StructModule]
-	slabFunctorModule           slab[ast.FunctorModule]
-	slabApplyModule             slab[ast.ApplyModule]
-	slabConstraintModule        slab[ast.ConstraintModule]
-	slabUnpackModule            slab[ast.UnpackModule]
-	slabExtensionModule         slab[ast.ExtensionModule]
-	slabEvalItem                slab[ast.EvalItem]
-	slabValueItem               slab[ast.ValueItem]
-	slabExternalItem            slab[ast.ExternalItem]
-	slabTypeItem                slab[ast.TypeItem]
-	slabTypeExtensionItem       slab[ast.TypeExtensionItem]
-	slabExceptionItem           slab[ast.ExceptionItem]
-	slabModuleItem              slab[ast.ModuleItem]
-	slabRecModuleItem           slab[ast.RecModuleItem]
-	slabModuleTypeItem          slab[ast.ModuleTypeItem]
-	slabOpenItem                slab[ast.OpenItem]
-	slabClassItem               slab[ast.ClassItem]
-	slabClassTypeItem           slab[ast.ClassTypeItem]
-	slabIncludeItem             slab[ast.IncludeItem]
-	slabAttributeItem           slab[ast.AttributeItem]
-	slabExtensionItem           slab[ast.ExtensionItem]
-	slabModuleBinding           slab[ast.ModuleBinding]
-	slabOpenDecl                slab[ast.OpenDecl]
-	slabIncludeDecl             slab[ast.IncludeDecl]
-	structureItemLists          lists[ast.Item]
-	signatureItemLists          lists[ast.SigItem]
-	tupleTypePartLists          lists[*ast.TypePart]
-	coreTypeLists               lists[ast.Type]
-	objectFieldLists            lists[ast.ObjectField]
-	rowFieldLists               lists[ast.Row]
-	textLists                   lists[string]
-	nameLists                   lists[ast.Name]
-	attributeLists              lists[*ast.Attribute]
-	packageConstraintLists      lists[*ast.PackageConstraint]
-	tuplePatternPartLists       lists[*ast.PatternPart]
-	fieldPatternLists           lists[*ast.FieldPattern]
-	patternLists                lists[ast.Pattern]
-	valueBindingLists           lists[*ast.Binding]
-	matchCaseLists              lists[*ast.Case]
-	functionParamLists          lists[*ast.Param]
-	argumentLists               lists[*ast.Arg]
-	tuplePartLists              lists[*ast.Part]
-	fieldValueLists             lists[*ast.FieldValue]
-	expressionLists             lists[ast.Expr]
-	instanceValueLists          lists[*ast.InstanceValue]
-	bindingOpLists              lists[*ast.OpBinding]
-	typeParameterLists          lists[*ast.TypeParam]
-	typeEquationLists           lists[*ast.TypeConstraint]
-	constructorDeclarationLists lists[*ast.ConstructorDecl]
-	labelDeclarationLists       lists[*ast.FieldDecl]
-	extensionConstructorLists   lists[*ast.ExtensionConstructor]
-	classTypeFieldLists         lists[ast.ClassTypeField]
-	classFieldLists             lists[ast.ClassField]
-	withConstraintLists         lists[ast.With]
-	typeDeclarationLists        lists[*ast.TypeDecl]
-	moduleDeclarationLists      lists[*ast.ModuleDecl]
-	classDescriptionLists       lists[*ast.ClassTypeDecl]
-	moduleBindingLists          lists[*ast.ModuleBinding]
-	classDeclarationLists       lists[*ast.ClassDecl]
+	slabPath                    slab.Slab[ast.Path]
+	slabAttribute               slab.Slab[ast.Attribute]
+	slabExtension               slab.Slab[ast.Extension]
+	slabItemsPayload            slab.Slab[ast.ItemsPayload]
+	slabSigPayload              slab.Slab[ast.SigPayload]
+	slabTypePayload             slab.Slab[ast.TypePayload]
+	slabPatternPayload          slab.Slab[ast.PatternPayload]
+	slabAnyType                 slab.Slab[ast.AnyType]
+	slabVarType                 slab.Slab[ast.VarType]
+	slabArrowType               slab.Slab[ast.ArrowType]
+	slabTupleType               slab.Slab[ast.TupleType]
+	slabNamedType               slab.Slab[ast.NamedType]
+	slabObjectType              slab.Slab[ast.ObjectType]
+	slabSubclassType            slab.Slab[ast.SubclassType]
+	slabAliasType               slab.Slab[ast.AliasType]
+	slabVariantType             slab.Slab[ast.VariantType]
+	slabPolyType                slab.Slab[ast.PolyType]
+	slabPackageType             slab.Slab[ast.PackageType]
+	slabOpenType                slab.Slab[ast.OpenType]
+	slabExtensionType           slab.Slab[ast.ExtensionType]
+	slabFunctorType             slab.Slab[ast.FunctorType]
+	slabTypePart                slab.Slab[ast.TypePart]
+	slabPackage                 slab.Slab[ast.Package]
+	slabPackageConstraint       slab.Slab[ast.PackageConstraint]
+	slabTagRow                  slab.Slab[ast.TagRow]
+	slabInheritRow              slab.Slab[ast.InheritRow]
+	slabMethodObjectField       slab.Slab[ast.MethodObjectField]
+	slabInheritObjectField      slab.Slab[ast.InheritObjectField]
+	slabAnyPattern              slab.Slab[ast.AnyPattern]
+	slabVarPattern              slab.Slab[ast.VarPattern]
+	slabAliasPattern            slab.Slab[ast.AliasPattern]
+	slabLiteralPattern          slab.Slab[ast.LiteralPattern]
+	slabIntervalPattern         slab.Slab[ast.IntervalPattern]
+	slabTuplePattern            slab.Slab[ast.TuplePattern]
+	slabConstructPattern        slab.Slab[ast.ConstructPattern]
+	slabVariantPattern          slab.Slab[ast.VariantPattern]
+	slabRecordPattern           slab.Slab[ast.RecordPattern]
+	slabArrayPattern            slab.Slab[ast.ArrayPattern]
+	slabOrPattern               slab.Slab[ast.OrPattern]
+	slabConstraintPattern       slab.Slab[ast.ConstraintPattern]
+	slabTagsPattern             slab.Slab[ast.TagsPattern]
+	slabLazyPattern             slab.Slab[ast.LazyPattern]
+	slabUnpackPattern           slab.Slab[ast.UnpackPattern]
+	slabExceptionPattern        slab.Slab[ast.ExceptionPattern]
+	slabEffectPattern           slab.Slab[ast.EffectPattern]
+	slabExtensionPattern        slab.Slab[ast.ExtensionPattern]
+	slabOpenPattern             slab.Slab[ast.OpenPattern]
+	slabPatternPart             slab.Slab[ast.PatternPart]
+	slabFieldPattern            slab.Slab[ast.FieldPattern]
+	slabIdent                   slab.Slab[ast.Ident]
+	slabLiteral                 slab.Slab[ast.Literal]
+	slabLet                     slab.Slab[ast.Let]
+	slabFunction                slab.Slab[ast.Function]
+	slabFunctionCases           slab.Slab[ast.FunctionCases]
+	slabParam                   slab.Slab[ast.Param]
+	slabApply                   slab.Slab[ast.Apply]
+	slabMatch                   slab.Slab[ast.Match]
+	slabTry                     slab.Slab[ast.Try]
+	slabTuple                   slab.Slab[ast.Tuple]
+	slabConstruct               slab.Slab[ast.Construct]
+	slabVariant                 slab.Slab[ast.Variant]
+	slabRecord                  slab.Slab[ast.Record]
+	slabField                   slab.Slab[ast.Field]
+	slabSetField                slab.Slab[ast.SetField]
+	slabArray                   slab.Slab[ast.Array]
+	slabIf                      slab.Slab[ast.If]
+	slabSequence                slab.Slab[ast.Sequence]
+	slabWhile                   slab.Slab[ast.While]
+	slabFor                     slab.Slab[ast.For]
+	slabConstraint              slab.Slab[ast.Constraint]
+	slabCoerce                  slab.Slab[ast.Coerce]
+	slabSend                    slab.Slab[ast.Send]
+	slabNew                     slab.Slab[ast.New]
+	slabSetInstanceVar          slab.Slab[ast.SetInstanceVar]
+	slabOverride                slab.Slab[ast.Override]
+	slabLetModule               slab.Slab[ast.LetModule]
+	slabLetException            slab.Slab[ast.LetException]
+	slabLetItem                 slab.Slab[ast.LetItem]
+	slabAssert                  slab.Slab[ast.Assert]
+	slabLazy                    slab.Slab[ast.Lazy]
+	slabPoly                    slab.Slab[ast.Poly]
+	slabObject                  slab.Slab[ast.Object]
+	slabNewType                 slab.Slab[ast.NewType]
+	slabPack                    slab.Slab[ast.Pack]
+	slabOpen                    slab.Slab[ast.Open]
+	slabLetOp                   slab.Slab[ast.LetOp]
+	slabExtensionExpr           slab.Slab[ast.ExtensionExpr]
+	slabUnreachable             slab.Slab[ast.Unreachable]
+	slabArg                     slab.Slab[ast.Arg]
+	slabPart                    slab.Slab[ast.Part]
+	slabFieldValue              slab.Slab[ast.FieldValue]
+	slabInstanceValue           slab.Slab[ast.InstanceValue]
+	slabCase                    slab.Slab[ast.Case]
+	slabOpBinding               slab.Slab[ast.OpBinding]
+	slabName                    slab.Slab[ast.Name]
+	slabAnnotation              slab.Slab[ast.Annotation]
+	slabBinding                 slab.Slab[ast.Binding]
+	slabValueDecl               slab.Slab[ast.ValueDecl]
+	slabTypeDecl                slab.Slab[ast.TypeDecl]
+	slabTypeParam               slab.Slab[ast.TypeParam]
+	slabTypeConstraint          slab.Slab[ast.TypeConstraint]
+	slabFieldDecl               slab.Slab[ast.FieldDecl]
+	slabConstructorDecl         slab.Slab[ast.ConstructorDecl]
+	slabTypeExtension           slab.Slab[ast.TypeExtension]
+	slabExtensionConstructor    slab.Slab[ast.ExtensionConstructor]
+	slabExceptionDecl           slab.Slab[ast.ExceptionDecl]
+	slabNamedClassType          slab.Slab[ast.NamedClassType]
+	slabObjectClassType         slab.Slab[ast.ObjectClassType]
+	slabArrowClassType          slab.Slab[ast.ArrowClassType]
+	slabExtensionClassType      slab.Slab[ast.ExtensionClassType]
+	slabOpenClassType           slab.Slab[ast.OpenClassType]
+	slabInheritTypeField        slab.Slab[ast.InheritTypeField]
+	slabValTypeField            slab.Slab[ast.ValTypeField]
+	slabMethodTypeField         slab.Slab[ast.MethodTypeField]
+	slabConstraintTypeField     slab.Slab[ast.ConstraintTypeField]
+	slabAttributeTypeField      slab.Slab[ast.AttributeTypeField]
+	slabExtensionTypeField      slab.Slab[ast.ExtensionTypeField]
+	slabClassTypeDecl           slab.Slab[ast.ClassTypeDecl]
+	slabClassDecl               slab.Slab[ast.ClassDecl]
+	slabNamedClass              slab.Slab[ast.NamedClass]
+	slabObjectClass             slab.Slab[ast.ObjectClass]
+	slabFunClass                slab.Slab[ast.FunClass]
+	slabApplyClass              slab.Slab[ast.ApplyClass]
+	slabLetClass                slab.Slab[ast.LetClass]
+	slabConstraintClass         slab.Slab[ast.ConstraintClass]
+	slabExtensionClass          slab.Slab[ast.ExtensionClass]
+	slabOpenClass               slab.Slab[ast.OpenClass]
+	slabClassBody               slab.Slab[ast.ClassBody]
+	slabInheritField            slab.Slab[ast.InheritField]
+	slabValField                slab.Slab[ast.ValField]
+	slabMethodField             slab.Slab[ast.MethodField]
+	slabConstraintField         slab.Slab[ast.ConstraintField]
+	slabInitializerField        slab.Slab[ast.InitializerField]
+	slabAttributeField          slab.Slab[ast.AttributeField]
+	slabExtensionField          slab.Slab[ast.ExtensionField]
+	slabIdentModuleType         slab.Slab[ast.IdentModuleType]
+	slabSigModuleType           slab.Slab[ast.SigModuleType]
+	slabFunctorModuleType       slab.Slab[ast.FunctorModuleType]
+	slabFunctorParam            slab.Slab[ast.FunctorParam]
+	slabWithModuleType          slab.Slab[ast.WithModuleType]
+	slabTypeOfModuleType        slab.Slab[ast.TypeOfModuleType]
+	slabExtensionModuleType     slab.Slab[ast.ExtensionModuleType]
+	slabAliasModuleType         slab.Slab[ast.AliasModuleType]
+	slabTypeWith                slab.Slab[ast.TypeWith]
+	slabModuleWith              slab.Slab[ast.ModuleWith]
+	slabModuleTypeWith          slab.Slab[ast.ModuleTypeWith]
+	slabValueSigItem            slab.Slab[ast.ValueSigItem]
+	slabTypeSigItem             slab.Slab[ast.TypeSigItem]
+	slabTypeSubstSigItem        slab.Slab[ast.TypeSubstSigItem]
+	slabTypeExtensionSigItem    slab.Slab[ast.TypeExtensionSigItem]
+	slabExceptionSigItem        slab.Slab[ast.ExceptionSigItem]
+	slabModuleSigItem           slab.Slab[ast.ModuleSigItem]
+	slabModuleSubstSigItem      slab.Slab[ast.ModuleSubstSigItem]
+	slabRecModuleSigItem        slab.Slab[ast.RecModuleSigItem]
+	slabModuleTypeSigItem       slab.Slab[ast.ModuleTypeSigItem]
+	slabModuleTypeSubstSigItem  slab.Slab[ast.ModuleTypeSubstSigItem]
+	slabOpenSigItem             slab.Slab[ast.OpenSigItem]
+	slabIncludeSigItem          slab.Slab[ast.IncludeSigItem]
+	slabClassSigItem            slab.Slab[ast.ClassSigItem]
+	slabClassTypeSigItem        slab.Slab[ast.ClassTypeSigItem]
+	slabAttributeSigItem        slab.Slab[ast.AttributeSigItem]
+	slabExtensionSigItem        slab.Slab[ast.ExtensionSigItem]
+	slabModuleDecl              slab.Slab[ast.ModuleDecl]
+	slabModuleSubst             slab.Slab[ast.ModuleSubst]
+	slabModuleTypeDecl          slab.Slab[ast.ModuleTypeDecl]
+	slabOpenPath                slab.Slab[ast.OpenPath]
+	slabIncludeSigDecl          slab.Slab[ast.IncludeSigDecl]
+	slabIdentModule             slab.Slab[ast.IdentModule]
+	slabStructModule            slab.Slab[ast.StructModule]
+	slabFunctorModule           slab.Slab[ast.FunctorModule]
+	slabApplyModule             slab.Slab[ast.ApplyModule]
+	slabConstraintModule        slab.Slab[ast.ConstraintModule]
+	slabUnpackModule            slab.Slab[ast.UnpackModule]
+	slabExtensionModule         slab.Slab[ast.ExtensionModule]
+	slabEvalItem                slab.Slab[ast.EvalItem]
+	slabValueItem               slab.Slab[ast.ValueItem]
+	slabExternalItem            slab.Slab[ast.ExternalItem]
+	slabTypeItem                slab.Slab[ast.TypeItem]
+	slabTypeExtensionItem       slab.Slab[ast.TypeExtensionItem]
+	slabExceptionItem           slab.Slab[ast.ExceptionItem]
+	slabModuleItem              slab.Slab[ast.ModuleItem]
+	slabRecModuleItem           slab.Slab[ast.RecModuleItem]
+	slabModuleTypeItem          slab.Slab[ast.ModuleTypeItem]
+	slabOpenItem                slab.Slab[ast.OpenItem]
+	slabClassItem               slab.Slab[ast.ClassItem]
+	slabClassTypeItem           slab.Slab[ast.ClassTypeItem]
+	slabIncludeItem             slab.Slab[ast.IncludeItem]
+	slabAttributeItem           slab.Slab[ast.AttributeItem]
+	slabExtensionItem           slab.Slab[ast.ExtensionItem]
+	slabModuleBinding           slab.Slab[ast.ModuleBinding]
+	slabOpenDecl                slab.Slab[ast.OpenDecl]
+	slabIncludeDecl             slab.Slab[ast.IncludeDecl]
+	structureItemLists          slab.Stack[ast.Item]
+	signatureItemLists          slab.Stack[ast.SigItem]
+	tupleTypePartLists          slab.Stack[*ast.TypePart]
+	coreTypeLists               slab.Stack[ast.Type]
+	objectFieldLists            slab.Stack[ast.ObjectField]
+	rowFieldLists               slab.Stack[ast.Row]
+	textLists                   slab.Stack[string]
+	nameLists                   slab.Stack[ast.Name]
+	attributeLists              slab.Stack[*ast.Attribute]
+	packageConstraintLists      slab.Stack[*ast.PackageConstraint]
+	tuplePatternPartLists       slab.Stack[*ast.PatternPart]
+	fieldPatternLists           slab.Stack[*ast.FieldPattern]
+	patternLists                slab.Stack[ast.Pattern]
+	valueBindingLists           slab.Stack[*ast.Binding]
+	matchCaseLists              slab.Stack[*ast.Case]
+	functionParamLists          slab.Stack[*ast.Param]
+	argumentLists               slab.Stack[*ast.Arg]
+	tuplePartLists              slab.Stack[*ast.Part]
+	fieldValueLists             slab.Stack[*ast.FieldValue]
+	expressionLists             slab.Stack[ast.Expr]
+	instanceValueLists          slab.Stack[*ast.InstanceValue]
+	bindingOpLists              slab.Stack[*ast.OpBinding]
+	typeParameterLists          slab.Stack[*ast.TypeParam]
+	typeEquationLists           slab.Stack[*ast.TypeConstraint]
+	constructorDeclarationLists slab.Stack[*ast.ConstructorDecl]
+	labelDeclarationLists       slab.Stack[*ast.FieldDecl]
+	extensionConstructorLists   slab.Stack[*ast.ExtensionConstructor]
+	classTypeFieldLists         slab.Stack[ast.ClassTypeField]
+	classFieldLists             slab.Stack[ast.ClassField]
+	withConstraintLists         slab.Stack[ast.With]
+	typeDeclarationLists        slab.Stack[*ast.TypeDecl]
+	moduleDeclarationLists      slab.Stack[*ast.ModuleDecl]
+	classDescriptionLists       slab.Stack[*ast.ClassTypeDecl]
+	moduleBindingLists          slab.Stack[*ast.ModuleBinding]
+	classDeclarationLists       slab.Stack[*ast.ClassDecl]
 }
 
 var longidentTags = [...][]uint8{

@@ -179,11 +179,7 @@ func (p *printer) match(e *ast.Match) {
 	} else {
 		p.expr(e.Value, levelSequence, beforeBar)
 	}
-	p.space(0)
-	p.word("with")
-	p.close()
-	p.cases(e.Cases, 0, e.Loc)
-	p.close()
+	p.withCases(e.Cases, e.Loc)
 }
 
 func (p *printer) try(e *ast.Try) {
@@ -192,10 +188,15 @@ func (p *printer) try(e *ast.Try) {
 	p.keyword("try", e.Attrs)
 	p.space(2)
 	p.expr(e.Body, levelSequence, beforeBar)
+	p.withCases(e.Cases, e.Loc)
+}
+
+// withCases ends a match or a try, and the two groups that it opened.
+func (p *printer) withCases(cases []*ast.Case, loc ast.Loc) {
 	p.space(0)
 	p.word("with")
 	p.close()
-	p.cases(e.Cases, 0, e.Loc)
+	p.cases(cases, 0, loc)
 	p.close()
 }
 

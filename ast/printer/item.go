@@ -61,17 +61,8 @@ func items[N ast.Node](p *printer, list []N, offset int8, write func(*printer, N
 
 // floatingText returns the text of an item that can be a comment between blank lines, else "".
 func (p *printer) floatingText(item ast.Node) string {
-	var attr *ast.Attribute
-	switch item := item.(type) {
-	case *ast.AttributeItem:
-		attr = item.Attr
-	case *ast.AttributeSigItem:
-		attr = item.Attr
-	case *ast.AttributeField:
-		attr = item.Attr
-	case *ast.AttributeTypeField:
-		attr = item.Attr
-	default:
+	attr := ast.Floating(item)
+	if attr == nil {
 		return ""
 	}
 	return p.commentText(attr, textAttribute)

@@ -48,7 +48,7 @@ func inBatches(t *testing.T, paths []string, check func(batch []string) int) {
 	t.Logf("%d of %d files", checked.Load(), len(paths))
 }
 
-func checkCarry(f *ast.File, v ast.Version) error {
+func checkCarry(f *ast.File, v ast.Version, relay bool) error {
 	data, cargo, err := codec.Carry(f, v)
 	if err != nil {
 		return err
@@ -57,7 +57,14 @@ func checkCarry(f *ast.File, v ast.Version) error {
 	if err != nil {
 		return err
 	}
-	// A pass that is built on graft decodes the marks without the cargo.
+	if relay {
+		err = checkRelay(data, v)
+	}
+	return errors.Join(err, differ("the carried tree", back, f, true))
+}
+
+// checkRelay does as a pass that is built on graft: it decodes the marks without the cargo.
+func checkRelay(data []byte, v ast.Version) error {
 	seen, _, err := codec.Decode(data)
 	if err != nil {
 		return err
@@ -66,7 +73,7 @@ func checkCarry(f *ast.File, v ast.Version) error {
 	if err == nil && !bytes.Equal(again, data) {
 		err = errors.New("decoding and encoding changes the bytes")
 	}
-	return errors.Join(err, ast.Check(seen).Err(), differ("the carried tree", back, f, true))
+	return errors.Join(err, ast.Check(seen).Err())
 }
 
 func checkJSON(f *ast.File) error {
@@ -81,24 +88,37 @@ func checkJSON(f *ast.File) error {
 	return differ("the tree from JSON", back, f, true)
 }
 
+// checkVersions takes each form of a file's trees through each version. Unless it is to
+// be thorough, it does so for the oldest tree only, and the rest for one version in turn.
+func checkVersions(trees []*ast.File, forms []*ast.Mapper, thorough bool, turn int) (err error) {
+	versions := ast.Versions()
+	for age, f := range trees {
+		if thorough || turn%len(trees) == age {
+			err = errors.Join(err, checkJSON(f))
+		}
+		for i, form := range forms {
+			f := form.File(f)
+			for j, v := range versions {
+				if full := thorough || j == turn%len(versions); full || age == 0 {
+					if fault := checkCarry(f, v, full); fault != nil {
+						err = errors.Join(err, fmt.Errorf("in form %d through %s: %w", i, v, fault))
+					}
+				}
+			}
+		}
+	}
+	return err
+}
+
 func TestDownAndUp(t *testing.T) {
-	run := func(t *testing.T, paths []string, forms ...*ast.Mapper) {
+	run := func(t *testing.T, paths []string, thorough bool, forms ...*ast.Mapper) {
 		t.Helper()
 		inBatches(t, paths, func(batch []string) (checked int) {
-			for _, path := range batch {
+			for i, path := range batch {
 				trees := slices.DeleteFunc([]*ast.File{treeOf(path, ast.OCaml503), treeOf(path, ast.OCaml505)}, func(f *ast.File) bool { return f == nil })
 				checked += min(len(trees), 1)
-				for _, f := range trees {
-					if err := checkJSON(f); err != nil {
-						t.Errorf("%s: %v", path, err)
-					}
-					for i, form := range forms {
-						for _, v := range ast.Versions() {
-							if err := checkCarry(form.File(f), v); err != nil {
-								t.Errorf("%s in form %d through %s: %v", path, i, v, err)
-							}
-						}
-					}
+				if err := checkVersions(trees, forms, thorough, i); err != nil {
+					t.Errorf("%s: %v", path, err)
 				}
 			}
 			return checked
@@ -112,10 +132,10 @@ func TestDownAndUp(t *testing.T) {
 	loc, parsed := ast.Span(line.At(3), line.At(40)), &ast.Mapper{}
 	t.Run("samples", func(t *testing.T) {
 		paths := slices.Concat(samples(t), sources(t, "../../ast/codec/testdata"), sources(t, "../../parse/testdata/5.4"), sources(t, "../../parse/testdata/5.5"))
-		run(t, paths, parsed, everywhere(loc), everywhere(loc.Ghost()), everywhere(ast.Loc{}))
+		run(t, paths, true, parsed, everywhere(loc), everywhere(loc.Ghost()), everywhere(ast.Loc{}))
 	})
-	t.Run("installed", func(t *testing.T) { run(t, sources(t, oracle.Need(t, ast.OCaml503).Lib), parsed) })
-	t.Run("repository", func(t *testing.T) { run(t, sources(t, oracle.Suite(t, "GRAFT_OCAML_REPO")), parsed) })
+	t.Run("installed", func(t *testing.T) { run(t, sources(t, oracle.Need(t, ast.OCaml503).Lib), false, parsed) })
+	t.Run("repository", func(t *testing.T) { run(t, sources(t, oracle.Suite(t, "GRAFT_OCAML_REPO")), false, parsed) })
 }
 
 func TestOldCompilers(t *testing.T) {

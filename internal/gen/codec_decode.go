@@ -16,30 +16,33 @@ type decoderWriter struct {
 
 func writeDecoder(out *writer, m *model) {
 	w := decoderWriter{codecWriter: codecWriter{writer: out, model: m, self: "d"}}
-	w.line(importAST)
+	w.line(`import (
+		"github.com/graft/graft/ast"
+		"github.com/graft/graft/internal/slab"
+	)`)
 	for _, r := range m.schema {
 		w.rule(r)
 	}
 	for _, list := range w.lists {
 		w.line(`func (d *decoder) %[1]sList(out *[]%[2]s) {
-			base := len(d.%[1]sLists.pending)
+			base := d.%[1]sLists.Mark()
 			for d.more() {
 				var x %[2]s
 				d.%[1]s(&x)
-				d.%[1]sLists.push(x)
+				d.%[1]sLists.Push(x)
 			}
-			if len(d.%[1]sLists.pending) > base {
-				*out = d.%[1]sLists.finish(base)
+			if d.%[1]sLists.Mark() > base {
+				*out = d.%[1]sLists.Take(base)
 			}
 		}
 		`, list.method, list.elem)
 	}
 	w.line("// An arena allocates the parts of one tree.\ntype arena struct {")
 	for _, name := range w.slabs {
-		w.line("slab%[1]s slab[ast.%[1]s]", name)
+		w.line("slab%[1]s slab.Slab[ast.%[1]s]", name)
 	}
 	for _, list := range w.lists {
-		w.line("%sLists lists[%s]", list.method, list.elem)
+		w.line("%sLists slab.Stack[%s]", list.method, list.elem)
 	}
 	w.line("}\n\n%s", &w.tables)
 }
@@ -48,7 +51,7 @@ func (w *decoderWriter) alloc(name string) string {
 	if !slices.Contains(w.slabs, name) {
 		w.slabs = append(w.slabs, name)
 	}
-	return "d.slab" + name + ".new()"
+	return "d.slab" + name + ".New()"
 }
 
 // counter returns the depth that r adds one to, if any.

@@ -213,7 +213,7 @@ func (t *Translator) items(item typed.Item) {
 		if item.Same != nil {
 			t.scope.names[item.Sym] = t.resolve(item.Same)
 		} else {
-			t.scope.names[item.Sym] = t.keep(t.newConstructor(t.within(item.Sym.Name)))
+			t.scope.names[item.Sym] = t.keep(t.newConstructor(item.Sym))
 		}
 	case *typed.Module:
 		t.scope.names[item.Sym] = t.namedModule(item)
@@ -237,9 +237,11 @@ func (t *Translator) namedModule(m *typed.Module) module {
 }
 
 // newConstructor returns an extension constructor that differs from all others.
-func (t *Translator) newConstructor(name string) *lambda.Var {
+func (t *Translator) newConstructor(s *types.Symbol) *lambda.Var {
+	name := t.within(s.Name)
 	if t.once {
 		t.exceptions++
+		t.constructors[t.exceptions] = s
 		return lambda.BlockConst(heap.ExceptionTag, lambda.StringConst(name), lambda.IntConst(t.exceptions))
 	}
 	return t.Allocate(lambda.MakeMutable, heap.ExceptionTag, lambda.StringConst(name), t.Prim("caml_fresh_exception_id", lambda.Int, lambda.Unit()))

@@ -44,13 +44,10 @@ func (t *Translator) set(x *value, v *lambda.Var) *value {
 	if v.Fn != nil && t.once {
 		v.Fn.TopLevel = true
 	}
-	if x.v, x.force = v, nil; t.interactive && t.once {
-		list := &t.exports[1]
-		if t.mode == inLibrary {
-			list = &t.exports[0]
-		}
-		*list = append(*list, x)
+	if t.interactive && t.once {
+		t.noteValue(x)
 	}
+	x.v, x.force = v, nil
 	return x
 }
 
@@ -84,6 +81,7 @@ func (t *Translator) resolve(s *types.Symbol) entry {
 	if s == t.w.Stdlib || s.Name == "CamlinternalLazy" {
 		path = s.Name
 	}
+	t.noteModule(s)
 	t.inPrelude(context{scope: t.root, path: path, unit: path, mode: inLibrary, once: true}, func() { t.root.names[s] = t.structure(code) })
 	return t.root.names[s]
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/compiler/lambda"
 	"github.com/graft/graft/internal/compiler/typecheck"
-	"github.com/graft/graft/internal/compiler/typed"
 	"github.com/graft/graft/internal/compiler/types"
 	"github.com/graft/graft/internal/machine/heap"
 )
@@ -35,6 +34,7 @@ type Translator struct {
 	// phrase that are still to be stored: the library's, then the user's.
 	interactive bool
 	exports     [2][]*value
+	dialogue
 }
 
 // A context is the place that code is being emitted for.
@@ -60,10 +60,12 @@ const (
 // New returns a translator for what program has checked.
 func New(program *typecheck.Program, interactive bool) *Translator {
 	t := &Translator{program: program, w: program.World, root: newScope(nil), interactive: interactive}
+	t.constructors = map[int]*types.Symbol{}
 	next := heap.Exception(0)
 	for _, s := range t.w.Initial {
 		if s.Kind == types.ExtensionSymbol {
 			t.root.names[s] = &value{v: lambda.Static(next.Offset())}
+			t.constructors[-1-int(next)] = s
 			next++
 		}
 	}
@@ -112,32 +114,6 @@ func (t *Translator) Program(units []typecheck.Unit) (*lambda.Function, error) {
 		})
 		t.Finish(lambda.Return, lambda.Unit())
 	})
-}
-
-// Phrase translates a phrase of the REPL. Its values can then be found by [Translator.Global].
-func (t *Translator) Phrase(code *typed.Structure) (*lambda.Function, error) {
-	return t.run(func() {
-		t.items(code.Items)
-		t.export(t.exports[1])
-		t.Finish(lambda.Return, lambda.Unit())
-	})
-}
-
-// Global returns where a value or an extension constructor that a phrase defined is
-// kept, or nil.
-func (t *Translator) Global(s *types.Symbol) *lambda.Global {
-	if v, ok := t.root.names[s].(*value); ok {
-		return v.global
-	}
-	return nil
-}
-
-// export stores values in globals, which is where later phrases will find them.
-func (t *Translator) export(values []*value) {
-	for _, v := range values {
-		v.global = &lambda.Global{Name: v.v.Name}
-		t.Do(&lambda.Instr{Op: lambda.SetGlobal, Global: v.global, Args: []*lambda.Var{v.v}})
-	}
 }
 
 // guard emits body with a handler. Code goes on after the body.

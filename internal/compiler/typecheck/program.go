@@ -213,3 +213,12 @@ func (p *Program) Phrase(list []ast.Item, use func(*typed.Structure) error) erro
 	}
 	return err
 }
+
+// Names reports whether, after the phrases so far, key is a constructor or a field of the type s.
+func (p *Program) Names(key types.Key, s *types.Symbol) (found bool) {
+	p.repl.env.findParts(key, func(part types.Part) bool {
+		found = part.Of == s
+		return false
+	})
+	return found
+}

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -12,7 +13,7 @@ import (
 	"github.com/graft/graft/internal/machine/program"
 )
 
-// ErrInterrupted is the error of a run that [Machine.Interrupt] stopped.
+// ErrInterrupted is the error of a run whose context is done.
 var ErrInterrupted = errors.New("interrupted")
 
 // A Machine runs programs. Each that it loads may use the code and data of those before.
@@ -87,9 +88,6 @@ func (m *Machine) Load(p *program.Program, offset int) error {
 	return m.Heap.Load(p.Static, m.code.Start)
 }
 
-// Interrupt stops the run at its next Poll. Another goroutine may call it.
-func (m *Machine) Interrupt() { m.interrupted.Store(true) }
-
 // A Result tells how a run ended.
 type Result struct {
 	Exited    bool // the program called exit, with Status
@@ -97,9 +95,10 @@ type Result struct {
 	Exception heap.Value // what escaped it, or 0
 }
 
-// Run runs a loaded program.
-func (m *Machine) Run(p *program.Program) (r Result, err error) {
+// Run runs a loaded program. Once ctx is done, it stops at the next Poll.
+func (m *Machine) Run(ctx context.Context, p *program.Program) (r Result, err error) {
 	m.interrupted.Store(false)
+	defer context.AfterFunc(ctx, func() { m.interrupted.Store(true) })()
 	m.pc, m.fp = m.code.Start+heap.Value(p.Entry), m.stack.Start+2*heap.WordSize
 	*m.fp.At(-1) = m.code.Start + 2*heap.WordSize
 	m.handlerPC, m.handlerFP, m.thrown = m.code.Start, m.fp, 0
@@ -254,7 +253,7 @@ func Run(p *program.Program, options program.Options, trace io.Writer) (int, err
 	}
 	var r Result
 	if m.Trace, err = trace, m.Load(p, 0); err == nil {
-		r, err = m.Run(p)
+		r, err = m.Run(context.Background(), p)
 	}
 	_ = m.Close() // as in OCaml, a failure to flush at exit is not reported
 	return r.Status, err

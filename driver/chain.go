@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/driver/internal/history"
 	"github.com/graft/graft/mapper"
 )
 
@@ -31,29 +33,47 @@ type Chain []Step
 func (c Chain) Run(ctx context.Context, u *Unit) error {
 	defer func() { u.wire = wireTree{} }()
 	for _, step := range c {
+		before, start := u.Tree, time.Now()
 		tree, err := step.Rewrite(ctx, u)
+		elapsed := time.Since(start)
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
+		if err == nil {
+			err = u.accept(step, tree)
+		}
+		stage := history.Stage{Pass: step.Name(), Before: before, After: tree, Time: elapsed, Errors: u.Errors}
 		if err != nil {
-			return blame(step, u.Tree, err)
+			stage.After, stage.Errors = nil, blame(step, before, err)
 		}
-		if _, external := step.(*external); !external {
-			u.wire = wireTree{} // the step may have changed the cookies, if not the tree
+		if u.watch != nil {
+			stage.Retry = retry(step, u)
+			u.watch(stage)
 		}
-		if tree == u.Tree {
-			continue
-		}
-		hasExtensions, err := verify(step, u.Tree, tree)
 		if err != nil {
-			return blame(step, u.Tree, err)
+			return stage.Errors
 		}
-		var errs ast.Diagnostics
-		if hasExtensions {
-			errs = errorsAfter(step, u, tree)
-		}
-		u.Tree, u.Errors = tree, errs
 	}
+	return nil
+}
+
+// accept makes tree, which step has returned, the tree of u if it is well formed.
+func (u *Unit) accept(step Step, tree *ast.File) error {
+	if _, external := step.(*external); !external {
+		u.wire = wireTree{} // the step may have changed the cookies, if not the tree
+	}
+	if tree == u.Tree {
+		return nil
+	}
+	hasExtensions, err := verify(step, u.Tree, tree)
+	if err != nil {
+		return err
+	}
+	var errs ast.Diagnostics
+	if hasExtensions {
+		errs = errorsAfter(step, u, tree)
+	}
+	u.Tree, u.Errors = tree, errs
 	return nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/driver/internal/history"
 	"github.com/graft/graft/driver/internal/toolchain"
 	compiled "github.com/graft/graft/internal/machine/program"
 	"github.com/graft/graft/internal/machine/standalone"
@@ -22,6 +23,7 @@ type program struct {
 	compiler *toolchain.Compiler // nil for graft's own
 	files    []*ast.File         // in the order to compile them in
 	inputs   []Input
+	stages   [][]history.Stage // of each input, for graft's own compiler
 }
 
 // text returns the source that a location names, or nil.
@@ -129,12 +131,13 @@ func (c *cli) loadProgram(ctx context.Context, operands []string) (*program, err
 	}
 	p.toolName, p.foreign = c.backend, result.compiler != nil && result.compiler.Rewrites
 	if p.last = !p.foreign; c.isEmbedded() {
-		p.toolName = "graft"
+		p.toolName, p.remembers = "graft", true
 	}
+	result.stages = make([][]history.Stage, len(sources))
 	err = c.forEach(ctx, sources, func(ctx context.Context, j *job) error {
 		u, err := p.process(ctx, j, j.stderr)
 		if err == nil {
-			result.files[j.index], result.inputs[j.index] = u.Tree, j.Input
+			result.files[j.index], result.inputs[j.index], result.stages[j.index] = u.Tree, j.Input, j.stages
 		}
 		return err
 	})

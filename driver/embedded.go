@@ -136,10 +136,11 @@ func (c *cli) withCompiler(p *program, stage func([]compiler.Unit, compiler.Opti
 	var messages []error
 	err := stage(units(p.files), c.compilerOptions(&messages))
 	if diagnostics(err) != nil {
+		p.explain(diagnostics(err))
 		messages = append(messages, err)
 	}
 	if len(messages) > 0 {
-		report.Write(c.stderr, errors.Join(messages...), p.text)
+		report.StyleOf(c.stderr).Write(c.stderr, errors.Join(messages...), p.text)
 	}
 	if diagnostics(err) != nil || errors.Is(err, compiler.ErrWarnings) {
 		return errReported

@@ -15,6 +15,8 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/driver/internal/batch"
+	"github.com/graft/graft/driver/internal/history"
+	"github.com/graft/graft/driver/internal/report"
 	"github.com/graft/graft/internal/atomicfile"
 	"github.com/graft/graft/internal/spell"
 	"github.com/graft/graft/mapper"
@@ -41,13 +43,16 @@ type job struct {
 	index int
 	Input
 	stdout, stderr io.Writer
+
+	watch  func(history.Stage) // is told of each pass, unless it is nil
+	stages []history.Stage     // if the pipeline remembers them
 }
 
 // forEach reads each source and calls work on it, several at once. It reports the
 // errors of all the files, in order.
 func (c *cli) forEach(ctx context.Context, sources []source, work func(context.Context, *job) error) error {
 	failures := make([]exitCode, len(sources))
-	err := batch.Run(ctx, len(sources), c.jobs, c.stdout, c.stderr, func(ctx context.Context, i int, stdout, stderr io.Writer) {
+	err := c.runBatch(ctx, len(sources), func(ctx context.Context, i int, stdout, stderr io.Writer) {
 		j := &job{index: i, stdout: stdout, stderr: stderr}
 		var err error
 		if j.Input, err = c.read(sources[i]); err == nil {
@@ -57,7 +62,7 @@ func (c *cli) forEach(ctx context.Context, sources []source, work func(context.C
 			return
 		}
 		if failures[i] = j.failure(err); ctx.Err() == nil && !errors.Is(err, syscall.EPIPE) {
-			Report(stderr, err, j.Input)
+			report.StyleOf(c.stderr).Write(stderr, err, j.text)
 		}
 	})
 	if status := cmp.Or(failures...); status != 0 && err == nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/codec"
+	"github.com/graft/graft/driver/internal/history"
 	"github.com/graft/graft/driver/internal/report"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/parse"
@@ -68,6 +69,8 @@ type Unit struct {
 	Errors ast.Diagnostics
 
 	origin ast.Version // of the input, if that was a tree
+
+	watch func(history.Stage) // is told of each step, unless it is nil
 
 	// wire is Tree with its ppx context as the last step wrote it, if that was an
 	// external pass. It spares the next one an encoding.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/graft/graft/driver/internal/batch"
 	"github.com/graft/graft/driver/internal/process"
+	"github.com/graft/graft/driver/internal/report"
 	"github.com/graft/graft/internal/cmdline"
 	"github.com/graft/graft/mapper"
 )
@@ -53,6 +54,7 @@ func commands() []command {
 			append(slices.Clip(compiling), buildFlags), (*cli).build},
 		{"passes", "[NAME…]", "List the linked-in passes, or describe some", nil, (*cli).listPasses},
 		{"new", "NAME", "Write a Go module with a new pass and its test", nil, (*cli).scaffold},
+		{"completion", "bash|zsh|fish", "Print the script that makes a shell complete graft's words", nil, (*cli).completion},
 		{"version", "", "Print graft's version", nil, (*cli).printVersion},
 		{"help", "[COMMAND]", "Describe a command and its flags", nil, (*cli).help},
 	}
@@ -109,7 +111,7 @@ func (c *cli) exitStatus(err error) int {
 	code, silent := errors.AsType[exitCode](err)
 	if !silent {
 		code = errReported
-		Report(c.stderr, err, Input{})
+		report.StyleOf(c.stderr).Write(c.stderr, err, Input{}.text)
 	}
 	return int(code)
 }

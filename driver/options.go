@@ -35,6 +35,7 @@ type options struct {
 
 	dumpTokens, dumpSyntax            string // the form, if the dump is asked for
 	dumpTree, dumpSource, noLocations bool
+	dumpPasses                        bool
 
 	emit, output string
 	asPPX        bool
@@ -126,6 +127,7 @@ func dumpFlags(o *options, fs *pflag.FlagSet) {
 	formFlag(fs, &o.dumpSyntax, "dsyntax", "show a guest language's concrete tree in a `FORM`: lisp, xml or svg", formLisp, formXML, formSVG)
 	fs.BoolVar(&o.dumpTree, "dparsetree", false, "dump the tree after the chain, as ocamlc does")
 	fs.BoolVar(&o.dumpSource, "dsource", false, "print the tree after the chain as source")
+	fs.BoolVar(&o.dumpPasses, "dpasses", false, "show what each pass changed, as a diff, and its time")
 	fs.BoolVar(&o.noLocations, "dno-locations", false, "leave the locations out of dumps")
 }
 
@@ -161,6 +163,7 @@ func choice(fs *pflag.FlagSet, value *string, name, usage string, words ...strin
 		*value = word
 		return nil
 	})
+	fs.Lookup(name).Annotations = map[string][]string{choicesKey: words}
 }
 
 // sources returns the operands together with the files of -impl and -intf, in the

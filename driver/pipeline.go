@@ -11,6 +11,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/printer"
+	"github.com/graft/graft/driver/internal/report"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/parse"
 )
@@ -25,11 +26,19 @@ type pipeline struct {
 	toolName string // that passes see; empty keeps that of the input's ppx context
 	last     bool   // no later tool will expand what the chain leaves
 	foreign  bool   // the compiler runs rewriters of its own
+
+	remembers bool         // each job keeps its stages
+	dumpStyle report.Style // of the stream that dumps go to
 }
 
 // pipeline returns the pipeline that the flags describe.
 func (c *cli) pipeline(ctx context.Context) (p *pipeline, err error) {
 	p = &pipeline{options: &c.options, cookies: map[string]ast.Expr{}, available: c.passes}
+	if c.dumpPasses {
+		if p.dumpStyle = report.StyleOf(c.stderr); c.flags.Name() == "" && !c.asPPX && !c.infer {
+			p.dumpStyle = report.StyleOf(c.stdout)
+		}
+	}
 	for _, k := range c.cookies {
 		if p.cookies[k.name], err = parse.Expr("<cookie "+k.name+">", k.value, parse.Options{Version: c.version}); err != nil {
 			return nil, fmt.Errorf("the value of -cookie %s is not an OCaml expression\nA string needs its quotes: -cookie '%[1]s=%q'", k.name, k.value)
@@ -45,6 +54,7 @@ func (p *pipeline) process(ctx context.Context, j *job, dumps io.Writer) (*Unit,
 	if err := p.dumpInput(dumps, j.Input); err != nil {
 		return nil, err
 	}
+	j.watch = p.watcher(j, dumps)
 	u, err := p.rewrite(ctx, j)
 	if err != nil {
 		return nil, err
@@ -99,7 +109,7 @@ func (p *pipeline) rewrite(ctx context.Context, j *job) (*Unit, error) {
 // prepare puts what the flags say into u's session.
 func (p *pipeline) prepare(u *Unit, j *job) {
 	s := &u.Session
-	u.Log, s.Check = j.stderr, s.Check || p.check
+	u.Log, u.watch, s.Check = j.stderr, j.watch, s.Check || p.check
 	s.Patch, s.Foreign = cmp.Or(p.patch, s.Patch), s.Foreign || p.foreign
 	if p.toolName != "" {
 		s.ToolName = p.toolName

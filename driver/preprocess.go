@@ -61,7 +61,7 @@ func (c *cli) preprocess(ctx context.Context, operands []string) error {
 	if err != nil {
 		return err
 	}
-	prints := outputs == nil && !c.dumpTree && !c.dumpSource
+	prints := outputs == nil && !c.dumpTree && !c.dumpSource && !c.dumpPasses
 	switch {
 	case !prints || c.emit != emitBinary:
 	case len(sources) > 1:

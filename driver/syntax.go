@@ -31,6 +31,7 @@ func formFlag(fs *pflag.FlagSet, value *string, name, usage string, forms ...str
 		return nil
 	})
 	fs.Lookup(name).NoOptDefVal = forms[0]
+	fs.Lookup(name).Annotations = map[string][]string{choicesKey: forms}
 }
 
 // An inputDump shows how one file is read.
@@ -78,7 +79,7 @@ func (o *options) dumpInput(w io.Writer, in Input) error {
 // onlyAnalyzes reports whether the dumps of the input are all that the default command
 // is to make. Next to a plain -dtokens, -o still names the result of the chain.
 func (o *options) onlyAnalyzes() bool {
-	if o.dumpTree || o.dumpSource {
+	if o.dumpTree || o.dumpSource || o.dumpPasses {
 		return false
 	}
 	return o.dumpSyntax != "" || o.dumpTokens == formXML || o.dumpTokens != "" && (o.output == "" || o.output == "-")

@@ -19,8 +19,11 @@ import (
 type Source func(file string) []byte
 
 // Write prints each of the errors that err joins.
-func Write(w io.Writer, err error, source Source) {
-	r := reporter{source: source, texts: map[string][]byte{}}
+func Write(w io.Writer, err error, source Source) { Plain.Write(w, err, source) }
+
+// Write is [Write] in this style.
+func (s Style) Write(w io.Writer, err error, source Source) {
+	r := reporter{style: s, source: source, texts: map[string][]byte{}}
 	r.error(err)
 	_, _ = io.WriteString(w, r.String())
 }
@@ -35,6 +38,8 @@ func (r *Remark) Error() string { return r.Title + ": " + r.Message }
 
 type reporter struct {
 	strings.Builder
+	style  Style
+	accent colour // of the message being written
 	source Source
 	texts  map[string][]byte
 }
@@ -49,16 +54,18 @@ func (r *reporter) error(err error) {
 		return
 	}
 	if remark, ok := errors.AsType[*Remark](err); ok {
+		r.accent = boldMagenta
 		r.place(remark.Loc)
-		r.WriteString(remark.Error() + "\n\n")
+		r.WriteString(r.style.paint(r.accent, remark.Title) + ": " + remark.Message + "\n\n")
 		return
 	}
 	d, ok := errors.AsType[*ast.Diagnostic](err)
 	if !ok {
 		d = &ast.Diagnostic{Message: err.Error()}
 	}
+	r.accent = boldRed
 	r.place(d.Loc)
-	r.message("Error: ", d.Message)
+	r.message(r.style.paint(r.accent, "Error")+": ", d.Message)
 	// What has no place of its own stays with the error, above the other places.
 	for _, note := range d.Notes {
 		if note.Loc.IsNone() {
@@ -78,7 +85,7 @@ func (r *reporter) error(err error) {
 
 // message writes text after prefix, with its later lines under the first.
 func (r *reporter) message(prefix, text string) {
-	r.WriteString(prefix + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n"+indent[:len(prefix)]) + "\n")
+	r.WriteString(prefix + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n"+indent[:min(len(prefix), len(indent))]) + "\n")
 }
 
 func (r *reporter) place(loc ast.Loc) {
@@ -86,7 +93,7 @@ func (r *reporter) place(loc ast.Loc) {
 	if loc.IsNone() && file == (ast.Pos{}).Line().File {
 		return
 	}
-	r.WriteString(loc.String() + ":\n")
+	r.WriteString(r.style.Bold(loc.String()) + ":\n")
 	if loc.IsNone() {
 		return
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -142,9 +143,10 @@ func TestOldCompilers(t *testing.T) {
 	for _, v := range []ast.Version{ast.OCaml413, ast.OCaml414} {
 		t.Run(v.String(), func(t *testing.T) {
 			o := oracle.Need(t, v)
+			helper := buildHelper(t, o)
 			run := func(t *testing.T, paths []string) {
 				t.Helper()
-				inBatches(t, paths, func(batch []string) int { return compareOld(t, o, batch) })
+				inBatches(t, paths, func(batch []string) int { return compareOld(t, o, helper, batch) })
 			}
 			t.Run("samples", func(t *testing.T) { run(t, slices.Concat(samples(t), sources(t, "../../ast/codec/testdata"))) })
 			t.Run("installed", func(t *testing.T) { run(t, sources(t, o.Lib)) })
@@ -162,9 +164,25 @@ func testsParserFix(path string) bool {
 	return strings.HasSuffix(path, "tests/lexing/newlines.ml") || strings.HasSuffix(path, "tests/parsing/prefix_op.ml")
 }
 
-// askOCaml sends requests to the codec's helper, and returns its complaints.
-func askOCaml(o *oracle.OCaml, requests []string) string {
-	cmd := o.Command("ocamlrun", filepath.Join(o.Bin, "ocaml"), "-I", "+compiler-libs", "ocamlcommon.cma", "../../ast/codec/testdata/marshal.ml")
+// buildHelper compiles the codec's helper, which is many times as fast as interpreting it.
+func buildHelper(t *testing.T, o *oracle.OCaml) string {
+	t.Helper()
+	source, err := os.ReadFile("../../ast/codec/testdata/marshal.ml")
+	cmd := o.Command("ocamlopt", "-w", "-a", "-I", "+compiler-libs", "ocamlcommon.cmxa", "helper.ml", "-o", "helper.exe")
+	cmd.Dir = t.TempDir()
+	if err := errors.Join(err, os.WriteFile(filepath.Join(cmd.Dir, "helper.ml"), source, 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	return filepath.Join(cmd.Dir, "helper.exe")
+}
+
+// askOCaml sends requests to that helper, and returns its complaints.
+func askOCaml(o *oracle.OCaml, helper string, requests []string) string {
+	cmd := exec.Command(helper)
+	cmd.Env = append(cmd.Environ(), o.Vars...)
 	cmd.Stdin = strings.NewReader(strings.Join(requests, "\n"))
 	out, err := cmd.CombinedOutput()
 	if err != nil {
@@ -176,21 +194,21 @@ func askOCaml(o *oracle.OCaml, requests []string) string {
 // compareOld checks, for each file that both graft and the compiler parse, that
 // the compiler's tree decodes to graft's and goes back unchanged, and that the
 // compiler dumps graft's tree as it dumps its own.
-func compareOld(t *testing.T, o *oracle.OCaml, paths []string) (checked int) {
+func compareOld(t *testing.T, o *oracle.OCaml, helper string, paths []string) (checked int) {
 	t.Helper()
-	dir := t.TempDir()
+	dir, v := t.TempDir(), o.Version
 	scratch := func(i int, role string) string { return filepath.Join(dir, fmt.Sprint(i, role)) }
 	var requests []string
 	for i, path := range paths {
 		requests = append(requests, "try\t"+path+"\t"+scratch(i, "theirs"))
 	}
-	if out := askOCaml(o, requests); out != "" {
+	if out := askOCaml(o, helper, requests); out != "" {
 		t.Error(out)
 	}
 	requests = nil
 	for i, path := range paths {
 		data, err := os.ReadFile(scratch(i, "theirs"))
-		ours := treeOf(path, o.Version)
+		ours := treeOf(path, v)
 		if err != nil || ours == nil {
 			continue
 		}
@@ -198,14 +216,14 @@ func compareOld(t *testing.T, o *oracle.OCaml, paths []string) (checked int) {
 		theirs, _, err := codec.Decode(data)
 		if err == nil {
 			err = errors.Join(differ("the decoded tree", theirs, ours, false),
-				save(scratch(i, "back"), theirs, o.Version), save(scratch(i, "ours"), ours, o.Version))
+				save(scratch(i, "back"), theirs, v), save(scratch(i, "ours"), ours, v))
 		}
 		if err != nil {
 			t.Errorf("%s: %v", path, err)
 		}
 		requests = append(requests, "compare\t"+scratch(i, "theirs")+"\t"+scratch(i, "back"), "dumps\t"+scratch(i, "theirs")+"\t"+scratch(i, "ours"))
 	}
-	if out := askOCaml(o, requests); out != "" {
+	if out := askOCaml(o, helper, requests); out != "" {
 		t.Error(out)
 	}
 	return checked

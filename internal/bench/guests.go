@@ -11,6 +11,8 @@ import (
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/parse/grammar"
 	"github.com/graft/graft/passes/lang/jack"
+	"github.com/graft/graft/passes/lang/lox"
+	"github.com/graft/graft/passes/lang/microc"
 	"github.com/graft/graft/passes/lang/plus"
 )
 
@@ -20,7 +22,7 @@ func guests(w *workspace) (list []benchmark, _ error) {
 	for _, g := range []struct {
 		pass    *mapper.Pass
 		program func(lines int) string
-	}{{plus.Pass, plusProgram}, {jack.Pass, jackProgram}} {
+	}{{plus.Pass, plusProgram}, {jack.Pass, jackProgram}, {microc.Pass, microCProgram}, {lox.Pass, loxProgram}} {
 		list = append(list, parseRate(g.pass, g.program), w.startUp(g.pass, g.program))
 	}
 	return list, nil

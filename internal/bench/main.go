@@ -33,6 +33,8 @@ func groups() []group {
 		{"passes", builtinPasses},
 		{"external", externalPasses},
 		{"guests", guests},
+		{"lox", loxBenchmarks},
+		{"micro-c", microCBenchmarks},
 	}
 }
 

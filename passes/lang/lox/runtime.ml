@@ -129,6 +129,7 @@ let[@inline never] new_slots size =
   let u = Sys.opaque_identity Unset in
   if size <= 2 then [| u; u |]
   else if size <= 4 then [| u; u; u; u |]
+  else if size <= 6 then [| u; u; u; u; u; u |]
   else if size <= 8 then [| u; u; u; u; u; u; u; u |]
   else Array.make size u
 

@@ -4,8 +4,8 @@ import "github.com/graft/graft/ast"
 
 // A place is a variable or a cell of the store, whose address has been worked out.
 type place struct {
-	read  func() ast.Expr
-	write func(x ast.Expr) ast.Expr // x is exact
+	read  func() value
+	write func(x value) ast.Expr
 }
 
 // address returns the address of one of v's words.
@@ -26,8 +26,8 @@ func (l *lowering) cell(v *variable) ast.Expr {
 
 func (l *lowering) storePlace(address ast.Expr) place {
 	return place{
-		func() ast.Expr { return l.c.Expr(`load $1`, address) },
-		func(x ast.Expr) ast.Expr { return l.c.Expr(`save $1 $2`, address, x) },
+		func() value { return value{Expr: l.c.Expr(`load $1`, address)} },
+		func(x value) ast.Expr { return l.c.Expr(`save $1 $2`, address, l.as(word, x)) },
 	}
 }
 
@@ -35,9 +35,13 @@ func (l *lowering) variablePlace(v *variable) place {
 	if v.inStore() {
 		return l.storePlace(l.cell(v))
 	}
+	k := machine
+	if v.global {
+		k = word
+	}
 	return place{
-		func() ast.Expr { return l.c.Expr(`!$1`, l.ident(v.code)) },
-		func(x ast.Expr) ast.Expr { return l.c.Expr(`$1 := $2`, l.ident(v.code), x) },
+		func() value { return value{Expr: l.c.Expr(`!$1`, l.ident(v.code)), kind: k} },
+		func(x value) ast.Expr { return l.c.Expr(`$1 := $2`, l.ident(v.code), l.as(k, x)) },
 	}
 }
 
@@ -47,9 +51,9 @@ func (l *lowering) read(v *variable) value {
 	case v.sizes != nil:
 		return value{Expr: l.address(v, 0), atom: true}
 	case !v.global:
-		return value{Expr: l.ident(v.code), atom: true}
+		return value{l.ident(v.code), machine, true}
 	}
-	return value{Expr: l.variablePlace(v).read()}
+	return l.variablePlace(v).read()
 }
 
 // addressOf returns the address of a place, unchecked.
@@ -65,12 +69,20 @@ func (l *lowering) addressOf(e expression) value {
 }
 
 func (l *lowering) checkedAddress(e expression) ast.Expr {
-	return l.c.Expr(`checked $1 $2`, e.First().Pos.Line, l.loose(l.addressOf(e)))
+	var address value
+	if i, ok := ungrouped(e).(*index); ok { // a sum that would wrap is outside the store anyway
+		address = l.inOrder(l.expression(i.Array), l.expression(i.Index), func(a, i value) value {
+			return value{Expr: l.c.Expr(`$1 + $2`, l.as(word, a), l.as(word, i))}
+		})
+	} else {
+		address = l.addressOf(e)
+	}
+	return l.c.Expr(`checked $1 $2`, e.First().Pos.Line, l.as(word, address))
 }
 
 // load reads *p or a[i].
 func (l *lowering) load(e expression) value {
-	return value{Expr: l.storePlace(l.checkedAddress(e)).read()}
+	return l.storePlace(l.checkedAddress(e)).read()
 }
 
 // inPlace works out the place that e names, once, before what use does with it.

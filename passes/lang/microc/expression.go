@@ -1,7 +1,6 @@
 package microc
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -9,13 +8,14 @@ import (
 	"github.com/graft/graft/parse/grammar"
 )
 
-// A kind tells how a lowered expression holds its integer.
+// A kind is the OCaml type of a lowered expression. Each operation takes the kind that
+// suits it, and values are converted only where kinds meet.
 type kind int
 
 const (
-	exact   kind = iota
-	loose        // only the low 32 bits are right
-	boolean      // as a bool
+	word    kind = iota // an int of 32 bits, as the store, the globals and addresses are
+	machine             // an int32, as locals, arguments and results are: it wraps at no cost
+	boolean
 )
 
 // A value is a lowered expression.
@@ -25,18 +25,32 @@ type value struct {
 	atom bool // it is cheap and never changes, so it can be copied and moved
 }
 
-func (l *lowering) loose(v value) ast.Expr {
-	if v.kind == boolean {
-		return l.c.Expr(`of_bool $1`, v.Expr)
+func (l *lowering) constant(n int) value { return value{Expr: l.c.Expr(`$1`, n), atom: true} }
+
+// as returns v as a word or a machine integer.
+func (l *lowering) as(k kind, v value) ast.Expr {
+	_, isConstant := ast.IntValue(v.Expr)
+	switch {
+	case v.kind == k:
+		return v.Expr
+	case v.kind == boolean:
+		return l.as(k, value{Expr: l.c.Expr(`of_bool $1`, v.Expr)})
+	case k == word:
+		return l.c.Expr(`to_word $1`, v.Expr)
+	case isConstant:
+		n := ast.Clone(v.Expr.(*ast.Literal))
+		n.Value.Suffix = 'l'
+		return n
 	}
-	return v.Expr
+	return l.c.Expr(`of_word $1`, v.Expr)
 }
 
-func (l *lowering) exact(v value) ast.Expr {
-	if v.kind == loose {
-		return l.c.Expr(`wrap $1`, v.Expr)
+// common returns the kind in which to compare or choose between a and b.
+func common(a, b value) kind {
+	if a.kind == machine || b.kind == machine {
+		return machine
 	}
-	return l.loose(v)
+	return word
 }
 
 // condition returns whether e is not zero. A missing condition holds.
@@ -48,7 +62,7 @@ func (l *lowering) condition(e expression) ast.Expr {
 	if v.kind == boolean {
 		return v.Expr
 	}
-	return l.c.Expr(`$1 <> 0`, l.exact(v))
+	return l.compare("<>", v, l.constant(0)).Expr
 }
 
 // then evaluates v before anything in what use makes of it.
@@ -64,7 +78,7 @@ func (l *lowering) then(v value, use func(atom value) value) value {
 func (l *lowering) expression(e expression) value {
 	switch e := e.(type) {
 	case *literal:
-		return value{Expr: l.c.Expr(`$1`, e.value), atom: true}
+		return l.constant(e.value)
 	case *newline:
 		return value{Expr: l.c.Expr(`print_char '\n'; 10`)}
 	case *name:
@@ -86,12 +100,14 @@ func (l *lowering) expression(e expression) value {
 		return l.inPlace(e.Left, func(p place) value {
 			x := l.expression(e.Right)
 			if op := strings.TrimSuffix(e.Op.Value, "="); op != "" {
-				x = l.binary(op, e.Op, value{Expr: p.read()}, x)
+				x = l.binary(op, e.Op, p.read(), x)
 			}
 			return l.assign(p, x)
 		})
 	case *conditional:
-		return value{Expr: l.c.Expr(`if $1 then $2 else $3`, l.condition(e.Cond), l.exact(l.expression(e.Then)), l.exact(l.expression(e.Else)))}
+		cond, yes, no := l.condition(e.Cond), l.expression(e.Then), l.expression(e.Else)
+		k := common(yes, no)
+		return value{Expr: l.c.Expr(`if $1 then $2 else $3`, cond, l.as(k, yes), l.as(k, no)), kind: k}
 	case *call:
 		args := make([]value, len(e.Args))
 		for i, arg := range e.Args {
@@ -112,66 +128,65 @@ func (l *lowering) unary(e *unary) value {
 		return value{Expr: l.c.Expr(`not $1`, l.condition(e.Operand)), kind: boolean}
 	case "-":
 		if n, ok := e.Operand.(*literal); ok {
-			return l.expression(&literal{value: int(int32(-n.value))})
+			return l.constant(int(int32(-n.value)))
 		}
-		return value{Expr: l.c.Expr(`~- $1`, l.loose(l.expression(e.Operand))), kind: loose}
+		return l.binary("-", e.First(), l.constant(0), l.expression(e.Operand))
 	case "print":
-		return l.then(value{Expr: l.exact(l.expression(e.Operand))}, func(x value) value {
+		return l.then(value{Expr: l.as(word, l.expression(e.Operand))}, func(x value) value {
 			return value{Expr: l.c.Expr(`print $1; $1`, x.Expr)}
 		})
 	}
 	return l.expression(e.Operand)
 }
 
-// binary applies op, which is written at t.
-func (l *lowering) binary(op string, t grammar.Token, a, b value) value {
-	apply := func(a value) value {
-		code := l.ident(cmp.Or(ocamlOperator(op), op))
-		switch op {
-		case "+", "-", "*":
-			return value{Expr: l.c.Expr(`$1 $2 $3`, code, l.loose(a), l.loose(b)), kind: loose}
-		case "/", "%":
-			result, divisor := value{}, l.exact(b)
-			if n, ok := ast.IntValue(divisor); !ok || n <= 0 {
-				divisor, result.kind = l.c.Expr(`divisor $1 $2`, t.Pos.Line, divisor), loose // the least integer over -1 wraps
-			}
-			result.Expr = l.c.Expr(`$1 $2 $3`, code, l.exact(a), divisor)
-			return result
-		}
-		return value{Expr: l.c.Expr(`$1 ($2 : int) $3`, code, l.exact(a), l.exact(b)), kind: boolean}
+// inOrder evaluates a, and then what apply makes of a and b.
+func (l *lowering) inOrder(a, b value, apply func(a, b value) value) value {
+	if b.atom {
+		return apply(a, b)
 	}
-	if n, ok := ast.IntValue(b.Expr); ok && n > 0 || b.atom && op != "/" && op != "%" {
-		return apply(a) // nothing on the right can happen too early
-	}
-	return l.then(a, apply)
+	return l.then(a, func(a value) value { return apply(a, b) })
 }
 
-// ocamlOperator returns OCaml's name for op, or "" if it is the same.
-func ocamlOperator(op string) string {
-	switch op {
-	case "%":
-		return "mod"
-	case "==":
-		return "="
-	case "!=":
-		return "<>"
+// binary applies op, which is written at t.
+func (l *lowering) binary(op string, t grammar.Token, a, b value) value {
+	if n, ok := ast.IntValue(b.Expr); (op == "/" || op == "%") && (!ok || n == 0) {
+		b = value{Expr: l.c.Expr(`divisor $1 $2`, t.Pos.Line, l.as(word, b))}
 	}
-	return ""
+	return l.inOrder(a, b, func(a, b value) value {
+		switch op {
+		case "+", "-", "*":
+			return value{Expr: l.c.Expr(`$1 $2 $3`, l.ident(op+"%"), l.as(machine, a), l.as(machine, b)), kind: machine}
+		case "/": // the least integer over -1 wraps
+			return value{Expr: l.c.Expr(`of_word ($1 / $2)`, l.as(word, a), b.Expr), kind: machine}
+		case "%":
+			return value{Expr: l.c.Expr(`$1 mod $2`, l.as(word, a), b.Expr)}
+		case "==":
+			op = "="
+		case "!=":
+			op = "<>"
+		}
+		return l.compare(op, a, b)
+	})
+}
+
+func (l *lowering) compare(op string, a, b value) value {
+	if common(a, b) == word {
+		return value{Expr: l.c.Expr(`$1 ($2 : int) $3`, l.ident(op), l.as(word, a), l.as(word, b)), kind: boolean}
+	}
+	return value{Expr: l.c.Expr(`$1 ($2 : int32) $3`, l.ident(op), l.as(machine, a), l.as(machine, b)), kind: boolean}
 }
 
 // assign writes x to p, and yields it.
 func (l *lowering) assign(p place, x value) value {
-	return l.then(value{Expr: l.exact(x), atom: x.atom && x.kind == exact}, func(x value) value {
-		return value{Expr: l.c.Expr(`$1; $2`, p.write(x.Expr), x.Expr)}
-	})
+	return l.then(x, func(x value) value { return value{Expr: l.c.Expr(`$1; $2`, p.write(x), x.Expr), kind: x.kind} })
 }
 
 func (l *lowering) increment(e *increment) value {
 	return l.inPlace(e.Target, func(p place) value {
-		return l.then(value{Expr: p.read()}, func(old value) value {
-			changed := l.assign(p, l.binary(e.Op.Value[:1], e.Op, old, l.expression(&literal{value: 1})))
+		return l.then(p.read(), func(old value) value {
+			changed := l.assign(p, l.binary(e.Op.Value[:1], e.Op, old, l.constant(1)))
 			if e.Op.Pos != e.First().Pos {
-				changed.Expr = l.c.Expr(`ignore $1; $2`, changed.Expr, old.Expr)
+				return value{Expr: l.c.Expr(`ignore $1; $2`, changed.Expr, old.Expr), kind: old.kind}
 			}
 			return changed
 		})
@@ -189,10 +204,10 @@ func (l *lowering) invoke(f *function, t grammar.Token, args []value) value {
 	var next func() value
 	next = func() value {
 		if len(atoms) > len(args) {
-			return value{Expr: l.c.Expr(`$1 $2...`, l.ident(f.code), atoms)}
+			return value{Expr: l.c.Expr(`$1 $2...`, l.ident(f.code), atoms), kind: machine}
 		}
 		return l.then(args[len(atoms)-1], func(arg value) value {
-			atoms = append(atoms, l.exact(arg))
+			atoms = append(atoms, l.as(machine, arg))
 			return next()
 		})
 	}

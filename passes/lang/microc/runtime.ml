@@ -10,19 +10,17 @@ let[@inline never] stop message =
 
 let[@inline never] fault line message : exn = stop ("File \"" ^ file ^ "\", line " ^ string_of_int line ^ ":\nError: " ^ message)
 
-(* Sums and products may be left with more than 32 bits until their value matters. *)
-let[@inline] wrap x = (x lsl 31) asr 31
+external to_word : int32 -> int = "%int32_to_int"
+external of_word : int -> int32 = "%int32_of_int"
+external ( +% ) : int32 -> int32 -> int32 = "%int32_add"
+external ( -% ) : int32 -> int32 -> int32 = "%int32_sub"
+external ( *% ) : int32 -> int32 -> int32 = "%int32_mul"
+
 let[@inline] of_bool b = if b then 1 else 0
 let[@inline] divisor line b = if b <> 0 then b else raise (fault line "Division by zero.")
 
 let[@inline never] outside line address = fault line ("The address " ^ string_of_int address ^ " is outside the store.")
-
-let[@inline] checked line address =
-  if address land -words = 0 then address
-  else
-    let address = wrap address in
-    if address land -words = 0 then address else raise (outside line address)
-
+let[@inline] checked line address = if address land -words = 0 then address else raise (outside line address)
 let[@inline] load address = Array.unsafe_get store address
 let[@inline] save address x = Array.unsafe_set store address x
 
@@ -49,5 +47,5 @@ let expect_arguments count usage =
 
 let argument i =
   match int_of_string_opt Sys.argv.(i) with
-  | Some n when wrap n = n -> n
+  | Some n when to_word (of_word n) = n -> n
   | _ -> stop ("Error: The argument " ^ Sys.argv.(i) ^ " is not an integer of 32 bits.")

@@ -11,7 +11,7 @@ import (
 )
 
 // A lowering turns a resolved program into OCaml. Each function takes sp, the address of
-// its frame, before its own parameters, and returns an integer.
+// its frame, before its own parameters, and returns an int32.
 type lowering struct {
 	*unit
 	c     *mapper.Context // at the statement being lowered
@@ -52,12 +52,12 @@ func (l *lowering) bindings() (list []*ast.Binding) {
 		for _, p := range f.Params {
 			v := p.variable
 			if params = append(params, l.c.Name(v.code)); v.assigned || v.addressed {
-				body = append(body, l.declare(v, l.ident(v.code)))
+				body = append(body, l.declare(v, value{Expr: l.ident(v.code), kind: machine}))
 			}
 		}
 		body = append(body, l.statement(f.Body))
 		c := l.c.AtLoc(l.src.Span(f))
-		list = append(list, c.Binding(`$1 = fun sp $2... -> $3`, c.Name(f.code), params, flow.Body(c, flow.Block(body...), c.Expr(`0`))))
+		list = append(list, c.Binding(`$1 = fun sp $2... -> $3`, c.Name(f.code), params, flow.Body(c, flow.Block(body...), c.Expr(`0l`))))
 	}
 	return list
 }
@@ -68,14 +68,14 @@ func (l *lowering) bind(name string, e ast.Expr) *flow.Stmt {
 }
 
 // declare gives v, which is no array, its first value.
-func (l *lowering) declare(v *variable, first ast.Expr) *flow.Stmt {
+func (l *lowering) declare(v *variable, first value) *flow.Stmt {
 	switch {
 	case v.global || v.inStore():
 		return flow.Do(l.variablePlace(v).write(first))
 	case v.assigned:
-		first = l.c.Expr(`ref $1`, first)
+		return l.bind(v.code, l.c.Expr(`ref $1`, l.as(machine, first)))
 	}
-	return l.bind(v.code, first)
+	return l.bind(v.code, l.as(machine, first))
 }
 
 func (l *lowering) newArray(v *variable) *flow.Stmt {
@@ -88,9 +88,9 @@ func (l *lowering) initialize(d *declared) *flow.Stmt {
 		return l.fill(v, list, v.sizes, 0, v.sizes[0], 0)
 	}
 	if d.Value == nil {
-		return l.declare(v, l.c.Expr(`0`))
+		return l.declare(v, l.constant(0))
 	}
-	return l.declare(v, l.exact(l.expression(d.Value)))
+	return l.declare(v, l.expression(d.Value))
 }
 
 // fill stores a list of values in one row of the array v. The rows of its dimension take
@@ -105,7 +105,7 @@ func (l *lowering) fill(v *variable, list *initialList, sizes []int, base, count
 		if inner, ok := x.(*initialList); ok {
 			stores[i] = l.fill(v, inner, sizes[1:], next, count*sizes[1], row*sizes[0]+i)
 		} else {
-			stores[i] = flow.Do(l.storePlace(l.address(v, base+row*sizes[0]+i)).write(l.exact(l.expression(x))))
+			stores[i] = flow.Do(l.storePlace(l.address(v, base+row*sizes[0]+i)).write(l.expression(x)))
 		}
 	}
 	return flow.Block(stores...)
@@ -139,9 +139,9 @@ func (l *lowering) statement(s statement) *flow.Stmt {
 		return flow.Continue()
 	case *returnStmt:
 		if s.Value == nil {
-			return flow.Return(l.c.Expr(`0`))
+			return flow.Return(l.c.Expr(`0l`))
 		}
-		return flow.Return(l.exact(l.expression(s.Value)))
+		return flow.Return(l.as(machine, l.expression(s.Value)))
 	case *ifStmt:
 		return flow.If(l.condition(s.Cond), l.statement(s.Then), l.statement(s.Else))
 	case *whileStmt:
@@ -194,15 +194,15 @@ func (l *lowering) rangeStmt(s *rangeStmt) *flow.Stmt {
 		if len(s.Bounds) == 1 {
 			i++
 		}
-		bounds[i] = l.exact(l.expression(e))
+		bounds[i] = l.as(word, l.expression(e))
 	}
 	next, limit, step := l.fresh("next"), l.fresh("limit"), l.fresh("step")
 	assign := l.inPlace(s.Target, func(p place) value {
 		current := value{Expr: l.c.Expr(`!$1`, l.ident(next))}
 		if len(s.Bounds) == len(bounds) { // a negative step may leave the range of integers
-			current.kind = loose
+			current = value{Expr: l.as(machine, current), kind: machine}
 		}
-		return value{Expr: p.write(l.exact(current))}
+		return value{Expr: p.write(current)}
 	})
 	return flow.Block(
 		l.bind(next, l.c.Expr(`ref $1`, bounds[0])), l.bind(limit, bounds[1]), l.bind(step, bounds[2]),
@@ -222,7 +222,7 @@ func (l *lowering) switchStmt(s *switchStmt) *flow.Stmt {
 			if label.Value == nil {
 				continue
 			}
-			test := l.c.Expr(`$1 = $2`, l.ident(subject), l.exact(l.expression(label.Value)))
+			test := l.c.Expr(`$1 = $2`, l.ident(subject), l.as(word, l.expression(label.Value)))
 			if cond != nil {
 				test = l.c.Expr(`$1 || $2`, test, cond)
 			}
@@ -251,7 +251,7 @@ func (l *lowering) switchStmt(s *switchStmt) *flow.Stmt {
 		choice = flow.Block(l.bind(hit, l.c.Expr(`ref false`)), choice,
 			flow.If(l.c.Expr(`!$1`, l.ident(hit)), l.items(s.Cases[fallback].Items), flow.Block()))
 	}
-	return flow.Breakable(flow.Block(l.bind(subject, l.exact(l.expression(s.Value))), choice))
+	return flow.Breakable(flow.Block(l.bind(subject, l.as(word, l.expression(s.Value))), choice))
 }
 
 func (l *lowering) ident(name string) ast.Expr { return ast.NewIdent(l.c.Loc.Ghost(), name) }

@@ -1,0 +1,94 @@
+package lox_test
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/graft/graft/driver/passtest"
+	"github.com/graft/graft/internal/guesttest"
+	"github.com/graft/graft/internal/oracle"
+	"github.com/graft/graft/passes/lang/lox"
+)
+
+func TestMain(m *testing.M) { guesttest.Main(m, lox.Pass) }
+
+func TestPrograms(t *testing.T) { guesttest.Golden(t, "testdata/*.txtar", "../../../examples/lox") }
+
+func TestTemplates(t *testing.T) { passtest.CheckTemplates(t, ".") }
+
+func FuzzLox(f *testing.F) { guesttest.Fuzz(f, "testdata/*.txtar", lox.Pass) }
+
+// TestSuite runs the book's tests, from a checkout of munificent/craftinginterpreters.
+func TestSuite(t *testing.T) {
+	dir := path.Join(oracle.Suite(t, "GRAFT_LOX_REPO"), "test")
+	var names []string
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, err error) error {
+		left := slices.Contains([]string{"benchmark", "scanning", "expressions", "limit"}, path.Dir(name))
+		if path.Ext(name) == ".lox" && (!left || name == "limit/stack_overflow.lox") {
+			names = append(names, name)
+		}
+		return err
+	})
+	if err != nil || len(names) != 241 {
+		t.Fatalf("found %d programs of 241: %v", len(names), err)
+	}
+	guesttest.SuiteBackends(t, func(t *testing.T, b guesttest.Backend) {
+		for _, name := range names {
+			source, err := os.ReadFile(path.Join(dir, name))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got, want := summary(b.Run(t, dir, name)), expected(string(source)); got != want {
+				t.Errorf("%s:\n got %+v\nwant %+v", name, got, want)
+			}
+		}
+	})
+}
+
+var (
+	outputMark  = regexp.MustCompile(`// expect: ?(.*)`)
+	runtimeMark = regexp.MustCompile(`// expect runtime error: (.+)`)
+	compileMark = regexp.MustCompile(`// (?:\[line (\d+)\] )?Error`)
+	compileLine = regexp.MustCompile(`(?m)^File ".*", line (\d+)`)
+)
+
+// summary keeps of the messages what the suite lays down: the lines of compile errors, or
+// a runtime error's text and line.
+func summary(o guesttest.Outcome) guesttest.Outcome {
+	switch o.Status {
+	case 65:
+		var lines []string
+		for _, m := range compileLine.FindAllStringSubmatch(o.Stderr, -1) {
+			lines = append(lines, m[1])
+		}
+		o.Stderr = strings.Join(slices.Compact(lines), " ")
+	case 70:
+		o.Stderr, _, _ = strings.Cut(o.Stderr, "] in ")
+	}
+	return o
+}
+
+// expected returns the summary that a program's comments ask for.
+func expected(source string) (o guesttest.Outcome) {
+	var lines []string
+	for i, line := range strings.Split(source, "\n") {
+		if m := outputMark.FindStringSubmatch(line); m != nil {
+			o.Stdout += m[1] + "\n"
+		} else if m := runtimeMark.FindStringSubmatch(line); m != nil {
+			o.Status, o.Stderr = 70, fmt.Sprintf("%s\n[line %d", m[1], i+1)
+		} else if m := compileMark.FindStringSubmatch(line); m != nil {
+			if m[1] == "" {
+				m[1] = fmt.Sprint(i + 1)
+			}
+			lines = slices.Compact(append(lines, m[1]))
+			o.Status, o.Stderr = 65, strings.Join(lines, " ")
+		}
+	}
+	return o
+}

@@ -26,13 +26,16 @@ func (d *dialogue) Feed(c *mapper.Context, line ast.Constant) (items []ast.Item,
 		d.started, items = true, runtime.Module(c)
 	}
 	tokens, src, lexErr := syntax.Tokens(line)
-	l := lowering{c: c, src: src}
+	var steps []ast.Expr
 	var err error
 	for i := 0; i < len(tokens) && err == nil; i++ {
-		err = d.take(&l, tokens[i])
+		var step ast.Expr
+		if step, err = d.take(c, src, tokens[i]); step != nil && err == nil {
+			steps = append(steps, c.Expr(`ignore $1`, step))
+		}
 	}
-	if len(l.steps) > 0 {
-		items = append(items, c.Items(`let () = $1...; flush stdout`, l.steps)...)
+	if len(steps) > 0 {
+		items = append(items, c.Items(`let () = $1...; flush stdout`, steps)...)
 	}
 	if err = cmp.Or(err, lexErr); err != nil {
 		d.open = nil
@@ -40,31 +43,31 @@ func (d *dialogue) Feed(c *mapper.Context, line ast.Constant) (items []ast.Item,
 	return items, len(d.open) > 0, err
 }
 
-func (d *dialogue) take(l *lowering, t grammar.Token) (err error) {
+// take returns the step of the evaluation that t completes, or nil.
+func (d *dialogue) take(c *mapper.Context, src *grammar.Source, t grammar.Token) (step ast.Expr, err error) {
 	if want, fits := d.expects(t); !fits {
-		return ast.Errorf(l.src.Loc(t), "Syntax error: expected %s, but found '%s'.", want, t.Value)
+		return nil, ast.Errorf(src.Loc(t), "Syntax error: expected %s, but found '%s'.", want, t.Value)
 	}
 	last, value := len(d.open)-1, 0
-	if last < 0 {
-		l.steps = append(l.steps, l.c.Expr(`Plus.start ()`))
-	}
 	switch t.Value {
 	case "(":
-		d.open = append(d.open, openList{loc: l.src.Loc(t)})
-		return nil
+		d.open = append(d.open, openList{loc: src.Loc(t)})
+		return nil, nil
 	case "+":
 		d.open[last].hasPlus = true
-		return nil
+		return nil, nil
 	case ")":
-		value, err = l.add(t, d.open[last].operands[0], d.open[last].operands[1])
-		d.open, last = d.open[:last], last-1
+		left, right := d.open[last].operands[0], d.open[last].operands[1]
+		value, err = add(src, t, left, right)
+		step, d.open, last = c.Expr(`Plus.add $1 $2`, left, right), d.open[:last], last-1
 	default:
-		value, err = l.read(t)
+		value, err = read(src, t)
+		step = c.Expr(`Plus.read $1`, value)
 	}
 	if last >= 0 {
 		d.open[last].operands = append(d.open[last].operands, value)
 	}
-	return err
+	return step, err
 }
 
 // expects says what must come next, and whether t is that.

@@ -6,6 +6,7 @@ package plus
 
 import (
 	_ "embed"
+	"slices"
 	"strconv"
 
 	"github.com/graft/graft/ast"
@@ -27,60 +28,63 @@ var runtimeSource string
 
 var runtime = &lower.Runtime{Name: "Plus", Source: runtimeSource}
 
+// batch is how many expressions go into one list: ocamlopt before 5.0 runs out of
+// stack on a long list, and on many items.
+const batch = 500
+
+// expand makes a constant of each expression, which compiles much faster than a call
+// for each step would.
 func expand(c *mapper.Context, text ast.Constant) ([]ast.Item, error) {
 	p, src, err := syntax.Parse(text)
 	if err != nil {
 		return nil, err
 	}
-	var items []ast.Item
-	for _, e := range p.Exprs {
-		l := lowering{c: c, src: src}
-		if _, err := l.expr(e.expr()); err != nil {
+	trees := make([]ast.Expr, len(p.Exprs))
+	for i, e := range p.Exprs {
+		if trees[i], _, err = constant(src, e.expr()); err != nil {
 			return nil, err
 		}
-		items = append(items, c.Items(`let () = Plus.start (); $1...`, l.steps)...)
+	}
+	items := c.Items(`open Plus`)
+	for part := range slices.Chunk(trees, batch) {
+		items = append(items, c.Items(`let () = run [$1...]`, part)...)
 	}
 	return runtime.Program(c, items), nil
 }
 
-// A lowering lists the steps of an evaluation.
-type lowering struct {
-	c     *mapper.Context
-	src   *grammar.Source
-	steps []ast.Expr
-}
-
-// expr adds the steps of e. It returns e's value, to refuse a sum that would overflow.
-func (l *lowering) expr(e *expr) (int, error) {
+// constant returns e as the runtime's type expr. It also returns e's value, to refuse
+// a sum that would overflow.
+func constant(src *grammar.Source, e *expr) (_ ast.Expr, value int, err error) {
+	loc := src.Span(e).Ghost()
 	if e.List == nil {
-		return l.read(e.First())
+		value, err = read(src, e.First())
+		return ast.NewConstruct(loc, "Int", ast.NewInt(loc, value)), value, err
 	}
-	left, err := l.expr(e.List.Left)
+	first, left, err := constant(src, e.List.Left)
 	if err != nil {
-		return 0, err
+		return nil, 0, err
 	}
-	right, err := l.expr(e.List.Right)
+	second, right, err := constant(src, e.List.Right)
 	if err != nil {
-		return 0, err
+		return nil, 0, err
 	}
-	return l.add(e.Last(), left, right)
+	value, err = add(src, e.Last(), left, right)
+	return ast.NewConstruct(loc, "Sum", ast.NewTuple(loc, first, second)), value, err
 }
 
 const maxInt = 1<<62 - 1
 
-func (l *lowering) read(t grammar.Token) (int, error) {
+func read(src *grammar.Source, t grammar.Token) (int, error) {
 	n, err := strconv.Atoi(t.Value)
 	if err != nil || n > maxInt {
-		return 0, ast.Errorf(l.src.Loc(t), "This integer is greater than %d, the largest in Plus.", maxInt)
+		return 0, ast.Errorf(src.Loc(t), "This integer is greater than %d, the largest in Plus.", maxInt)
 	}
-	l.steps = append(l.steps, l.c.AtLoc(l.src.Loc(t)).Expr(`Plus.read $1`, n))
 	return n, nil
 }
 
-func (l *lowering) add(closer grammar.Token, left, right int) (int, error) {
+func add(src *grammar.Source, closer grammar.Token, left, right int) (int, error) {
 	if left+right > maxInt {
-		return 0, ast.Errorf(l.src.Loc(closer), "The sum that ends here is greater than %d, the largest integer in Plus.", maxInt)
+		return 0, ast.Errorf(src.Loc(closer), "The sum that ends here is greater than %d, the largest integer in Plus.", maxInt)
 	}
-	l.steps = append(l.steps, l.c.AtLoc(l.src.Loc(closer)).Expr(`Plus.add ()`))
 	return left + right, nil
 }

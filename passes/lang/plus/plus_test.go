@@ -2,23 +2,36 @@ package plus_test
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/ast/printer"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/passes/lang/plus"
 )
 
-var step = regexp.MustCompile(`Plus\.(read \d+|add)`)
-
-// steps lists the reads and the sums in lowered code.
+// steps lists the reads and the sums that lowered code asks of the runtime.
 func steps(items []ast.Item) (list []string) {
-	for _, match := range step.FindAllStringSubmatch(printer.String(&ast.File{Items: items}), -1) {
-		list = append(list, match[1])
+	m := &mapper.Mapper{
+		OnModuleBinding: func(m *mapper.Mapper, b *ast.ModuleBinding) *ast.ModuleBinding {
+			if b.Name.Text == "Plus" {
+				return b
+			}
+			return m.DefaultModuleBinding(b)
+		},
+		OnExpr: func(m *mapper.Mapper, e ast.Expr) ast.Expr {
+			m.DefaultExpr(e)
+			var n int
+			var left, right ast.Expr
+			if mapper.Match(e, "Int $1", &n) || mapper.Match(e, "Plus.read $1", &n) {
+				list = append(list, fmt.Sprint("read ", n))
+			} else if mapper.Match(e, "Sum ($1, $2)", &left, &right) || mapper.Match(e, "Plus.add $1 $2", &left, &right) {
+				list = append(list, "add")
+			}
+			return e
+		},
 	}
+	m.Items(items)
 	return list
 }
 

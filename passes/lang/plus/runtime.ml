@@ -1,17 +1,19 @@
-(* The values that wait for a sum, latest first. *)
-let operands = ref []
+type expr = Int of int | Sum of expr * expr
 
 let read n =
   print_string ("read int: " ^ string_of_int n ^ "\n");
-  operands := n :: !operands
+  n
 
-let add () =
-  match !operands with
-  | right :: left :: rest ->
-    let sum = left + right in
-    print_string ("plus: " ^ string_of_int left ^ " + " ^ string_of_int right ^ " = " ^ string_of_int sum ^ "\n");
-    operands := sum :: rest
-  | _ -> assert false
+let add left right =
+  let sum = left + right in
+  print_string ("plus: " ^ string_of_int left ^ " + " ^ string_of_int right ^ " = " ^ string_of_int sum ^ "\n");
+  sum
 
-(* Starts an expression at the top level. *)
-let start () = operands := []
+let rec eval = function
+  | Int n -> read n
+  | Sum (first, second) ->
+    let left = eval first in
+    let right = eval second in
+    add left right
+
+let run exprs = List.iter (fun e -> ignore (eval e)) exprs

@@ -64,6 +64,10 @@ var (
 	digestML string
 	//go:embed src/digest.mli
 	digestMLI string
+	//go:embed src/domain.ml
+	domainML string
+	//go:embed src/domain.mli
+	domainMLI string
 	//go:embed src/dynarray.ml
 	dynarrayML string
 	//go:embed src/dynarray.mli
@@ -116,6 +120,10 @@ var (
 	lazyML string
 	//go:embed src/lazy.mli
 	lazyMLI string
+	//go:embed src/lexing.ml
+	lexingML string
+	//go:embed src/lexing.mli
+	lexingMLI string
 	//go:embed src/list.ml
 	listML string
 	//go:embed src/list.mli
@@ -132,10 +140,18 @@ var (
 	moreLabelsML string
 	//go:embed src/moreLabels.mli
 	moreLabelsMLI string
+	//go:embed src/mutex.ml
+	mutexML string
+	//go:embed src/mutex.mli
+	mutexMLI string
 	//go:embed src/nativeint.ml
 	nativeintML string
 	//go:embed src/nativeint.mli
 	nativeintMLI string
+	//go:embed src/obj.ml
+	objML string
+	//go:embed src/obj.mli
+	objMLI string
 	//go:embed src/option.ml
 	optionML string
 	//go:embed src/option.mli
@@ -144,6 +160,10 @@ var (
 	outChannelML string
 	//go:embed src/out_channel.mli
 	outChannelMLI string
+	//go:embed src/parsing.ml
+	parsingML string
+	//go:embed src/parsing.mli
+	parsingMLI string
 	//go:embed src/printexc.ml
 	printexcML string
 	//go:embed src/printexc.mli
@@ -233,6 +253,7 @@ var modules = [...]struct {
 	{"Char", &charML, &charMLI},
 	{"Complex", &complexML, &complexMLI},
 	{"Digest", &digestML, &digestMLI},
+	{"Domain", &domainML, &domainMLI},
 	{"Dynarray", &dynarrayML, &dynarrayMLI},
 	{"Either", &eitherML, &eitherMLI},
 	{"Filename", &filenameML, &filenameMLI},
@@ -246,13 +267,17 @@ var modules = [...]struct {
 	{"Int32", &int32ML, &int32MLI},
 	{"Int64", &int64ML, &int64MLI},
 	{"Lazy", &lazyML, &lazyMLI},
+	{"Lexing", &lexingML, &lexingMLI},
 	{"List", &listML, &listMLI},
 	{"ListLabels", &listLabelsML, &listLabelsMLI},
 	{"Map", &mapML, &mapMLI},
 	{"MoreLabels", &moreLabelsML, &moreLabelsMLI},
+	{"Mutex", &mutexML, &mutexMLI},
 	{"Nativeint", &nativeintML, &nativeintMLI},
+	{"Obj", &objML, &objMLI},
 	{"Option", &optionML, &optionMLI},
 	{"Out_channel", &outChannelML, &outChannelMLI},
+	{"Parsing", &parsingML, &parsingMLI},
 	{"Printexc", &printexcML, &printexcMLI},
 	{"Printf", &printfML, &printfMLI},
 	{"Queue", &queueML, &queueMLI},

@@ -118,13 +118,16 @@ func TestOCamlAcceptsTheLibrary(t *testing.T) {
 		t.Fatal(err)
 	}
 	// ocamlc compiles the forcing of a lazy value into calls to this module.
-	forcing := "let force_lazy_block _ = assert false let force_gen ~only_val:_ _ = assert false"
+	forcing := "exception Undefined let force_lazy_block _ = assert false let force_gen ~only_val:_ _ = assert false"
 	if err := os.WriteFile(filepath.Join(dir, "camlinternalLazy.ml"), []byte(forcing), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Remove(filepath.Join(dir, "camlinternalLazy.mli")); err != nil {
 		t.Fatal(err)
 	}
 	first := []string{"camlinternalFormatBasics.mli", "camlinternalFormatBasics.ml", "stdlib.mli", "stdlib.ml", "camlinternalLazy.ml"}
 	var others []string
-	for _, entry := range must(os.ReadDir("src")) {
+	for _, entry := range must(os.ReadDir(dir)) {
 		if !slices.Contains(first, entry.Name()) {
 			others = append(others, entry.Name())
 		}

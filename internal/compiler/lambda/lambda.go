@@ -205,9 +205,11 @@ type Function struct {
 	Inline Inlining
 	// TopLevel marks a function of a structure, which lives as long as the program.
 	TopLevel bool
-	Entry    *Block   // has no parameter and no predecessor
-	Blocks   []*Block // set by Order
-	Vars     int32    // how many there are
+	// Casts marks a program that uses Obj.magic, in which an array of floats may not be flat.
+	Casts  bool
+	Entry  *Block   // has no parameter and no predecessor
+	Blocks []*Block // set by Order
+	Vars   int32    // how many there are
 
 	// Free lists the outer variables that it uses, and Size counts its instructions,
 	// both with those of the functions in it. [Function.Count] sets both.

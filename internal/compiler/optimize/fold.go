@@ -299,7 +299,7 @@ func (s *simplifier) element(in *lambda.Instr, kind lambda.Kind) *lambda.Var {
 	if in.Op == lambda.Store {
 		kind = in.Args[2].Kind
 	}
-	if in.Kind == lambda.Any || in.Op == lambda.Store && kind == lambda.Int {
+	if in.Kind == lambda.Any && (kind != lambda.Float || !s.casts) || in.Op == lambda.Store && kind == lambda.Int {
 		in.Kind = kind.Element()
 	}
 	i, ok := in.Args[1].Int()

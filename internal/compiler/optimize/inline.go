@@ -143,7 +143,8 @@ func (s *simplifier) body(call *lambda.Instr, g *lambda.Function, args []*lambda
 	case sum.recursive:
 		return nil
 	}
-	if g.Size > s.allowance(sum, g, args, cold) && g.Inline != lambda.AlwaysInline && call.Inline != lambda.AlwaysInline || !sum.once && g.Size > tinySize && s.full() {
+	forced := (g.Inline == lambda.AlwaysInline || call.Inline == lambda.AlwaysInline) && g.Size <= closureSize
+	if g.Size > s.allowance(sum, g, args, cold) && !forced || !sum.once && g.Size > tinySize && s.full() {
 		return nil
 	}
 	sum.once = false

@@ -14,6 +14,7 @@ type round struct {
 	reuse        bool // use an earlier result in place of the same operation
 	unroll       bool // inline small recursive functions into themselves
 	expand       bool // polymorphic and string operations become tests and primitives
+	casts        bool // as in lambda.Function
 	last         bool
 }
 
@@ -29,7 +30,9 @@ func Program(main *lambda.Function, optimize bool) *lambda.Function {
 		}
 	}
 	prepare(main, round{fold: optimize})
+	casts := main.Casts
 	for _, r := range rounds {
+		r.casts = casts
 		s := &simplifier{round: r, summaries: map[*lambda.Function]*summary{}, active: map[*lambda.Function]*frame{}}
 		out := lambda.NewFunction(main.Name, main.Line)
 		s.function(out, main, nil)

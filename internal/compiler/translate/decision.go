@@ -103,8 +103,10 @@ func (d *decision) testable(rows []matrix.Row, col int) int {
 	first, copied := -1, 0
 	for i, r := range rows {
 		switch p := top(r); {
+		case head.Constructor != nil && head.Constructor.Extension != nil && matrix.KeyOf(p) != matrix.KeyOf(head):
+			return i
 		case p.Kind != typed.AnyPattern:
-			if first >= 0 && i > first+d.copies {
+			if copied*(i+1-copied) > d.copies {
 				return first // no need to count them all
 			}
 		case !r.Irrefutable() || d.actions[r.Case].guard != nil:

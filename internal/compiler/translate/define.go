@@ -110,6 +110,12 @@ func (t *Translator) recursiveValues(bindings []*typed.Binding) {
 			plain = append(plain, b)
 		}
 	}
+	if len(plain) > 0 && t.mode != inLibrary {
+		// These may mention the group, but only in values that they then drop.
+		for _, b := range slices.Concat(plain, functions) {
+			t.assign(b, lambda.Unit())
+		}
+	}
 	for _, b := range plain {
 		t.assign(b, t.bound(b))
 	}

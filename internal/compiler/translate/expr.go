@@ -141,7 +141,9 @@ func (t *Translator) all(list ...typed.Expr) []*lambda.Var {
 
 // value emits e and returns its value.
 func (t *Translator) value(e typed.Expr) *lambda.Var {
-	e = t.prefix(e)
+	if e = t.prefix(e); t.scope != t.root {
+		t.repeated++
+	}
 	if _, isMatch := e.(*typed.Match); isMatch || choice(e) != nil {
 		join := t.NewBlock(t.kind(e.Base().Type))
 		t.into(e, destination{join: join})
@@ -206,7 +208,7 @@ func (t *Translator) rare(e typed.Expr) *lambda.Var {
 			t.branch(e.Cond, holds, fails)
 		}
 		t.Block = fails
-		t.raiseAt(heap.AssertFailure, e.Loc)
+		t.raiseAt(heap.AssertFailure, e.Keyword)
 		t.Block = holds
 	case *typed.Lazy:
 		return t.lazy(e.Value)

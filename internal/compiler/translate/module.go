@@ -54,9 +54,15 @@ type functor struct {
 // apply one another can ask for exponentially many.
 const maxInstances = 200_000
 
+// maxRepeated limits the expressions that are translated inside applications of functors.
+const maxRepeated = 3_000_000
+
 func (f *functor) apply(t *Translator, arg module, loc ast.Loc) module {
 	if t.instances++; t.instances > maxInstances {
 		panic(failure{ast.Errorf(loc, "This program applies functors more than %d times, which is the limit.", maxInstances)})
+	}
+	if t.repeated > maxRepeated {
+		panic(failure{ast.Errorf(loc, "This program's functors expand to more than %d expressions, which is the limit.", maxRepeated)})
 	}
 	outer := t.context
 	t.scope, t.path, t.unit = newScope(f.scope), "", f.unit

@@ -62,7 +62,7 @@ func (t *Translator) primitiveValue(p primitive, typ *types.Type, loc ast.Loc) *
 
 // expand returns how to emit a primitive. It is zero if there is no such.
 func expand(name string) expansion {
-	for _, family := range [...]func(string) expansion{arithmetic, comparison, access, control} {
+	for _, family := range [...]func(string) expansion{arithmetic, comparison, access, wideAccess, byteSwap, control} {
 		if e := family(name); e.emit != nil {
 			return e
 		}
@@ -108,9 +108,7 @@ func arithmetic(name string) expansion {
 		if direction == "to" {
 			from, to = to, from
 		}
-		return expansion{1, func(u use) *lambda.Var {
-			return u.Append(&lambda.Instr{Op: lambda.Convert, Kind: to, Aux: int32(from), Args: u.args}, to)
-		}}
+		return expansion{1, func(u use) *lambda.Var { return u.convert(u.args[0], from, to) }}
 	}
 	return operation(verb, kind)
 }
@@ -207,11 +205,11 @@ func access(name string) expansion {
 			u.Set(u.args[0], 0, u.Op(lambda.Add, lambda.Int, get(u, lambda.Get, 0, lambda.Int), lambda.IntConst(1-2*strings.Count(name, "de"))))
 			return lambda.Unit()
 		}}
-	case "%array_length", "%string_length", "%bytes_length":
+	case "%array_length", "%floatarray_length", "%string_length", "%bytes_length":
 		return expansion{1, func(u use) *lambda.Var { return u.Test(lambda.Length, lambda.Int, u.args...) }}
 	}
 	parts := strings.Split(name, "_")
-	isArray := parts[0] == "%array"
+	isArray := parts[0] == "%array" || parts[0] == "%floatarray"
 	if len(parts) != 3 || !isArray && parts[0] != "%string" && parts[0] != "%bytes" || parts[2] != "get" && parts[2] != "set" {
 		return expansion{}
 	}
@@ -222,6 +220,9 @@ func access(name string) expansion {
 		load, store, kind := lambda.LoadByte, lambda.StoreByte, lambda.Int
 		if isArray {
 			load, store, kind = lambda.Load, lambda.Store, u.elementKind(u.first)
+		}
+		if parts[0] == "%floatarray" {
+			kind = lambda.Float
 		}
 		if parts[2] == "get" {
 			return u.Append(&lambda.Instr{Op: load, Kind: kind, Args: u.args}, u.result)
@@ -239,6 +240,15 @@ func control(name string) expansion {
 		return expansion{1, func(use) *lambda.Var { return lambda.Unit() }}
 	case "%opaque":
 		return expansion{1, func(u use) *lambda.Var { return u.Op(lambda.Opaque, lambda.Any, u.args...) }}
+	case "caml_obj_magic":
+		return expansion{1, func(u use) *lambda.Var {
+			u.main.Casts = true
+			return u.Op(lambda.Opaque, lambda.Any, u.args...)
+		}}
+	case "%obj_is_int":
+		return expansion{1, func(u use) *lambda.Var { return u.Test(lambda.IsInt, lambda.Int, u.args...) }}
+	case "%big_endian", "%word_size", "%int_size":
+		return expansion{1, func(use) *lambda.Var { return lambda.IntConst(map[string]int{"%word_size": 64, "%int_size": 63}[name]) }}
 	case "%raise", "%raise_notrace", "%reraise":
 		return expansion{1, func(u use) *lambda.Var {
 			u.Finish(lambda.Raise, u.args[0])
@@ -283,7 +293,18 @@ func (u use) location(name string) *lambda.Var {
 	case "%loc_MODULE":
 		return lambda.StringConst(u.unit)
 	case "%loc_FUNCTION":
-		return lambda.StringConst(u.path)
+		return lambda.StringConst(withoutFunctorArguments(u.path))
 	}
 	return lambda.StringConst("File " + pos[0].Text() + ", line " + pos[1].Text() + ", characters " + pos[2].Text() + "-" + pos[3].Text())
+}
+
+// withoutFunctorArguments turns M.F(X).(fun) into M.F.(fun).
+func withoutFunctorArguments(path string) string {
+	parts := strings.Split(path, ".")
+	for i, part := range parts {
+		if at := strings.IndexByte(part, '('); at > 0 {
+			parts[i] = part[:at]
+		}
+	}
+	return strings.Join(parts, ".")
 }

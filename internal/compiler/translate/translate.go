@@ -28,6 +28,7 @@ type Translator struct {
 	prelude    *lambda.Block
 	exceptions int // how many have been numbered
 	instances  int // of functors
+	repeated   int // expressions in them
 	strict     int // positive while no function outside the library may be put off
 
 	// interactive keeps top-level values in globals. exports lists those of the current

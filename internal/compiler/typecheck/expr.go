@@ -149,10 +149,14 @@ func (c *checker) rare(e ast.Expr, want *types.Type) typed.Expr {
 		return result
 	case *ast.Assert:
 		cond := c.forced(e.Cond, w.Bool, "in the condition of an assertion")
-		if isConstructor(cond, "false") {
-			return &typed.Assert{Node: c.has(e, want, want)}
+		result := &typed.Assert{Node: c.has(e, want, want), Keyword: e.Loc}
+		if !isConstructor(cond, "false") {
+			result.Node, result.Cond = c.has(e, w.Named(w.Unit), want), cond
 		}
-		return &typed.Assert{Node: c.has(e, w.Named(w.Unit), want), Cond: cond}
+		for s := e.Stack; s != nil; s = s.Next {
+			result.Keyword = s.Loc
+		}
+		return result
 	case *ast.Lazy:
 		value := w.Var()
 		return &typed.Lazy{Node: c.has(e, w.Named(w.Lazy, value), want), Value: c.expr(e.Value, value)}

@@ -168,7 +168,8 @@ type (
 	// Assert is an assertion. A nil Cond is false.
 	Assert struct {
 		Node
-		Cond Expr
+		Keyword ast.Loc // the place without any parentheses around it
+		Cond    Expr
 	}
 
 	// Lazy delays an expression.

@@ -200,3 +200,12 @@ let to_seqi a = walk (fun i x -> (i, x)) a 0
 let of_seq s =
   let[@tail_mod_cons] rec items s = match s () with Seq.Nil -> [] | Seq.Cons (x, s) -> x :: items s in
   of_list (items s)
+
+module Floatarray = struct
+  external create : int -> floatarray = "caml_floatarray_create"
+  external length : floatarray -> int = "%floatarray_length"
+  external get : floatarray -> int -> float = "%floatarray_safe_get"
+  external set : floatarray -> int -> float -> unit = "%floatarray_safe_set"
+  external unsafe_get : floatarray -> int -> float = "%floatarray_unsafe_get"
+  external unsafe_set : floatarray -> int -> float -> unit = "%floatarray_unsafe_set"
+end

@@ -44,3 +44,47 @@ let development_version = false
 let warnings = ref false
 let enable_runtime_warnings on = warnings := on
 let runtime_warnings_enabled () = !warnings
+let runtime_variant () = ""
+let poll_actions () = ()
+let sigabrt = -1
+let sigalrm = -2
+let sigfpe = -3
+let sighup = -4
+let sigill = -5
+let sigint = -6
+let sigkill = -7
+let sigpipe = -8
+let sigquit = -9
+let sigsegv = -10
+let sigterm = -11
+let sigusr1 = -12
+let sigusr2 = -13
+let sigchld = -14
+let sigcont = -15
+let sigstop = -16
+let sigtstp = -17
+let sigttin = -18
+let sigttou = -19
+let sigvtalrm = -20
+let sigprof = -21
+let sigbus = -22
+let sigpoll = -23
+let sigsys = -24
+let sigtrap = -25
+let sigurg = -26
+let sigxcpu = -27
+let sigxfsz = -28
+
+module Immediate64 = struct
+  module type Non_immediate = sig type t end
+  module type Immediate = sig type t [@@immediate] end
+
+  module Make (Immediate : Immediate) (Non_immediate : Non_immediate) = struct
+    type t [@@immediate64]
+    type 'a repr = Immediate : Immediate.t repr | Non_immediate : Non_immediate.t repr
+
+    external as_own : 'a repr -> t repr = "%identity"
+
+    let repr = as_own Immediate
+  end
+end

@@ -39,3 +39,42 @@ val ocaml_release : ocaml_release_info
 val enable_runtime_warnings : bool -> unit
 val runtime_warnings_enabled : unit -> bool
 external opaque_identity : 'a -> 'a = "%opaque"
+val runtime_variant : unit -> string
+val poll_actions : unit -> unit
+val sigabrt : int
+val sigalrm : int
+val sigfpe : int
+val sighup : int
+val sigill : int
+val sigint : int
+val sigkill : int
+val sigpipe : int
+val sigquit : int
+val sigsegv : int
+val sigterm : int
+val sigusr1 : int
+val sigusr2 : int
+val sigchld : int
+val sigcont : int
+val sigstop : int
+val sigtstp : int
+val sigttin : int
+val sigttou : int
+val sigvtalrm : int
+val sigprof : int
+val sigbus : int
+val sigpoll : int
+val sigsys : int
+val sigtrap : int
+val sigurg : int
+val sigxcpu : int
+val sigxfsz : int
+module Immediate64 : sig
+  module type Non_immediate = sig type t end
+  module type Immediate = sig type t [@@immediate] end
+  module Make (Immediate : Immediate) (Non_immediate : Non_immediate) : sig
+    type t [@@immediate64]
+    type 'a repr = Immediate : Immediate.t repr | Non_immediate : Non_immediate.t repr
+    val repr : t repr
+  end
+end

@@ -46,18 +46,27 @@ func (g *Grammar[T]) WriteTokens(w io.Writer, text ast.Constant, form string, lo
 	return cmp.Or(out.Flush(), err)
 }
 
-// WriteTree writes the concrete tree of text. The form is "xml", "svg", or else
-// LISP's. T must embed [Node].
-func (g *Grammar[T]) WriteTree(w io.Writer, text ast.Constant, form string) error {
-	parsed, _, err := g.Parse(text)
+// Trees returns the concrete trees of text, as [Concrete] does. T must embed [Node].
+func (g *Grammar[T]) Trees(text ast.Constant) ([]*Tree, *Source, error) {
+	parsed, src, err := g.Parse(text)
 	if err != nil {
-		return err
+		return nil, src, err
 	}
 	root, ok := reflect.TypeAssert[Spanned](reflect.ValueOf(parsed))
 	if !ok {
-		return fmt.Errorf("the grammar has no concrete tree, because %T does not embed grammar.Node", parsed)
+		return nil, src, fmt.Errorf("the grammar has no concrete tree, because %T does not embed grammar.Node", parsed)
 	}
-	out, trees := sink{bufio.NewWriter(w)}, Concrete(root)
+	return Concrete(root), src, nil
+}
+
+// WriteTree writes the concrete tree of text. The form is "xml", "svg", or else
+// LISP's. T must embed [Node].
+func (g *Grammar[T]) WriteTree(w io.Writer, text ast.Constant, form string) error {
+	trees, _, err := g.Trees(text)
+	if err != nil {
+		return err
+	}
+	out := sink{bufio.NewWriter(w)}
 	switch form {
 	case "svg":
 		out.svg(trees)

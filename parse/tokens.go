@@ -49,9 +49,15 @@ func (k Kind) String() string {
 // Tokens cuts src into tokens, comments included. Along with an error, it returns
 // the tokens that precede it.
 func Tokens(name, src string, opts Options) (tokens []Token, err error) {
+	err = Scan(name, src, opts, func(t Token) { tokens = append(tokens, t) })
+	return tokens, err
+}
+
+// Scan is like [Tokens], but hands each token to f in place of keeping them all.
+func Scan(name, src string, opts Options, f func(Token)) (err error) {
 	defer catch(&err)
 	var l lexer
-	add := func(k Kind, loc ast.Loc) { tokens = append(tokens, Token{k, l.source(loc), loc}) }
+	add := func(k Kind, loc ast.Loc) { f(Token{k, l.source(loc), loc}) }
 	l.onComment = func(loc ast.Loc, doc bool) {
 		if doc {
 			add(DocComment, loc)
@@ -64,7 +70,7 @@ func Tokens(name, src string, opts Options) (tokens []Token, err error) {
 	for l.scan(&t); t.kind != kEOF; l.scan(&t) {
 		add(t.publicKind(), t.loc)
 	}
-	return tokens, nil
+	return nil
 }
 
 func (t *lexeme) publicKind() Kind {

@@ -107,12 +107,7 @@ func inputFlags(o *options, fs *pflag.FlagSet) {
 	}
 	fs.Func("impl", "read `FILE` as an implementation, whatever its suffix", typed(Implementation))
 	fs.Func("intf", "read `FILE` as an interface, whatever its suffix", typed(Interface))
-	fs.StringVar(&o.lang, "lang", "", "read the inputs that are not OCaml in the guest language `NAME`, whatever their suffix")
-	fs.Func("ocaml-version", "the `VERSION` of OCaml to read keywords and write binary trees for", func(text string) (err error) {
-		o.version, err = ast.ParseVersion(text)
-		o.patch = ast.ParsePatch(text)
-		return err
-	})
+	languageFlags(o, fs)
 	o.jobs = runtime.GOMAXPROCS(0)
 	fs.Func("j", "work on `N` files at once (default: one for each processor)", func(text string) (err error) {
 		if o.jobs, err = strconv.Atoi(text); err != nil || o.jobs < 1 {
@@ -122,9 +117,22 @@ func inputFlags(o *options, fs *pflag.FlagSet) {
 	})
 }
 
+func languageFlags(o *options, fs *pflag.FlagSet) {
+	fs.StringVar(&o.lang, "lang", "", "read what is not an OCaml file in the guest language `NAME`, whatever its suffix")
+	fs.Func("ocaml-version", "the `VERSION` of OCaml to read keywords and write binary trees for", func(text string) (err error) {
+		o.version, err = ast.ParseVersion(text)
+		o.patch = ast.ParsePatch(text)
+		return err
+	})
+}
+
 func dumpFlags(o *options, fs *pflag.FlagSet) {
 	formFlag(fs, &o.dumpTokens, "dtokens", "list the input's tokens in a `FORM`: text or xml", formText, formXML)
 	formFlag(fs, &o.dumpSyntax, "dsyntax", "show a guest language's concrete tree in a `FORM`: lisp, xml or svg", formLisp, formXML, formSVG)
+	treeDumpFlags(o, fs)
+}
+
+func treeDumpFlags(o *options, fs *pflag.FlagSet) {
 	fs.BoolVar(&o.dumpTree, "dparsetree", false, "dump the tree after the chain, as ocamlc does")
 	fs.BoolVar(&o.dumpSource, "dsource", false, "print the tree after the chain as source")
 	fs.BoolVar(&o.dumpPasses, "dpasses", false, "show what each pass changed, as a diff, and its time")

@@ -62,13 +62,18 @@ func (p *pipeline) process(ctx context.Context, j *job, dumps io.Writer) (*Unit,
 	if j.Guest != nil && p.backend != "" {
 		u.Tree = &ast.File{Name: guestFileName(j.index), Items: u.Tree.Items}
 	}
+	return u, p.dumpResult(dumps, u)
+}
+
+// dumpResult writes the dumps of the tree after the chain.
+func (p *pipeline) dumpResult(dumps io.Writer, u *Unit) (err error) {
 	if p.dumpTree {
 		err = printer.Dump(dumps, u.Tree, printer.DumpOptions{NoLocations: p.noLocations})
 	}
 	if p.dumpSource && err == nil {
 		err = writeResult(dumps, u.Tree, emitSource, u.Session.Version)
 	}
-	return u, err
+	return err
 }
 
 // rewrite parses the input, runs the chain, and returns or embeds the errors.
@@ -87,6 +92,11 @@ func (p *pipeline) rewrite(ctx context.Context, j *job) (*Unit, error) {
 	if err != nil {
 		return nil, err
 	}
+	return p.runChain(ctx, chain, u)
+}
+
+// runChain sends u through a chain, and returns or embeds the errors.
+func (p *pipeline) runChain(ctx context.Context, chain Chain, u *Unit) (*Unit, error) {
 	if err := chain.Run(ctx, u); err != nil {
 		return p.failed(u, err)
 	}

@@ -137,7 +137,9 @@ func (c *Context) finish(f *ast.File) *ast.File {
 		f = prepend(f, warning)
 	}
 	if c.names != nil {
-		f = c.names.declareAlias(f)
+		if f = c.names.declareAlias(f); c.session.Phrases {
+			c.session.lastFresh = c.names.last
+		}
 	}
 	return EmbedErrors(f, c.reported)
 }

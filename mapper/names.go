@@ -25,7 +25,7 @@ func (c *Context) supply() *nameSupply {
 	if c.names != nil {
 		return c.names
 	}
-	s := &nameSupply{declared: map[string]bool{}}
+	s := &nameSupply{last: c.session.lastFresh, declared: map[string]bool{}}
 	s.filler = quote.NewFiller(s)
 	m := Mapper{
 		OnName: func(_ *Mapper, n ast.Name) ast.Name {

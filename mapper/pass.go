@@ -90,9 +90,7 @@ func (p *Pass) Usage() string {
 // files at once, each with a session of its own.
 func (in *Instance) Rewrite(f *ast.File, s *Session) (result *ast.File, err error) {
 	defer in.Pass.recoverAs(&err, ast.Loc{})
-	c := newContext(in.Pass, f, s)
-	rules := in.rules(c)
-	s.declare(in.Pass, rules)
+	c, rules := in.begin(f, s)
 	for len(rules) > 0 {
 		var m *Mapper
 		if m, rules = nextPhase(c, f, rules); m != nil {

@@ -23,6 +23,10 @@ type Session struct {
 	// not tell what it has read, and may leave that in place. Detach sets it too.
 	Foreign bool
 
+	// Phrases says that the trees are the parts of one file, as in a REPL. The result of
+	// a pass's Setup then runs only for the first, so its state lasts.
+	Phrases bool
+
 	// The outside world, for tests to replace. Nil means the real one.
 	LookupEnv func(name string) (string, bool)
 	ReadFile  func(path string) ([]byte, error)
@@ -31,6 +35,9 @@ type Session struct {
 	triggers []Trigger         // of the passes that have run
 	used     map[int]bool      // the offsets of attributes that a pass has read
 	mentions *mentions         // of the latest tree that a pass asked about
+
+	continued map[*Instance]continuation // if Phrases is set
+	lastFresh int                        // the highest number in a fresh name, if Phrases is set
 
 	announced string // the value of triggersCookie in the latest context
 }

@@ -81,12 +81,14 @@ const result = "the result"
 
 // Eval checks and runs a phrase, and returns what it defines as OCaml's toplevel shows
 // that. A phrase that fails defines nothing, though what it did before failing stays done.
-func (s *Session) Eval(ctx context.Context, items []ast.Item) (lines []string, err error) {
+// checked is called after the last warning, if the phrase is going to run.
+func (s *Session) Eval(ctx context.Context, items []ast.Item, checked func()) (lines []string, err error) {
 	var defined []*types.Symbol
 	err = s.checker.Phrase(nameResult(items), func(code *typed.Structure) error {
 		if err := s.checker.verdict(nil); err != nil {
 			return err
 		}
+		checked()
 		defined = code.Sig.Items
 		return s.run(ctx, func() (translate.Phrase, error) { return s.translator.Phrase(code) })
 	})

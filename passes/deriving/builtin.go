@@ -9,8 +9,8 @@ import (
 // builtin returns the name and kind of t if it is a built-in type where it stands,
 // and else "" and namedKind.
 func (g *generator) builtin(t *ast.NamedType) (string, kind) {
-	if g.file.shadowed == nil {
-		g.file.shadowed = shadowedTypes(g.File())
+	if g.file.scanned != g.File() {
+		g.file.scanned, g.file.shadowed = g.File(), shadowedTypes(g.File())
 	}
 	name := builtinName(&t.Path)
 	if k, arity := builtinKind(name); arity == len(t.Args) && !g.file.shadowed[t] {

@@ -31,6 +31,7 @@ const noWarnings = "-a"
 type file struct {
 	yojson3  bool
 	shadowed map[*ast.NamedType]bool // see shadowedTypes; made on first use
+	scanned  *ast.File               // the tree that shadowed is about
 }
 
 func (f *file) rules() []mapper.Rule {

@@ -26,20 +26,21 @@ func setup(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 	flags.Var(&given, "define", "define a variable, as `NAME[=EXPR]`")
 	undefined := flags.StringArray("undef", nil, "make `NAME` known but not defined")
 	names := directiveNames()
-	rule := mapper.Traverse(func(c *mapper.Context) *mapper.Mapper {
-		if !slices.ContainsFunc(names, c.Mentions) {
-			return nil
-		}
-		p := &processor{c: c, env: predefined(c.Version(), c.Patch())}
+	return func(c *mapper.Context) []mapper.Rule {
+		variables := predefined(c.Version(), c.Patch())
 		for _, d := range given {
-			p.env.set(d.name, d.value)
+			variables.set(d.name, d.value)
 		}
 		for _, name := range *undefined {
-			p.env.set(name, nil)
+			variables.set(name, nil)
 		}
-		return p.mapper()
-	}, names...)
-	return func(*mapper.Context) []mapper.Rule { return []mapper.Rule{rule} }
+		return []mapper.Rule{mapper.Traverse(func(c *mapper.Context) *mapper.Mapper {
+			if !slices.ContainsFunc(names, c.Mentions) {
+				return nil
+			}
+			return (&processor{c: c, env: variables}).mapper()
+		}, names...)}
+	}
 }
 
 func predefined(v ast.Version, patch int) *env {

@@ -21,6 +21,9 @@ const cleanupLimit = 3 * time.Second
 //
 // The zero Guard is ready for use. A nil one leaves signals alone.
 type Guard struct {
+	// Spared is a signal that the caller handles itself. Set it before the first use.
+	Spared os.Signal
+
 	watching sync.Once
 	working  sync.WaitGroup
 
@@ -93,7 +96,7 @@ func (g *Guard) watch() {
 	g.interrupted, interrupt = context.WithCancel(context.Background())
 	signals := make(chan os.Signal, 4)
 	for _, sig := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGPIPE} {
-		if !signal.Ignored(sig) { // as under nohup
+		if sig != g.Spared && !signal.Ignored(sig) { // as under nohup
 			signal.Notify(signals, sig)
 		}
 	}

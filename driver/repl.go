@@ -1,0 +1,315 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/driver/internal/cache"
+	"github.com/graft/graft/driver/internal/console"
+	"github.com/graft/graft/driver/internal/phrase"
+	"github.com/graft/graft/driver/internal/report"
+	"github.com/graft/graft/internal/compiler"
+	"github.com/graft/graft/internal/machine/prim"
+	"github.com/graft/graft/mapper"
+	"github.com/graft/graft/parse"
+)
+
+// typedName is the file that the locations of typed text are in.
+const typedName = "repl"
+
+// A toplevel is one run of "graft repl".
+type toplevel struct {
+	*cli
+	pipeline *pipeline
+	unit     *Unit // its session lasts from phrase to phrase
+	session  *compiler.Session
+	console  *console.Console
+	warnings []error
+	texts    map[string]func() []byte // by the names in locations
+	using    []string                 // the files of the #use directives under way
+
+	// ctx is that of the line being read or evaluated. Ctrl-C ends it.
+	ctx context.Context
+}
+
+// A dialect is how the toplevel treats its lines.
+type dialect interface {
+	// feed evaluates what a line completes, and reports whether a phrase is still open.
+	feed(line string) (open bool, _ error)
+	// end is called at the end of the input, and drop to forget the open phrase.
+	end() error
+	drop()
+}
+
+// repl is the command "graft repl".
+func (c *cli) repl(ctx context.Context, operands []string) (err error) {
+	if len(operands) > 0 {
+		return usageErrorf("repl", "repl takes no file; type #use %q;; to load one", operands[0])
+	}
+	guest, err := c.namedLanguage()
+	if err != nil {
+		return err
+	}
+	c.backend, c.guard.Spared = backendBytecode, os.Interrupt
+	t := &toplevel{cli: c, texts: map[string]func() []byte{}, ctx: ctx}
+	if t.pipeline, err = c.pipeline(ctx); err != nil {
+		return err
+	}
+	t.pipeline.toolName, t.pipeline.last = "graft", true
+	t.unit = &Unit{Session: mapper.Session{Version: c.version.OrDefault(), Phrases: true}}
+	t.pipeline.prepare(t.unit, &job{stderr: c.stderr})
+	d, language, err := t.dialect(guest)
+	if err != nil {
+		return err
+	}
+	history, _ := cache.Path("history", language) // without a folder, there is no file
+	t.console = console.New(c.stdin, c.stdout, history)
+	executable, _ := os.Executable()
+	system := prim.System{Args: []string{typedName}, Executable: executable, Stdin: t, Stdout: c.stdout, Stderr: c.stderr}
+	if t.session, err = compiler.NewSession(c.compilerOptions(&t.warnings), system); err != nil {
+		return err
+	}
+	defer func() { _ = t.session.Close() }() // as in OCaml, a failure to flush at exit is not reported
+	if t.console.Interactive() {
+		fmt.Fprintf(c.stdout, "graft's toplevel for %s. Ctrl-D ends it.\n\n", language)
+	}
+	return t.converse(ctx, d)
+}
+
+func (t *toplevel) dialect(guest *mapper.Pass) (_ dialect, language string, _ error) {
+	if guest == nil {
+		r := &phrase.Reader{Name: typedName, Version: t.version}
+		t.texts[typedName] = r.Text
+		return ocamlDialect{t, r}, "OCaml", nil
+	}
+	v, err := guest.Converse(typedName, &t.unit.Session)
+	if err != nil {
+		return nil, "", err
+	}
+	t.texts[typedName] = v.Text
+	return guestDialect{t, v}, guest.Name, nil
+}
+
+// Read is the standard input of the phrases.
+func (t *toplevel) Read(p []byte) (int, error) { return t.console.Read(t.ctx, p) }
+
+// converse reads and evaluates lines until the input or the program ends.
+func (t *toplevel) converse(ctx context.Context, d dialect) error {
+	// Between lines too, Ctrl-C must not end the process.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	stop := func() {}
+	defer func() { stop() }()
+	renew := func() {
+		stop()
+		t.ctx, stop = signal.NotifyContext(ctx, os.Interrupt)
+	}
+	renew()
+	for open, total := false, 0; ; {
+		prompt := "# "
+		if open {
+			prompt = "  "
+		}
+		line, err := t.console.ReadLine(t.ctx, prompt, maxInput)
+		if err != nil && t.console.Interactive() {
+			fmt.Fprintln(t.stdout)
+		}
+		switch total += len(line); {
+		case total >= maxInput:
+			return fmt.Errorf("the input is longer than graft's limit of %d bytes", maxInput)
+		case errors.Is(err, console.ErrInterrupted):
+			d.drop()
+			open, err = false, t.tell(compiler.Interrupted)
+		case errors.Is(err, io.EOF):
+			err = cmp.Or(d.end(), errQuit)
+		case err == nil:
+			open, err = d.feed(line)
+		}
+		if t.ctx.Err() != nil {
+			renew()
+		}
+		if errors.Is(err, errQuit) {
+			return t.tell(t.session.Finish(t.ctx))
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+var errQuit = errors.New("quit")
+
+// tell prints the warnings so far, and the error of a phrase. It returns only an error
+// that ends the toplevel.
+func (t *toplevel) tell(err error) error {
+	messages := t.warnings
+	t.warnings = nil
+	stop, stopped := errors.AsType[compiler.Stop](err)
+	exit, exited := errors.AsType[*compiler.Exit](err)
+	_, fatal := errors.AsType[exitCode](err)
+	if fatal = fatal || errors.Is(err, errQuit); err != nil && !stopped && !exited && !fatal && !errors.Is(err, compiler.ErrWarnings) {
+		messages = append(messages, err)
+	}
+	if len(messages) > 0 {
+		report.Write(t.stderr, errors.Join(messages...), func(file string) []byte {
+			if text := t.texts[file]; text != nil {
+				return text()
+			}
+			return nil
+		})
+	}
+	switch {
+	case stopped:
+		return t.say(string(stop))
+	case exited:
+		return exitCode(exit.Status)
+	case fatal:
+		return err
+	}
+	return nil
+}
+
+// say prints an answer. If that is impossible, it returns an error that ends the toplevel.
+func (t *toplevel) say(lines ...string) error {
+	for _, line := range lines {
+		if _, err := fmt.Fprintln(t.stdout, line); err != nil {
+			return exitCode(t.exitStatus(err))
+		}
+	}
+	return nil
+}
+
+// A manner is how items are evaluated.
+type manner uint8
+
+const (
+	together manner = iota // as one phrase
+	oneByOne
+	silently // one by one, with no answers
+)
+
+// evaluate sends items through the chain, and runs them.
+func (t *toplevel) evaluate(file string, items []ast.Item, how manner) (err error) {
+	if len(items) == 0 {
+		return nil
+	}
+	defer func() {
+		if err != nil {
+			t.unit.Session.DropPhrase()
+		}
+		t.unit.Session.KeepPhrase()
+	}()
+	t.unit.Tree, t.unit.Errors = &ast.File{Name: file, Items: items}, nil
+	if _, err = t.pipeline.runChain(t.ctx, t.pipeline.chain, t.unit); t.ctx.Err() != nil {
+		return compiler.Interrupted
+	}
+	if err == nil {
+		err = t.pipeline.dumpResult(t.stderr, t.unit)
+	}
+	if items = t.unit.Tree.Items; err != nil || len(items) == 0 {
+		return err
+	}
+	size := 1
+	if how == together {
+		size = len(items)
+	}
+	for part := range slices.Chunk(items, size) {
+		// Warnings come before what the phrase prints.
+		lines, err := t.session.Eval(t.ctx, part, func() { _ = t.tell(nil) })
+		if err == nil && how != silently {
+			err = t.say(lines...)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// obey evaluates a phrase of OCaml or a directive.
+func (t *toplevel) obey(file string, p phrase.Phrase, how manner) error {
+	if p.Directive == nil {
+		if p.Err != nil {
+			return p.Err
+		}
+		return t.evaluate(file, p.Items, how)
+	}
+	name, args := p.Directive[0], p.Directive[1:]
+	switch {
+	case name.Text == "quit" && len(args) == 0:
+		return errQuit
+	case name.Text == "use" && len(args) == 1 && args[0].Kind == parse.String:
+		literal, err := parse.Expr(file, args[0].Text, parse.Options{})
+		path, _ := ast.StringValue(literal)
+		return cmp.Or(err, t.use(path, args[0].Loc))
+	}
+	return ast.Errorf(name.Loc, "Expected the directive #use \"FILE\";; or #quit;;")
+}
+
+// use evaluates a file, up to its first failure.
+func (t *toplevel) use(path string, loc ast.Loc) error {
+	if slices.Contains(t.using, path) {
+		return ast.Errorf(loc, "%s uses itself: %s, %[1]s.", path, strings.Join(t.using, ", "))
+	}
+	if path == StandardInput {
+		path = "./" + path
+	}
+	in, err := t.read(source{path: path})
+	if err != nil {
+		return ast.Errorf(loc, "%v", err)
+	}
+	t.using = append(t.using, path)
+	defer func() { t.using = t.using[:len(t.using)-1] }()
+	r := &phrase.Reader{Name: path, Version: t.version}
+	t.texts[path] = r.Text
+	for _, p := range append(r.Feed(string(in.Data)), r.End()...) {
+		if err := t.obey(path, p, oneByOne); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type ocamlDialect struct {
+	*toplevel
+	reader *phrase.Reader
+}
+
+func (d ocamlDialect) feed(line string) (bool, error) {
+	err := d.obeyAll(d.reader.Feed(line))
+	return d.reader.Open(), err
+}
+
+func (d ocamlDialect) end() error { return d.obeyAll(d.reader.End()) }
+func (d ocamlDialect) drop()      { d.reader.Drop() }
+
+func (d ocamlDialect) obeyAll(phrases []phrase.Phrase) error {
+	for _, p := range phrases {
+		if err := d.tell(d.obey(typedName, p, together)); err != nil || d.ctx.Err() != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type guestDialect struct {
+	*toplevel
+	conversation *mapper.Conversation
+}
+
+func (d guestDialect) feed(line string) (bool, error) {
+	items, open, mistake := d.conversation.Feed(line)
+	if err := d.tell(d.evaluate(typedName, items, silently)); err != nil {
+		return false, err
+	}
+	return open, d.tell(mistake)
+}
+
+func (d guestDialect) end() error { return d.tell(d.conversation.End()) }
+func (d guestDialect) drop()      { _ = d.conversation.End() } // it complains of the open phrase

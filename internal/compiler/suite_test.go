@@ -15,6 +15,8 @@ import (
 
 var (
 	suiteHeader = regexp.MustCompile(`(?s)\(\* TEST\b.*?\*\)`)
+	// A test that counts allocations is a test of the optimizer.
+	suiteCounting = regexp.MustCompile(`Gc\.(minor_words|allocated_bytes)`)
 	// What a header says if its test is not one plain program, or checks what only OCaml's own runtime has.
 	suiteSpecial = regexp.MustCompile(`modules|include |files|toplevel|expect|script|arguments|\bset |ocamlrunparam|compiler_|\bprogram *=|\breference *=|stdin|` +
 		`-(pp|ppx|I|open|rectypes|nolabels|noassert|unsafe|nopervasives|for-pack|runtime-variant)\b|no-flat-float-array|arch32|windows|skip;|\bafl|tsan|frame_pointers`)
@@ -23,6 +25,9 @@ var (
 // suiteVerdict runs one of OCaml's tests in each mode.
 func suiteVerdict(t *testing.T, s source, reference string) (verdict, detail string) {
 	for _, m := range modes() {
+		if m.options.NoOptimize && suiteCounting.MatchString(s.text) {
+			continue
+		}
 		p, err := m.compile(s)
 		if err != nil && strings.Contains(err.Error(), "does not cover") {
 			return "not covered", err.Error()

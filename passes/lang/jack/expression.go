@@ -17,11 +17,20 @@ const (
 	writes               // it is a call, or it can fail
 )
 
+// A form says how an OCaml value stands for a word.
+type form int
+
+const (
+	exact   form = iota
+	wide         // its low 16 bits are the word, which is all that more arithmetic needs
+	boolean      // true is -1, and false is 0
+)
+
 // A value is a lowered expression.
 type value struct {
 	expr   ast.Expr
 	effect effect
-	isBool bool // it is an OCaml boolean, which stands for -1 or 0
+	form   form
 }
 
 func (l *lowering) expression(e *expression) value {
@@ -34,15 +43,13 @@ func (l *lowering) expression(e *expression) value {
 
 func (l *lowering) binary(op grammar.Token, left, right value) value {
 	switch op.Value {
-	case "+":
-		return l.operation("add", left, right)
-	case "-":
-		return l.operation("sub", left, right)
+	case "+", "-":
+		return l.arithmetic(op.Value, left, right)
 	case "*":
 		if r := l.ownArithmetic("multiply"); r != nil {
 			return l.invoke(r, op, left, right)
 		}
-		return l.operation("mul", left, right)
+		return l.arithmetic("*", left, right)
 	case "/":
 		if r := l.ownArithmetic("divide"); r != nil {
 			return l.invoke(r, op, left, right)
@@ -50,15 +57,13 @@ func (l *lowering) binary(op grammar.Token, left, right value) value {
 		v := l.operation("div", l.constant(l.site(op)), left, right)
 		return value{expr: v.expr, effect: writes}
 	case "&":
-		return l.logic("&&", "both", left, right)
+		return l.logic("&&", "land", left, right)
 	case "|":
-		return l.logic("||", "either", left, right)
-	case "<":
-		return l.comparison("less", left, right)
-	case ">":
-		return l.comparison("greater", left, right)
+		return l.logic("||", "lor", left, right)
 	}
-	return l.comparison("equal", left, right)
+	v := l.operator(op.Value, l.word(left), l.word(right))
+	v.form = boolean
+	return v
 }
 
 // ownArithmetic returns the user's function for * or /, or nil. Within the class Math
@@ -72,18 +77,29 @@ func (l *lowering) ownArithmetic(name string) *routine {
 	return nil
 }
 
-func (l *lowering) comparison(name string, left, right value) value {
-	v := l.operation(name, left, right)
-	v.isBool = true
+// operator applies one of OCaml's operators to the operands as they are.
+func (l *lowering) operator(op string, left, right value) value {
+	return l.inOrder([]value{l.lowBits(left), l.lowBits(right)}, stable, func(args []ast.Expr) ast.Expr {
+		return l.apply(l.ident(op), args...)
+	})
+}
+
+func (l *lowering) arithmetic(op string, left, right value) value {
+	v := l.operator(op, left, right)
+	v.form = wide
 	return v
 }
 
 // logic takes the short way only where nobody can tell.
 func (l *lowering) logic(short, bitwise string, left, right value) value {
-	if left.isBool && right.isBool && right.effect != writes {
-		return value{l.apply(l.ident(short), left.expr, right.expr), max(left.effect, right.effect), true}
+	if left.form == boolean && right.form == boolean && right.effect != writes {
+		return value{l.apply(l.ident(short), left.expr, right.expr), max(left.effect, right.effect), boolean}
 	}
-	return l.operation(bitwise, left, right)
+	v := l.operator(bitwise, left, right)
+	if left.form == wide || right.form == wide {
+		v.form = wide
+	}
+	return v
 }
 
 func (l *lowering) term(t *term) value {
@@ -95,7 +111,7 @@ func (l *lowering) term(t *term) value {
 	case first.Value == "(":
 		return l.expression(t.Inner)
 	case t.Inner != nil:
-		v := l.operation("load", l.read(l.variable(first)), l.expression(t.Inner))
+		v := l.operation("load", l.read(l.variable(first)), l.lowBits(l.expression(t.Inner)))
 		return value{expr: v.expr, effect: max(v.effect, reads)}
 	case first.Type == grammar.Ident:
 		return l.read(l.variable(first))
@@ -116,11 +132,11 @@ func (l *lowering) term(t *term) value {
 func (l *lowering) unary(op grammar.Token, v value) value {
 	switch {
 	case op.Value == "-":
-		return l.operation("sub", l.constant(0), v)
-	case v.isBool:
-		return value{l.apply(l.ident("not"), v.expr), v.effect, true}
+		return l.arithmetic("-", l.constant(0), v)
+	case v.form == boolean:
+		return value{l.apply(l.ident("not"), v.expr), v.effect, boolean}
 	}
-	return l.operation("complement", v)
+	return value{l.apply(l.ident("lxor"), v.expr, l.int(-1)), v.effect, v.form}
 }
 
 func (l *lowering) read(v *variable) value {
@@ -187,10 +203,22 @@ func (l *lowering) inOrder(operands []value, last effect, use func([]ast.Expr) a
 }
 
 func (l *lowering) word(v value) value {
-	if v.isBool {
+	switch v.form {
+	case boolean:
 		return value{expr: l.host("of_bool", v.expr), effect: v.effect}
+	case wide:
+		const spare = 63 - 16
+		return value{expr: l.apply(l.ident("asr"), l.apply(l.ident("lsl"), v.expr, l.int(spare)), l.int(spare)), effect: v.effect}
 	}
 	return v
+}
+
+// lowBits passes v off as exact, for a use that ignores its high bits.
+func (l *lowering) lowBits(v value) value {
+	if v.form == wide {
+		v.form = exact
+	}
+	return l.word(v)
 }
 
 func (l *lowering) constant(n int) value       { return value{expr: l.int(n)} }

@@ -48,25 +48,16 @@ let on_error = ref fail
 
 (* Words, from -32768 to 32767 *)
 
-let[@inline] wrap n = (n lsl 47) asr 47
-let[@inline] add a b = wrap (a + b)
-let[@inline] sub a b = wrap (a - b)
-let[@inline] mul a b = wrap (a * b)
+type word = int
+
+let wrap n = (n lsl 47) asr 47
 
 let[@inline never] divide_by_zero at =
   if at <> 0 then enter at;
   !on_error 3
 
-let[@inline] div at a b = if b = 0 then divide_by_zero at else wrap (a / b)
-let[@inline] both a b = a land b
-let[@inline] either a b = a lor b
-let[@inline] complement a = a lxor -1
-let[@inline] less (a : int) b = a < b
-let[@inline] greater (a : int) b = a > b
-let[@inline] equal (a : int) b = a = b
+let div at a b = if b = 0 then divide_by_zero at else wrap (a / b)
 let[@inline] of_bool b = if b then -1 else 0
-let[@inline] nonzero a = a <> 0
-let[@inline] is_true a = a = -1
 let shift a n = wrap (a lsl n)
 let root a = int_of_float (sqrt (float_of_int a))
 
@@ -193,7 +184,7 @@ let ram : int array = Array.make 32768 0
 let[@inline] field this i : int = Array.unsafe_get ram ((this + i) land 0x7FFF)
 let[@inline] store a i (v : int) = Array.unsafe_set ram ((a + i) land 0x7FFF) v
 
-let[@inline] load a i =
+let load a i =
   let address = (a + i) land 0x7FFF in
   if address = keyboard then keyPressed () else Array.unsafe_get ram address
 

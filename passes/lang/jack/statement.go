@@ -70,10 +70,10 @@ func (l *lowering) function(vars []*variable, body ast.Expr) *ast.Binding {
 	c, r := l.quote(), l.routine
 	var params []ast.Pattern
 	if r.kind() == "method" {
-		params = append(params, c.Pattern("this"))
+		params = append(params, c.Pattern("(this : Jack.word)"))
 	}
 	for _, v := range vars[:len(r.Params.List)] {
-		params = append(params, c.Pattern("$1", c.Name(v.ocaml)))
+		params = append(params, c.Pattern("($1 : Jack.word)", c.Name(v.ocaml)))
 	}
 	if params == nil {
 		params = append(params, c.Pattern("()"))
@@ -123,7 +123,7 @@ func (l *lowering) statement(s grammar.Spanned) (_ *flow.Stmt, returns bool) {
 	case *returnStatement:
 		return flow.Return(l.result(s)), true
 	case *ifStatement:
-		cond := l.test(s.Cond, "nonzero")
+		cond := l.test(s.Cond, "<>", 0)
 		yes, yesReturns := l.block(s.Then)
 		no, noReturns := l.block(s.Else)
 		return flow.If(cond, yes, no), yesReturns && noReturns
@@ -131,26 +131,26 @@ func (l *lowering) statement(s grammar.Spanned) (_ *flow.Stmt, returns bool) {
 		if tokens := s.Cond.expression().Tokens; len(s.Body.list()) == 0 && len(tokens) == 1 && tokens[0].Value == "true" {
 			return flow.Do(l.apply(l.ident("ignore"), l.host("halt"))), false // how the Hack computer stops
 		}
-		cond := l.test(s.Cond, "is_true")
+		cond := l.test(s.Cond, "=", -1)
 		body, _ := l.block(s.Body)
 		return flow.While(cond, body, flow.Block()), false
 	}
 	panic(fmt.Sprintf("unknown statement %T", s))
 }
 
-// test returns a condition as a boolean. Judge is what the runtime asks of a word.
-func (l *lowering) test(cond formula, judge string) ast.Expr {
+// test returns a condition as a boolean, comparing it with n if it is a word.
+func (l *lowering) test(cond formula, op string, n int) ast.Expr {
 	v := l.expression(cond.expression())
-	if v.isBool {
+	if v.form == boolean {
 		return v.expr
 	}
-	return l.host(judge, v.expr)
+	return l.apply(l.ident(op), l.word(v).expr, l.int(n))
 }
 
 func (l *lowering) assignment(s *letStatement) ast.Expr {
 	v := l.variable(s.Name)
 	if s.Index != nil {
-		return l.operation("store", l.read(v), l.expression(s.Index.expression()), l.expression(s.Value.expression())).expr
+		return l.operation("store", l.read(v), l.lowBits(l.expression(s.Index.expression())), l.expression(s.Value.expression())).expr
 	}
 	value := l.word(l.expression(s.Value.expression()))
 	if v.storage == field {

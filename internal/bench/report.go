@@ -23,12 +23,19 @@ func (f figures) String() string {
 	return fmt.Sprintf("%.1f MB", float64(f.bytes)/1e6)
 }
 
+// waited reports whether even the best run spent much of its time waiting for a
+// processor. On so busy a machine, wall times tell only of the scheduler.
+func (f figures) waited() bool { return f.cpu > 0 && f.wall > f.cpu*5/4 }
+
 func (b benchmark) row(graft, peer figures) string {
 	var ratio, goal string
 	var met bool
 	if graft.wall > 0 {
-		r := float64(peer.wall) / float64(graft.wall)
-		ratio, goal, met = fmt.Sprintf("%.2f× as fast", r), fmt.Sprintf("≥ %g×", b.target.speedUp), r >= b.target.speedUp
+		r, clock := float64(peer.wall)/float64(graft.wall), ""
+		if peer.waited() {
+			r, clock = float64(peer.cpu)/float64(graft.cpu), " (CPU)"
+		}
+		ratio, goal, met = fmt.Sprintf("%.2f× as fast%s", r, clock), fmt.Sprintf("≥ %g×", b.target.speedUp), r >= b.target.speedUp
 	} else {
 		r := float64(graft.bytes) / float64(peer.bytes)
 		ratio, goal, met = fmt.Sprintf("%.2f× the size", r), fmt.Sprintf("≤ %g×", b.target.size), r <= b.target.size

@@ -16,6 +16,7 @@ func TestRowJudgesTarget(t *testing.T) {
 	}{
 		{target{speedUp: 3}, fast, slow, "| 4.00× as fast | ≥ 3× | met |"},
 		{target{speedUp: 5}, fast, slow, "| 4.00× as fast | ≥ 5× | **missed** |"},
+		{target{speedUp: 3}, figures{wall: 9, cpu: 1}, figures{wall: 9, cpu: 4}, "| 4.00× as fast (CPU) | ≥ 3× | met |"},
 		{target{size: 1}, small, large, "| 0.50× the size | ≤ 1× | met |"},
 		{target{size: 1.25}, large, small, "| 2.00× the size | ≤ 1.25× | **missed** |"},
 		{target{}, slow, fast, "| 0.25× as fast | none |  |"},

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 )
 
 const (
@@ -12,16 +13,17 @@ const (
 	heapFloor = 48 << 20
 	// goHeapFloor is the runtime's own floor at GOGC=100. It scales with GOGC.
 	goHeapFloor = 4 << 20
-
-	maxPercent = 100 * heapFloor / goHeapFloor
 )
+
+// largeFloor is a floor to suit a large input, once there has been one.
+var largeFloor atomic.Uint64
 
 // TuneCollector suits Go's collector to a short process whose trees stay alive to
 // the end: it does not run until the heap has reached heapFloor, and beyond that
 // it runs as usual. Setting GOGC turns this off.
 func TuneCollector() {
 	if os.Getenv("GOGC") == "" {
-		retune(maxPercent)
+		retune(percentFor(0, heapFloor))
 	}
 }
 
@@ -31,30 +33,34 @@ func retune(percent int) {
 	runtime.AddCleanup(new(*byte), func(struct{}) {
 		var stats runtime.MemStats // not runtime/metrics, whose init every run would pay for
 		runtime.ReadMemStats(&stats)
-		retune(percentFor(stats.NextGC * 100 / uint64(100+percent)))
+		retune(percentFor(stats.NextGC*100/uint64(100+percent), max(heapFloor, largeFloor.Load())))
 	}, struct{}{})
 }
 
-// percentFor returns the growth that takes a heap of live bytes to heapFloor, or
+// percentFor returns the growth that takes a heap of live bytes to the floor, or
 // the usual doubling if that is more.
-func percentFor(live uint64) int {
-	return min(max(int(100*heapFloor/max(live, goHeapFloor/2))-100, 100), maxPercent)
+func percentFor(live, floor uint64) int {
+	return min(max(int(100*floor/max(live, goHeapFloor/2))-100, 100), int(100*floor/goHeapFloor))
 }
 
 const (
 	// largeInput is the size from which a file is worth the millisecond that Expect takes.
 	largeInput = 128 << 10
 	// heapPerByte is about how much heap a byte of source takes on its way through a chain.
-	heapPerByte = 64
+	heapPerByte = 96
 	maxExpected = 256 << 20
 )
 
 var expected sync.Once
 
 // Expect prepares the heap for an input of that many bytes. Faulting in the trees of
-// a large one 4 kB at a time is a quarter of its cost.
+// a large one 4 kB at a time is a quarter of its cost, and collecting among them frees little.
 func Expect(size int64) {
 	if size >= largeInput {
-		expected.Do(func() { useHugePages(int(min(size*heapPerByte, maxExpected))) })
+		expected.Do(func() {
+			heap := min(size*heapPerByte, maxExpected)
+			largeFloor.Store(uint64(heap))
+			useHugePages(int(heap))
+		})
 	}
 }

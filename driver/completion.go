@@ -69,9 +69,9 @@ type offer struct{ word, summary string }
 
 // offers lists the words of the kind that is being typed after before.
 func (c *cli) offers(before []string, word string) (list []offer) {
-	cmd := findCommand("")
+	cmd := c.findCommand("")
 	if len(before) > 0 {
-		cmd = findCommand(before[0])
+		cmd = c.findCommand(before[0])
 	}
 	flags := new(options).declare(cmd)
 	var pending *pflag.Flag // whose value comes next
@@ -104,7 +104,7 @@ func (c *cli) offers(before []string, word string) (list []offer) {
 	case cmd.name == "completion":
 		return []offer{{word: "bash"}, {word: "zsh"}, {word: "fish"}}
 	case cmd.name == "help", len(before) == 0:
-		for _, cmd := range commands()[1:] {
+		for _, cmd := range c.commands()[1:] {
 			list = append(list, offer{cmd.name, cmd.summary})
 		}
 		if len(before) == 0 && slices.ContainsFunc(list, func(o offer) bool { return strings.HasPrefix(o.word, word) }) {

@@ -76,12 +76,12 @@ func (c *cli) read(s source) (Input, error) {
 	var err error
 	if !s.isStdin() {
 		if f, err = os.Open(s.path); err != nil {
-			return in, cannotRead(s.path, err)
+			return in, c.cannotRead(s.path, err)
 		}
 		defer func() { _ = f.Close() }()
 	}
 	if in.Data, err = readAll(f); err != nil {
-		return in, cannotRead(s.path, err)
+		return in, c.cannotRead(s.path, err)
 	}
 	in.More, err = c.readMore(s)
 	return in, err
@@ -103,11 +103,11 @@ func readAll(f *os.File) ([]byte, error) {
 	return nil, fmt.Errorf("it is longer than graft's limit of %d bytes", maxInput)
 }
 
-func cannotRead(path string, cause error) error {
+func (c *cli) cannotRead(path string, cause error) error {
 	err := fmt.Errorf("cannot read %s: %w", path, rootCause(cause))
 	if errors.Is(cause, fs.ErrNotExist) {
 		var names []string
-		for _, cmd := range commands()[1:] {
+		for _, cmd := range c.commands()[1:] {
 			if cmd.name == path {
 				return fmt.Errorf("%w\nThe command goes before the flags: graft %s %s", err, cmd.name, cmd.operands)
 			}

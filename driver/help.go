@@ -16,19 +16,19 @@ import (
 // help is the command "graft help".
 func (c *cli) help(_ context.Context, operands []string) error {
 	name := strings.Join(operands, " ")
-	cmd := findCommand(name)
+	cmd := c.findCommand(name)
 	if cmd.name != name {
 		return usageErrorf("", "there is no command called %q", name)
 	}
-	return writeHelp(c.stdout, cmd)
+	return c.writeHelp(c.stdout, cmd)
 }
 
-func writeHelp(w io.Writer, cmd command) error {
+func (c *cli) writeHelp(w io.Writer, cmd command) error {
 	synopsis := func(cmd command) string { return strings.Join(strings.Fields("graft "+cmd.name+" "+cmd.operands), " ") }
 	var text strings.Builder
 	if cmd.name == "" {
 		text.WriteString("graft rewrites OCaml programs through a chain of passes.\n\nUsage:\n")
-		for _, cmd := range commands() {
+		for _, cmd := range c.commands() {
 			fmt.Fprintf(&text, "  %-36s %s\n", synopsis(cmd), cmd.summary)
 		}
 		text.WriteString("\nA FILE is OCaml source, a binary tree or a tree as JSON, and - is standard input.\n")

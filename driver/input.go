@@ -68,6 +68,7 @@ type Unit struct {
 	// Errors lists the error nodes in Tree, once a step has changed it.
 	Errors ast.Diagnostics
 
+	parsed *ast.File   // the tree before the chain, if the input was OCaml source
 	origin ast.Version // of the input, if that was a tree
 
 	watch func(history.Stage) // is told of each step, unless it is nil
@@ -98,7 +99,7 @@ func (in Input) Parse() (*Unit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Unit{Tree: tree, Session: mapper.Session{Version: version}}, nil
+	return &Unit{Tree: tree, parsed: tree, Session: mapper.Session{Version: version}}, nil
 }
 
 // sourceKind returns what in is if it is source, or AnyKind if nothing tells.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"syscall"
@@ -44,11 +45,11 @@ type command struct {
 }
 
 // commands lists the subcommands after the default command, which has no name.
-func commands() []command {
+func (c *cli) commands() []command {
 	compiling := []flagGroup{chainFlags, inputFlags, dumpFlags, backendFlags, warningFlags, codeFlags, nativeFlags}
-	return []command{
+	return append([]command{
 		{"", "[flags] FILE…", "Run the chain of passes and print the result",
-			[]flagGroup{chainFlags, inputFlags, dumpFlags, resultFlags, inferFlags, warningFlags}, (*cli).preprocess},
+			[]flagGroup{chainFlags, inputFlags, dumpFlags, resultFlags, codemodFlags, inferFlags, warningFlags}, (*cli).preprocess},
 		{"run", "[flags] FILE… [-- ARG…]", "Run the chain, compile, and run the program", append(slices.Clip(compiling), traceFlags), (*cli).run},
 		{"build", "[flags] FILE… -o PROG", "Run the chain, and compile to an executable",
 			append(slices.Clip(compiling), buildFlags), (*cli).build},
@@ -61,12 +62,26 @@ func commands() []command {
 		{"completion", "bash|zsh|fish", "Print the script that makes a shell complete graft's words", nil, (*cli).completion},
 		{"version", "", "Print graft's version", nil, (*cli).printVersion},
 		{"help", "[COMMAND]", "Describe a command and its flags", nil, (*cli).help},
+	}, c.passCommands()...)
+}
+
+// passCommands lists the subcommands that come with passes.
+func (c *cli) passCommands() (list []command) {
+	for _, p := range slices.Backward(c.passes) {
+		if p.Command == nil {
+			continue
+		}
+		var run func(operands []string, stdout, stderr io.Writer) error
+		list = append(list, command{p.Name, p.Command.Operands, p.Command.Summary,
+			[]flagGroup{func(_ *options, fs *pflag.FlagSet) { run = p.Command.Setup(fs) }},
+			func(c *cli, _ context.Context, operands []string) error { return run(operands, c.stdout, c.stderr) }})
 	}
+	return list
 }
 
 // findCommand returns the subcommand called name, or else the default command.
-func findCommand(name string) command {
-	all := commands()
+func (c *cli) findCommand(name string) command {
+	all := c.commands()
 	for _, cmd := range all {
 		if cmd.name == name {
 			return cmd
@@ -77,17 +92,17 @@ func findCommand(name string) command {
 
 func (c *cli) dispatch(ctx context.Context, args []string) error {
 	if len(args) == 0 {
-		_ = writeHelp(c.stderr, findCommand(""))
+		_ = c.writeHelp(c.stderr, c.findCommand(""))
 		return errReported
 	}
-	cmd := findCommand(args[0])
+	cmd := c.findCommand(args[0])
 	if cmd.name != "" {
 		args = args[1:]
 	}
 	flags := c.declare(cmd)
 	switch err := cmdline.Parse(flags, args); {
 	case errors.Is(err, pflag.ErrHelp):
-		return writeHelp(c.stdout, cmd)
+		return c.writeHelp(c.stdout, cmd)
 	case err != nil:
 		return usageErrorf(cmd.name, "%v", err)
 	}

@@ -44,6 +44,7 @@ type options struct {
 	backend  string
 	compiler toolchain.Options
 	embeddedOptions
+	codemodOptions
 }
 
 // A cookie is one -cookie. Its value is parsed once the version is known.

@@ -40,6 +40,9 @@ func writeResult(w io.Writer, tree *ast.File, form string, version ast.Version) 
 
 // preprocess is the default command.
 func (c *cli) preprocess(ctx context.Context, operands []string) error {
+	if c.inPlace || c.showDiff {
+		return c.editSources(ctx, operands)
+	}
 	if c.infer {
 		return c.inferSignatures(ctx, operands)
 	}

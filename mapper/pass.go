@@ -34,6 +34,9 @@ type Pass struct {
 
 	// Language, if set, makes files with its suffix inputs to this pass.
 	Language *Language
+
+	// Command, if set, is a subcommand of the driver that has the pass's name.
+	Command *Command
 }
 
 // An Instance is a [Pass] together with its arguments.

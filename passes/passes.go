@@ -4,6 +4,7 @@ package passes
 import (
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/passes/blob"
+	"github.com/graft/graft/passes/coverage"
 	"github.com/graft/graft/passes/deriving"
 	"github.com/graft/graft/passes/getenv"
 	"github.com/graft/graft/passes/here"
@@ -15,12 +16,14 @@ import (
 	"github.com/graft/graft/passes/lang/plus"
 	"github.com/graft/graft/passes/let"
 	"github.com/graft/graft/passes/optcomp"
+	"github.com/graft/graft/passes/rewrite"
 )
 
 // All returns the built-in passes, in order of name.
 func All() []*mapper.Pass {
 	return []*mapper.Pass{
 		blob.Pass,
+		coverage.Pass,
 		deriving.Pass,
 		getenv.Pass,
 		here.Pass,
@@ -30,6 +33,7 @@ func All() []*mapper.Pass {
 		microc.Pass,
 		optcomp.Pass,
 		plus.Pass,
+		rewrite.Pass,
 		interpolate.Pass,
 		inlinetest.Pass,
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/passes"
 	"github.com/graft/graft/passes/blob"
+	"github.com/graft/graft/passes/coverage"
 	"github.com/graft/graft/passes/deriving"
 	"github.com/graft/graft/passes/getenv"
 	"github.com/graft/graft/passes/here"
@@ -106,13 +107,18 @@ func TestHintsKnowOfExternalPasses(t *testing.T) {
 	}
 }
 
+// triggered lists the passes that wait for syntax of their own.
+func triggered() []*mapper.Pass {
+	return slices.DeleteFunc(passes.All(), func(p *mapper.Pass) bool { return p == coverage.Pass || p.Operands != "" })
+}
+
 func TestIdlePassCopiesNothing(t *testing.T) {
 	for name, source := range map[string]string{
 		"nothing for any pass":   "(** Doc. *) let f = function Some x -> x [@inline] | None -> 0 type t = A",
 		"the names of others":    "type t = A [@other] [@@deriving other] let x = [%other 1] [%%other]",
 		"our names out of place": "type t = [%here] * [%blob] * [%getenv] * [%bind] * [%string] * [%test] * [%if] let f = function A -> 0",
 	} {
-		for _, p := range passes.All() {
+		for _, p := range triggered() {
 			if before, after := rewrite(t, driver.Input{Name: "x.ml", Data: []byte(source)}, must(driver.Linked(p))); before != after {
 				t.Errorf("%s: pass %s copied the file", name, p.Name)
 			}
@@ -123,7 +129,7 @@ func TestIdlePassCopiesNothing(t *testing.T) {
 // What a chain allocates does not depend on the size of a file that does not use it.
 func TestIdleChainAllocatesNothingPerNode(t *testing.T) {
 	var chain driver.Chain
-	for _, p := range passes.All() {
+	for _, p := range triggered() {
 		chain = append(chain, must(driver.Linked(p)))
 	}
 	allocations := func(copies int) float64 {

@@ -39,7 +39,9 @@ func builtinPasses(w *workspace) (list []benchmark, err error) {
 
 	var all []string
 	for _, p := range passes.All() {
-		all = append(all, "-pass", p.Name)
+		if p.Name != "coverage" && p.Name != "rewrite" { // which do not wait for syntax of their own
+			all = append(all, "-pass", p.Name)
+		}
 	}
 	link := w.ppxlibDriver(o, "empty.exe", "ppxlib")
 	for _, file := range []string{"4.13-small.ml", "4.13-medium.ml", "4.13-large.ml"} {

@@ -303,3 +303,10 @@ func content(v any) ast.Node {
 	}
 	return nil
 }
+
+// TakesAttributes reports whether a match accounts for the attributes of the node
+// itself, which it otherwise ignores.
+func (t *Template) TakesAttributes() bool {
+	_, isHole := holeOf(t.verbatim)
+	return isHole || len(t.verbatim.Attributes()) > 0
+}

@@ -27,8 +27,8 @@ var Pass = &mapper.Pass{
 var runner string
 
 type options struct {
-	run, verbose      bool
-	only, corrections string
+	run, verbose               bool
+	only, corrections, promote string
 }
 
 // A suite is the tests of one file.
@@ -43,7 +43,11 @@ func setup(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 	flags.BoolVar(&o.verbose, "verbose", false, "also list the tests that pass")
 	flags.StringVar(&o.only, "only", "", "keep only the tests whose name contains `TEXT`")
 	flags.StringVar(&o.corrections, "corrections", "", "have the program append the actual output of each failed expectation to `FILE`")
+	flags.StringVar(&o.promote, "promote", "", "only write the corrections in `FILE` into their expectations; for -diff and -in-place")
 	return func(*mapper.Context) []mapper.Rule {
+		if o.promote != "" {
+			return []mapper.Rule{mapper.Traverse(func(c *mapper.Context) *mapper.Mapper { return promote(c, o.promote) })}
+		}
 		s := &suite{options: o}
 		return []mapper.Rule{
 			mapper.ItemExtension("inline_test.test", mapper.Items, s.testOrModule),

@@ -151,13 +151,19 @@ let capture body =
 
 let unreached : string list ref = ref []
 
-(* A correction is a line with the file, the offsets of the block's two ends, and
-   the actual output. *)
-let correct (file, start, stop) actual =
-  let flags = [ Stdlib.Open_wronly; Stdlib.Open_append; Stdlib.Open_creat; Stdlib.Open_binary ] in
-  let channel = open_out_gen flags 0o666 corrections in
-  Printf.fprintf channel "%S %d %d %S\n" file start stop actual;
-  close_out channel
+let record line =
+  if corrections <> "" then begin
+    let flags = [ Stdlib.Open_wronly; Stdlib.Open_append; Stdlib.Open_creat; Stdlib.Open_binary ] in
+    let channel = open_out_gen flags 0o666 corrections in
+    output_string channel line;
+    close_out channel
+  end
+
+(* The source's name alone ends the corrections of earlier runs. *)
+let () = record ("\"" ^ String.escaped source ^ "\"\n")
+
+(* A correction has the file, the offsets of the block's two ends, and the actual output. *)
+let correct (file, start, stop) actual = record (Printf.sprintf "%S %d %d %S\n" file start stop actual)
 
 let expect place span exact expected =
   unreached := List.filter (fun other -> other <> place) !unreached;
@@ -165,7 +171,7 @@ let expect place span exact expected =
   let actual = output () in
   if lines actual <> lines expected then begin
     fault place "printed something else (-expected +actual):" (diff (lines expected) (lines actual));
-    if corrections <> "" then correct span actual
+    correct span actual
   end
 
 let unreachable place = fault place "reached this, which it should not." []

@@ -1,0 +1,132 @@
+package driver
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/driver/internal/codemod"
+	"github.com/graft/graft/driver/internal/report"
+	"github.com/graft/graft/internal/atomicfile"
+)
+
+// codemodOptions holds the flags that turn the chain into an edit of its inputs.
+type codemodOptions struct{ inPlace, showDiff bool }
+
+func codemodFlags(o *options, fs *pflag.FlagSet) {
+	fs.BoolVar(&o.inPlace, "in-place", false, "write the changes into the source files, and keep all other text")
+	fs.BoolVar(&o.showDiff, "diff", false, "show those changes as a unified diff; without -in-place, exit with 1 if there are any")
+}
+
+// errDiffers is how -diff tells that the chain would change a file.
+const errDiffers = exitCode(1)
+
+// A revision is a file's text before and after the chain.
+type revision struct {
+	path     string
+	old, new []byte
+}
+
+// editSources is the default command under -in-place or -diff. It writes nothing
+// until every file has its new text.
+func (c *cli) editSources(ctx context.Context, operands []string) error {
+	sources, err := c.editableSources(operands)
+	if err != nil {
+		return err
+	}
+	p, err := c.pipeline(ctx)
+	if err != nil {
+		return err
+	}
+	revisions := make([]*revision, len(sources))
+	err = c.forEach(ctx, sources, func(ctx context.Context, j *job) error {
+		text, err := p.revise(ctx, j)
+		if err != nil || bytes.Equal(text, j.Data) {
+			return err
+		}
+		if revisions[j.index] = new(revision); c.inPlace {
+			*revisions[j.index] = revision{j.Name, j.Data, text}
+		}
+		if c.showDiff {
+			_, err = io.WriteString(j.stdout, report.StyleOf(c.stdout).Diff(j.Name, j.Name, string(j.Data), string(text)))
+		}
+		return err
+	})
+	revisions = slices.DeleteFunc(revisions, func(r *revision) bool { return r == nil })
+	switch {
+	case errors.Is(err, errReported) && c.inPlace && len(sources) > 1:
+		fmt.Fprintln(c.stderr, "No file was changed.")
+	case err != nil:
+	case c.inPlace:
+		return c.commit(ctx, revisions)
+	case len(revisions) > 0:
+		return errDiffers
+	}
+	return err
+}
+
+// editableSources returns the inputs, unless the flags or one of them rule out a codemod.
+func (c *cli) editableSources(operands []string) ([]source, error) {
+	flag := "-diff"
+	if c.inPlace {
+		flag = "-in-place"
+	}
+	for _, name := range []string{"o", "emit", "as-ppx", "embed-errors", "lang", "i"} {
+		if c.flags.Changed(name) {
+			return nil, fmt.Errorf("-%s does not go with %s, which edits OCaml source", name, flag)
+		}
+	}
+	sources, err := c.sources(operands)
+	for _, s := range sources {
+		if s.guest != nil {
+			return nil, fmt.Errorf("%s takes only OCaml source, but %s is in the language %s", flag, s.path, s.guest.Name)
+		}
+		if info, err := os.Stat(s.path); c.inPlace && (s.isStdin() || err == nil && !info.Mode().IsRegular()) {
+			return nil, fmt.Errorf("-in-place takes only regular files, and %s is not one", s.path)
+		}
+	}
+	return sources, err
+}
+
+// revise returns the text of a job's input with the changes that the chain makes.
+func (p *pipeline) revise(ctx context.Context, j *job) ([]byte, error) {
+	if !j.isSource() {
+		return nil, ast.Errorf(wholeFile(j.Name), "This is a tree, and only OCaml source can be edited.")
+	}
+	u, err := p.process(ctx, j, j.stdout)
+	if err != nil {
+		return nil, err
+	}
+	return codemod.Apply(j.Data, u.parsed, u.Tree, u.Session.Version)
+}
+
+// commit writes the revisions, unless somebody has edited one of the files meanwhile.
+// A signal that can be caught waits until all are written.
+func (c *cli) commit(ctx context.Context, revisions []*revision) error {
+	for _, r := range revisions {
+		if now, err := os.ReadFile(r.path); err != nil || !bytes.Equal(now, r.old) {
+			return fmt.Errorf("%s changed while graft was working on it\nNo file was changed", r.path)
+		}
+		if err := atomicfile.CanEdit(r.path); err != nil {
+			return fmt.Errorf("cannot write %s: %w\nNo file was changed", r.path, rootCause(err))
+		}
+	}
+	if len(revisions) == 0 {
+		return nil
+	}
+	return c.guard.Do(ctx, func(context.Context) error {
+		for i, r := range revisions {
+			if err := atomicfile.Edit(r.path, r.new); err != nil {
+				return fmt.Errorf("%w\nOf the %d files to change, the first %d were written", err, len(revisions), i)
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,208 @@
+package codemod
+
+import (
+	"reflect"
+	"strings"
+
+	"github.com/graft/graft/ast"
+)
+
+// This file tells which text belongs to a parsed node.
+
+// A category is a set of nodes that can stand for one another.
+type category uint8
+
+const (
+	noCategory category = iota
+	exprs
+	patterns
+	types
+	modules
+	moduleTypes
+	items
+	sigItems
+	classFields
+	cases
+	constructors
+	fields
+)
+
+func categoryOf(n ast.Node) category {
+	switch n.(type) {
+	case ast.Expr:
+		return exprs
+	case ast.Pattern:
+		return patterns
+	case ast.Type:
+		return types
+	case ast.ModuleExpr:
+		return modules
+	case ast.ModuleType:
+		return moduleTypes
+	case ast.Item:
+		return items
+	case ast.SigItem:
+		return sigItems
+	case ast.ClassField:
+		return classFields
+	case *ast.Case:
+		return cases
+	case *ast.ConstructorDecl:
+		return constructors
+	case *ast.FieldDecl:
+		return fields
+	}
+	return noCategory
+}
+
+func (c category) isItem() bool { return items <= c && c <= classFields }
+
+func sameType(a, b ast.Node) bool { return reflect.TypeOf(a) == reflect.TypeOf(b) }
+
+// isComment reports whether a was parsed from a doc comment.
+func isComment(a *ast.Attribute) bool { return a.Name.Loc.IsNone() && isDoc(a) && !a.Loc.IsNone() }
+
+func isDoc(a *ast.Attribute) bool { return a.Name.Text == "ocaml.doc" || a.Name.Text == "ocaml.text" }
+
+// spanOf returns where n is written, with its parentheses and attributes. A
+// constructor's bar and a field's semicolon belong to their lists.
+func (t *text) spanOf(n ast.Node) span {
+	s := spanAt(n.Location())
+	switch n := n.(type) {
+	case *ast.Case:
+		return t.spanOf(n.Pattern).join(t.spanOf(n.Body))
+	case *ast.ConstructorDecl:
+		if t.s[s.start] == '|' {
+			s.start = t.nextToken(s.start + 1)
+		}
+	case *ast.FieldDecl:
+		if t.s[s.end-1] == ';' {
+			s.end = t.skipBack(s.end-1, spaces)
+		}
+	}
+	for _, a := range n.Attributes() {
+		if !isComment(a) && !a.Loc.IsNone() {
+			s = s.join(spanAt(a.Loc))
+		}
+	}
+	return s
+}
+
+// docsOf returns the doc comments in n, and those of n that are around its span.
+func (t *text) docsOf(n ast.Node) (inside, around []*ast.Attribute) {
+	s := t.spanOf(n)
+	for a := range ast.All[*ast.Attribute](n) {
+		if isComment(a) && s.holds(spanAt(a.Loc)) {
+			inside = append(inside, a)
+		} else if isComment(a) {
+			around = append(around, a)
+		}
+	}
+	return inside, around
+}
+
+// extent returns the span of n together with its doc comments.
+func (t *text) extent(n ast.Node) span {
+	s := t.spanOf(n)
+	if categoryOf(n) >= items && len(t.comments) > 0 {
+		_, around := t.docsOf(n)
+		for _, a := range around {
+			s = s.join(spanAt(a.Loc))
+		}
+	}
+	return s
+}
+
+// bare returns the span of n without the parentheses or begin…end around it.
+func (t *text) bare(n ast.Node) span {
+	s := t.spanOf(n)
+	if m := ast.MetaOf(n); m != nil && len(m.Attrs) == 0 && categoryOf(n) <= patterns {
+		for stack := m.Stack; stack != nil && t.wraps(s, spanAt(stack.Loc)); stack = stack.Next {
+			s = spanAt(stack.Loc)
+		}
+	}
+	return s
+}
+
+// wraps reports whether outer is inner in parentheses or begin…end.
+func (t *text) wraps(outer, inner span) bool {
+	for _, opening := range [...]string{"(", "begin"} {
+		if strings.HasPrefix(t.at(outer), opening) && outer.holds(inner) && t.nextToken(outer.start+len(opening)) == inner.start {
+			return true
+		}
+	}
+	return false
+}
+
+// isWrapped reports whether n's span ends with its own closing parenthesis or end.
+func (t *text) isWrapped(n ast.Node) bool {
+	m := ast.MetaOf(n)
+	return m != nil && m.Stack != nil && categoryOf(n) <= patterns && t.spanOf(n) == spanAt(m.Loc) && spanAt(m.Stack.Loc).end < spanAt(m.Loc).end
+}
+
+// owns reports whether the text at n is n alone, and would be so elsewhere. It is not
+// where sugar is, as for the function in let f x = e. Host is the located node above n.
+func (t *text) owns(n, host ast.Node) bool {
+	loc := n.Location()
+	if _, isCase := n.(*ast.Case); isCase {
+		return true
+	}
+	if categoryOf(n) == noCategory || loc.IsNone() {
+		return false
+	}
+	if ext, ok := host.(*ast.Extension); ok && loc.Start().Offset() < ext.Name.Loc.Start().Offset() {
+		return false // let%ext
+	}
+	startsWith := func(word string) bool { return strings.HasPrefix(t.at(t.bare(n)), word) }
+	switch n := n.(type) {
+	case *ast.ExtensionExpr, *ast.ExtensionItem, *ast.ExtensionSigItem:
+		return true
+	case *ast.Poly, *ast.PolyType, *ast.AliasModuleType:
+		return false
+	case *ast.Function, *ast.NewType:
+		return !loc.IsGhost() && (startsWith("fun") || t.isWrapped(n))
+	case *ast.FunctorModule, *ast.FunctorModuleType:
+		return !loc.IsGhost() && startsWith("functor")
+	case *ast.Constraint, *ast.Coerce, *ast.ConstraintPattern, *ast.ConstraintModule, *ast.PackageType, *ast.Pack, *ast.UnpackPattern:
+		return !loc.IsGhost() && startsWith("(")
+	case *ast.Ident:
+		call, ok := host.(*ast.Apply)
+		if ok && call.Fn == n && t.formOf(call) != plainCall {
+			return false
+		}
+	}
+	return !loc.IsGhost()
+}
+
+// hostFor returns the host of n's children: n itself, unless it is only a part of host.
+func hostFor(n, host ast.Node) ast.Node {
+	switch n.(type) {
+	case *ast.Extension:
+		return n
+	case *ast.EvalItem:
+		if _, inPayload := host.(*ast.Extension); inPayload {
+			return host
+		}
+	}
+	if n.Location().IsNone() {
+		return host
+	}
+	return n
+}
+
+// walk calls f on n and, if f returns true, on all under it, each with its host.
+func walk(n, host ast.Node, f func(n, host ast.Node) bool) {
+	if f(n, host) {
+		host = hostFor(n, host)
+		eachChild(n, func(child ast.Node) { walk(child, host, f) })
+	}
+}
+
+func eachChild(n ast.Node, f func(ast.Node)) {
+	ast.Inspect(n, func(child ast.Node) bool {
+		if child != n {
+			f(child)
+		}
+		return child == n
+	})
+}

@@ -1,0 +1,276 @@
+package codemod
+
+import (
+	"reflect"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/ast/printer"
+)
+
+// This file inserts into and deletes from lists of items, cases, constructors and fields.
+
+func nodesOf(list reflect.Value) (nodes []ast.Node) {
+	for i := range list.Len() {
+		n, ok := list.Index(i).Interface().(ast.Node)
+		if !ok || categoryOf(n) < items {
+			return nil
+		}
+		nodes = append(nodes, n)
+	}
+	return nodes
+}
+
+func isSeparable(old, list []ast.Node) bool { return len(old)+len(list) > 0 }
+
+// A pair is the indices of an old element and of the new one that it became.
+type pair struct{ old, new int }
+
+func (p *patcher) list(old, list []ast.Node, parent, host ast.Node) bool {
+	_, isFile := parent.(*ast.File)
+	if len(old) == 0 {
+		return isFile && p.fill(list)
+	}
+	if len(old) != len(list) && (!p.src.owns(old[0], host) || len(list) == 0 && !categoryOf(old[0]).isItem()) {
+		return false
+	}
+	pairs := p.align(old, list)
+	last := pair{-1, -1}
+	for _, next := range append(pairs, pair{len(old), len(list)}) {
+		for _, n := range list[last.new+1 : next.new] {
+			p.enter(n, isFile)
+			p.insert(n, old, last.old, next.old)
+		}
+		if next.old > last.old+1 {
+			p.delete(old, last.old+1, next.old)
+		}
+		if last = next; next.old == len(old) {
+			break
+		}
+		if a, b := old[next.old], list[next.new]; !ast.Same(a, b) {
+			if p.enter(b, isFile); !p.node(a, b, host) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (p *patcher) enter(n ast.Node, isTop bool) {
+	if isTop {
+		p.item = n
+	}
+}
+
+// fill adds items to a file that has none.
+func (p *patcher) fill(list []ast.Node) bool {
+	end := len(p.src.s)
+	gap := choose(end == 0, "", choose(strings.HasSuffix(p.src.s, "\n"), "\n", "\n\n"))
+	for i, n := range list {
+		p.item = n
+		p.add(edit{span: span{end, end}, before: gap + choose(i > 0, terminator(n), ""), node: n, after: "\n"})
+		gap = "\n"
+	}
+	return true
+}
+
+// terminator returns what has to come between an item and n.
+func terminator(n ast.Node) string { return choose(sameType(n, &ast.EvalItem{}), ";; ", "") }
+
+// align pairs the elements that stay in order. Those between two pairs are paired
+// too, unless they have moved.
+func (p *patcher) align(old, list []ast.Node) (pairs []pair) {
+	sources := p.sources(old, list)
+	moved := make([]bool, len(old))
+	for _, i := range sources {
+		if i >= 0 {
+			moved[i] = true
+		}
+	}
+	at := pair{}
+	for _, next := range append(increasing(sources), pair{len(old), len(list)}) {
+		for at.old < next.old && at.new < next.new {
+			switch {
+			case moved[at.old]:
+				at.old++
+			case sources[at.new] >= 0, next.new-at.new > next.old-at.old && !sameType(old[at.old], list[at.new]):
+				at.new++
+			default:
+				pairs, at = append(pairs, at), pair{at.old + 1, at.new + 1}
+			}
+		}
+		pairs, at = append(pairs, next), pair{next.old + 1, next.new + 1}
+	}
+	return pairs[:len(pairs)-1]
+}
+
+// sources returns for each new element the index of the old one that has its place
+// in the source, or else its structure, or else -1.
+func (p *patcher) sources(old, list []ast.Node) []int {
+	key := func(n ast.Node) span {
+		if c, ok := n.(*ast.Case); ok {
+			n = c.Pattern
+		}
+		return spanAt(n.Location())
+	}
+	byPlace := make(map[span]int, len(old))
+	for i, n := range old {
+		byPlace[key(n)] = i
+	}
+	sources := make([]int, len(list))
+	for j, n := range list {
+		i, ok := byPlace[key(n)]
+		if sources[j] = -1; ok && sameType(old[i], n) {
+			sources[j] = i
+			delete(byPlace, key(n))
+		}
+	}
+	if len(byPlace) == 0 || !slices.Contains(sources, -1) {
+		return sources
+	}
+	byText := map[string][]int{}
+	for i, n := range old {
+		if _, free := byPlace[key(n)]; free {
+			s := printer.String(n)
+			byText[s] = append(byText[s], i)
+		}
+	}
+	for j, n := range list {
+		if sources[j] < 0 {
+			if s := printer.String(n); len(byText[s]) > 0 {
+				sources[j], byText[s] = byText[s][0], byText[s][1:]
+				p.twins[n] = original{old[sources[j]], nil}
+			}
+		}
+	}
+	return sources
+}
+
+// increasing returns a longest run of sources that are in order.
+func increasing(sources []int) (run []pair) {
+	var ends []int // of the best run of each length
+	previous := make([]int, len(sources))
+	for j, i := range sources {
+		if i < 0 {
+			continue
+		}
+		k := sort.Search(len(ends), func(k int) bool { return sources[ends[k]] >= i })
+		if previous[j] = -1; k > 0 {
+			previous[j] = ends[k-1]
+		}
+		if k == len(ends) {
+			ends = append(ends, j)
+		}
+		ends[k] = j
+	}
+	if len(ends) > 0 {
+		for j := ends[len(ends)-1]; j >= 0; j = previous[j] {
+			run = append(run, pair{sources[j], j})
+		}
+	}
+	slices.Reverse(run)
+	return run
+}
+
+// separator returns what goes between the element n and a new neighbour.
+func (t *text) separator(n ast.Node) string {
+	start := t.spanOf(n).start
+	switch c := categoryOf(n); {
+	case c.isItem():
+		return choose(t.startsLine(start), "\n\n"+t.margin(start), " ")
+	case c == fields:
+		return choose(t.startsLine(start), ";\n"+t.margin(start), "; ")
+	case t.byteBefore(start) == '|' && t.startsLine(t.skipBack(start, spaces)-1):
+		return "\n" + t.margin(start) + "| "
+	}
+	return " | "
+}
+
+// endOf returns where the element n ends, with the comments on its last line.
+func (t *text) endOf(n ast.Node) int { return t.pastComments(t.extent(n).end, blanks) }
+
+// insert adds n after old[last], or if there is none, before old[next] or what is deleted.
+func (p *patcher) insert(n ast.Node, old []ast.Node, last, next int) {
+	t := p.src
+	if last >= 0 {
+		e := edit{before: t.separator(old[last]) + terminator(n), node: n, beforeBar: true}
+		end := t.endOf(old[last])
+		if semi := t.nextToken(t.spanOf(old[last]).end); categoryOf(n) == fields && t.s[semi] == ';' {
+			end, e.before, e.after = max(end, t.pastComments(semi+1, blanks)), e.before[1:], ";"
+		}
+		if categoryOf(n).isItem() && hasDoc(n) {
+			e.before = "\n\n" + t.margin(t.spanOf(old[last]).start) + terminator(n)
+			if line, ends := t.lineEnd(end); !ends {
+				e.after = "\n\n"
+			} else if _, blank := t.lineEnd(line); !blank {
+				e.after = "\n"
+			}
+		}
+		e.span = span{end, end}
+		p.add(e)
+		return
+	}
+	first := old[next%len(old)]
+	start := t.extent(first).start
+	e := edit{span: span{start, start}, node: n, after: t.separator(first), beforeBar: true}
+	if sameType(n, &ast.EvalItem{}) && len(p.edits) > 0 && p.edits[len(p.edits)-1].span == e.span {
+		e.before = terminator(n)
+	}
+	if categoryOf(n).isItem() && hasDoc(n) {
+		e.after = "\n\n" + t.margin(start)
+	}
+	e.after += terminator(first)
+	p.add(e)
+}
+
+func hasDoc(n ast.Node) bool {
+	for a := range ast.All[*ast.Attribute](n) {
+		if isDoc(a) {
+			return true
+		}
+	}
+	return false
+}
+
+// delete removes old[from:to]. The comments between the elements stay.
+func (p *patcher) delete(old []ast.Node, from, to int) {
+	t := p.src
+	for i := from; i < to; i++ {
+		s := t.extent(old[i])
+		if from > 0 { // a doc comment between two items belongs to both
+			s.start = max(s.start, min(t.extent(old[from-1]).end, t.spanOf(old[i]).start))
+		}
+		if to < len(old) {
+			s.end = min(s.end, max(t.extent(old[to]).start, t.spanOf(old[i]).end))
+		}
+		switch c, next := categoryOf(old[i]), t.skip(s.end, spaces); {
+		case c.isItem():
+			if strings.HasPrefix(t.s[next:], ";;") && (i+1 < to || to == len(old) || terminator(old[to]) == "") {
+				s.end = next + len(";;")
+			}
+		case c == fields:
+			if semi := t.nextToken(t.spanOf(old[i]).end); t.s[semi] == ';' {
+				s.end = max(s.end, semi+1)
+			}
+		case t.byteBefore(s.start) == '|':
+			s.start = t.skipBack(s.start, spaces) - 1
+		}
+		p.remove(s)
+		p.closeGap(&p.edits[len(p.edits)-1].span)
+	}
+}
+
+// closeGap takes a blank line away with whole lines that had one on each side.
+func (p *patcher) closeGap(s *span) {
+	t := p.src
+	if s.start > 0 && t.s[s.start-1] != '\n' || t.s[s.end-1] != '\n' || s.start > 0 && !t.startsLine(t.skipBack(s.start-1, "\r")) {
+		return
+	}
+	if next, blank := t.lineEnd(s.end); s.end == len(t.s) && s.start > 0 {
+		s.start = t.lineStart(s.start - 1)
+	} else if blank {
+		s.end = next
+	}
+}

@@ -1,0 +1,339 @@
+package codemod
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/ast/printer"
+	"github.com/graft/graft/ast/token"
+)
+
+// An edit replaces a span of a text with before, a node if there is one, and after.
+type edit struct {
+	span
+	before, after string
+	node          ast.Node
+
+	old, host ast.Node // what node takes the place of, if anything, and its host
+	deletes   bool     // the comments in the span go too
+	beforeBar bool     // a case is to follow the node
+	item      ast.Node // of the new file, that the edit is in
+}
+
+// A patcher finds the edits that turn the text of a node into that of another.
+type patcher struct {
+	*rewriter
+	edits []edit
+	item  ast.Node
+}
+
+func (p *patcher) add(e edit) bool {
+	e.item = p.item
+	p.edits = append(p.edits, e)
+	return true
+}
+
+// node edits old from within if it can, and else replaces it. If it can do neither,
+// it returns false, and a node further out has to be replaced.
+func (p *patcher) node(old, n, host ast.Node) bool {
+	if old == n {
+		return true
+	}
+	owned := p.src.owns(old, host)
+	if (!owned || !p.displaces(old, n)) && p.within(old, n, host) {
+		return true
+	}
+	return owned && (p.caution[p.item] < wholeItems || categoryOf(old).isItem()) && p.replace(old, n, host)
+}
+
+// displaces reports whether n is not old with changes, but came from elsewhere or has
+// old inside it. Their likeness is then chance, and comments should follow their nodes.
+func (p *patcher) displaces(old, n ast.Node) bool {
+	loc := n.Location()
+	if categoryOf(n) == cases || !sameType(old, n) {
+		return false
+	}
+	if !loc.IsGhost() {
+		return spanAt(loc) != spanAt(old.Location()) && p.origin(n, nil).node != nil && !ast.Same(old, n)
+	}
+	found, budget := false, searchLimit
+	ast.Inspect(n, func(inner ast.Node) bool {
+		found = found || inner.Location().Equal(old.Location()) && inner != n && sameType(inner, old)
+		budget--
+		return budget > 0 && inner.Location().IsGhost()
+	})
+	return found
+}
+
+// replace puts n in the place of old. The doc comments around old stay if n has them too.
+func (p *patcher) replace(old, n, host ast.Node) bool {
+	inside, around := p.src.docsOf(old)
+	for _, doc := range inside {
+		p.excuse(spanAt(doc.Loc)) // the printer writes those that n has
+	}
+	for _, doc := range around {
+		if rest := withoutDoc(n, doc); rest != n {
+			n = rest
+		} else {
+			p.remove(spanAt(doc.Loc))
+		}
+	}
+	e := edit{span: p.src.spanOf(old), node: n, old: old, host: host}
+	if _, isExpr := n.(*ast.EvalItem); isExpr && !sameType(old, n) {
+		e.before = ";; "
+	}
+	return p.add(e)
+}
+
+// withoutDoc returns n without its first attribute that is like doc.
+func withoutDoc(n ast.Node, doc *ast.Attribute) ast.Node {
+	done := false
+	m := ast.Mapper{OnAttributes: func(_ *ast.Mapper, list []*ast.Attribute) []*ast.Attribute {
+		i := slices.IndexFunc(list, func(a *ast.Attribute) bool { return ast.Same(a, doc) })
+		if done || i < 0 {
+			return list
+		}
+		done = true
+		return slices.Delete(slices.Clone(list), i, i+1)
+	}}
+	return m.Node(n)
+}
+
+// within edits the parts of old. If that is not enough it adds nothing, and returns false.
+func (p *patcher) within(old, n, host ast.Node) bool {
+	mark := len(p.edits)
+	ok := sameType(old, n) && p.parts(old, n, hostFor(old, host))
+	if !ok {
+		p.edits = p.edits[:mark]
+	}
+	return ok
+}
+
+func (p *patcher) parts(old, n, host ast.Node) bool {
+	if done, ok := p.sugar(old, n, host); done {
+		return ok
+	}
+	return p.fields(reflect.ValueOf(old).Elem(), reflect.ValueOf(n).Elem(), old, host)
+}
+
+func (p *patcher) fields(a, b reflect.Value, parent, host ast.Node) bool {
+	for i := range a.NumField() {
+		if !p.field(a.Field(i), b.Field(i), parent, host) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *patcher) field(a, b reflect.Value, parent, host ast.Node) bool {
+	switch a.Kind() {
+	case reflect.Interface, reflect.Pointer:
+		if a.IsNil() || b.IsNil() {
+			return a.IsNil() == b.IsNil()
+		}
+		if old, ok := a.Interface().(ast.Node); ok {
+			return p.node(old, b.Interface().(ast.Node), host)
+		}
+		return p.field(a.Elem(), b.Elem(), parent, host)
+	case reflect.Slice:
+		if a.Len() == b.Len() && (a.Len() == 0 || a.Pointer() == b.Pointer()) {
+			return true
+		}
+		if old, list := nodesOf(a), nodesOf(b); isSeparable(old, list) {
+			return p.list(old, list, parent, host)
+		}
+		ok := a.Len() == b.Len()
+		for i := 0; ok && i < a.Len(); i++ {
+			ok = p.field(a.Index(i), b.Index(i), parent, host)
+		}
+		return ok
+	case reflect.Struct:
+		return p.leaf(a, b, parent, host)
+	}
+	return a.Equal(b)
+}
+
+func (p *patcher) leaf(a, b reflect.Value, parent, host ast.Node) bool {
+	switch old, n := a.Addr().Interface(), b.Addr().Interface(); old := old.(type) {
+	case *ast.Loc:
+		return true
+	case *ast.Meta:
+		return p.attributes(old.Attrs, n.(*ast.Meta).Attrs, parent)
+	case *ast.Name:
+		return p.rename(old.Loc, old.Text, n.(*ast.Name).Text)
+	case *ast.Path:
+		return p.rename(old.Loc, old.String(), n.(*ast.Path).String())
+	}
+	return p.fields(a, b, parent, host)
+}
+
+// rename replaces a name or a path, if both are plain words of one kind.
+func (p *patcher) rename(loc ast.Loc, old, name string) bool {
+	if old == name {
+		return true
+	}
+	last := func(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
+	return !loc.IsGhost() && p.isPlain(old) && p.isPlain(name) && token.IsUpper(last(old)) == token.IsUpper(last(name)) &&
+		p.src.at(spanAt(loc)) == old && p.add(edit{span: spanAt(loc), before: name})
+}
+
+func (p *patcher) isPlain(path string) bool {
+	for name := range strings.SplitSeq(path, ".") {
+		if name == "" || name == "_" || strings.TrimFunc(name, token.IsNameChar) != "" || token.IsKeyword(name, int(p.version)) {
+			return false
+		}
+	}
+	return true
+}
+
+// sugar deals with the nodes whose parts share text, or decide how the node is written.
+// It is not done if their fields can be edited one by one.
+func (p *patcher) sugar(old, n, host ast.Node) (done, ok bool) {
+	t := p.src
+	overlap := func(name ast.Loc, value ast.Node) bool { return spanAt(value.Location()).start < spanAt(name).end }
+	pun := false
+	switch old := old.(type) {
+	case *ast.Apply:
+		return p.call(old, n.(*ast.Apply))
+	case *ast.Arg:
+		if s := t.spanOf(old.Value); old.Label.Kind != ast.NoLabel && strings.IndexByte("~?", t.byteBefore(s.start)) >= 0 {
+			n := n.(*ast.Arg)
+			return true, old.Label == n.Label && (ast.Same(old, n) || p.add(edit{span: s, before: n.Label.Name + ":", node: n.Value, old: old.Value, host: host}))
+		}
+	case *ast.FieldValue:
+		if n := n.(*ast.FieldValue); overlap(old.Path.Loc, old.Value) {
+			return true, ast.Same(old, n) || p.unpun(old.Path, n.Path, old.Value, n.Value, host)
+		}
+	case *ast.FieldPattern:
+		if n := n.(*ast.FieldPattern); overlap(old.Path.Loc, old.Pattern) {
+			return true, ast.Same(old, n) || p.unpun(old.Path, n.Path, old.Pattern, n.Pattern, host)
+		}
+	case *ast.Param:
+		if n := n.(*ast.Param); old.Label.Kind != ast.NoLabel && !strings.HasPrefix(t.at(spanAt(old.Loc))[1:], old.Label.Name+":") {
+			return n.Pattern == nil || !bindsAlike(old.Pattern, n.Pattern), false
+		}
+	case *ast.Binding:
+		n := n.(*ast.Binding)
+		if old.Value.Location().IsGhost() && sameType(old.Value, &ast.Function{}) && !sameType(old.Pattern, n.Pattern) {
+			return true, false
+		}
+		pun = overlap(old.Pattern.Location(), old.Value)
+	case *ast.OpBinding:
+		pun = overlap(old.Pattern.Location(), old.Value)
+	case *ast.InstanceValue:
+		pun = overlap(old.Name.Loc, old.Value)
+	case *ast.TypeWith:
+		return old.Path.String() != n.(*ast.TypeWith).Path.String(), false
+	case *ast.Attribute:
+		if isComment(old) {
+			return true, ast.Same(old, n) || p.redocument(old, n.(*ast.Attribute))
+		}
+	case *ast.ExtensionExpr:
+		if n := n.(*ast.ExtensionExpr); ast.Same(old.Ext, &ast.Extension{Name: n.Ext.Name, Payload: ast.NewPayload(nil)}) && ast.PayloadExpr(n.Ext.Payload) != nil {
+			end := spanAt(old.Ext.Name.Loc).end
+			return true, p.add(edit{span: span{end, end}, before: " ", node: ast.PayloadExpr(n.Ext.Payload)}) && p.attributes(old.Attrs, n.Attrs, old)
+		}
+	case *ast.Extension:
+		if c := ast.PayloadExpr(old.Payload); c != nil && sameType(c, &ast.Literal{}) && c.Location().IsGhost() {
+			pun = true // {%name|…|}
+		}
+	}
+	return pun, pun && ast.Same(old, n)
+}
+
+// bindsAlike reports whether the patterns of two punned parameters differ in their types at most.
+func bindsAlike(a, b ast.Pattern) bool {
+	x, ok1 := a.(*ast.ConstraintPattern)
+	y, ok2 := b.(*ast.ConstraintPattern)
+	return ok1 && ok2 && ast.Same(x.Pattern, y.Pattern) || ast.Same(a, b)
+}
+
+// unpun spells out a record's field.
+func (p *patcher) unpun(oldPath, path ast.Path, old, n, host ast.Node) bool {
+	s := spanAt(oldPath.Loc).join(p.src.spanOf(old))
+	return p.isPlain(path.String()) && p.add(edit{span: s, before: path.String() + " = ", node: n, host: host})
+}
+
+// call keeps the form of an application only if it suits the new function.
+func (p *patcher) call(old, n *ast.Apply) (done, ok bool) {
+	form := p.src.formOf(old)
+	fn, named := n.Fn.(*ast.Ident)
+	switch {
+	case len(old.Args) != len(n.Args):
+		return true, false
+	case form == signCall && sameType(n.Args[0].Value, &ast.Literal{}): // the sign would join the number
+		return true, ast.Same(old, n)
+	case old.Fn == n.Fn || sameType(old.Fn, fn) && ast.Same(old.Fn, n.Fn):
+		return false, false
+	case form == plainCall:
+		return named && fn.Path.Prefix == nil && token.Classify(fn.Path.Name) != token.NotOperator, false
+	case form != infixCall || !named || fn.Path.Prefix != nil || len(fn.Attrs) > 0:
+		return true, false
+	}
+	op := old.Fn.(*ast.Ident)
+	if token.Classify(fn.Path.Name) != token.Infix || token.InfixPrecedence(fn.Path.Name) != token.InfixPrecedence(op.Path.Name) {
+		return true, false
+	}
+	p.add(edit{span: spanAt(op.Loc), before: fn.Path.Name})
+	n = ast.Clone(n)
+	n.Fn = op
+	return true, p.parts(old, n, old)
+}
+
+// redocument changes the text of a doc comment.
+func (p *patcher) redocument(old, n *ast.Attribute) bool {
+	doc, ok := ast.StringValue(ast.PayloadExpr(n.Payload))
+	comment := "(**" + doc + "*)"
+	t, err := scan(comment, p.version)
+	return ok && old.Name.Text == n.Name.Text && err == nil && slices.Equal(t.comments, []span{{0, len(comment)}}) &&
+		p.add(edit{span: spanAt(old.Loc), before: comment, deletes: true})
+}
+
+// attributes edits or removes the attributes of parent, and adds some after a declaration.
+func (p *patcher) attributes(old, list []*ast.Attribute, parent ast.Node) bool {
+	for i, a := range old {
+		switch {
+		case len(list) > 0 && (ast.Same(a, list[0]) || len(list) >= len(old)-i && a.Name.Text == list[0].Name.Text):
+			if !p.node(a, list[0], parent) {
+				return false
+			}
+			list = list[1:]
+		case a.Loc.IsGhost():
+			return false
+		default:
+			p.remove(spanAt(a.Loc))
+		}
+	}
+	for _, a := range list {
+		var out strings.Builder
+		if !takesItemAttributes(parent) || isDoc(a) || printer.Fprint(&out, a, printer.Options{Version: p.version, Width: printer.OneLine}) != nil {
+			return false
+		}
+		end := p.src.spanOf(parent).end
+		p.add(edit{span: span{end, end}, before: " [@" + out.String()[1:]})
+	}
+	return true
+}
+
+func takesItemAttributes(n ast.Node) bool {
+	switch n.(type) {
+	case *ast.Binding, *ast.TypeDecl, *ast.ValueDecl, *ast.ModuleBinding, *ast.ModuleDecl, *ast.ModuleTypeDecl, *ast.ExceptionDecl, ast.ClassField:
+		return true
+	}
+	return false
+}
+
+// remove deletes s with the blanks before it, and its lines if nothing else is on them.
+func (p *patcher) remove(s span) {
+	t := p.src
+	if next, ends := t.lineEnd(s.end); ends && t.startsLine(s.start) {
+		s = span{t.lineStart(s.start), next}
+	} else if t.startsLine(s.start) {
+		s.end = t.skip(s.end, blanks)
+	} else if ends || !isWordByte(t.s[t.skip(s.end, blanks)]) || t.s[s.end] == ' ' {
+		s.start = t.skipBack(s.start, blanks)
+	}
+	p.add(edit{span: s, deletes: true})
+}

@@ -1,0 +1,218 @@
+package codemod
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/ast/printer"
+	"github.com/graft/graft/parse"
+)
+
+// A piece is the text for a node: a parsed node that is like it, and the edits
+// that make up the difference.
+type piece struct {
+	*text
+	node  ast.Node
+	edits []edit
+}
+
+// reuse returns the piece that the text of o makes for n, or nil.
+func (r *rewriter) reuse(o original, n, item ast.Node) *piece {
+	p := patcher{rewriter: r, item: item}
+	if o.node == nil || o.node != n && (p.displaces(o.node, n) || !p.within(o.node, n, o.host)) {
+		return nil
+	}
+	return &piece{r.src, o.node, p.edits}
+}
+
+// pieceFor returns the piece for the node of an edit, to be written at a column.
+func (r *rewriter) pieceFor(e *edit, column int) (*piece, error) {
+	if o := r.origin(e.node, nil); o.node != e.old {
+		if p := r.reuse(o, e.node, e.item); p != nil {
+			return p, nil
+		}
+	}
+	s := skeleton{rewriter: r, edit: e, holes: map[string]hole{}}
+	return s.print(max(lineWidth-column, lineWidth/2))
+}
+
+const lineWidth = 80
+
+// A skeleton is a new node in which names stand for the parts that have text already.
+// It is printed and parsed, and then edited like any other text.
+type skeleton struct {
+	*rewriter
+	edit   *edit
+	parent ast.Node
+	holes  map[string]hole
+}
+
+type hole struct {
+	node  ast.Node
+	piece *piece
+}
+
+func (s *skeleton) print(width int) (*piece, error) {
+	module := func(name string) ast.Path { return ast.Path{Name: name} }
+	m := ast.Mapper{
+		OnExpr: hollow(s, (*ast.Mapper).DefaultExpr, "h", func(name string) ast.Expr { return ast.NewIdent(ast.Loc{}, name) }),
+		OnPattern: hollow(s, (*ast.Mapper).DefaultPattern, "H", func(name string) ast.Pattern {
+			return &ast.ConstructPattern{Path: module(name)}
+		}),
+		OnType:       hollow(s, (*ast.Mapper).DefaultType, "h", func(name string) ast.Type { return &ast.NamedType{Path: module(name)} }),
+		OnModuleExpr: hollow(s, (*ast.Mapper).DefaultModuleExpr, "H", func(name string) ast.ModuleExpr { return &ast.IdentModule{Path: module(name)} }),
+		OnModuleType: hollow(s, (*ast.Mapper).DefaultModuleType, "H", func(name string) ast.ModuleType { return &ast.IdentModuleType{Path: module(name)} }),
+		OnItem: hollow(s, (*ast.Mapper).DefaultItem, "H", func(name string) ast.Item {
+			return &ast.OpenItem{Decl: &ast.OpenDecl{Module: &ast.IdentModule{Path: module(name)}}}
+		}),
+		OnSigItem: hollow(s, (*ast.Mapper).DefaultSigItem, "H", func(name string) ast.SigItem {
+			return &ast.OpenSigItem{Decl: &ast.OpenPath{Path: module(name)}}
+		}),
+		OnAttribute: func(m *ast.Mapper, a *ast.Attribute) *ast.Attribute {
+			if isDoc(a) {
+				return a
+			}
+			return m.DefaultAttribute(a)
+		},
+	}
+	var out strings.Builder
+	if err := printer.Fprint(&out, m.Node(s.edit.node), printer.Options{Version: s.version, Width: width}); err != nil {
+		return nil, err
+	}
+	p, err := parsePiece(categoryOf(s.edit.node), out.String(), s.version)
+	if err != nil {
+		return nil, err
+	}
+	walk(p.node, nil, func(n, host ast.Node) bool {
+		h, ok := s.holes[holeName(n)]
+		if ok && categoryOf(h.node) == categoryOf(n) {
+			s.pieces[h.node] = h.piece
+			p.edits = append(p.edits, edit{span: spanAt(n.Location()), node: h.node, old: n, host: host, item: s.edit.item})
+			if m := ast.MetaOf(n); m != nil && m.Stack != nil { // the printer's parentheses are for the attributes
+				p.edits[len(p.edits)-1].span = spanAt(m.Stack.Loc)
+			}
+		}
+		return len(s.holes) > 0
+	})
+	return p, nil
+}
+
+// hollow returns the hook that puts names in the place of the nodes of one category.
+func hollow[N ast.Node](s *skeleton, children func(*ast.Mapper, N) N, initial string, named func(string) N) func(*ast.Mapper, N) N {
+	return func(m *ast.Mapper, n N) N {
+		if h, attrs := s.holeFor(n); h.piece != nil {
+			name := fmt.Sprintf("%s'%d'", initial, len(s.holes))
+			name += strings.Repeat("_", max(h.piece.width()-len(name), 0))
+			if s.holes[name] = h; len(attrs) > 0 {
+				return ast.WithAttrs(named(name), m.Attributes(attrs))
+			}
+			return named(name)
+		}
+		parent := s.parent
+		s.parent = n
+		n = children(m, n)
+		s.parent = parent
+		return n
+	}
+}
+
+// holeFor returns the text that n has already, if any, and the attributes that this lacks.
+func (s *skeleton) holeFor(n ast.Node) (_ hole, attrs []*ast.Attribute) {
+	if s.isSpelledOut(n) {
+		return hole{}, nil
+	}
+	o := s.origin(n, s.parent)
+	if o.node == nil && s.edit.old != nil && n != s.edit.node {
+		o = s.twin(n, s.edit.old, s.edit.host)
+	}
+	if o.node != nil && len(o.node.Attributes()) == 0 && len(n.Attributes()) > 0 && !categoryOf(n).isItem() {
+		n, attrs = ast.WithAttrs(n, nil), n.Attributes()
+	}
+	if n == s.edit.node {
+		return hole{}, nil
+	}
+	return hole{n, s.reuse(o, n, s.edit.item)}, attrs
+}
+
+// isSpelledOut reports whether the printer has to see n to write what is around it.
+func (s *skeleton) isSpelledOut(n ast.Node) bool {
+	switch n := n.(type) {
+	case *ast.Ident, *ast.VarPattern, *ast.AnyPattern, *ast.Unreachable, *ast.VarType, *ast.AnyType, *ast.EvalItem:
+		return true
+	case *ast.Construct:
+		return n.Arg == nil
+	case *ast.ConstructPattern:
+		return n.Arg == nil
+	case *ast.ConstraintPattern: // ~(x : t)
+		return sameType(n.Pattern, &ast.VarPattern{})
+	case *ast.Literal:
+		call, ok := s.parent.(*ast.Apply)
+		return ok && len(call.Args) == 1 && strings.HasPrefix(holeName(call.Fn), "~")
+	}
+	return false
+}
+
+// width returns how much room the printer should leave for p. One of several lines
+// starts a line, unless it is a function.
+func (p *piece) width() int {
+	s := p.at(p.bare(p.node))
+	first, _, tall := strings.Cut(s[:min(len(s), lineWidth)], "\n")
+	return choose(tall && !sameType(p.node, &ast.Function{}), lineWidth, len(first))
+}
+
+// holeName returns the name that n consists of, if it has the form of a hole.
+func holeName(n ast.Node) string {
+	switch n := n.(type) {
+	case *ast.Ident:
+		return n.Path.Name
+	case *ast.ConstructPattern:
+		return n.Path.Name
+	case *ast.NamedType:
+		return n.Path.Name
+	case *ast.IdentModule:
+		return n.Path.Name
+	case *ast.IdentModuleType:
+		return n.Path.Name
+	case *ast.OpenItem:
+		return holeName(n.Decl.Module)
+	case *ast.OpenSigItem:
+		return n.Decl.Path.Name
+	}
+	return ""
+}
+
+// parsePiece reads what the printer wrote for a node of a category.
+func parsePiece(c category, s string, version ast.Version) (*piece, error) {
+	around := [...][2]string{
+		exprs: {"let _ =", ""}, patterns: {"let _ = function", "-> ()"}, types: {"val x :", ""},
+		modules: {"module _ =", ""}, moduleTypes: {"module type T =", ""}, items: {}, sigItems: {},
+		classFields: {"class c = object", "end"}, cases: {"let _ = function", ""},
+		constructors: {"type t = |", ""}, fields: {"type t = {", "}"},
+	}[c]
+	start := len(around[0]) + 1
+	own := span{start, start + len(s)}
+	t := &text{s: around[0] + "\n" + s + "\n" + around[1]}
+	tree, err := read(c == sigItems || c == types, "", []byte(t.s), version)
+	if err == nil && strings.ContainsAny(s, "\n*") {
+		t, err = scan(t.s, version)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("graft printed code that it cannot read: %s", s)
+	}
+	p := &piece{text: t}
+	ast.Inspect(tree, func(n ast.Node) bool {
+		if p.node == nil && categoryOf(n) == c && own.holds(t.spanOf(n)) {
+			p.node = n
+		}
+		return p.node == nil
+	})
+	if p.node == nil {
+		return nil, fmt.Errorf("graft printed code that is not what it meant: %s", s)
+	}
+	return p, nil
+}
+
+func read(isInterface bool, name string, src []byte, version ast.Version) (*ast.File, error) {
+	return choose(isInterface, parse.Interface, parse.Implementation)(name, src, parse.Options{Version: version})
+}

@@ -1,0 +1,8 @@
+//go:build !unix
+
+package atomicfile
+
+import "io/fs"
+
+// hasLinks cannot tell here whether a file has more than one name.
+func hasLinks(fs.FileInfo) bool { return false }

@@ -1,0 +1,76 @@
+// Package coverage is the pass that makes a program count which of its parts run, and
+// the command that reports the counts.
+package coverage
+
+import (
+	"cmp"
+	_ "embed"
+	"maps"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/mapper"
+)
+
+// Pass puts a counter at the start of each function, branch and statement.
+var Pass = &mapper.Pass{
+	Name: "coverage",
+	Doc: "Makes the program count which functions, branches and statements it runs\n\n" +
+		"Put it last in the chain. Each run adds to a file of counts, which the variable\n" +
+		"GRAFT_COVERAGE may name. 'graft coverage' reports them. [@coverage off] leaves code out.",
+	Setup: func(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
+		path := flags.String("counts", defaultCounts, "have the program add its counts to `FILE`")
+		return func(*mapper.Context) []mapper.Rule {
+			return []mapper.Rule{mapper.Traverse(func(c *mapper.Context) *mapper.Mapper {
+				return &mapper.Mapper{OnFile: func(_ *mapper.Mapper, f *ast.File) *ast.File { return instrument(c, f, *path) }}
+			})}
+		}
+	},
+	Command: &mapper.Command{
+		Operands: "[flags] [COUNTS…]",
+		Summary:  "Report what programs with the pass coverage have run",
+		Setup:    reportCommand,
+	},
+}
+
+const defaultCounts = "graft.coverage"
+
+// runtime is the template of the module that keeps a file's counts.
+//
+//go:embed runtime.ml
+var runtime string
+
+// instrument returns f with its counters, and gives c the module that keeps them.
+func instrument(c *mapper.Context, f *ast.File, path string) *ast.File {
+	if f.Interface {
+		return f
+	}
+	in := &instrumenter{c: c, counters: map[place]*ast.Literal{}}
+	f = in.mapper().DefaultFile(f)
+	if len(in.counters) == 0 {
+		return f
+	}
+	// Counters are numbered in the order of their places, now that all are known.
+	places := slices.SortedFunc(maps.Keys(in.counters), func(a, b place) int {
+		return cmp.Or(cmp.Compare(a.file, b.file), a.compare(b.point))
+	})
+	byFile := map[string][]point{}
+	for i, p := range places {
+		*in.counters[p] = *ast.NewInt(in.counters[p].Loc, i)
+		byFile[p.file] = append(byFile[p.file], p.point)
+	}
+	var lines []ast.Expr
+	for _, file := range slices.Sorted(maps.Keys(byFile)) {
+		digest := unknownDigest
+		if text, err := c.ReadFile(file); err == nil {
+			digest = digestOf(text)
+		}
+		for points := range slices.Chunk(byFile[file], pointsPerLine) {
+			lines = append(lines, c.Expr("($1, $2)", heading(file, digest, points), len(points)))
+		}
+	}
+	c.Prelude(c.Items("module $1 = struct $2... end", in.module, c.Items(runtime, len(places), ast.NewList(c.Loc.Ghost(), lines...), path))...)
+	return f
+}

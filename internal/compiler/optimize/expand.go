@@ -106,7 +106,7 @@ func (s *simplifier) equalStrings(a, b *lambda.Var) *lambda.Var {
 			return s.append(&lambda.Instr{Op: lambda.Get, Kind: lambda.Int64, Aux: int32(i), Args: []*lambda.Var{v}}, lambda.Int64, true)
 		}
 		var bytes [heap.WordSize]byte
-		copy(bytes[:], v.Const.Text[i*heap.WordSize:])
+		copy(bytes[:], v.Const.Text[min(i*heap.WordSize, len(v.Const.Text)):])
 		return lambda.Number(lambda.Int64, int64(binary.NativeEndian.Uint64(bytes[:])))
 	}
 	sameWord := func(i int) *lambda.Var { return s.emit(lambda.Eq, lambda.Int64, word(a, i), word(b, i)) }

@@ -33,6 +33,16 @@ func Lacks(module, name string) bool {
 // FileName returns the name of a module's implementation.
 func FileName(module string) string { return strings.ToLower(module[:1]) + module[1:] + ".ml" }
 
+// IsFile reports whether name is the [FileName] of some module.
+func IsFile(name string) bool {
+	for i := range modules {
+		if FileName(modules[i].name) == name {
+			return true
+		}
+	}
+	return false
+}
+
 // Source returns the implementation and the interface of a module, such as "List".
 func Source(module string) (impl, intf string, ok bool) {
 	for i := range modules {

@@ -40,7 +40,11 @@ func block[N interface {
 	ast.Node
 }](p *processor, each func(*mapper.Mapper, N) N) func(*mapper.Mapper, []N) []N {
 	return func(m *mapper.Mapper, items []N) []N {
-		defer p.env.restore(p.env.mark())
+		// What the top of a file defines stays, for the next phrase of a REPL.
+		if p.depth++; p.depth > 1 {
+			defer p.env.restore(p.env.mark())
+		}
+		defer func() { p.depth-- }()
 		var open conditionals
 		rest := items
 		kept := filterMap(items, func(item N) (N, bool) {

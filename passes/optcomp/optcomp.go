@@ -89,6 +89,7 @@ type processor struct {
 	c         *mapper.Context
 	env       *env
 	importing []string
+	depth     int // of lists of items
 }
 
 func (p *processor) mapper() *mapper.Mapper {

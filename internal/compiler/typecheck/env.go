@@ -257,3 +257,13 @@ func (e *env) since(m envMark) (list []*types.Symbol) {
 	}
 	return list
 }
+
+// shadowers counts the bindings that hide s.
+func (e *env) shadowers(s *types.Symbol) (n int) {
+	for b := e.names[s.Key()]; b != nil; b, n = b.hidden, n+1 {
+		if b.Of == s {
+			return n
+		}
+	}
+	return 0
+}

@@ -30,7 +30,9 @@ type Program struct {
 	units   []*types.Symbol
 	library map[string]*types.Symbol
 	repl    *checker
-	at      ast.Node // what is being checked
+	// interfaces has those of the units that have no implementation yet.
+	interfaces map[*types.Symbol]*ast.File
+	at         ast.Node // what is being checked
 	// hasRecursion is set once there are recursive modules, whose types may turn cyclic.
 	hasRecursion bool
 	anyWeak      bool // some item may have left a weak type variable
@@ -41,7 +43,7 @@ const formats = "CamlinternalFormatBasics"
 
 // NewProgram returns a program that has no unit yet.
 func NewProgram(options Options) *Program {
-	p := &Program{Options: options, World: types.NewWorld(), library: map[string]*types.Symbol{}}
+	p := &Program{Options: options, World: types.NewWorld(), library: map[string]*types.Symbol{}, interfaces: map[*types.Symbol]*ast.File{}}
 	p.World.Library = p.Library
 	p.World.Stdlib = p.Library("Stdlib")
 	return p
@@ -125,7 +127,13 @@ func (p *Program) Unit(name string, impl, intf *ast.File, sealed bool) (u Unit, 
 
 func (p *Program) unit(name string, impl, intf *ast.File, sealed bool) (u Unit) {
 	var sig *types.Signature
-	if intf != nil {
+	declared := func(s *types.Symbol) bool { return s.Name == name && p.interfaces[s] != nil }
+	if i := slices.IndexFunc(p.units, declared); i >= 0 && intf == nil {
+		// Its interface came earlier, with other units in between.
+		u.Sym, p.units = p.units[i], slices.Delete(p.units, i, i+1)
+		sig, intf = u.Sym.ModuleType().(*types.Signature), p.interfaces[u.Sym]
+		delete(p.interfaces, u.Sym)
+	} else if intf != nil {
 		c := p.userChecker()
 		sig = c.signature(intf.SigItems)
 		c.finish()
@@ -144,7 +152,12 @@ func (p *Program) unit(name string, impl, intf *ast.File, sealed bool) (u Unit) 
 		}
 		c.finish()
 	}
-	u.Sym = p.World.NewSymbol(types.ModuleSymbol, name, 0, sig)
+	if u.Sym == nil {
+		u.Sym = p.World.NewSymbol(types.ModuleSymbol, name, 0, sig)
+	}
+	if impl == nil {
+		p.interfaces[u.Sym] = intf
+	}
 	p.units = append(p.units, u.Sym)
 	return u
 }
@@ -191,6 +204,7 @@ var ErrUndo = errors.New("the phrase is forgotten")
 func (p *Program) Phrase(list []ast.Item, use func(*typed.Structure) error) error {
 	if p.repl == nil {
 		p.repl = p.userChecker()
+		p.World.Shadowers = p.repl.env.shadowers
 	}
 	c := p.repl
 	before, snapshot := *c, p.World.Snapshot()

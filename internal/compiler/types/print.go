@@ -74,6 +74,8 @@ func (p *Printer) path(s *Symbol) string {
 	}
 	text, stack := s.String(), p.bound[first.Key()]
 	switch i := slices.Index(stack, first); {
+	case len(stack) == 0 && first.Parent == nil && p.w.Shadowers != nil && p.w.Shadowers(first) > 0:
+		return first.Name + "/" + strconv.Itoa(p.w.Shadowers(first)+1) + strings.TrimPrefix(text, first.Name)
 	case len(stack) == 0 || i == len(stack)-1:
 	case i < 0 && (first.Parent != nil || first.Kind == ModuleSymbol && p.w.Library(first.Name) == first):
 		return "Stdlib." + text

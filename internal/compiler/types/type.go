@@ -108,6 +108,8 @@ type World struct {
 	Library func(name string) *Symbol
 	// Stdlib is the module that has the library's modules as members.
 	Stdlib *Symbol
+	// Shadowers, if set, counts the later definitions of a name, as a REPL has them.
+	Shadowers func(*Symbol) int
 
 	nodes          []Type
 	lists          []*Type

@@ -9,9 +9,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/aymanbagabas/go-udiff"
+
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/printer"
+	"github.com/graft/graft/internal/compiler"
+	"github.com/graft/graft/internal/compiler/warning"
+	"github.com/graft/graft/internal/machine"
+	"github.com/graft/graft/internal/machine/prim"
+	"github.com/graft/graft/internal/machine/program"
 	"github.com/graft/graft/internal/oracle"
+	"github.com/graft/graft/parse"
 )
 
 // An outcome is what a program did.
@@ -20,8 +28,50 @@ type outcome struct {
 	status         int
 }
 
-// execute compiles and runs f.
-func execute(t testing.TB, f *ast.File) outcome { return runWithOCaml(t, f) }
+// execute compiles and runs f with graft's own compiler. If OCaml is installed, ocamlc's
+// program must do the same.
+func execute(t testing.TB, f *ast.File, withStderr bool) outcome {
+	own := runEmbedded(t, f)
+	ocaml, err := oracle.Find(ast.DefaultVersion)
+	if err != nil {
+		if oracle.Required() {
+			t.Fatal(err)
+		}
+		return own
+	}
+	peer := runWithOCaml(t, ocaml, f)
+	if own.transcript() != peer.transcript() {
+		t.Errorf("the compilers' programs differ on stdout\n%s", udiff.Unified("ocamlc", "graft", peer.transcript(), own.transcript()))
+	}
+	if withStderr && own.stderr != peer.stderr {
+		t.Errorf("the compilers' programs differ on stderr\n%s", udiff.Unified("ocamlc", "graft", peer.stderr, own.stderr))
+	}
+	return own
+}
+
+// runEmbedded runs f in this process, from the text that ocamlc would get.
+func runEmbedded(t testing.TB, f *ast.File) outcome {
+	source := printer.String(f)
+	tree, err := parse.Implementation(f.Name, []byte(source), parse.Options{})
+	var warnings []error
+	options := compiler.Options{Warnings: warning.Default(), Warn: func(w warning.Warning) {
+		warnings = append(warnings, ast.Errorf(w.Loc, "%s: %s", w.Title(), w.Message))
+	}}
+	var compiled *program.Program
+	if err = errors.Join(err, options.Warnings.Enable(allWarnings)); err == nil {
+		compiled, err = compiler.Compile([]compiler.Unit{{Name: "Input", Impl: tree}}, options)
+	}
+	if err = errors.Join(append(warnings, err)...); err != nil {
+		t.Fatalf("the output does not compile: %v\n%s", err, source)
+	}
+	var stdout, stderr strings.Builder
+	system := prim.System{Args: []string{"program"}, Stdin: strings.NewReader(""), Stdout: &stdout, Stderr: &stderr}
+	status := machine.Run(compiled, program.Options{System: system}, nil)
+	return outcome{stdout.String(), stderr.String(), status}
+}
+
+// allWarnings leaves out the one about a missing interface.
+const allWarnings = "+a-70"
 
 // transcript returns the outcome in the form of a stdout section.
 func (o outcome) transcript() string {
@@ -34,14 +84,13 @@ func (o outcome) transcript() string {
 	return fmt.Sprintf("%s[exit status %d]\n", o.stdout, o.status)
 }
 
-// runWithOCaml runs f with the installed compiler, which must have nothing to warn
-// of but the missing interface. It skips the test if there is no such compiler.
-func runWithOCaml(t testing.TB, f *ast.File) outcome {
-	ocaml, dir, source := oracle.Need(t, ast.DefaultVersion), t.TempDir(), printer.String(f)
+// runWithOCaml runs f with an installed compiler, which must have nothing to warn of.
+func runWithOCaml(t testing.TB, ocaml *oracle.OCaml, f *ast.File) outcome {
+	dir, source := t.TempDir(), printer.String(f)
 	if err := os.WriteFile(filepath.Join(dir, f.Name), []byte(source), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	compile := ocaml.Command("ocamlc", "-w", "+a-70", "-warn-error", "+a", "-o", "program", f.Name)
+	compile := ocaml.Command("ocamlc", "-w", allWarnings, "-warn-error", "+a", "-o", "program", f.Name)
 	compile.Dir = dir
 	if messages, err := compile.CombinedOutput(); err != nil {
 		t.Fatalf("the output does not compile: %v\n%s\n%s", err, messages, source)

@@ -31,7 +31,9 @@
 //
 // Missing and unexpected errors both fail. Each case also checks that the input tree
 // is unchanged, and that the output is well formed and survives printing and the
-// binary format. A result that runs must compile without a warning.
+// binary format. A result that runs must compile without a warning. It is run by
+// graft's own compiler, in the test's process and folder, and also by ocamlc 5.3 if
+// that is installed.
 //
 // With UPDATE_GOLDEN=1 in the environment, the expected sections that
 // differ are rewritten, and a case that expects nothing gets an output.
@@ -87,7 +89,7 @@ func runCase(t testing.TB, path string, passes []*mapper.Pass, update bool) {
 		t.Errorf("%s expects nothing: add %s, stdout or an ERROR comment, or set UPDATE_GOLDEN=1", path, name)
 	}
 	if runs {
-		result := execute(t, output)
+		result := execute(t, output, c.has("stderr"))
 		c.compare(t, "stdout", result.transcript())
 		if c.has("stderr") {
 			c.compare(t, "stderr", result.stderr)

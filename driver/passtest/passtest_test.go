@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/oracle"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/passes/getenv"
 )
@@ -86,7 +85,6 @@ func TestFaultsAreFound(t *testing.T) {
 }
 
 func TestFaultsOfARunAreFound(t *testing.T) {
-	oracle.Need(t, ast.DefaultVersion)
 	expectFailures(t, map[string]string{
 		input + "print_int 1\n-- stdout --\n2":             "stdout differs",
 		input + "prerr_int 1\n-- stderr --\n2":             "stderr differs",

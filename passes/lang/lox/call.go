@@ -28,9 +28,9 @@ func (f *function) parameters() (list []*variable) {
 
 // code returns the definition of f's OCaml function.
 func (l *lowering) code(f *function) *ast.Binding {
-	outer, c := l.function, l.c.AtLoc(l.src.Span(f))
-	l.function = f
-	defer func() { l.function = outer }()
+	defer func(outer *function, hot bool) { l.function, l.hot = outer, hot }(l.function, l.hot)
+	c := l.c.AtLoc(l.src.Span(f))
+	l.function, l.hot = f, !l.large || f.class == nil && f.Name.variable.early
 	var params []ast.Name
 	body := l.collect(func() {
 		for _, v := range f.parameters() {
@@ -81,7 +81,7 @@ func (l *lowering) direct(e *call, f *function, args ...ast.Expr) ast.Expr {
 	if !f.calls {
 		return l.c.Expr(`$1 depth $2...`, l.ident(f.code), args)
 	}
-	return l.c.Expr(`$1 (deeper $2 depth) $3...`, l.ident(f.code), l.at(e.Last()), args)
+	return l.c.Expr(`$1 $2 $3...`, l.ident(f.code), l.helper(l.c.Expr(`deeper $1 depth`, l.at(e.Last()))), args)
 }
 
 func (l *lowering) call(e *call) value {
@@ -104,7 +104,7 @@ func (l *lowering) call(e *call) value {
 	}
 	if init := l.layout(v.class).method("init"); init.takes(e) {
 		return withArgs(func(args []ast.Expr) ast.Expr {
-			args[0] = l.c.Expr(`instantiate $1`, args[0])
+			args[0] = l.helper(l.c.Expr(`instantiate $1`, args[0]))
 			return l.direct(e, init, args...)
 		}, e.Callee)
 	}
@@ -112,7 +112,7 @@ func (l *lowering) call(e *call) value {
 		if len(e.Args) > maxQuick {
 			return l.c.Expr(`apply $1 depth $2 0 [$3...]`, l.at(e.Last()), args[0], args[1:])
 		}
-		return l.c.Expr(`$1 $2 depth $3...`, l.ident("call"+strconv.Itoa(len(e.Args))), l.at(e.Last()), args)
+		return l.helper(l.c.Expr(`$1 $2 depth $3...`, l.ident("call"+strconv.Itoa(len(e.Args))), l.at(e.Last()), args))
 	}, e.Callee)
 }
 
@@ -127,7 +127,7 @@ func (l *lowering) send(e *call, p *property, this ast.Expr, args []ast.Expr) (r
 		result = l.c.Expr(`$1 $2 depth $3 $4 $5 $6...`, l.ident("send"+strconv.Itoa(len(args))), at, this, key, text, args)
 	}
 	for _, m := range l.likelyMethods(p) {
-		if id := l.ids[m]; id != 0 && m.takes(e) {
+		if id := l.ids[m]; id != 0 && l.hot && m.takes(e) {
 			result = l.c.Expr(`if has_method $1 $2 $3 then $4 else $5`, this, key, id, l.direct(e, m, slices.Concat([]ast.Expr{this}, args)...), result)
 		}
 	}

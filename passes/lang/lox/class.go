@@ -100,17 +100,14 @@ func (l *lowering) ownSlot(p *property) (int, bool) {
 func (l *lowering) get(p *property) value {
 	t, this := p.Last(), l.boxed(l.expression(p.Object))
 	if slot, ok := l.ownSlot(p); ok {
-		return value{Expr: l.c.Expr(`get_own $1 $2 $3 $4 $5`, l.at(t), this, slot, intern(l.keys, t.Value), t.Value)}
+		return value{Expr: l.helper(l.c.Expr(`get_own $1 $2 $3 $4 $5`, l.at(t), this, slot, intern(l.keys, t.Value), t.Value))}
 	}
-	return value{Expr: l.c.Expr(`get $1 $2 $3 $4`, l.at(t), this, intern(l.keys, t.Value), t.Value)}
+	return value{Expr: l.helper(l.c.Expr(`get $1 $2 $3 $4`, l.at(t), this, intern(l.keys, t.Value), t.Value))}
 }
 
-func (l *lowering) set(p *property, source expression) value {
-	return l.inOrder([]expression{p.Object, source}, func(v []value) value {
-		t, this, x := p.Last(), l.boxed(v[0]), l.boxed(v[1])
-		if slot, ok := l.ownSlot(p); ok {
-			return value{Expr: l.c.Expr(`set_own $1 $2 $3; $4`, this, slot, x, v[1].Expr), kind: v[1].kind}
-		}
-		return value{Expr: l.c.Expr(`set $1 $2 $3 $4; $5`, l.at(t), this, intern(l.keys, t.Value), x, v[1].Expr), kind: v[1].kind}
-	})
+func (l *lowering) set(p *property, this, x ast.Expr) ast.Expr {
+	if slot, ok := l.ownSlot(p); ok {
+		return l.helper(l.c.Expr(`set_own $1 $2 $3`, this, slot, x))
+	}
+	return l.helper(l.c.Expr(`set $1 $2 $3 $4`, l.at(p.Last()), this, intern(l.keys, p.Last().Value), x))
 }

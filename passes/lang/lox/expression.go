@@ -50,14 +50,14 @@ func (l *lowering) unboxed(v value, check string, op grammar.Token) ast.Expr {
 	if v.kind == number {
 		return v.Expr
 	}
-	return l.c.Expr(`$1 $2 $3`, l.ident(check), l.at(op), l.boxed(v))
+	return l.helper(l.c.Expr(`$1 $2 $3`, l.ident(check), l.at(op), l.boxed(v)))
 }
 
 func (l *lowering) truth(v value) ast.Expr {
 	if v.kind == boolean {
 		return v.Expr
 	}
-	return l.c.Expr(`truthy $1`, l.boxed(v))
+	return l.helper(l.c.Expr(`truthy $1`, l.boxed(v)))
 }
 
 // inOrder evaluates the expressions from left to right, and gives them to use as atoms.
@@ -119,12 +119,13 @@ func (l *lowering) expression(e expression) value {
 		if e.Op.Type == grammar.Keyword {
 			return l.logical(e)
 		}
-		return l.inOrder([]expression{e.Left, e.Right}, func(v []value) value { return l.binary(e.Op, v[0], v[1]) })
-	case *assignment:
-		if target, ok := e.Target.(*name); ok {
-			return l.assign(target, e.Value)
+		a, b := l.expression(e.Left), l.expression(e.Right)
+		if a.atom && a.kind == number || b.atom && b.kind == number { // then their order cannot show
+			return l.binary(e.Op, a, b)
 		}
-		return l.set(e.Target.(*property), e.Value)
+		return l.named([]value{a, b}, func(v []value) value { return l.binary(e.Op, v[0], v[1]) })
+	case *assignment:
+		return l.assignment(e, true)
 	case *property:
 		return l.get(e)
 	case *super:
@@ -188,7 +189,7 @@ func (l *lowering) binary(op grammar.Token, a, b value) value {
 		return value{Expr: l.c.Expr(`not $1`, l.equal(a, b)), kind: boolean}
 	case "+":
 		if a.kind != number && b.kind != number {
-			return value{Expr: l.c.Expr(`add $1 $2 $3`, l.at(op), l.boxed(a), l.boxed(b))}
+			return value{Expr: l.helper(l.c.Expr(`add $1 $2 $3`, l.at(op), l.boxed(a), l.boxed(b)))}
 		}
 		operator, check, result = "+.", "addend", number
 	case "-", "*", "/":
@@ -202,21 +203,39 @@ func (l *lowering) equal(a, b value) ast.Expr {
 	case a.kind == b.kind && (a.kind == number || a.kind == boolean):
 		return l.c.Expr(`$1 = $2`, a.Expr, b.Expr)
 	case a.kind == number:
-		return l.c.Expr(`is_number $1 $2`, a.Expr, l.boxed(b))
+		return l.helper(l.c.Expr(`is_number $1 $2`, a.Expr, l.boxed(b)))
 	case b.kind == number:
 		return l.equal(b, a)
 	case a.kind != boxed || b.kind != boxed:
 		return l.c.Expr(`$1 == $2`, l.boxed(a), l.boxed(b))
 	}
-	return l.c.Expr(`equal $1 $2`, a.Expr, b.Expr)
+	return l.helper(l.c.Expr(`equal $1 $2`, a.Expr, b.Expr))
 }
 
-func (l *lowering) assign(target *name, source expression) value {
-	return l.inOrder([]expression{source}, func(v []value) value {
-		e := l.c.Expr(`$1; $2`, l.store(target.variable, v[0]), v[0].Expr)
-		if target.unsure {
-			e = l.c.Expr(`ignore $1; $2`, l.load(target).Expr, e)
+// assignment lowers e to code of type unit, unless its value is used.
+func (l *lowering) assignment(e *assignment, used bool) value {
+	x := l.expression(e.Value)
+	yield := func(mustName bool, write func(x value) ast.Expr) value {
+		if !used && !mustName {
+			return value{Expr: write(x)}
 		}
-		return value{Expr: e, kind: v[0].kind}
+		return l.named([]value{x}, func(v []value) value {
+			if !used {
+				return value{Expr: write(v[0])}
+			}
+			return value{Expr: l.c.Expr(`$1; $2`, write(v[0]), v[0].Expr), kind: x.kind}
+		})
+	}
+	if p, ok := e.Target.(*property); ok {
+		return l.inOrder([]expression{p.Object}, func(this []value) value {
+			return yield(false, func(x value) ast.Expr { return l.set(p, l.boxed(this[0]), l.boxed(x)) })
+		})
+	}
+	target := e.Target.(*name)
+	return yield(target.unsure, func(x value) ast.Expr {
+		if target.unsure {
+			return l.c.Expr(`ignore $1; $2`, l.load(target).Expr, l.store(target.variable, x))
+		}
+		return l.store(target.variable, x)
 	})
 }

@@ -221,18 +221,24 @@ let[@inline] call2 at d f a b = match f with F2 f -> f.code (deeper at d) a b | 
 let[@inline] call3 at d f a b c = match f with F3 f -> f.code (deeper at d) a b c | f -> apply at d f 0 [ a; b; c ]
 
 let[@inline never] send at d this key name args = apply at d (get_any at this key name) 0 args
-let[@inline] callable this key = match this with Instance o -> (find (bucket o.cls key) key).callable | _ -> Unset
 
-let send0 at d this key name =
+let[@inline] callable this key =
+  match this with
+  | Instance o ->
+    let m = bucket o.cls key in
+    (if m.key = key then m else find m key).callable
+  | _ -> Unset
+
+let[@inline never] send0 at d this key name =
   match callable this key with F1 f -> f.code (deeper at d) this | _ -> send at d this key name []
 
-let send1 at d this key name a =
+let[@inline never] send1 at d this key name a =
   match callable this key with F2 f -> f.code (deeper at d) this a | _ -> send at d this key name [ a ]
 
-let send2 at d this key name a b =
+let[@inline never] send2 at d this key name a b =
   match callable this key with F3 f -> f.code (deeper at d) this a b | _ -> send at d this key name [ a; b ]
 
-let send3 at d this key name a b c =
+let[@inline never] send3 at d this key name a b c =
   match callable this key with F4 f -> f.code (deeper at d) this a b c | _ -> send at d this key name [ a; b; c ]
 
 (* If this holds, a call of the method can go straight to its code. *)

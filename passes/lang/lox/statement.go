@@ -8,6 +8,7 @@ import (
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/parse/grammar"
 	"github.com/graft/graft/passes/lang/internal/flow"
+	"github.com/graft/graft/passes/lang/internal/lower"
 )
 
 // A lowering turns a resolved program into OCaml. Each function takes depth, the number
@@ -21,6 +22,8 @@ type lowering struct {
 	block *[]*flow.Stmt // where statements go; nil at the top level, where they are items
 
 	function *function
+	large    bool // the program is
+	hot      bool // the code at hand is worth making fast
 	layouts  map[*classDecl]*layout
 	methods  map[string][]*function // by name, of the global classes so far
 	ids      map[*function]int      // of those methods
@@ -62,6 +65,14 @@ func (l *lowering) at(t grammar.Token) string {
 	return "[line " + strconv.Itoa(t.Pos.Line) + "] in " + place
 }
 
+// helper adapts a call of the runtime to its place: it is inlined only in hot code.
+func (l *lowering) helper(call ast.Expr) ast.Expr {
+	if l.hot {
+		return call
+	}
+	return lower.OutOfLine(call)
+}
+
 func (l *lowering) emit(s *flow.Stmt) {
 	if l.block == nil {
 		l.items = append(l.items, l.c.Items(`let () = $1`, flow.Body(l.c, s, l.c.Expr(`()`)))...)
@@ -95,11 +106,11 @@ func (l *lowering) bindCode(functions ...*function) {
 	}
 }
 
-// collect returns what lower emits.
-func (l *lowering) collect(lower func()) *flow.Stmt {
+// collect returns what emit emits.
+func (l *lowering) collect(emit func()) *flow.Stmt {
 	outer, list := l.block, []*flow.Stmt(nil)
 	l.block = &list
-	lower()
+	emit()
 	l.block = outer
 	return flow.Block(list...)
 }
@@ -147,7 +158,7 @@ func (l *lowering) statement(s statement) {
 	case *ifStmt:
 		l.emit(flow.If(l.condition(s.Cond), l.nested(s.Then), l.nested(s.Else)))
 	case *whileStmt:
-		l.emit(flow.While(l.condition(s.Cond), l.nested(s.Body), flow.Block()))
+		l.loop(s.Cond, s.Body, nil)
 	case *forStmt:
 		l.emit(l.collect(func() { l.forStmt(s) }))
 	default:
@@ -161,20 +172,29 @@ func (l *lowering) forStmt(s *forStmt) {
 		l.statement(s.Var)
 	}
 	l.discard(s.Init)
-	cond := l.c.Expr(`true`)
-	if s.Cond != nil {
-		cond = l.condition(s.Cond)
+	l.loop(s.Cond, s.Body, s.Step)
+}
+
+// loop lowers a loop whose condition and step may be nil.
+func (l *lowering) loop(cond expression, body statement, step expression) {
+	outer, test := l.hot, l.c.Expr(`true`)
+	if l.hot = true; cond != nil {
+		test = l.condition(cond)
 	}
-	l.emit(flow.While(cond, l.nested(s.Body), l.collect(func() { l.discard(s.Step) })))
+	l.emit(flow.While(test, l.nested(body), l.collect(func() { l.discard(step) })))
+	l.hot = outer
 }
 
 // discard evaluates e, which may be nil, for its effects.
 func (l *lowering) discard(e expression) {
-	if e == nil {
-		return
-	}
-	if v := l.expression(e); !v.atom {
-		l.emit(flow.Do(l.c.Expr(`ignore $1`, v.Expr)))
+	switch e := e.(type) {
+	case nil:
+	case *assignment:
+		l.emit(flow.Do(l.assignment(e, false).Expr))
+	default:
+		if v := l.expression(e); !v.atom {
+			l.emit(flow.Do(l.c.Expr(`ignore $1`, v.Expr)))
+		}
 	}
 }
 
@@ -236,7 +256,7 @@ func (l *lowering) load(n *name) value {
 	case v.flat():
 		x.Expr = l.c.Expr(`$1.number`, x.Expr)
 	case n.unsure:
-		x.Expr = l.c.Expr(`defined $1 $2 !$3`, l.at(n.Token), v.name, x.Expr)
+		x.Expr = l.helper(l.c.Expr(`defined $1 $2 !$3`, l.at(n.Token), v.name, x.Expr))
 	default:
 		x.Expr = l.c.Expr(`!$1`, x.Expr)
 	}

@@ -77,7 +77,7 @@ func (l *lowering) checkedAddress(e expression) ast.Expr {
 	} else {
 		address = l.addressOf(e)
 	}
-	return l.c.Expr(`checked $1 $2`, e.First().Pos.Line, l.as(word, address))
+	return l.check(l.c.Expr(`checked $1 $2`, e.First().Pos.Line, l.as(word, address)))
 }
 
 // load reads *p or a[i].

@@ -97,13 +97,7 @@ func (l *lowering) expression(e expression) value {
 		}
 		return l.binary(e.Op.Value, e.Op, l.expression(e.Left), l.expression(e.Right))
 	case *assignment:
-		return l.inPlace(e.Left, func(p place) value {
-			x := l.expression(e.Right)
-			if op := strings.TrimSuffix(e.Op.Value, "="); op != "" {
-				x = l.binary(op, e.Op, p.read(), x)
-			}
-			return l.assign(p, x)
-		})
+		return l.assignment(e, l.assign)
 	case *conditional:
 		cond, yes, no := l.condition(e.Cond), l.expression(e.Then), l.expression(e.Else)
 		k := common(yes, no)
@@ -150,7 +144,7 @@ func (l *lowering) inOrder(a, b value, apply func(a, b value) value) value {
 // binary applies op, which is written at t.
 func (l *lowering) binary(op string, t grammar.Token, a, b value) value {
 	if n, ok := ast.IntValue(b.Expr); (op == "/" || op == "%") && (!ok || n == 0) {
-		b = value{Expr: l.c.Expr(`divisor $1 $2`, t.Pos.Line, l.as(word, b))}
+		b = value{Expr: l.check(l.c.Expr(`divisor $1 $2`, t.Pos.Line, l.as(word, b)))}
 	}
 	return l.inOrder(a, b, func(a, b value) value {
 		switch op {
@@ -176,15 +170,29 @@ func (l *lowering) compare(op string, a, b value) value {
 	return value{Expr: l.c.Expr(`$1 ($2 : int32) $3`, l.ident(op), l.as(machine, a), l.as(machine, b)), kind: boolean}
 }
 
+func (l *lowering) assignment(e *assignment, write func(place, value) value) value {
+	return l.inPlace(e.Left, func(p place) value {
+		x := l.expression(e.Right)
+		if op := strings.TrimSuffix(e.Op.Value, "="); op != "" {
+			x = l.binary(op, e.Op, p.read(), x)
+		}
+		return write(p, x)
+	})
+}
+
 // assign writes x to p, and yields it.
 func (l *lowering) assign(p place, x value) value {
 	return l.then(x, func(x value) value { return value{Expr: l.c.Expr(`$1; $2`, p.write(x), x.Expr), kind: x.kind} })
 }
 
+func (l *lowering) changed(e *increment, old value) value {
+	return l.binary(e.Op.Value[:1], e.Op, old, l.constant(1))
+}
+
 func (l *lowering) increment(e *increment) value {
 	return l.inPlace(e.Target, func(p place) value {
 		return l.then(p.read(), func(old value) value {
-			changed := l.assign(p, l.binary(e.Op.Value[:1], e.Op, old, l.constant(1)))
+			changed := l.assign(p, l.changed(e, old))
 			if e.Op.Pos != e.First().Pos {
 				return value{Expr: l.c.Expr(`ignore $1; $2`, changed.Expr, old.Expr), kind: old.kind}
 			}
@@ -198,7 +206,7 @@ func (l *lowering) increment(e *increment) value {
 func (l *lowering) invoke(f *function, t grammar.Token, args []value) value {
 	sp := l.ident("sp")
 	if f.calls || f.frame > 0 {
-		sp = l.c.Expr(`frame $1 (sp + $2) $3`, t.Pos.Line, l.frame+callWords, f.frame)
+		sp = l.check(l.c.Expr(`frame $1 (sp + $2) $3`, t.Pos.Line, l.frame+callWords, f.frame))
 	}
 	atoms := []ast.Expr{sp}
 	var next func() value

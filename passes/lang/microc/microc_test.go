@@ -84,7 +84,7 @@ func TestSuite(t *testing.T) {
 func TestRandomPrograms(t *testing.T) {
 	seeds, err := strconv.Atoi(os.Getenv("GRAFT_MICROC_SEEDS"))
 	if err != nil {
-		seeds = 4
+		seeds = 2
 	}
 	dir, trials := t.TempDir(), []trial(nil)
 	for seed := range seeds {

@@ -317,6 +317,7 @@ func (r *resolver) target(e expression, use string) *variable {
 func (r *resolver) call(e *call, used bool) {
 	t := e.First()
 	r.function.calls, e.function = true, r.byName[t.Value]
+	r.function.recursive = r.function.recursive || e.function == r.function
 	switch f := e.function; {
 	case f == nil:
 		unknown(r, t, "function", r.byName)

@@ -8,6 +8,7 @@ import (
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/parse/grammar"
 	"github.com/graft/graft/passes/lang/internal/flow"
+	"github.com/graft/graft/passes/lang/internal/lower"
 )
 
 // A lowering turns a resolved program into OCaml. Each function takes sp, the address of
@@ -17,6 +18,17 @@ type lowering struct {
 	c     *mapper.Context // at the statement being lowered
 	src   *grammar.Source
 	frame int // of the current function
+
+	large bool // the program is
+	hot   bool // the code at hand is worth making fast
+}
+
+// check adapts a call of one of the runtime's checks to its place: it is inlined only in hot code.
+func (l *lowering) check(call ast.Expr) ast.Expr {
+	if l.hot {
+		return call
+	}
+	return lower.OutOfLine(call)
 }
 
 func (l *lowering) program() []ast.Item {
@@ -46,7 +58,7 @@ func (l *lowering) program() []ast.Item {
 
 func (l *lowering) bindings() (list []*ast.Binding) {
 	for _, f := range l.functions {
-		l.frame = f.frame
+		l.frame, l.hot = f.frame, !l.large || f.recursive
 		var params []ast.Name
 		var body []*flow.Stmt
 		for _, p := range f.Params {
@@ -123,8 +135,9 @@ func (l *lowering) statement(s statement) *flow.Stmt {
 	if s == nil {
 		return flow.Block()
 	}
-	defer func(outer *mapper.Context) { l.c = outer }(l.c)
+	defer func(outer *mapper.Context, hot bool) { l.c, l.hot = outer, hot }(l.c, l.hot)
 	l.c = l.c.AtLoc(l.src.Span(s))
+	l.hot = l.hot || slices.Contains([]string{"while", "do", "for"}, s.First().Value)
 	switch s := s.(type) {
 	case *declaration:
 		return l.declaration(s)
@@ -180,10 +193,19 @@ func (l *lowering) declaration(s *declaration) *flow.Stmt {
 
 // effect evaluates e, which may be nil, and drops its value.
 func (l *lowering) effect(e expression) *flow.Stmt {
-	if e == nil {
+	switch e := e.(type) {
+	case nil:
 		return flow.Block()
+	case *assignment:
+		return flow.Do(l.assignment(e, justWrite).Expr)
+	case *increment:
+		return flow.Do(l.inPlace(e.Target, func(p place) value { return justWrite(p, l.changed(e, p.read())) }).Expr)
 	}
 	return l.discard(l.expression(e))
+}
+
+func justWrite(p place, x value) value {
+	return value{Expr: p.write(x)}
 }
 
 func (l *lowering) discard(v value) *flow.Stmt { return flow.Do(l.c.Expr(`ignore $1`, v.Expr)) }

@@ -59,9 +59,10 @@ type (
 		Params []*parameter  `parser:"('void' | @@ (',' @@)*)? ')'"`
 		Body   *block        `parser:"(@@ | ';')"` // nil in a prototype
 
-		code  string
-		frame int  // the words that its variables take in the store
-		calls bool // its body has a call
+		code      string
+		frame     int  // the words that its variables take in the store
+		calls     bool // its body has a call
+		recursive bool // one of those is of itself
 	}
 	parameter struct {
 		grammar.Node

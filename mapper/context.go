@@ -137,9 +137,10 @@ func (c *Context) finish(f *ast.File) *ast.File {
 		f = prepend(f, warning)
 	}
 	if c.names != nil {
-		if f = c.names.declareAlias(f); c.session.Phrases {
-			c.session.lastFresh = c.names.last
-		}
+		f = c.names.declareAlias(f)
+	}
+	if c.session.Phrases {
+		c.session.names = c.supply()
 	}
 	return EmbedErrors(f, c.reported)
 }

@@ -1,6 +1,7 @@
 package mapper
 
 import (
+	"maps"
 	"strconv"
 	"strings"
 
@@ -25,7 +26,11 @@ func (c *Context) supply() *nameSupply {
 	if c.names != nil {
 		return c.names
 	}
-	s := &nameSupply{last: c.session.lastFresh, declared: map[string]bool{}}
+	s := &nameSupply{declared: map[string]bool{}}
+	if earlier := c.session.names; earlier != nil {
+		s.last, s.declared = earlier.last, maps.Clone(earlier.declared)
+		delete(s.declared, "Stdlib") // it is too late for an alias
+	}
 	s.filler = quote.NewFiller(s)
 	m := Mapper{
 		OnName: func(_ *Mapper, n ast.Name) ast.Name {

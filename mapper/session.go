@@ -37,7 +37,7 @@ type Session struct {
 	mentions *mentions         // of the latest tree that a pass asked about
 
 	continued map[*Instance]continuation // if Phrases is set
-	lastFresh int                        // the highest number in a fresh name, if Phrases is set
+	names     *nameSupply                // of the latest phrase, if Phrases is set
 
 	announced string // the value of triggersCookie in the latest context
 }

@@ -261,9 +261,15 @@ func (e *env) since(m envMark) (list []*types.Symbol) {
 // shadowers counts the bindings that hide s.
 func (e *env) shadowers(s *types.Symbol) (n int) {
 	for b := e.names[s.Key()]; b != nil; b, n = b.hidden, n+1 {
-		if b.Of == s {
-			return n
+		if b.Of != s {
+			continue
 		}
+		for i := len(e.opens) - 1; i >= 0 && e.opens[i].order > b.order; i = e.opens[i].next {
+			if e.opens[i].module.Members().Find(s.Key()) != nil {
+				n++
+			}
+		}
+		return n
 	}
 	return 0
 }

@@ -109,15 +109,16 @@ func TestLongShapes(t *testing.T) {
 
 // Each step of these programs doubles what inlining or expanding everything would make.
 var doublings = map[string]string{
-	"calls":            `let f0 x = keep x «let f@ x = f# (f# x) » let () = if hide false then show (fN 0)`,
-	"forced inlining":  `let f0 x = keep x «let[§inline always] f@ x = f# (f# x) » let () = if hide false then show (fN 0)`,
-	"higher order":     `let twice f x = f (f x) let f0 x = keep x + 1 «let f@ = twice f# » let () = if hide false then show (fN 0)`,
-	"passed on":        `let f0 g x = g x + 0 «let f@ g x = f# (fun y -> g (g y)) (f# g x) » let () = if hide false then show (fN succ 0)`,
-	"specialized":      `let rec f0 g n = if n = 0 then 0 else g (f0 g (n - 1)) «let rec f@ g n = if n = 0 then f# g 1 + f# (fun x -> g x + 1) 2 else f@ g (n - 1) » let () = if hide false then show (fN succ 3)`,
-	"self application": `type t = W of (t -> int) let f (W g as w) = g w + g w let () = if hide false then show (f (W f))`,
-	"shared constants": `type t = L | B of t * t let x0 = L «let x@ = B (x#, x#) » let () = ignore (hide xN)`,
-	"columns":          `let f = function «| (#, _, _) | (_, #, _) when keep true -> # | (_, _, #) -> @ » | _ -> 0 let () = ignore (f (hide (1, 2, 3)))`,
-	"alternatives":     `let f = function [«(0 | @);»] -> 1 | _ -> 0 let () = ignore (f (hide []))`,
+	"calls":              `let f0 x = keep x «let f@ x = f# (f# x) » let () = if hide false then show (fN 0)`,
+	"forced inlining":    `let f0 x = keep x «let[§inline always] f@ x = f# (f# x) » let () = if hide false then show (fN 0)`,
+	"higher order":       `let twice f x = f (f x) let f0 x = keep x + 1 «let f@ = twice f# » let () = if hide false then show (fN 0)`,
+	"passed on":          `let f0 g x = g x + 0 «let f@ g x = f# (fun y -> g (g y)) (f# g x) » let () = if hide false then show (fN succ 0)`,
+	"specialized":        `let rec f0 g n = if n = 0 then 0 else g (f0 g (n - 1)) «let rec f@ g n = if n = 0 then f# g 1 + f# (fun x -> g x + 1) 2 else f@ g (n - 1) » let () = if hide false then show (fN succ 3)`,
+	"self application":   `type t = W of (t -> int) let f (W g as w) = g w + g w let () = if hide false then show (f (W f))`,
+	"shared constants":   `type t = L | B of t * t let x0 = L «let x@ = B (x#, x#) » let () = ignore (hide xN)`,
+	"columns":            `let f = function «| (#, _, _) | (_, #, _) when keep true -> # | (_, _, #) -> @ » | _ -> 0 let () = ignore (f (hide (1, 2, 3)))`,
+	"bound alternatives": `let f = function [«((x#, 0) | (_, x#));»] when x3 > 0 -> 0 «+ x#» | _ -> -1 let () = assert (f (hide [«(if # mod 3 = 0 then (2, 0) else (5, 2));»]) = 2 * N && f (hide [«(0, 0);»]) = -1)`,
+	"alternatives":       `let f = function [«(0 | @);»] -> 1 | _ -> 0 let () = ignore (f (hide []))`,
 }
 
 func TestDoublingStaysBounded(t *testing.T) {

@@ -1,7 +1,6 @@
 package translate
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/graft/graft/internal/compiler/lambda"
@@ -18,13 +17,14 @@ type decision struct {
 	actions []action
 	parts   []*lambda.Var // the value and what has been read of it
 	copies  int           // how many more rows may be copied
+	spread  int           // how many more may be copied for the alternatives of an or-pattern
 	// refused is where a case goes if its guard is false, while its rows are apart.
 	refused map[int]*lambda.Block
 }
 
 // decide emits the tests of v that lead to actions. otherwise is nil if some row must match.
 func (t *Translator) decide(actions []action, rows []matrix.Row, v *lambda.Var, otherwise *lambda.Block) {
-	d := &decision{t, actions, []*lambda.Var{v}, 64 + 8*len(rows), map[int]*lambda.Block{}}
+	d := &decision{t, actions, []*lambda.Var{v}, 64 + 8*len(rows), 1024 + 32*len(rows), map[int]*lambda.Block{}}
 	d.compile(rows, []int{0}, otherwise)
 }
 
@@ -49,6 +49,13 @@ func (d *decision) compile(rows []matrix.Row, cols []int, otherwise *lambda.Bloc
 		}
 		if n := d.testable(rows, col); n < len(rows) {
 			rows = d.tryFirst(rows, n, cols)
+			continue
+		}
+		if n := d.spreadable(rows, col); max(n, 1) < len(rows) {
+			rows = d.tryFirst(rows, max(n, 1), cols)
+			continue
+		} else if n == 0 {
+			rows = []matrix.Row{d.testAlone(rows[0], col, cols[col], otherwise)}
 			continue
 		}
 		rows = matrix.Simplify(rows, col, cols[col])
@@ -120,6 +127,51 @@ func (d *decision) testable(rows []matrix.Row, col int) int {
 		return len(rows)
 	}
 	return first
+}
+
+// alternatives returns how many rows p becomes when it is simplified.
+func alternatives(p *typed.Pattern) (n int) {
+	if p.Kind != typed.OrPattern && p.Kind != typed.BindPattern {
+		return 1
+	}
+	for _, arg := range p.Args {
+		n += alternatives(arg)
+	}
+	return n
+}
+
+// spreadable returns how many rows may have their other tests copied for each
+// alternative in a column. If that is all of them, it is paid for.
+func (d *decision) spreadable(rows []matrix.Row, col int) int {
+	cost := 0
+	for i, r := range rows {
+		if n := alternatives(r.Cols[col]); n > 1 && !without(r, col).Irrefutable() {
+			if cost += n - 1; cost > d.spread {
+				return i
+			}
+		}
+	}
+	d.spread -= cost
+	return len(rows)
+}
+
+// without returns r with no test in a column.
+func without(r matrix.Row, col int) matrix.Row {
+	r.Cols = slices.Clone(r.Cols)
+	r.Cols[col] = typed.Any
+	return r
+}
+
+// testAlone emits the tests of one column of r, whose alternatives then join, and returns the rest of r.
+func (d *decision) testAlone(r matrix.Row, col, part int, otherwise *lambda.Block) matrix.Row {
+	a := d.newAction(r.Cols[col], nil)
+	d.decide([]action{a}, []matrix.Row{{Cols: r.Cols[col : col+1]}}, d.parts[part], otherwise)
+	d.Block = a.block
+	for i, s := range a.vars {
+		r.Bound = &matrix.Binding{Sym: s, Value: len(d.parts), Next: r.Bound}
+		d.parts = append(d.parts, a.block.Params[i])
+	}
+	return without(r, col)
 }
 
 // succeed goes to the action of a row that has no test left. It reports whether
@@ -233,110 +285,4 @@ func (d *decision) read(v *lambda.Var, g matrix.Group, col int) []int {
 		cols[i], d.parts = len(d.parts), append(d.parts, part)
 	}
 	return cols
-}
-
-// A branch is where a value that fits head goes.
-type branch struct {
-	head  *typed.Pattern
-	block *lambda.Block
-}
-
-// dispatch ends the block by going to the branch that v fits, or to rest, which is
-// nil if one must fit. It reports whether rest can be reached.
-func (d *decision) dispatch(v *lambda.Var, branches []branch, rest *lambda.Block) bool {
-	head := branches[0].head
-	switch k := head.Constructor; {
-	case head.Kind == typed.ConstantPattern && head.Constant.Shape == types.IntShape:
-		d.switchOn(v, branches, rest)
-	case head.Kind == typed.ConstantPattern:
-		d.search(v, slices.SortedFunc(slices.Values(branches), compareConstants), rest)
-	case head.Kind == typed.ArrayPattern:
-		d.switchOn(d.Test(lambda.Length, lambda.Int, v), branches, rest)
-	case head.Kind == typed.VariantPattern:
-		d.split(v, branches, rest, -1, -1, func() *lambda.Var { return d.Field(v, 0, lambda.Int) })
-	case k != nil && k.Extension != nil:
-		if len(head.Args) > 0 {
-			v = d.Field(v, 0, lambda.NoFloat)
-		}
-		d.choose(d.Test(lambda.Eq, lambda.Int, v, d.variable(k.Extension)), branches[0].block, rest)
-	case k != nil && len(k.Owner.Constructors) > 1:
-		d.split(v, branches, rest, k.Owner.Constants, len(k.Owner.Constructors)-k.Owner.Constants, func() *lambda.Var { return d.Test(lambda.Tag, lambda.Int, v) })
-	default:
-		d.Jump(branches[0].block)
-		return false
-	}
-	return true
-}
-
-func (d *decision) choose(cond *lambda.Var, then, otherwise *lambda.Block) {
-	if otherwise == nil {
-		d.Jump(then)
-	} else {
-		d.If(cond, then, otherwise)
-	}
-}
-
-// split dispatches on a variant that has so many constant constructors and others,
-// or -1 if that is not known. tag returns what tells the others apart.
-func (d *decision) split(v *lambda.Var, branches []branch, rest *lambda.Block, constants, blocks int, tag func() *lambda.Var) {
-	var sides [2][]branch
-	for _, b := range branches {
-		side := min(len(b.head.Args), 1)
-		sides[side] = append(sides[side], b)
-	}
-	var targets [2]*lambda.Block
-	for side, count := range []int{constants, blocks} {
-		if targets[side] = rest; len(sides[side]) == count {
-			targets[side] = nil
-		}
-		if others := targets[side]; len(sides[side]) > 0 {
-			targets[side] = d.Aside(&lambda.Block{}, func() {
-				if side == 0 {
-					d.switchOn(v, sides[side], others)
-				} else {
-					d.switchOn(tag(), sides[side], others)
-				}
-			})
-		}
-	}
-	if targets[0] == nil {
-		d.Jump(targets[1])
-	} else {
-		d.choose(d.Test(lambda.IsInt, lambda.Int, v), targets[0], targets[1])
-	}
-}
-
-func (d *decision) switchOn(v *lambda.Var, branches []branch, rest *lambda.Block) {
-	number := func(b branch) int64 { return matrix.KeyOf(b.head).Int }
-	var edges []lambda.Edge
-	for _, b := range slices.SortedFunc(slices.Values(branches), func(a, b branch) int { return cmp.Compare(number(a), number(b)) }) {
-		d.Block.Values, edges = append(d.Block.Values, number(b)), append(edges, lambda.Edge{To: b.block})
-	}
-	if rest != nil {
-		edges = append(edges, lambda.Edge{To: rest})
-	}
-	d.Finish(lambda.Switch, v, edges...)
-}
-
-func compareConstants(a, b branch) int {
-	x, y := a.head.Constant, b.head.Constant
-	return cmp.Or(cmp.Compare(x.Int, y.Int), cmp.Compare(x.Float, y.Float), cmp.Compare(x.Text, y.Text))
-}
-
-// search dispatches on a string or a boxed number, among sorted constants.
-func (d *decision) search(v *lambda.Var, branches []branch, rest *lambda.Block) {
-	kind := lambda.Kind(branches[0].head.Constant.Shape)
-	// Testing a string for equality with a constant is many times cheaper than ordering it.
-	if limit := 4; len(branches) > limit && (kind != lambda.String || len(branches) > 8*limit) {
-		low, high := branches[:len(branches)/2], branches[len(branches)/2:]
-		d.Unless(d.Test(lambda.Lt, kind, v, constant(high[0].head.Constant)), d.Aside(&lambda.Block{}, func() { d.search(v, high, rest) }))
-		d.search(v, low, rest)
-		return
-	}
-	for _, b := range branches {
-		next := &lambda.Block{}
-		d.If(d.Test(lambda.Eq, kind, v, constant(b.head.Constant)), b.block, next)
-		d.Block = next
-	}
-	d.fail(rest)
 }

@@ -130,7 +130,8 @@ func (p *Program) unit(name string, impl, intf *ast.File, sealed bool) (u Unit) 
 	declared := func(s *types.Symbol) bool { return s.Name == name && p.interfaces[s] != nil }
 	if i := slices.IndexFunc(p.units, declared); i >= 0 && intf == nil {
 		// Its interface came earlier, with other units in between.
-		u.Sym, p.units = p.units[i], slices.Delete(p.units, i, i+1)
+		u.Sym = p.units[i]
+		p.units = slices.Delete(p.units, i, i+1)
 		sig, intf = u.Sym.ModuleType().(*types.Signature), p.interfaces[u.Sym]
 		delete(p.interfaces, u.Sym)
 	} else if intf != nil {

@@ -26,3 +26,4 @@ let () =
   Printf.ksprintf print_endline ("%d" ^^ "-%(%s%)") 1 "<%s>" "inner";
   Printf.ifprintf stdout "%d" 1;
   Format.printf "@[<v 2>box@,@[<hov>%a@]@]@." (Format.pp_print_list ~pp_sep:Format.pp_print_space Format.pp_print_int) (List.init 40 Fun.id)
+let () = Printf.printf "%b %b\n" ("a" = "sixteen_letters_") ("sixteen_letters_" <> "")

@@ -1,0 +1,117 @@
+package translate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/graft/graft/internal/compiler/lambda"
+	"github.com/graft/graft/internal/compiler/matrix"
+	"github.com/graft/graft/internal/compiler/typed"
+	"github.com/graft/graft/internal/compiler/types"
+)
+
+// A branch is where a value that fits head goes.
+type branch struct {
+	head  *typed.Pattern
+	block *lambda.Block
+}
+
+// dispatch ends the block by going to the branch that v fits, or to rest, which is
+// nil if one must fit. It reports whether rest can be reached.
+func (d *decision) dispatch(v *lambda.Var, branches []branch, rest *lambda.Block) bool {
+	head := branches[0].head
+	switch k := head.Constructor; {
+	case head.Kind == typed.ConstantPattern && head.Constant.Shape == types.IntShape:
+		d.switchOn(v, branches, rest)
+	case head.Kind == typed.ConstantPattern:
+		d.search(v, slices.SortedFunc(slices.Values(branches), compareConstants), rest)
+	case head.Kind == typed.ArrayPattern:
+		d.switchOn(d.Test(lambda.Length, lambda.Int, v), branches, rest)
+	case head.Kind == typed.VariantPattern:
+		d.split(v, branches, rest, -1, -1, func() *lambda.Var { return d.Field(v, 0, lambda.Int) })
+	case k != nil && k.Extension != nil:
+		if len(head.Args) > 0 {
+			v = d.Field(v, 0, lambda.NoFloat)
+		}
+		d.choose(d.Test(lambda.Eq, lambda.Int, v, d.variable(k.Extension)), branches[0].block, rest)
+	case k != nil && len(k.Owner.Constructors) > 1:
+		d.split(v, branches, rest, k.Owner.Constants, len(k.Owner.Constructors)-k.Owner.Constants, func() *lambda.Var { return d.Test(lambda.Tag, lambda.Int, v) })
+	default:
+		d.Jump(branches[0].block)
+		return false
+	}
+	return true
+}
+
+func (d *decision) choose(cond *lambda.Var, then, otherwise *lambda.Block) {
+	if otherwise == nil {
+		d.Jump(then)
+	} else {
+		d.If(cond, then, otherwise)
+	}
+}
+
+// split dispatches on a variant that has so many constant constructors and others,
+// or -1 if that is not known. tag returns what tells the others apart.
+func (d *decision) split(v *lambda.Var, branches []branch, rest *lambda.Block, constants, blocks int, tag func() *lambda.Var) {
+	var sides [2][]branch
+	for _, b := range branches {
+		side := min(len(b.head.Args), 1)
+		sides[side] = append(sides[side], b)
+	}
+	var targets [2]*lambda.Block
+	for side, count := range []int{constants, blocks} {
+		if targets[side] = rest; len(sides[side]) == count {
+			targets[side] = nil
+		}
+		if others := targets[side]; len(sides[side]) > 0 {
+			targets[side] = d.Aside(&lambda.Block{}, func() {
+				if side == 0 {
+					d.switchOn(v, sides[side], others)
+				} else {
+					d.switchOn(tag(), sides[side], others)
+				}
+			})
+		}
+	}
+	if targets[0] == nil {
+		d.Jump(targets[1])
+	} else {
+		d.choose(d.Test(lambda.IsInt, lambda.Int, v), targets[0], targets[1])
+	}
+}
+
+func (d *decision) switchOn(v *lambda.Var, branches []branch, rest *lambda.Block) {
+	number := func(b branch) int64 { return matrix.KeyOf(b.head).Int }
+	var edges []lambda.Edge
+	for _, b := range slices.SortedFunc(slices.Values(branches), func(a, b branch) int { return cmp.Compare(number(a), number(b)) }) {
+		d.Block.Values, edges = append(d.Block.Values, number(b)), append(edges, lambda.Edge{To: b.block})
+	}
+	if rest != nil {
+		edges = append(edges, lambda.Edge{To: rest})
+	}
+	d.Finish(lambda.Switch, v, edges...)
+}
+
+func compareConstants(a, b branch) int {
+	x, y := a.head.Constant, b.head.Constant
+	return cmp.Or(cmp.Compare(x.Int, y.Int), cmp.Compare(x.Float, y.Float), cmp.Compare(x.Text, y.Text))
+}
+
+// search dispatches on a string or a boxed number, among sorted constants.
+func (d *decision) search(v *lambda.Var, branches []branch, rest *lambda.Block) {
+	kind := lambda.Kind(branches[0].head.Constant.Shape)
+	// Testing a string for equality with a constant is many times cheaper than ordering it.
+	if limit := 4; len(branches) > limit && (kind != lambda.String || len(branches) > 8*limit) {
+		low, high := branches[:len(branches)/2], branches[len(branches)/2:]
+		d.Unless(d.Test(lambda.Lt, kind, v, constant(high[0].head.Constant)), d.Aside(&lambda.Block{}, func() { d.search(v, high, rest) }))
+		d.search(v, low, rest)
+		return
+	}
+	for _, b := range branches {
+		next := &lambda.Block{}
+		d.If(d.Test(lambda.Eq, kind, v, constant(b.head.Constant)), b.block, next)
+		d.Block = next
+	}
+	d.fail(rest)
+}

@@ -13,6 +13,11 @@ func isCommutative(op lambda.Op) bool {
 
 // binary emits result = a op b, with an instruction that overwrites its first operand.
 func (e *emitter) binary(in *lambda.Instr, o opcode) reg {
+	// Which nan results may differ, which OCaml leaves open too.
+	if first, second := in.Args[0], in.Args[1]; isCommutative(in.Op) && second.Const == nil && !e.live.After(e.block, e.index, second) &&
+		(first.Const != nil || e.live.After(e.block, e.index, first)) {
+		in.Args[0], in.Args[1] = second, first
+	}
 	a := e.use(in.Args[0])
 	if n, ok := immediateOf(in.Args[1]); ok && !a.isFloat() && o != opImul {
 		d := e.define(in, a)

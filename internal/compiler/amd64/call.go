@@ -124,6 +124,11 @@ func (e *emitter) returned() {
 }
 
 func (e *emitter) primitive(in *lambda.Instr) {
+	if fast := e.fast[in.Primitive().Name]; fast != nil {
+		e.assignAll(placesFor(in.Args), in.Args)
+		e.call(fast)
+		return
+	}
 	for i, v := range in.Args {
 		if in.Kind == lambda.Float {
 			e.assign(savedRegister(xmm0+reg(i)), v)

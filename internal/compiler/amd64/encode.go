@@ -152,6 +152,7 @@ const (
 	opOr       = wide | 0x0b
 	opAnd      = wide | 0x23
 	opSub      = wide | 0x2b
+	opSbb      = wide | 0x1b
 	opXor      = wide | 0x33
 	opCmp      = wide | 0x3b
 	opTest     = wide | 0x85
@@ -165,6 +166,8 @@ const (
 	opCmov     = wide | twoBytes | 0x40 // plus the condition
 	opMovsd    = prefixF2 | twoBytes | 0x10
 	opMovsdTo  = prefixF2 | twoBytes | 0x11
+	opMovups   = twoBytes | 0x10
+	opMovupsTo = twoBytes | 0x11
 	opMovaps   = twoBytes | 0x28
 	opSqrtsd   = prefixF2 | twoBytes | 0x51
 	opAndps    = twoBytes | 0x54
@@ -270,6 +273,8 @@ func (a *assembler) shift(s shift, r reg, n int) {
 }
 
 func (a *assembler) shiftByCL(s shift, r reg) { a.op(wide|0xd3, reg(s), r) }
+
+func (a *assembler) swapBytes(r reg) { a.bytes(0x48|byte(r)>>3, 0x0f, 0xc8|byte(r)&7) }
 
 func (a *assembler) neg(r reg) { a.op(wide|0xf7, 3, r) }
 

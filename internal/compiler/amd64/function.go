@@ -216,7 +216,7 @@ func (e *emitter) arrange(order []*lambda.Block) []*assembler {
 	all := []*assembler{start}
 	for i, b := range order {
 		p, before := &e.pieces[b.Index], all[len(all)-1]
-		if b.IsHeader() && !e.loops[b.Index].calls {
+		if b.Loop != nil && !b.Cold() && !e.loops[b.Loop.Index].calls && !order[i-1].In(b.Loop) {
 			before.add(item{kind: alignItem})
 		}
 		before.mark(&p.label)

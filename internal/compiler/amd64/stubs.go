@@ -16,6 +16,8 @@ type stubs struct {
 	remember label
 	// These are jumped to. raise takes the exception in rax.
 	raise, outOfBounds, overflow label
+	// fast has the primitives that do their commonest cases without Go.
+	fast map[string]*label
 }
 
 func (c *compiler) stub(name string, l *label, body func(a *assembler)) {

@@ -94,7 +94,35 @@ func Layout(f *lambda.Function) []*lambda.Block {
 			hot = append(hot, b)
 		}
 	}
+	rotateLoops(hot, nil)
 	return append(hot, rest...)
+}
+
+// rotateLoops turns each loop among blocks, which are inside outer, so that it ends
+// with a test that leaves it. A turn then takes one branch, and no jump.
+func rotateLoops(blocks []*lambda.Block, outer *lambda.Block) {
+	for len(blocks) > 0 {
+		header, n := blocks[0], 1
+		if !header.IsHeader() || header == outer {
+			blocks = blocks[1:]
+			continue
+		}
+		for n < len(blocks) && blocks[n].In(header) {
+			n++
+		}
+		loop := blocks[:n]
+		blocks = blocks[n:]
+		rotateLoops(loop, header)
+		if last := loop[n-1]; n == 1 || last.End != lambda.Jump || last.Edges[0].To != header {
+			continue
+		}
+		for _, k := range []int{n - 2, 0} {
+			if b := loop[k]; b.End == lambda.If && b.Loop == header && b.Edges[0].To.In(header) != b.Edges[1].To.In(header) {
+				copy(loop, slices.Concat(loop[k+1:], loop[:k+1]))
+				break
+			}
+		}
+	}
 }
 
 // A Move copies From to To, which are places of a back end.

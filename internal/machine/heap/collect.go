@@ -5,8 +5,8 @@ import "unsafe"
 const (
 	// maxYoungSize bounds the nursery, unless the stack is deeper than that.
 	maxYoungSize = 8 << 20
-	// A spare old space up to this size is kept, as fresh pages cost more than copying.
-	maxSpareSize = 48 << 20
+	// Pages that the heap no longer needs are kept up to this size.
+	maxIdleSize = 32 << 20
 	// stressMajorPeriod is how often a collection is a major one under stress.
 	stressMajorPeriod = 37
 	poison            = 0x0dead0dead0dea00
@@ -36,7 +36,10 @@ func (h *Heap) CollectAll() {
 func (h *Heap) resize(used, survived, depth Value) {
 	switch {
 	case survived > used/32:
-		h.youngSize = min(2*h.youngSize, maxYoungSize)
+		// It grows once the copying that this may save has cost as much as the pages.
+		if h.copied += survived; h.copied > 4*h.youngSize {
+			h.youngSize, h.copied = min(2*h.youngSize, maxYoungSize), 0
+		}
 	case survived < used/512:
 		h.youngSize = max(h.youngSize/2, firstYoungSize)
 	}
@@ -45,9 +48,6 @@ func (h *Heap) resize(used, survived, depth Value) {
 
 // resetYoung starts a new nursery, with room for at least size bytes.
 func (h *Heap) resetYoung(size Value) {
-	if h.youngSize > firstYoungSize {
-		h.young.preferHugePages()
-	}
 	top := h.young.Start + h.youngSize
 	h.YoungLimit = h.young.Start
 	if h.options.Stress {
@@ -84,42 +84,56 @@ func (h *Heap) major(size Value) {
 	h.copyAll(size)
 }
 
+// copyAll copies the live blocks to the spare space. Fresh pages cost many times what
+// copying does, so unless the old space has to grow they are then moved back in one
+// piece: that way the spare space never has more pages than were live.
 func (h *Heap) copyAll(size Value) {
 	if leastBudget(size) > h.limit() {
 		panic(ErrOutOfMemory)
 	}
 	h.stats.Major++
 	h.stats.PeakWords = h.Stats().PeakWords
-	// The space is reserved for the worst case, that all survives. Only the pages
-	// that get used cost anything.
-	most := h.oldNext - h.old.Start + h.youngTop - h.Young + size
-	if reserve := budgetFor(most) + 2*max(h.youngSize, maxYoungSize); h.spare.Size < reserve {
+	used := h.oldNext - h.old.Start
+	most := used + h.youngTop - h.Young + size // if all survives
+	need := budgetFor(most) + 2*max(h.youngSize, maxYoungSize)
+	back := h.old.Size >= need && (!h.options.Stress || h.stats.Major%2 == 0)
+	if h.spare.Size < need {
 		h.spare.Free()
-		h.spare = mustMap(reserve + reserve/4)
-		h.spare.preferHugePages()
+		h.spare = mustReserve(need)
 	}
-	h.from, h.old, h.spare = h.old, h.spare, Region{}
-	used := h.oldNext - h.from.Start
-	h.oldNext = h.old.Start
+	h.from, h.oldNext = h.old, h.spare.Start
+	if back {
+		h.shift = h.old.Start - h.spare.Start
+	}
 	for _, place := range h.globals {
 		h.Root(place.At(0))
 	}
-	depth := h.trace(h.old.Start)
-	if h.options.Stress {
-		fill(h.from.Start, used)
+	depth := h.trace(h.spare.Start)
+	live := h.oldNext - h.spare.Start
+	if h.from, h.shift = (Region{}), 0; h.options.Stress {
+		fill(h.old.Start, used)
 	}
-	if h.spare, h.from = h.from, (Region{}); used > maxSpareSize {
-		h.spare.Free()
+	if back {
+		copy(h.old.Bytes(), h.spare.Bytes()[:live])
+	} else {
+		h.old, h.spare = h.spare, h.old
 	}
 	// Only now is it known how much was garbage.
-	live := h.oldNext - h.old.Start + size
-	if leastBudget(live) > h.limit() {
+	h.oldNext = h.old.Start + live
+	if leastBudget(live+size) > h.limit() {
 		h.oldBudget = h.oldNext
 		h.resetYoung(0)
 		panic(ErrOutOfMemory)
 	}
-	nearLimit := max(h.limit()-2*h.youngSize, leastBudget(live))
-	h.oldBudget = h.old.Start + min(budgetFor(live+depth), h.old.Size-h.youngSize, nearLimit)
+	nearLimit := max(h.limit()-2*h.youngSize, leastBudget(live+size))
+	budget := min(budgetFor(live+size+depth+Value(len(h.globals))*WordSize), h.old.Size-h.youngSize, nearLimit)
+	h.oldBudget = h.old.Start + budget
+	if used > 2*budget+maxIdleSize {
+		h.old.release(budget)
+		h.spare.release(0)
+	} else if !back && used > maxIdleSize {
+		h.spare.Free()
+	}
 }
 
 // leastBudget is budgetFor near the limit. With less, all time would go to collecting.
@@ -133,7 +147,7 @@ func (h *Heap) limit() Value {
 	if h.options.Limit == 0 {
 		h.options.Limit = systemMemory() / 10 * 8
 	}
-	return max(Value(h.options.Limit/2), 2*firstOldSize)
+	return max(Value(h.options.Limit/2), 16<<20)
 }
 
 func fill(start, size Value) {
@@ -154,7 +168,7 @@ func (h *Heap) trace(start Value) (depth Value) {
 	if h.Stack != nil {
 		depth = Value(h.Stack.Roots(h))
 	}
-	h.oldNext = scan(start, h.oldNext, h.YoungBase, h.from)
+	h.oldNext = scan(start, h.oldNext, h.YoungBase, h.from, h.shift)
 	h.Log = h.log.Start
 	h.stats.Allocated += int(h.youngTop-h.Young) / WordSize
 	if h.options.Stress {
@@ -164,10 +178,10 @@ func (h *Heap) trace(start Value) (depth Value) {
 	return depth
 }
 
-// Root tells a collection of a live value, and updates it.
+// Root tells a collection of a live value, and updates it. It takes each place once.
 func (h *Heap) Root(place *Value) {
 	if v := *place; moves(v, h.YoungBase, h.from) {
-		*place, h.oldNext = move(v, h.oldNext)
+		*place, h.oldNext = move(v, h.oldNext, h.shift)
 	}
 }
 
@@ -176,8 +190,8 @@ func moves(v, young Value, from Region) bool {
 }
 
 // move copies a block to next unless it has moved already, and returns its new
-// address and the next free one.
-func move(v, next Value) (Value, Value) {
+// address, which is shift after where it is put, and the next free one.
+func move(v, next, shift Value) (Value, Value) {
 	header := *v.At(-1)
 	if header&forwarded != 0 {
 		return header >> LengthShift, next
@@ -190,13 +204,13 @@ func move(v, next Value) (Value, Value) {
 			*next.At(i) = *v.At(i - 1)
 		}
 	}
-	*v.At(-1) = (next+WordSize)<<LengthShift | forwarded
-	return next + WordSize, next + Value(words)*WordSize
+	*v.At(-1) = (next+WordSize+shift)<<LengthShift | forwarded
+	return next + WordSize + shift, next + Value(words)*WordSize
 }
 
 // scan is Cheney's loop: the blocks from at to next are a queue. It returns the
 // end of the last block.
-func scan(at, next, young Value, from Region) Value {
+func scan(at, next, young Value, from Region, shift Value) Value {
 	for at < next {
 		header := *at.At(0)
 		end := at + Value(Words(Tag(header), int(header>>LengthShift)))*WordSize
@@ -213,11 +227,11 @@ func scan(at, next, young Value, from Region) Value {
 			// a call and a loop; the excess lands in free space.
 			if header := *v.At(-1); header&forwarded == 0 && header < 4<<LengthShift && Tag(header) != StringTag {
 				*(*[4]Value)(next.Pointer()) = *(*[4]Value)((v - WordSize).Pointer())
-				*v.At(-1) = (next+WordSize)<<LengthShift | forwarded
-				*at.At(0) = next + WordSize
+				*v.At(-1) = (next+WordSize+shift)<<LengthShift | forwarded
+				*at.At(0) = next + WordSize + shift
 				next += (header>>LengthShift + 1) * WordSize
 			} else {
-				*at.At(0), next = move(v, next)
+				*at.At(0), next = move(v, next, shift)
 			}
 		}
 	}

@@ -20,7 +20,7 @@ const (
 	MaxArgs = 6
 
 	firstYoungSize = 512 << 10 // half of a second-level cache
-	firstOldSize   = 8 << 20
+	firstOldSize   = 2 << 20
 	firstLogSize   = 256 << 10
 )
 
@@ -75,9 +75,11 @@ type Heap struct {
 	youngSize  Value
 	log        Region
 	old, spare Region
-	oldNext    Value // the first free word of old
-	oldBudget  Value // a major collection is due when oldNext passes it
-	from       Region
+	oldNext    Value  // the first free word of old
+	oldBudget  Value  // a major collection is due when oldNext passes it
+	from       Region // what a major collection is emptying
+	shift      Value  // how far it will move its copies afterwards
+	copied     Value  // out of the nursery, since that last grew
 	stats      Stats
 }
 
@@ -87,11 +89,12 @@ func New(static Region, options Options) (_ *Heap, err error) {
 	var errs [3]error
 	h.young, errs[0] = Map(YoungSpan)
 	h.log, errs[1] = Map(firstLogSize)
-	h.old, errs[2] = Map(firstOldSize + 2*firstYoungSize)
+	h.old, errs[2] = reserve(firstOldSize + 2*firstYoungSize)
 	if err := errors.Join(errs[:]...); err != nil {
 		h.Close()
 		return nil, err
 	}
+	h.young.preferHugePages()
 	h.YoungBase, h.Log, h.LogEnd = h.young.Start, h.log.Start, h.log.End()
 	h.oldNext, h.oldBudget = h.old.Start, h.old.Start+firstOldSize
 	h.resetYoung(0)
@@ -237,7 +240,7 @@ func (h *Heap) CompactLog() {
 	}
 	size := Value(len(kept)) * WordSize
 	if 2*size > h.log.Size {
-		larger := mustMap(4 * h.log.Size)
+		larger := must(Map(4 * int(h.log.Size)))
 		copy(unsafe.Slice(larger.Start.At(0), len(kept)), kept)
 		h.log.Free()
 		h.log = larger

@@ -9,7 +9,6 @@ import (
 // it is used.
 type Region struct {
 	Start, Size Value
-	huge        bool
 }
 
 // slack follows each region, so that a few words past its end can be touched.
@@ -24,8 +23,19 @@ func Map(size int) (Region, error) {
 	return Region{Start: start, Size: Value(size)}, nil
 }
 
-func mustMap(size Value) Region {
-	r, err := Map(int(size))
+// reserve returns a region of at least size bytes, and much more where addresses are
+// free, so that it seldom has to be replaced.
+func reserve(size int) (r Region, err error) {
+	if r, err = Map(size + min(max(size*spareFactor, spareFactor<<24), spareAddresses())); err != nil {
+		r, err = Map(size)
+	}
+	r.preferHugePages()
+	return r, err
+}
+
+func mustReserve(size Value) Region { return must(reserve(int(size))) }
+
+func must(r Region, err error) Region {
 	if err != nil {
 		panic(ErrOutOfMemory)
 	}
@@ -59,10 +69,12 @@ func (r *Region) Free() {
 	*r = Region{}
 }
 
-// preferHugePages makes fresh memory several times cheaper, but the first touch dearer.
-func (r *Region) preferHugePages() {
-	if !r.huge {
-		r.huge = true
-		adviseHuge(r.Bytes())
-	}
+// preferHugePages makes the part of r that only a large program reaches cheaper to use.
+func (r Region) preferHugePages() { adviseHuge(r.Bytes()[min(r.Size, hugePage):]) }
+
+const hugePage = 2 << 20
+
+// release gives back the pages of r from an offset on. They can be used again.
+func (r Region) release(offset Value) {
+	adviseFree(r.Bytes()[min(r.Size, (offset+hugePage)&^(hugePage-1)):])
 }

@@ -11,6 +11,20 @@ import (
 
 const mapLazily = unix.MAP_NORESERVE
 
+// spareFactor is how many times the room that it needs a space asks for.
+const spareFactor = 16
+
+// spareAddresses returns how much of a capped address space one region may waste.
+func spareAddresses() int {
+	var limit unix.Rlimit
+	_ = unix.Getrlimit(unix.RLIMIT_AS, &limit) // fails only on a bad argument
+	return int(limit.Cur >> 5 &^ 4095)
+}
+
+func adviseFree(memory []byte) {
+	_ = unix.Madvise(memory, unix.MADV_DONTNEED) // only advice
+}
+
 func adviseHuge(memory []byte) {
 	_ = unix.Madvise(memory, unix.MADV_HUGEPAGE) // only advice
 }

@@ -4,7 +4,12 @@ package heap
 
 const mapLazily = 0 //nolint:unused // Windows has no use for it.
 
+const spareFactor = 2
+
+func spareAddresses() int { return 1 << 30 }
+
 func adviseHuge([]byte) {}
+func adviseFree([]byte) {}
 
 // systemMemory returns a nominal size: these systems swap, or refuse a mapping.
 func systemMemory() int { return 64 << 30 }

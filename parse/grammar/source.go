@@ -71,7 +71,7 @@ func (s *Source) Span(n Spanned) ast.Loc {
 	return s.between(tokens[0], tokens[len(tokens)-1])
 }
 
-// A Node, embedded in a struct of a grammar, records the tokens that the struct
+// A Node is embedded in a struct of a grammar. It records the tokens that the struct
 // matched, and makes it a node of the concrete tree. The node is called as the
 // type is, with a small first letter, unless the struct is [Named].
 type Node struct {

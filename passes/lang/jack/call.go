@@ -16,7 +16,7 @@ func (l *lowering) call(c *call) value {
 	if r != nil && len(c.Args.List) != len(r.Params.List) {
 		d := l.errorf(l.scope.src.Span(c), "%v takes %s, but is given %d.", r, count(len(r.Params.List), "argument"), len(c.Args.List))
 		if !r.class.isBuiltin() {
-			d.Notef(r.class.src.Loc(r.Name), "It is defined here.")
+			d.notef(r.class.src.Loc(r.Name), "It is defined here.")
 		}
 	} else if r != nil && l.printsLiteral(r, c) {
 		return value{expr: l.host("print_literal", l.literal(c.Args.First())), effect: writes}
@@ -58,12 +58,12 @@ func (l *lowering) callee(c *call) (r *routine, object []value) {
 	case r == nil:
 		d := l.unknown(l.scope, c.Name, fmt.Sprintf("The class %s has no subroutine %s.", class.Name.Value, c.Name.Value), maps.Keys(class.routines))
 		if !class.isBuiltin() && isSystemClass(class.Name.Value) {
-			d.Notef(class.src.Loc(class.Name), "This class replaces the built-in one.")
+			d.notef(class.src.Loc(class.Name), "This class replaces the built-in one.")
 		}
 	case r.kind() == "method" && object == nil:
 		l.errorf(loc, "%v is a method, but is called as a function, with no object.", r)
 	case r.kind() != "method" && object != nil:
-		l.errorf(loc, "%v is a %s, but is called as a method.", r, r.kind()).Notef(ast.Loc{}, "Write %v(…).", r)
+		l.errorf(loc, "%v is a %s, but is called as a method.", r, r.kind()).notef(ast.Loc{}, "Write %v(…).", r)
 	case c.Name == c.First():
 		l.needObject(c.Name, "The method "+c.Name.Value)
 	}

@@ -94,7 +94,7 @@ func load(c *mapper.Context, texts []ast.Constant) (*program, error) {
 		}
 		s := &classScope{class: parsed, src: src, index: len(p.classes)}
 		if first := p.own[s.Name.Value]; first != nil {
-			p.errorf(src.Loc(s.Name), "The class %s is defined twice.", s.Name.Value).Notef(first.src.Loc(first.Name), "It was first defined here.")
+			p.errorf(src.Loc(s.Name), "The class %s is defined twice.", s.Name.Value).notef(first.src.Loc(first.Name), "It was first defined here.")
 			continue
 		}
 		p.own[s.Name.Value], p.classes = s, append(p.classes, s)
@@ -105,16 +105,23 @@ func load(c *mapper.Context, texts []ast.Constant) (*program, error) {
 	return p, errors.Join(errs...)
 }
 
-func (p *program) errorf(loc ast.Loc, format string, args ...any) *ast.Diagnostic {
+// A mistake has been reported, and can still take notes.
+type mistake struct{ notes *[]ast.Note }
+
+func (m mistake) notef(loc ast.Loc, format string, args ...any) {
+	*m.notes = append(*m.notes, ast.Note{Loc: loc, Message: fmt.Sprintf(format, args...)})
+}
+
+func (p *program) errorf(loc ast.Loc, format string, args ...any) mistake {
 	d := ast.Errorf(loc, format, args...)
 	if len(p.errors) < maxErrors {
 		p.errors = append(p.errors, d)
 	}
-	return d
+	return mistake{&d.Notes}
 }
 
 // unknown reports a name that is none of the candidates.
-func (p *program) unknown(s *classScope, name grammar.Token, message string, candidates ...iter.Seq[string]) *ast.Diagnostic {
+func (p *program) unknown(s *classScope, name grammar.Token, message string, candidates ...iter.Seq[string]) mistake {
 	d := p.errorf(s.src.Loc(name), "%s", message)
 	if len(p.errors) < maxErrors {
 		var names []string
@@ -123,7 +130,7 @@ func (p *program) unknown(s *classScope, name grammar.Token, message string, can
 		}
 		slices.Sort(names)
 		if hint := spell.Hint(name.Value, names); hint != "" {
-			d.Notef(ast.Loc{}, "%s", hint)
+			d.notef(ast.Loc{}, "%s", hint)
 		}
 	}
 	return d
@@ -169,7 +176,7 @@ func (p *program) declare(s *classScope, scope map[string]*variable, v *variable
 }
 
 func (p *program) twice(s *classScope, name, first grammar.Token) {
-	p.errorf(s.src.Loc(name), "The name %s is declared twice.", name.Value).Notef(s.src.Loc(first), "It was first declared here.")
+	p.errorf(s.src.Loc(name), "The name %s is declared twice.", name.Value).notef(s.src.Loc(first), "It was first declared here.")
 }
 
 func (p *program) checkType(s *classScope, typ grammar.Token) {
@@ -180,9 +187,9 @@ func (p *program) checkType(s *classScope, typ grammar.Token) {
 }
 
 // hintAtFolder helps someone who has named one file of a program that has several.
-func (p *program) hintAtFolder(d *ast.Diagnostic) {
-	if len(p.classes) == 1 && len(d.Notes) == 0 && strings.HasSuffix(p.c.FileName(), ".jack") {
-		d.Notef(ast.Loc{}, "If the program has other files, name its folder.")
+func (p *program) hintAtFolder(d mistake) {
+	if len(p.classes) == 1 && len(*d.notes) == 0 && strings.HasSuffix(p.c.FileName(), ".jack") {
+		d.notef(ast.Loc{}, "If the program has other files, name its folder.")
 	}
 }
 

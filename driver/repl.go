@@ -157,7 +157,7 @@ func (t *toplevel) tell(err error) error {
 		messages = append(messages, err)
 	}
 	if len(messages) > 0 {
-		report.Write(t.stderr, errors.Join(messages...), func(file string) []byte {
+		report.StyleOf(t.stderr).Write(t.stderr, errors.Join(messages...), func(file string) []byte {
 			if text := t.texts[file]; text != nil {
 				return text()
 			}

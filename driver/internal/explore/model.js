@@ -81,18 +81,29 @@ class Tree {
   }
 
   // around returns the narrowest node that covers a range of a text, or -1. Of equals
-  // it takes the innermost that somebody typed, or else the outermost ghost.
+  // it takes the innermost that somebody typed, or else the outermost.
   around(text, start, end) {
     const spans = this.spans[text];
     let best = -1, least = Infinity;
     for (let n = 0; n < this.count; n++) {
-      if (spans[2 * n] < 0 || spans[2 * n] > start || spans[2 * n + 1] < end) continue;
+      if (spans[2 * n] < 0 || spans[2 * n] > start || spans[2 * n + 1] < end || text === "source" && this.row(n)[START] < 0) continue;
       const width = spans[2 * n + 1] - spans[2 * n];
       const isInner = width === least && (text === "printed" ? n < best + this.size[best] :
         !this.row(n)[GHOST] && (n < best + this.size[best] || this.row(best)[GHOST]));
       if (width < least || isInner) [best, least] = [n, width];
     }
     return best;
+  }
+
+  // standingFor returns what a range of the source has become: the outermost of the
+  // widest nodes inside it, or else the node around it.
+  standingFor(start, end) {
+    let best = -1, most = 0;
+    for (let n = 0; n < this.count; n++) {
+      const row = this.row(n), width = row[END] - row[START];
+      if (row[START] >= start && row[END] <= end && width > most) [best, most] = [n, width];
+    }
+    return best >= 0 ? best : this.around("source", start, end);
   }
 
   // firstFrom returns the outermost of the first nodes that start in a range, or -1.
@@ -130,11 +141,9 @@ class Listing {
   lineAt(offset) { return lastAtMost(this.count, i => this.starts[i], offset); }
   line(i) { return this.text.slice(this.starts[i], this.starts[i + 1]).replace(/\r*\n$/, ""); }
 
-  // pieces yields the start, end and class of each part of a line.
-  *pieces(line) {
+  // pieces yields the start, end and class of each part of a range.
+  *pieces(at, end) {
     const { tokens } = this, count = tokens.length / 3;
-    let at = this.starts[line];
-    const end = at + this.line(line).length;
     for (let t = lastAtMost(count, i => tokens[3 * i + 1], at) + 1; t < count && tokens[3 * t] < end; t++) {
       if (tokens[3 * t] > at) yield [at, at = tokens[3 * t], ""];
       yield [at, at = Math.min(end, tokens[3 * t + 1]), TOKEN_CLASSES[tokens[3 * t + 2]]];
@@ -200,13 +209,17 @@ class Step {
   // nodeOfChange returns the first node in the new text of a change, or else one around it.
   nodeOfChange([start, end, newStart, newEnd]) {
     const { listing, tree } = this, from = listing.starts[newStart], to = listing.starts[newEnd];
-    let same = 0;
-    if (start < end) {
-      const old = this.previous.listing.line(start), line = listing.line(newStart);
-      while (same < old.length && old[same] === line[same]) same++;
+    const old = this.previous.listing, isSpace = c => c === " " || c === "\n";
+    let at = from;
+    for (let oldAt = old.starts[start]; at < to && oldAt < old.starts[end]; ) { // skip what is only laid out anew
+      if (isSpace(listing.text[at])) at++;
+      else if (isSpace(old.text[oldAt]) || old.text[oldAt] === listing.text[at] && ++at) oldAt++;
+      else break;
     }
-    const first = tree.firstFrom("printed", from + same, to);
-    return first >= 0 ? first : Math.max(0, tree.around("printed", from, from + 1));
+    while (at > from && /\w\w/.test(listing.text.slice(at - 1, at + 1))) at--;
+    const first = tree.firstFrom("printed", at, to);
+    if (first < 0) return Math.max(0, tree.around("printed", from, from + 1));
+    return tree.name(first) === "Attribute" ? tree.parent[first] : first;
   }
 }
 

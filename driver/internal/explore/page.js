@@ -55,12 +55,13 @@ function goTo(index) {
   if (hadFocus) tabs[index].focus();
   $("diff-pane").hidden = !step.previous;
   $("diff-title").textContent = step.failed ? `${step.name} failed` : step.changes.length ? `What ${step.name} changed` : `${step.name} changed nothing`;
+  $("legend").hidden = !step.changes.length;
   $("count").textContent = `${tree.count.toLocaleString("en")} ${tree.count === 1 ? "node" : "nodes"}`;
   $("errors").replaceChildren(...step.errors.slice(0, MAX_ELEMENTS).map(({ message, start, end }) => button(
     () => select(tree.around("source", start, end)),
     element("b", "minus", start < 0 ? "Error: " : `Error at ${placeOf(start, end)}: `), message)));
   let n = wanted ? tree.ids.indexOf(wanted.id) : -1;
-  if (n < 0 && wanted) n = tree.around("source", ...wanted.range);
+  if (n < 0 && wanted) n = tree.standingFor(...wanted.range);
   if (n < 0) n = step.changes.length ? step.nodeOfChange(step.changes[0]) : 0;
   tree.open[n] = 1;
   show(n);

@@ -45,7 +45,7 @@ class List {
     const { pane } = this;
     this.rows = rows;
     this.body.style.height = `${rows.length * ROW_HEIGHT + 8}px`;
-    const top = first * ROW_HEIGHT, bottom = (last + 1) * ROW_HEIGHT, room = pane.clientHeight;
+    const top = first * ROW_HEIGHT, bottom = (last + 2) * ROW_HEIGHT, room = pane.clientHeight;
     const above = pane.scrollTop - top, below = Math.min(bottom, top + room / 2) - pane.scrollTop - room;
     if (first >= 0 && (above > 0 || below > 0)) {
       if (Math.max(above, below) <= 2 * ROW_HEIGHT) pane.scrollTop += above > 0 ? -above : below;
@@ -67,6 +67,8 @@ class List {
     this.body.replaceChildren(...shown.map((row, i) => this.render(row, first + i, shown)));
   }
 }
+
+const LONGEST_LINE = 4000; // of a longer one, only the part around the selection is shown
 
 // A TextPane shows lines of listings. Its rows are as Step.diffRows makes them.
 class TextPane extends List {
@@ -90,7 +92,10 @@ class TextPane extends List {
       return row;
     }
     const code = span("code"), [from, to] = kind === "deleted" ? [-1, -1] : this.chosen;
-    for (const [start, end, className] of listing.pieces(line)) {
+    const lineStart = listing.starts[line], lineEnd = lineStart + listing.line(line).length;
+    const left = from < lineEnd ? Math.max(lineStart, from - LONGEST_LINE / 2) : lineStart, right = Math.min(lineEnd, left + LONGEST_LINE);
+    if (left > lineStart) code.append(span("faint", "…"));
+    for (const [start, end, className] of listing.pieces(left, right)) {
       const cuts = [start, Math.min(Math.max(from, start), end), Math.min(Math.max(to, start), end), end];
       for (let i = 0; i < 3; i++) {
         if (cuts[i] === cuts[i + 1]) continue;
@@ -98,6 +103,7 @@ class TextPane extends List {
         if (kind !== "deleted") piece.dataset.start = cuts[i];
       }
     }
+    if (right < lineEnd) code.append(span("faint", "…"));
     return element("div", `row ${kind}`, span("gutter", `${number} ${{ added: "+", deleted: "−" }[kind] ?? " "}`), code);
   }
 
@@ -127,22 +133,31 @@ function summary(tree, n) {
   return [span("type", tree.name(n)), label && span("label", " " + oneLine(label))];
 }
 
-const INDENT = 12, DEEPEST_INDENT = 8;
+const INDENT = 12, DEEPEST_INDENT = 8, GLIMPSE = 28;
 
 class TreePane extends List {
   render(n, index, shown) {
     const { tree } = this.step, isLeaf = tree.size[n] === 1, edge = tree.edge(n);
     const row = element("div", "row", span("twist", isLeaf ? "" : tree.open[n] ? "▾" : "▸"),
       edge && !edge.startsWith("Children[") ? span("edge", edge + " ") : "", ...summary(tree, n));
+    if (this.step.isNew(n)) row.append(span("dot", " ●"));
+    if (!isLeaf && !tree.open[n] && !tree.row(n)[LABEL]) row.append(span("glimpse", " " + this.glimpse(n)));
     // Deep in a tree, the levels that all rows in sight share take no room.
     const shared = Math.min(...shown.map(m => tree.depth[m]));
     row.style.paddingLeft = `${4 + INDENT * (tree.depth[n] - Math.max(0, shared - DEEPEST_INDENT))}px`;
     row.classList.toggle("chosen", n === this.chosen);
-    row.classList.toggle("new", this.step.isNew(n));
     Object.assign(row, { id: `node-${n}`, role: "treeitem", ariaLevel: tree.depth[n] + 1, ariaSelected: n === this.chosen });
     if (!isLeaf) row.ariaExpanded = !!tree.open[n];
     row.dataset.node = n;
     return row;
+  }
+
+  // glimpse returns the first words of a node's text.
+  glimpse(n) {
+    const { tree, listing } = this.step, isPrinted = tree.span("printed", n)[0] >= 0;
+    const [start, end] = tree.span(isPrinted ? "printed" : "source", n);
+    const words = (isPrinted ? listing : source).text.slice(start, Math.min(end, start + 4 * GLIMPSE)).replace(/\s+/g, " ");
+    return words.length > GLIMPSE ? words.slice(0, GLIMPSE) + "…" : words;
   }
 
   mark(step, chosen, scroll) {
@@ -150,7 +165,7 @@ class TreePane extends List {
     const rows = step.tree.visible();
     this.show(rows, scroll ? rows.indexOf(chosen) : -1);
     this.pane.setAttribute("aria-activedescendant", `node-${chosen}`);
-    if (scroll) this.pane.scrollLeft = parseInt($(`node-${chosen}`)?.style.paddingLeft ?? 0) - this.pane.clientWidth / 4;
+    if (scroll) this.pane.scrollLeft = parseInt($(`node-${chosen}`)?.style.paddingLeft ?? 0) - this.pane.clientWidth / 3;
   }
 }
 
@@ -177,7 +192,7 @@ function showNode(step, n, select) {
     element("p", "faint", place), step.isNew(n) ? element("p", "plus", `Made or changed by ${step.name}`) : "", fields);
 }
 
-const DRAWING = { maxLeaves: 24, maxChildren: 12, maxLevels: 8, maxLabel: 16, charWidth: 7.3, boxHeight: 22, levelHeight: 42, gap: 8, margin: 10 };
+const DRAWING = { maxLeaves: 24, maxChildren: 12, maxLevels: 8, maxLabel: 22, charWidth: 7.3, boxHeight: 22, levelHeight: 42, gap: 8, margin: 10 };
 
 // showDrawing draws as many levels under a node as fit the pane, and at least one.
 function showDrawing(step, root, select) {

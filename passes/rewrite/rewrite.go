@@ -118,9 +118,9 @@ func setup(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 		m := &mapper.Mapper{OnAttribute: func(_ *mapper.Mapper, a *ast.Attribute) *ast.Attribute { return a }}
 		switch kind, _ := kindOf(flags); kind {
 		case quote.Expr:
-			m.OnExpr = hook(c, rules, exprParts, (*mapper.Context).Expr)
+			m.OnExpr = hook(c, rules, (*mapper.Mapper).DefaultExpr, (*mapper.Context).Expr)
 		case quote.Pattern:
-			m.OnPattern = hook(c, rules, patternParts, (*mapper.Context).Pattern)
+			m.OnPattern = hook(c, rules, (*mapper.Mapper).DefaultPattern, (*mapper.Context).Pattern)
 		case quote.Type:
 			m.OnType = hook(c, rules, (*mapper.Mapper).DefaultType, (*mapper.Context).Type)
 		default:
@@ -131,25 +131,26 @@ func setup(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 	return func(*mapper.Context) []mapper.Rule { return []mapper.Rule{traverse} }
 }
 
-// exprParts rewrites the children of e. The pair in a :: b is not a tuple to the reader.
-func exprParts(m *mapper.Mapper, e ast.Expr) ast.Expr {
-	if cons, ok := e.(*ast.Construct); ok && cons.Path.Is("::") && cons.Arg != nil && cons.Arg.Location().IsGhost() {
-		if pair := m.DefaultExpr(cons.Arg); pair != cons.Arg {
-			return &ast.Construct{Meta: cons.Meta, Path: cons.Path, Arg: pair}
+// unwritten returns the parts of n that the reader does not see: the pair in a :: b,
+// and the tail of [a; b]. Either may be nil.
+func unwritten(n ast.Node) (pair, tail ast.Node) {
+	switch cons := n.(type) {
+	case *ast.Construct:
+		if t, ok := cons.Arg.(*ast.Tuple); ok && cons.Path.Is("::") && t.Loc.IsGhost() {
+			pair, tail = t, t.Parts[1].Value
 		}
-		return e
-	}
-	return m.DefaultExpr(e)
-}
-
-func patternParts(m *mapper.Mapper, p ast.Pattern) ast.Pattern {
-	if cons, ok := p.(*ast.ConstructPattern); ok && cons.Path.Is("::") && cons.Arg != nil && cons.Arg.Location().IsGhost() {
-		if pair := m.DefaultPattern(cons.Arg); pair != cons.Arg {
-			return &ast.ConstructPattern{Meta: cons.Meta, Path: cons.Path, Arg: pair}
+	case *ast.ConstructPattern:
+		if t, ok := cons.Arg.(*ast.TuplePattern); ok && cons.Path.Is("::") && t.Loc.IsGhost() && len(t.Parts) == 2 {
+			pair, tail = t, t.Parts[1].Pattern
 		}
-		return p
 	}
-	return m.DefaultPattern(p)
+	if tail == nil || !tail.Location().IsGhost() || tail.Location().Equal(n.Location()) {
+		return pair, nil
+	}
+	if mapper.Match(tail, "[]") || mapper.Match(tail, "$1 :: $2", nil, nil) {
+		return pair, tail
+	}
+	return pair, nil
 }
 
 // hook returns the function that rewrites the nodes of one category.
@@ -158,7 +159,15 @@ func hook[N ast.Node](c *mapper.Context, rules []*rule, parts func(*mapper.Mappe
 	for i, r := range rules {
 		matches[i] = newMatch(r)
 	}
+	hidden := map[ast.Node]bool{}
 	return func(m *mapper.Mapper, n N) N {
+		if pair, tail := unwritten(n); pair != nil {
+			hidden[pair], hidden[tail] = true, true
+		}
+		// The pattern for an object's self is there even if it has no text.
+		if loc := n.Location(); loc.IsGhost() && (hidden[n] || !loc.IsNone() && loc.Start().Offset() >= loc.End().Offset()) {
+			return parts(m, n)
+		}
 		n = parts(m, n)
 		switch ast.Node(n).(type) {
 		case *ast.Poly, *ast.Unreachable, *ast.PolyType: // these only mark a place

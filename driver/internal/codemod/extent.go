@@ -88,6 +88,9 @@ func (t *text) spanOf(n ast.Node) span {
 	return s
 }
 
+// definition returns the span of b without its keywords and attributes.
+func (t *text) definition(b *ast.Binding) span { return t.spanOf(b.Pattern).join(t.spanOf(b.Value)) }
+
 // docsOf returns the doc comments in n, and those of n that are around its span.
 func (t *text) docsOf(n ast.Node) (inside, around []*ast.Attribute) {
 	s := t.spanOf(n)

@@ -1,6 +1,7 @@
 package codemod
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"sort"
@@ -12,6 +13,7 @@ import (
 
 // This file inserts into and deletes from lists of items, cases, constructors and fields.
 
+// nodesOf returns the elements of such a list, and nil for any other.
 func nodesOf(list reflect.Value) (nodes []ast.Node) {
 	for i := range list.Len() {
 		n, ok := list.Index(i).Interface().(ast.Node)
@@ -22,8 +24,6 @@ func nodesOf(list reflect.Value) (nodes []ast.Node) {
 	}
 	return nodes
 }
-
-func isSeparable(old, list []ast.Node) bool { return len(old)+len(list) > 0 }
 
 // A pair is the indices of an old element and of the new one that it became.
 type pair struct{ old, new int }
@@ -93,7 +93,7 @@ func (p *patcher) align(old, list []ast.Node) (pairs []pair) {
 	for _, next := range append(increasing(sources), pair{len(old), len(list)}) {
 		for at.old < next.old && at.new < next.new {
 			switch {
-			case moved[at.old]:
+			case moved[at.old], next.old-at.old > next.new-at.new && !sameType(old[at.old], list[at.new]):
 				at.old++
 			case sources[at.new] >= 0, next.new-at.new > next.old-at.old && !sameType(old[at.old], list[at.new]):
 				at.new++
@@ -107,7 +107,7 @@ func (p *patcher) align(old, list []ast.Node) (pairs []pair) {
 }
 
 // sources returns for each new element the index of the old one that has its place
-// in the source, or else its structure, or else -1.
+// in the source, or else its structure or its name, or else -1.
 func (p *patcher) sources(old, list []ast.Node) []int {
 	key := func(n ast.Node) span {
 		if c, ok := n.(*ast.Case); ok {
@@ -127,25 +127,46 @@ func (p *patcher) sources(old, list []ast.Node) []int {
 			delete(byPlace, key(n))
 		}
 	}
-	if len(byPlace) == 0 || !slices.Contains(sources, -1) {
-		return sources
-	}
-	byText := map[string][]int{}
-	for i, n := range old {
-		if _, free := byPlace[key(n)]; free {
-			s := printer.String(n)
-			byText[s] = append(byText[s], i)
+	for _, describe := range []func(ast.Node) string{printer.String, title} {
+		if len(byPlace) == 0 || !slices.Contains(sources, -1) {
+			break
 		}
-	}
-	for j, n := range list {
-		if sources[j] < 0 {
-			if s := printer.String(n); len(byText[s]) > 0 {
-				sources[j], byText[s] = byText[s][0], byText[s][1:]
+		alike := map[string][]int{}
+		for i, n := range old {
+			if _, free := byPlace[key(n)]; free {
+				s := describe(n)
+				alike[s] = append(alike[s], i)
+			}
+		}
+		for j, n := range list {
+			if sources[j] >= 0 {
+				continue
+			}
+			if s := describe(n); s != "" && len(alike[s]) > 0 {
+				sources[j], alike[s] = alike[s][0], alike[s][1:]
 				p.twins[n] = original{old[sources[j]], nil}
+				delete(byPlace, key(old[sources[j]]))
 			}
 		}
 	}
 	return sources
+}
+
+// title returns the kind of n and the first name that it defines or matches, or "".
+func title(n ast.Node) string {
+	budget := searchLimit
+	for inner := range ast.All[ast.Node](n) {
+		if name := reflect.ValueOf(inner).Elem().FieldByName("Name"); name.IsValid() && name.Type() == reflect.TypeFor[ast.Name]() {
+			return fmt.Sprintf("%T %s", n, name.Interface().(ast.Name).Text)
+		} else if p, ok := inner.(*ast.ConstructPattern); ok {
+			return fmt.Sprintf("%T %s", n, p.Path)
+		}
+		if _, isExpr := inner.(ast.Expr); isExpr || budget == 0 {
+			break
+		}
+		budget--
+	}
+	return ""
 }
 
 // increasing returns a longest run of sources that are in order.
@@ -204,7 +225,7 @@ func (p *patcher) insert(n ast.Node, old []ast.Node, last, next int) {
 			e.before = "\n\n" + t.margin(t.spanOf(old[last]).start) + terminator(n)
 			if line, ends := t.lineEnd(end); !ends {
 				e.after = "\n\n"
-			} else if _, blank := t.lineEnd(line); !blank {
+			} else if _, blank := t.lineEnd(line); !blank && next < len(old) {
 				e.after = "\n"
 			}
 		}

@@ -69,11 +69,7 @@ func (p *patcher) displaces(old, n ast.Node) bool {
 
 // replace puts n in the place of old. The doc comments around old stay if n has them too.
 func (p *patcher) replace(old, n, host ast.Node) bool {
-	inside, around := p.src.docsOf(old)
-	for _, doc := range inside {
-		p.excuse(spanAt(doc.Loc)) // the printer writes those that n has
-	}
-	for _, doc := range around {
+	for _, doc := range p.excuseDocs(old) {
 		if rest := withoutDoc(n, doc); rest != n {
 			n = rest
 		} else {
@@ -141,7 +137,7 @@ func (p *patcher) field(a, b reflect.Value, parent, host ast.Node) bool {
 		if a.Len() == b.Len() && (a.Len() == 0 || a.Pointer() == b.Pointer()) {
 			return true
 		}
-		if old, list := nodesOf(a), nodesOf(b); isSeparable(old, list) {
+		if old, list := nodesOf(a), nodesOf(b); old != nil || list != nil {
 			return p.list(old, list, parent, host)
 		}
 		ok := a.Len() == b.Len()
@@ -216,10 +212,7 @@ func (p *patcher) sugar(old, n, host ast.Node) (done, ok bool) {
 		}
 	case *ast.Binding:
 		n := n.(*ast.Binding)
-		if old.Value.Location().IsGhost() && sameType(old.Value, &ast.Function{}) && !sameType(old.Pattern, n.Pattern) {
-			return true, false
-		}
-		pun = overlap(old.Pattern.Location(), old.Value)
+		return true, p.attributes(old.Attrs, n.Attrs, old) && p.define(old, n, overlap(old.Pattern.Location(), old.Value))
 	case *ast.OpBinding:
 		pun = overlap(old.Pattern.Location(), old.Value)
 	case *ast.InstanceValue:
@@ -241,6 +234,29 @@ func (p *patcher) sugar(old, n, host ast.Node) (done, ok bool) {
 		}
 	}
 	return pun, pun && ast.Same(old, n)
+}
+
+// define edits a binding but for its attributes, or else replaces all that follows let.
+func (p *patcher) define(old, n *ast.Binding, pun bool) bool {
+	mark := len(p.edits)
+	fixed := pun || old.Value.Location().IsGhost() && !sameType(old.Pattern, n.Pattern) // let f x = …
+	bare, like := ast.WithAttrs(n, nil), ast.WithAttrs(old, nil)
+	if fixed && ast.Same(like, bare) || !fixed && p.fields(reflect.ValueOf(like).Elem(), reflect.ValueOf(bare).Elem(), old, old) {
+		return true
+	}
+	p.edits = p.edits[:mark]
+	p.excuseDocs(like)
+	return p.caution[p.item] < wholeItems && p.add(edit{span: p.src.definition(old), node: bare, old: old})
+}
+
+// excuseDocs lets the doc comments in old go, since the printer writes those that its
+// replacement has. It returns those that are outside old's span.
+func (p *patcher) excuseDocs(old ast.Node) (around []*ast.Attribute) {
+	inside, around := p.src.docsOf(old)
+	for _, doc := range inside {
+		p.excuse(spanAt(doc.Loc))
+	}
+	return around
 }
 
 // bindsAlike reports whether the patterns of two punned parameters differ in their types at most.

@@ -80,9 +80,13 @@ func (s *skeleton) print(width int) (*piece, error) {
 	if err := printer.Fprint(&out, m.Node(s.edit.node), printer.Options{Version: s.version, Width: width}); err != nil {
 		return nil, err
 	}
-	p, err := parsePiece(categoryOf(s.edit.node), out.String(), s.version)
+	_, isBinding := s.edit.node.(*ast.Binding)
+	p, err := parsePiece(choose(isBinding, items, categoryOf(s.edit.node)), out.String(), s.version)
 	if err != nil {
 		return nil, err
+	}
+	if isBinding {
+		p.node = p.node.(*ast.ValueItem).Bindings[0]
 	}
 	walk(p.node, nil, func(n, host ast.Node) bool {
 		h, ok := s.holes[holeName(n)]
@@ -119,10 +123,10 @@ func hollow[N ast.Node](s *skeleton, children func(*ast.Mapper, N) N, initial st
 
 // holeFor returns the text that n has already, if any, and the attributes that this lacks.
 func (s *skeleton) holeFor(n ast.Node) (_ hole, attrs []*ast.Attribute) {
-	if s.isSpelledOut(n) {
+	o := s.origin(n, s.parent)
+	if s.isSpelledOut(n) && !s.anchorsComment(o.node) {
 		return hole{}, nil
 	}
-	o := s.origin(n, s.parent)
 	if o.node == nil && s.edit.old != nil && n != s.edit.node {
 		o = s.twin(n, s.edit.old, s.edit.host)
 	}
@@ -133,6 +137,16 @@ func (s *skeleton) holeFor(n ast.Node) (_ hole, attrs []*ast.Attribute) {
 		return hole{}, nil
 	}
 	return hole{n, s.reuse(o, n, s.edit.item)}, attrs
+}
+
+// anchorsComment reports whether old, which may be nil, is a word that a comment touches.
+// The comment can follow it only if its text is moved.
+func (s *skeleton) anchorsComment(old ast.Node) bool {
+	if !sameType(old, &ast.Ident{}) && !sameType(old, &ast.Construct{}) {
+		return false
+	}
+	t, at := s.src, spanAt(old.Location())
+	return covers(t.comments, t.skipBack(at.start, spaces)-1) || covers(t.comments, t.skip(at.end, blanks))
 }
 
 // isSpelledOut reports whether the printer has to see n to write what is around it.

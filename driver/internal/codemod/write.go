@@ -156,7 +156,10 @@ func (w *writer) apply(t *text, e *edit, next follower) {
 
 // place writes p for an edit of t, in parentheses if it needs them.
 func (w *writer) place(p *piece, t *text, e *edit, next follower) {
-	if categoryOf(p.node) >= items {
+	if b, ok := p.node.(*ast.Binding); ok {
+		w.piece(p, p.definition(b), next)
+		return
+	} else if categoryOf(p.node) >= items {
 		w.piece(p, p.extent(p.node), next)
 		return
 	}

@@ -1,0 +1,181 @@
+package codemod_test
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/driver"
+	"github.com/graft/graft/driver/internal/codemod"
+	"github.com/graft/graft/internal/oracle"
+	"github.com/graft/graft/mapper"
+	"github.com/graft/graft/parse"
+	"github.com/graft/graft/passes/rewrite"
+)
+
+// frequent lists rules that match often, and that need all sorts of parentheses.
+var frequent = map[string][]string{
+	"swap":      {"$1 + $2", "$2 + $1", "$1 = $2", "$2 == $1", "($1, $2)", "($2, $1)"},
+	"to calls":  {"$1 :: $2", "List.cons $1 $2", "$1 && $2", "both $1 $2", "$1; $2", "seq $1 $2"},
+	"to infix":  {"$1 $2 $3", "$3 |> $1 $2", "Some $1", "$1 * 2"},
+	"to open":   {"if $1 then $2 else $3", "match $1 with true -> $2 | false -> $3", "raise $1", "let e = $1 in throw e", "()", "if a then b"},
+	"unwrap":    {"not $1", "$1", "!$1", "$1", "ref $1", "$1", "fun $1 -> $2", "fun $1 () -> $2"},
+	"wrap":      {"--", "$1 $2...", "f ($1 $2...) [@a]", "0", "-1", "[]", "a; b"},
+	"patterns":  {"-in", "patterns", "Some $1", "A $1 | B $1", "$1 :: $2", "Cons ($2, $1)", "_", "_ as x", "[]", "a, b"},
+	"types":     {"-in", "types", "$1 list", "unit -> $1", "int", "a * b", "$1 -> $2", "($2, $1) fn"},
+	"modules":   {"-in", "modules", "$1 ($2)", "$2 ($1)", "List", "functor () -> L"},
+	"all sides": {"--", "$1 $2", "$2; $1", "$1 - $2", "- $1", "$1 || $2", "$1.($2) <- $1"},
+}
+
+func TestInstalledSources(t *testing.T) { checkCorpus(t, oracle.Need(t, ast.OCaml503).Lib) }
+
+func TestCompilerSources(t *testing.T) { checkCorpus(t, oracle.Suite(t, "GRAFT_OCAML_REPO")) }
+
+func checkCorpus(t *testing.T, dir string) {
+	paths, err := oracle.Sources(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	steps := map[string]driver.Step{}
+	for name, args := range frequent {
+		steps[name] = must(driver.Linked(rewrite.Pass, args...))
+	}
+	copier := &mapper.Mapper{OnExpr: func(m *mapper.Mapper, e ast.Expr) ast.Expr { return ast.Clone(m.DefaultExpr(e)) }}
+	identities := driver.Chain{
+		must(driver.Linked(&mapper.Pass{Name: "copy", Rules: []mapper.Rule{mapper.Traverse(func(*mapper.Context) *mapper.Mapper { return copier })}})),
+		driver.Executable(driver.DefaultTimeout, oracle.NeedTool(t, "cp")),
+	}
+	files, changes := 0, map[string]int{}
+	for _, path := range paths {
+		in := driver.Input{Name: path, Data: must(os.ReadFile(path))}
+		u, err := in.Parse()
+		if err != nil {
+			continue // a test of the compiler's errors
+		}
+		files++
+		for _, step := range identities {
+			if after := run(u.Tree, step); after != nil && !bytes.Equal(must(codemod.Apply(in.Data, u.Tree, after, ast.OCaml503)), in.Data) {
+				t.Errorf("%s: %s changed the text", path, step.Name())
+			}
+		}
+		for name, step := range steps {
+			after := run(u.Tree, step)
+			if after == nil || after == u.Tree {
+				continue
+			}
+			changes[name]++
+			if problem := check(in, u.Tree, after); problem != "" {
+				t.Errorf("%s, %s: %s", path, name, problem)
+			}
+		}
+	}
+	if t.Log(files, "files; changed by each set of rules:", changes); len(changes) != len(frequent) {
+		t.Error("some rules never matched")
+	}
+}
+
+// run returns what step makes of a tree, or nil if it reports an error.
+func run(tree *ast.File, step driver.Step) *ast.File {
+	u := &driver.Unit{Tree: tree, Session: mapper.Session{Version: ast.OCaml503}}
+	if err := (driver.Chain{step}).Run(context.Background(), u); err != nil || u.Errors != nil {
+		return nil
+	}
+	return u.Tree
+}
+
+// check applies a rewrite, and verifies the result without relying on Apply's own checks.
+func check(in driver.Input, before, after *ast.File) string {
+	out, err := codemod.Apply(in.Data, before, after, ast.OCaml503)
+	if err != nil {
+		return err.Error()
+	}
+	u, err := driver.Input{Name: in.Name, Data: out}.Parse()
+	if err != nil {
+		return err.Error()
+	}
+	if diff := ast.Diff(u.Tree, after, false); diff != "" {
+		return diff
+	}
+	count := map[string]int{}
+	for _, c := range comments(out) {
+		count[c]++
+	}
+	for _, c := range comments(in.Data) {
+		if count[c]--; count[c] < 0 {
+			return "lost " + c
+		}
+	}
+	rest := string(out)
+	for _, kept := range outsideMatches(in.Data, before, after) {
+		_, more, found := strings.Cut(rest, kept)
+		if rest = more; !found {
+			return "changed text outside the matches: " + kept[:min(len(kept), 200)]
+		}
+	}
+	return ""
+}
+
+func comments(text []byte) (list []string) {
+	for _, tok := range must(parse.Tokens("", string(text), parse.Options{})) {
+		if tok.Kind == parse.Comment || tok.Kind == parse.DocComment {
+			list = append(list, tok.Text)
+		}
+	}
+	return list
+}
+
+// outsideMatches returns the stretches of text between the nodes that a rule replaced.
+// Such a node is gone from the new tree, where its ancestors still have their places.
+func outsideMatches(text []byte, before, after *ast.File) (kept []string) {
+	type mark struct {
+		loc  ast.Loc
+		kind reflect.Type
+		size int
+	}
+	markOf := func(n ast.Node) mark {
+		m := mark{loc: n.Location(), kind: reflect.TypeOf(n)}
+		if f, ok := n.(*ast.Function); ok { // a ghost one has the same location as its replacement
+			m.size = len(f.Params)
+		}
+		return m
+	}
+	stays := map[mark]bool{}
+	for n := range ast.All[ast.Node](after) {
+		stays[markOf(n)] = true
+	}
+	matched := make([]bool, len(text))
+	for n := range ast.All[ast.Node](before) {
+		if loc := n.Location(); !stays[markOf(n)] && !loc.IsNone() {
+			end := loc.End().Offset()
+			for _, a := range n.Attributes() {
+				end = max(end, a.Loc.End().Offset())
+			}
+			for i := loc.Start().Offset(); i < end; i++ {
+				matched[i] = true
+			}
+		}
+	}
+	for start := 0; start < len(text); start++ {
+		n := slices.Index(matched[start:], true)
+		if n < 0 {
+			n = len(text) - start
+		}
+		if n > 0 { // the space next to a match may go with it
+			kept = append(kept, strings.Trim(string(text[start:start+n]), " \n"))
+		}
+		start += n
+	}
+	return kept
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

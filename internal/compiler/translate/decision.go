@@ -24,7 +24,7 @@ type decision struct {
 
 // decide emits the tests of v that lead to actions. otherwise is nil if some row must match.
 func (t *Translator) decide(actions []action, rows []matrix.Row, v *lambda.Var, otherwise *lambda.Block) {
-	d := &decision{t, actions, []*lambda.Var{v}, 64 + 8*len(rows), 1024 + 32*len(rows), map[int]*lambda.Block{}}
+	d := &decision{t, actions, []*lambda.Var{v}, 64 + 8*len(rows), 256 + 32*len(rows), map[int]*lambda.Block{}}
 	d.compile(rows, []int{0}, otherwise)
 }
 
@@ -47,7 +47,7 @@ func (d *decision) compile(rows []matrix.Row, cols []int, otherwise *lambda.Bloc
 			rows = rows[caseEnd(rows, 1):]
 			continue
 		}
-		if n := d.testable(rows, col); n < len(rows) {
+		if n := max(d.testable(rows, col), 1); n < len(rows) {
 			rows = d.tryFirst(rows, n, cols)
 			continue
 		}

@@ -41,3 +41,12 @@ let () =
   each array [ [||]; [| 1 |]; [| 2; 0 |]; [| 2; 1 |]; [| 0; 0; 3 |]; [| 0; 0; 0; 0 |] ];
   each (fun c -> match c with { v = Some n as old } -> c.v <- None; string_of_int (n + Option.get old) | _ -> "_") [ { v = Some 2 } ];
   each (fun r -> let (Ok n | Error n) = r in n) [ Ok "ok"; Error "error" ]
+
+(* A first row whose first alternative is a wildcard, above many rows that would be copied. *)
+let wild = function
+  | (_ | 1), 0 -> 0 | _, 1 -> 1 | _, 2 -> 2 | _, 3 -> 3 | _, 4 -> 4 | _, 5 -> 5 | _, 6 -> 6 | _, 7 -> 7 | _, 8 -> 8 | _, 9 -> 9
+  | _, 10 -> 10 | _, 11 -> 11 | _, 12 -> 12 | _, 13 -> 13 | _, 14 -> 14 | _, 15 -> 15 | _, 16 -> 16 | _, 17 -> 17 | _, 18 -> 18
+  | _, 19 -> 19 | _, 20 -> 20 | 0, _ -> 0 | 1, _ -> 1 | 2, _ -> 2 | 3, _ -> 3 | 4, _ -> 4 | 5, _ -> 5 | 6, _ -> 6 | 7, _ -> 7
+  | 8, _ -> 8 | 9, _ -> 9 | 10, _ -> 10 | 11, _ -> 11 | 12, _ -> 12 | 13, _ -> 13 | 14, _ -> 14 | 15, _ -> 15 | 16, _ -> 16
+  | 17, _ -> 17 | 18, _ -> 18 | 19, _ -> 19 | 20, _ -> 20 | _ -> -1
+let () = List.iter (fun p -> print_int (wild p)) [ (1, 0); (3, 7); (5, 99); (99, 99) ]

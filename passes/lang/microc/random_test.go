@@ -87,6 +87,9 @@ func (g *generator) place(depth int) text {
 		return both(g.pick("ga la p")+"[%s]", g.between(depth-1, 6))
 	case 1:
 		return fill(prefixLevel, "*(p + %s)", "(*(p + (%s)))", g.between(depth-1, 6).at(productLevel))
+	case 3:
+		t := g.fresh().c
+		return fill(postfixLevel, "grid[%s][%s]", "(*({int "+t+" = %s; &grid["+t+"][%s];}))", g.between(depth-1, 6), g.between(depth-1, 6))
 	case 2:
 		return text{"*q", "(*q)", prefixLevel}
 	}
@@ -204,10 +207,10 @@ func (g *generator) sometimes(jump text) text {
 func randomProgram(seed uint64) text {
 	const functions = 8
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
-	p := text{"int g, h, ga[13];\n", `int printf(const char *, ...);
+	p := text{"int g, h, ga[13], grid[13][14];\n", `int printf(const char *, ...);
 enum { false, true };
 int show(int n) { printf("%d ", n); return n; }
-int g, h, ga[13];
+int g, h, ga[13], grid[13][14];
 `, 0}
 	calls := ""
 	for ; g.functions < functions; g.functions++ {

@@ -32,6 +32,7 @@ func groups() []group {
 		{"pipeline", pipeline},
 		{"passes", builtinPasses},
 		{"external", externalPasses},
+		{"codemods", codemods},
 		{"guests", guests},
 		{"lox", loxBenchmarks},
 		{"micro-c", microCBenchmarks},

@@ -95,7 +95,7 @@ func (h *Heap) copyAll(size Value) {
 	h.stats.PeakWords = h.Stats().PeakWords
 	used := h.oldNext - h.old.Start
 	most := used + h.youngTop - h.Young + size // if all survives
-	need := budgetFor(most) + 2*max(h.youngSize, maxYoungSize)
+	need := min(budgetFor(most), max(h.limit()&^(WordSize-1), most)) + 2*max(h.youngSize, maxYoungSize)
 	back := h.old.Size >= need && (!h.options.Stress || h.stats.Major%2 == 0)
 	if h.spare.Size < need {
 		h.spare.Free()

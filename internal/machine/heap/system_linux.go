@@ -29,8 +29,21 @@ func adviseHuge(memory []byte) {
 	_ = unix.Madvise(memory, unix.MADV_HUGEPAGE) // only advice
 }
 
-// systemMemory returns the bytes that the process can use before the kernel kills it.
-var systemMemory = sync.OnceValue(func() int {
+// systemMemory returns the bytes that a program can use. Under ulimit -v, that is what
+// is not mapped yet: a collection that could not map its space would free nothing.
+func systemMemory() int {
+	var limit unix.Rlimit
+	if err := unix.Getrlimit(unix.RLIMIT_AS, &limit); err != nil || limit.Cur == unix.RLIM_INFINITY {
+		return physicalMemory()
+	}
+	text, _ := os.ReadFile("/proc/self/statm") // without it, nothing counts as mapped
+	first, _, _ := strings.Cut(string(text), " ")
+	pages, _ := strconv.Atoi(first)
+	return min(physicalMemory(), max(int(limit.Cur)-pages*os.Getpagesize(), 16<<20))
+}
+
+// physicalMemory returns the bytes that the process can use before the kernel kills it.
+var physicalMemory = sync.OnceValue(func() int {
 	var info unix.Sysinfo_t
 	_ = unix.Sysinfo(&info) // fails only on a bad address
 	total := int(info.Totalram) * int(info.Unit)

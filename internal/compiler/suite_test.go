@@ -45,8 +45,8 @@ func suiteVerdict(t *testing.T, s source, reference string) (verdict, detail str
 	return "right", ""
 }
 
-// The programs of OCaml's test suite that are one file and have a reference output
-// give that output, or are refused as not covered.
+// The programs of OCaml's test suite that are one file give their reference output,
+// or are refused as not covered.
 func TestOCamlSuite(t *testing.T) {
 	root := filepath.Join(oracle.Suite(t, "GRAFT_OCAML_REPO"), "testsuite", "tests")
 	excused := map[string]bool{}
@@ -58,7 +58,8 @@ func TestOCamlSuite(t *testing.T) {
 	for _, path := range must(oracle.Sources(root)) {
 		name, s := filepath.ToSlash(path[len(root)+1:]), readSource(path)
 		reference, err := os.ReadFile(strings.TrimSuffix(path, ".ml") + ".reference")
-		if header := suiteHeader.FindString(s.text); err != nil || header == "" || suiteSpecial.MatchString(header) || strings.Contains(s.text, "TEST_BELOW") {
+		// A plain test that has no reference prints nothing.
+		if header := suiteHeader.FindString(s.text); err != nil && header != "(* TEST *)" || header == "" || suiteSpecial.MatchString(header) || strings.Contains(s.text, "TEST_BELOW") {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {

@@ -206,6 +206,12 @@ class Step {
     return rows;
   }
 
+  // stops lists the changes, line by line where as many lines come as go.
+  get stops() {
+    return this.changes.flatMap(([start, end, newStart, newEnd]) => end - start !== newEnd - newStart ? [[start, end, newStart, newEnd]] :
+      Array.from({ length: end - start }, (_, i) => [start + i, start + i + 1, newStart + i, newStart + i + 1]));
+  }
+
   // nodeOfChange returns the first node in the new text of a change, or else one around it.
   nodeOfChange([start, end, newStart, newEnd]) {
     const { listing, tree } = this, from = listing.starts[newStart], to = listing.starts[newEnd];

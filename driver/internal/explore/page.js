@@ -69,9 +69,9 @@ function goTo(index) {
 
 // goToChange selects the nearest change in a direction that has another node.
 function goToChange(direction) {
-  const { changes, listing, tree } = step, line = listing.lineAt(tree.span("printed", chosen)[0]);
+  const { stops, listing, tree } = step, line = listing.lineAt(tree.span("printed", chosen)[0]);
   const change = direction > 0 ?
-    changes.find(c => c[2] > line && step.nodeOfChange(c) !== chosen) : changes.findLast(c => c[3] <= line && c[2] < line);
+    stops.find(c => c[2] > line && step.nodeOfChange(c) !== chosen) : stops.findLast(c => c[3] <= line && c[2] < line);
   if (!change) return;
   const n = step.nodeOfChange(change);
   if (n > 0) select(n);

@@ -76,6 +76,11 @@ func (e *emitter) instr(i int, in *lambda.Instr, checked bool) {
 	case op == lambda.Caught:
 		e.emit(vm.EndTry, e.handlerRegister(e.depths[e.block.Index]), 0, 0)
 		e.emit(vm.Caught, r[0], 0, 0)
+	case op == lambda.Below: // too rare as a value to have an instruction
+		e.emit(vm.IfBelow, r[1], r[2], 3)
+		e.constant(r[0], lambda.BoolConst(false))
+		e.emitN(vm.Jump, 0, 2)
+		e.constant(r[0], lambda.BoolConst(true))
 	case op.IsComparison():
 		which, a, b := ordered(op, r[1], r[2])
 		if in.Kind == lambda.Float {

@@ -166,6 +166,9 @@ func (s *simplifier) comparison(in *lambda.Instr) *lambda.Var {
 		}
 		return nil
 	case lambda.Below:
+		if lambda.AllConstant(in.Args) {
+			return lambda.BoolConst(uint64(a.Const.Int) < uint64(in.Args[1].Const.Int))
+		}
 		return nil
 	}
 	b, equality := in.Args[1], in.Op == lambda.Eq || in.Op == lambda.Ne
@@ -193,6 +196,12 @@ func (s *simplifier) comparison(in *lambda.Instr) *lambda.Var {
 		return s.emit(in.Op, a.Def.Kind, a.Def.Args...)
 	case n == 0 && a.Is(lambda.Cmp) && a.Def.Kind == lambda.String && equality && a.Def == s.lastInstr():
 		return s.emit(in.Op, lambda.String, a.Def.Args...)
+	case n == 0 && equality && a.Is(lambda.And) && isHighMask(a.Def.Args[1]): // a test of range
+		below := s.emit(lambda.Below, lambda.Int, a.Def.Args[0], lambda.Number(lambda.Int, -a.Def.Args[1].Const.Int))
+		if in.Op == lambda.Ne {
+			return s.emit(lambda.Not, lambda.Int, below)
+		}
+		return below
 	case equality && n>>1 == 0 && (a.Def.Op.IsTest() || a.Is(lambda.Not)):
 		if (n == 1) == (in.Op == lambda.Eq) {
 			return a
@@ -200,6 +209,12 @@ func (s *simplifier) comparison(in *lambda.Instr) *lambda.Var {
 		return s.emit(lambda.Not, lambda.Int, a)
 	}
 	return nil
+}
+
+// isHighMask reports whether v is minus a small power of two.
+func isHighMask(v *lambda.Var) bool {
+	n, ok := v.Int()
+	return ok && n < 0 && n >= -1<<30 && -n&(-n-1) == 0
 }
 
 func (s *simplifier) lastInstr() *lambda.Instr {

@@ -97,7 +97,8 @@ func (s *simplifier) forget() {
 func (s *simplifier) append(in *lambda.Instr, result lambda.Kind, hasResult bool) (v *lambda.Var) {
 	op, reusable := s.operationOf(in)
 	if reusable {
-		if v = s.recall(op); v != nil {
+		// A branch on a new test is cheaper than keeping an old one's result, unless that is known.
+		if v = s.recall(op); v != nil && (!in.Op.IsTest() || in.Kind == lambda.String || s.recall(operation{op: lambda.Opaque, a: operandOf(v)}) != nil) {
 			return v
 		}
 	}

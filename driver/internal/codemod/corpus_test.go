@@ -3,6 +3,7 @@ package codemod_test
 import (
 	"bytes"
 	"context"
+	"errors"
 	"os"
 	"reflect"
 	"slices"
@@ -150,7 +151,15 @@ func outsideMatches(text []byte, before, after *ast.File) (kept []string) {
 	}
 	matched := make([]bool, len(text))
 	for n := range ast.All[ast.Node](before) {
-		if loc := n.Location(); !stays[markOf(n)] && !loc.IsNone() {
+		gone := !stays[markOf(n)]
+		switch n := n.(type) { // in let f x = e, the function has no text of its own
+		case *ast.Binding:
+			gone = gone || n.Value.Location().IsGhost() && !stays[markOf(n.Value)]
+		case *ast.MethodField:
+			body, ok := n.Value.(*ast.Poly)
+			gone = gone || ok && body.Value.Location().IsGhost() && !stays[markOf(body.Value)]
+		}
+		if loc := n.Location(); gone && !loc.IsNone() {
 			end := loc.End().Offset()
 			for _, a := range n.Attributes() {
 				end = max(end, a.Loc.End().Offset())
@@ -178,4 +187,31 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
+}
+
+// TestLaterRelease turns each source of OCaml 4.14 into the tree that it has in 5.3,
+// whose locations are either absent or misleading. That takes edits of every kind.
+func TestLaterRelease(t *testing.T) {
+	from, to := oracle.Need(t, ast.OCaml414).Lib, oracle.Need(t, ast.OCaml503).Lib
+	files := 0
+	for _, path := range must(oracle.Sources(from)) {
+		text := must(os.ReadFile(path))
+		later, missing := os.ReadFile(to + strings.TrimPrefix(path, from))
+		before, err1 := driver.Input{Name: path, Data: text}.Parse()
+		after, err2 := driver.Input{Name: path, Data: later}.Parse()
+		if errors.Join(missing, err1, err2) != nil {
+			continue
+		}
+		files++
+		for name, tree := range map[string]*ast.File{"misleading": after.Tree, "absent": withoutLocations(after.Tree)} {
+			if out, err := codemod.Apply(text, before.Tree, tree, ast.OCaml503); err != nil {
+				t.Errorf("%s, locations %s: %v", path, name, err)
+			} else if diff := ast.Diff(must(driver.Input{Name: path, Data: out}.Parse()).Tree, tree, false); diff != "" {
+				t.Errorf("%s, locations %s: %s", path, name, diff)
+			}
+		}
+	}
+	if files == 0 {
+		t.Error("the releases have no source in common")
+	}
 }

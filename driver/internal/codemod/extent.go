@@ -71,6 +71,10 @@ func (t *text) spanOf(n ast.Node) span {
 	switch n := n.(type) {
 	case *ast.Case:
 		return t.spanOf(n.Pattern).join(t.spanOf(n.Body))
+	case *ast.FunctorModule, *ast.FunctorModuleType: // located from the parameter on
+		if before, ok := strings.CutSuffix(t.s[:t.skipBack(s.start, spaces)], "functor"); ok && (before == "" || !isWordByte(before[len(before)-1])) {
+			s.start = len(before)
+		}
 	case *ast.ConstructorDecl:
 		if t.s[s.start] == '|' {
 			s.start = t.nextToken(s.start + 1)

@@ -221,13 +221,8 @@ func (p *patcher) insert(n ast.Node, old []ast.Node, last, next int) {
 		if semi := t.nextToken(t.spanOf(old[last]).end); categoryOf(n) == fields && t.s[semi] == ';' {
 			end, e.before, e.after = max(end, t.pastComments(semi+1, blanks)), e.before[1:], ";"
 		}
-		if categoryOf(n).isItem() && hasDoc(n) {
-			e.before = "\n\n" + t.margin(t.spanOf(old[last]).start) + terminator(n)
-			if line, ends := t.lineEnd(end); !ends {
-				e.after = "\n\n"
-			} else if _, blank := t.lineEnd(line); !blank && next < len(old) {
-				e.after = "\n"
-			}
+		if categoryOf(n).isItem() && hasOwnDoc(n) {
+			e.before, e.after = "\n\n"+t.margin(t.spanOf(old[last]).start)+terminator(n), t.blankAfter(end)
 		}
 		e.span = span{end, end}
 		p.add(e)
@@ -239,20 +234,42 @@ func (p *patcher) insert(n ast.Node, old []ast.Node, last, next int) {
 	if sameType(n, &ast.EvalItem{}) && len(p.edits) > 0 && p.edits[len(p.edits)-1].span == e.span {
 		e.before = terminator(n)
 	}
-	if categoryOf(n).isItem() && hasDoc(n) {
-		e.after = "\n\n" + t.margin(start)
+	if categoryOf(n).isItem() && hasOwnDoc(n) {
+		e.before, e.after = t.blankBefore(start)+e.before, "\n\n"+t.margin(start)
 	}
 	e.after += terminator(first)
 	p.add(e)
 }
 
-func hasDoc(n ast.Node) bool {
-	for a := range ast.All[*ast.Attribute](n) {
-		if isDoc(a) {
-			return true
-		}
+// hasOwnDoc reports whether the text of an item may start or end with a doc comment.
+func hasOwnDoc(item ast.Node) (found bool) {
+	ast.Inspect(item, func(n ast.Node) bool {
+		a, isAttribute := n.(*ast.Attribute)
+		found = found || isAttribute && isDoc(a)
+		return n == item || categoryOf(n) == noCategory || categoryOf(n) == constructors
+	})
+	return found
+}
+
+// blankBefore returns what to write at i so that a blank line comes before what follows.
+func (t *text) blankBefore(i int) string {
+	gap := t.s[t.skipBack(i, spaces):i]
+	switch lines := strings.Count(gap, "\n"); {
+	case len(gap) == i || lines > 1:
+		return ""
+	case lines == 1:
+		return "\n" + t.margin(i)
 	}
-	return false
+	return "\n\n" + t.margin(i)
+}
+
+// blankAfter returns what to write at i so that a blank line comes before the next item.
+func (t *text) blankAfter(i int) string {
+	next := t.skip(i, spaces)
+	if word, ok := strings.CutPrefix(t.s[next:], "end"); next == len(t.s) || ok && (word == "" || !isWordByte(word[0])) {
+		return ""
+	}
+	return strings.Repeat("\n", max(2-strings.Count(t.s[i:next], "\n"), 0))
 }
 
 // delete removes old[from:to]. The comments between the elements stay.

@@ -67,28 +67,44 @@ func (p *patcher) displaces(old, n ast.Node) bool {
 	return found
 }
 
-// replace puts n in the place of old. The doc comments around old stay if n has them too.
+// replace puts n in the place of old. The doc comments around old stay if they are all
+// that n has there. Else blank lines keep n's from touching its neighbours.
 func (p *patcher) replace(old, n, host ast.Node) bool {
-	for _, doc := range p.excuseDocs(old) {
-		if rest := withoutDoc(n, doc); rest != n {
-			n = rest
+	t, around, rest := p.src, p.excuseDocs(old), n
+	e := edit{span: t.spanOf(old), node: n, old: old, host: host}
+	var dropped []*ast.Attribute
+	for _, doc := range around {
+		if less := withoutDoc(rest, doc, spanAt(doc.Loc).start > e.start); less != rest {
+			rest = less
 		} else {
+			dropped = append(dropped, doc)
+		}
+	}
+	if categoryOf(old).isItem() && hasOwnDoc(rest) {
+		e.span = t.extent(old)
+		for _, doc := range around {
+			p.excuse(spanAt(doc.Loc))
+		}
+		e.before, e.after = t.blankBefore(e.start), t.blankAfter(e.end)
+	} else {
+		e.node = rest
+		for _, doc := range dropped {
 			p.remove(spanAt(doc.Loc))
 		}
 	}
-	e := edit{span: p.src.spanOf(old), node: n, old: old, host: host}
-	if _, isExpr := n.(*ast.EvalItem); isExpr && !sameType(old, n) {
-		e.before = ";; "
+	if !sameType(old, n) {
+		e.before += terminator(n)
 	}
 	return p.add(e)
 }
 
-// withoutDoc returns n without its first attribute that is like doc.
-func withoutDoc(n ast.Node, doc *ast.Attribute) ast.Node {
+// withoutDoc returns n without an attribute that is like doc, and that stands first
+// or last in its list as a comment before or after n would.
+func withoutDoc(n ast.Node, doc *ast.Attribute, trails bool) ast.Node {
 	done := false
 	m := ast.Mapper{OnAttributes: func(_ *ast.Mapper, list []*ast.Attribute) []*ast.Attribute {
-		i := slices.IndexFunc(list, func(a *ast.Attribute) bool { return ast.Same(a, doc) })
-		if done || i < 0 {
+		i := choose(trails, len(list)-1, 0)
+		if done || len(list) == 0 || !ast.Same(list[i], doc) {
 			return list
 		}
 		done = true
@@ -309,6 +325,10 @@ func (p *patcher) redocument(old, n *ast.Attribute) bool {
 
 // attributes edits or removes the attributes of parent, and adds some after a declaration.
 func (p *patcher) attributes(old, list []*ast.Attribute, parent ast.Node) bool {
+	if i, j := len(old)-1, len(list)-1; min(i, j) >= 0 && spanAt(old[i].Loc).start >= spanAt(parent.Location()).end && ast.Same(old[i], list[j]) && isComment(old[i]) {
+		old, list = old[:i], list[:j] // the comment after parent stays last
+	}
+	docFollows := len(old) > 0 && isComment(old[len(old)-1]) && spanAt(old[len(old)-1].Loc).start > spanAt(parent.Location()).start
 	for i, a := range old {
 		switch {
 		case len(list) > 0 && (ast.Same(a, list[0]) || len(list) >= len(old)-i && a.Name.Text == list[0].Name.Text):
@@ -324,7 +344,7 @@ func (p *patcher) attributes(old, list []*ast.Attribute, parent ast.Node) bool {
 	}
 	for _, a := range list {
 		var out strings.Builder
-		if !takesItemAttributes(parent) || isDoc(a) || printer.Fprint(&out, a, printer.Options{Version: p.version, Width: printer.OneLine}) != nil {
+		if !takesItemAttributes(parent) || isDoc(a) || docFollows || printer.Fprint(&out, a, printer.Options{Version: p.version, Width: printer.OneLine}) != nil {
 			return false
 		}
 		end := p.src.spanOf(parent).end

@@ -92,10 +92,14 @@ func (s *skeleton) print(width int) (*piece, error) {
 		h, ok := s.holes[holeName(n)]
 		if ok && categoryOf(h.node) == categoryOf(n) {
 			s.pieces[h.node] = h.piece
-			p.edits = append(p.edits, edit{span: spanAt(n.Location()), node: h.node, old: n, host: host, item: s.edit.item})
+			e := edit{span: spanAt(n.Location()), node: h.node, old: n, host: host, item: s.edit.item}
 			if m := ast.MetaOf(n); m != nil && m.Stack != nil { // the printer's parentheses are for the attributes
-				p.edits[len(p.edits)-1].span = spanAt(m.Stack.Loc)
+				e.span = spanAt(m.Stack.Loc)
 			}
+			if categoryOf(n).isItem() && hasOwnDoc(h.node) {
+				e.before, e.after = p.blankBefore(e.start), p.blankAfter(e.end)
+			}
+			p.edits = append(p.edits, e)
 		}
 		return len(s.holes) > 0
 	})

@@ -53,6 +53,11 @@ func (w *writer) write(s string) {
 
 // insert writes new text, with the file's line ends.
 func (w *writer) insert(s string) {
+	if strings.HasPrefix(s, "\n") && w.column() == len(w.margin()) { // which would be left on a blank line
+		if w.out = w.out[:w.lineStart]; bytes.HasSuffix(w.out, []byte("\n"+w.lineEnd)) {
+			s = strings.TrimLeft(s, "\n")
+		}
+	}
 	w.seam = true
 	w.write(strings.ReplaceAll(s, "\n", w.lineEnd))
 	w.seam = true
@@ -135,13 +140,13 @@ func (w *writer) edited(t *text, s span, edits []edit, next follower) {
 }
 
 func (w *writer) apply(t *text, e *edit, next follower) {
+	w.insert(e.before)
 	w.starts = append(w.starts, start{len(w.out), e.item})
 	if t == w.src && e.deletes {
 		w.excuse(e.span)
 	} else if t == w.src {
 		t.eachComment(e.span, func(i int) { w.homes[i] = len(w.out) })
 	}
-	w.insert(e.before)
 	if e.node != nil && w.err == nil {
 		p := w.pieces[e.node]
 		if delete(w.pieces, e.node); p == nil {

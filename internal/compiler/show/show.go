@@ -3,6 +3,7 @@
 package show
 
 import (
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,7 +44,14 @@ func (s Scope) Raised(e heap.Value) string {
 	return box(0, text("Exception:"), space(), s.whole(e, s.World.Exn.Type().Self), text(".")).String()
 }
 
-func (s Scope) whole(v heap.Value, t *types.Type) doc {
+func (s Scope) whole(v heap.Value, t *types.Type) (d doc) {
+	// Obj.magic can give a value a type that it does not have.
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if r := recover(); r != nil {
+			d = text("<not of its type>")
+		}
+	}()
 	p := &printer{Scope: s, steps: maxSteps, open: map[heap.Value]bool{}}
 	return p.value(v, s.World.Instance(t)).doc
 }

@@ -40,13 +40,16 @@ func TestSuite(t *testing.T) {
 	}
 	guesttest.SuiteBackends(t, func(t *testing.T, b guesttest.Backend) {
 		for _, name := range names {
-			source, err := os.ReadFile(path.Join(dir, name))
-			if err != nil {
-				t.Fatal(err)
-			}
-			if got, want := summary(b.Run(t, dir, name)), expected(string(source)); got != want {
-				t.Errorf("%s:\n got %+v\nwant %+v", name, got, want)
-			}
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				source, err := os.ReadFile(path.Join(dir, name))
+				if err != nil {
+					t.Fatal(err)
+				}
+				if got, want := summary(b.Run(t, dir, name)), expected(string(source)); got != want {
+					t.Errorf("got %+v\nwant %+v", got, want)
+				}
+			})
 		}
 	})
 }

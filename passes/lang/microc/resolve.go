@@ -64,25 +64,25 @@ func resolve(src *grammar.Source, p *program) (*unit, error) {
 	return &r.unit, r.errs.Err()
 }
 
-func (r *resolver) errorf(t grammar.Token, format string, args ...any) *ast.Diagnostic {
+func (r *resolver) errorf(t grammar.Token, format string, args ...any) {
 	r.errs = append(r.errs, ast.Errorf(r.src.Loc(t), format, args...))
-	return r.errs[len(r.errs)-1]
 }
 
 func (r *resolver) twice(second, first grammar.Token) {
-	r.errorf(second, "%s is defined twice.", second.Value).Notef(r.src.Loc(first), "This is the first definition.")
+	d := ast.Errorf(r.src.Loc(second), "%s is defined twice.", second.Value)
+	r.errs = append(r.errs, d.Notef(r.src.Loc(first), "This is the first definition."))
 }
 
 // unknown reports a name that table lacks. Only the first few get a hint, which takes a
 // look at every name.
 func unknown[T any](r *resolver, t grammar.Token, what string, table map[string]T) {
 	const hinted = 20
-	d := r.errorf(t, "There is no %s %s.", what, t.Value)
-	if len(r.errs) > hinted {
+	d := ast.Errorf(r.src.Loc(t), "There is no %s %s.", what, t.Value)
+	if r.errs = append(r.errs, d); len(r.errs) > hinted {
 		return
 	}
 	if hint := spell.Hint(t.Value, slices.Sorted(maps.Keys(table))); hint != "" {
-		d.Notef(ast.Loc{}, "%s", hint)
+		d.Notes = []ast.Note{{Message: hint}}
 	}
 }
 

@@ -86,6 +86,10 @@ func (t *text) spanOf(n ast.Node) span {
 	}
 	for _, a := range n.Attributes() {
 		if !isComment(a) && !a.Loc.IsNone() {
+			// In (t) [@attr], the location of a type or a module lacks the parentheses.
+			for i := t.nextToken(s.end); i < spanAt(a.Loc).start && t.s[i] == ')' && t.byteBefore(s.start) == '('; i = t.nextToken(s.end) {
+				s = span{t.skipBack(s.start, spaces) - 1, i + 1}
+			}
 			s = s.join(spanAt(a.Loc))
 		}
 	}
@@ -120,7 +124,7 @@ func (t *text) extent(n ast.Node) span {
 	return s
 }
 
-// bare returns the span of n without the parentheses or begin…end around it.
+// bare returns the span of n without the parentheses around it.
 func (t *text) bare(n ast.Node) span {
 	s := t.spanOf(n)
 	if m := ast.MetaOf(n); m != nil && len(m.Attrs) == 0 && categoryOf(n) <= patterns {
@@ -131,20 +135,30 @@ func (t *text) bare(n ast.Node) span {
 	return s
 }
 
-// wraps reports whether outer is inner in parentheses or begin…end.
+// wraps reports whether outer is inner in parentheses.
 func (t *text) wraps(outer, inner span) bool {
-	for _, opening := range [...]string{"(", "begin"} {
-		if strings.HasPrefix(t.at(outer), opening) && outer.holds(inner) && t.nextToken(outer.start+len(opening)) == inner.start {
-			return true
-		}
+	return strings.HasPrefix(t.at(outer), "(") && outer.holds(inner) && t.nextToken(outer.start+1) == inner.start
+}
+
+// isBlock reports whether n is in a begin…end of its own, which no location tells.
+func (t *text) isBlock(n ast.Node) bool {
+	s := t.bare(n)
+	rest, block := strings.CutPrefix(t.at(s), "begin")
+	if block = block && strings.HasSuffix(rest, "end") && !isWordByte(rest[0]); block {
+		ast.Inspect(n, func(part ast.Node) bool {
+			loc := part.Location()
+			block = block && (part == n || loc.IsGhost() || loc.Start().Offset() != s.start)
+			return block && (part == n || loc.IsGhost())
+		})
 	}
-	return false
+	return block
 }
 
 // isWrapped reports whether n's span ends with its own closing parenthesis or end.
 func (t *text) isWrapped(n ast.Node) bool {
 	m := ast.MetaOf(n)
-	return m != nil && m.Stack != nil && categoryOf(n) <= patterns && t.spanOf(n) == spanAt(m.Loc) && spanAt(m.Stack.Loc).end < spanAt(m.Loc).end
+	return m != nil && categoryOf(n) != noCategory && categoryOf(n) <= patterns && t.spanOf(n) == spanAt(m.Loc) &&
+		(m.Stack != nil && spanAt(m.Stack.Loc).end < spanAt(m.Loc).end || t.isBlock(n))
 }
 
 // owns reports whether the text at n is n alone, and would be so elsewhere. It is not
@@ -160,7 +174,10 @@ func (t *text) owns(n, host ast.Node) bool {
 	if ext, ok := host.(*ast.Extension); ok && loc.Start().Offset() < ext.Name.Loc.Start().Offset() {
 		return false // let%ext
 	}
-	startsWith := func(word string) bool { return strings.HasPrefix(t.at(t.bare(n)), word) }
+	if _, isDecl := host.(*ast.OpenDecl); (isDecl || isOpen(host)) && spanAt(loc).start == t.bare(host).start {
+		return false // M.(e)   M.[]
+	}
+	startsWith := func(word string) bool { return strings.HasPrefix(t.at(t.bare(n)), word) || t.isBlock(n) }
 	switch n := n.(type) {
 	case *ast.ExtensionExpr, *ast.ExtensionItem, *ast.ExtensionSigItem:
 		return true
@@ -172,6 +189,8 @@ func (t *text) owns(n, host ast.Node) bool {
 		return !loc.IsGhost() && startsWith("functor")
 	case *ast.Constraint, *ast.Coerce, *ast.ConstraintPattern, *ast.ConstraintModule, *ast.PackageType, *ast.Pack, *ast.UnpackPattern:
 		return !loc.IsGhost() && startsWith("(")
+	case *ast.Array: // a.%{i; j}
+		return !loc.IsGhost() && (startsWith("[|") || t.isWrapped(n))
 	case *ast.Ident:
 		call, ok := host.(*ast.Apply)
 		if ok && call.Fn == n && t.formOf(call) != plainCall {

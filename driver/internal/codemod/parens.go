@@ -103,7 +103,7 @@ func (t *text) isCons(head ast.Node) bool { return t.precedes(t.spanOf(head).end
 
 // levelOf returns the level of n's bare text.
 func (t *text) levelOf(n ast.Node) level {
-	if len(n.Attributes()) > 0 && t.isWrapped(n) {
+	if t.isBlock(n) || len(n.Attributes()) > 0 && t.isWrapped(n) {
 		return atom
 	} else if t.spanOf(n).end > spanAt(n.Location()).end {
 		return attributed
@@ -197,7 +197,9 @@ func (t *text) leastFor(n, host ast.Node) level {
 		return leastType(n, host)
 	case modules, moduleTypes:
 		switch host := host.(type) {
-		case *ast.ApplyModule, *ast.WithModuleType, *ast.TypeOfModuleType:
+		case *ast.ApplyModule:
+			return choose(host.Arg == n, atom+1, call)
+		case *ast.WithModuleType, *ast.TypeOfModuleType:
 			return call
 		case *ast.FunctorModuleType:
 			return choose(host.Result == n, open, call)
@@ -283,6 +285,8 @@ func leastType(n, host ast.Node) level {
 	switch host := host.(type) {
 	case *ast.ArrowType:
 		return choose(host.Param == n, tuple, open)
+	case *ast.ArrowClassType:
+		return tuple
 	case *ast.NamedType:
 		return choose(len(host.Args) == 1, atom, alias)
 	case *ast.Function:
@@ -331,7 +335,7 @@ func isSymbol(c byte) bool { return strings.IndexByte("!$%&*+-./:<=>?@^|~#", c) 
 // swallows reports whether the bare text of e would take in the token after it.
 func (t *text) swallows(e ast.Node, next follower) bool {
 	end := t.bare(e).end
-	for next > beforeEnd && e != nil {
+	for next > beforeEnd && e != nil && !t.isBlock(e) {
 		switch n := e.(type) {
 		case *ast.Match, *ast.Try, *ast.FunctionCases:
 			return true

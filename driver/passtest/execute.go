@@ -16,6 +16,7 @@ import (
 	"github.com/graft/graft/internal/compiler"
 	"github.com/graft/graft/internal/compiler/warning"
 	"github.com/graft/graft/internal/machine"
+	"github.com/graft/graft/internal/machine/native"
 	"github.com/graft/graft/internal/machine/prim"
 	"github.com/graft/graft/internal/machine/program"
 	"github.com/graft/graft/internal/oracle"
@@ -49,12 +50,13 @@ func execute(t testing.TB, f *ast.File, withStderr bool) outcome {
 	return own
 }
 
-// runEmbedded runs f in this process, from the text that ocamlc would get.
+// runEmbedded compiles the text that ocamlc would get, and runs it in a copy of this
+// process, so that it has a folder of its own.
 func runEmbedded(t testing.TB, f *ast.File) outcome {
 	source := printer.String(f)
 	tree, err := parse.Implementation(f.Name, []byte(source), parse.Options{})
 	var warnings []error
-	options := compiler.Options{Warnings: warning.Default(), Warn: func(w warning.Warning) {
+	options := compiler.Options{Native: native.Supported, Warnings: warning.Default(), Warn: func(w warning.Warning) {
 		warnings = append(warnings, ast.Errorf(w.Loc, "%s: %s", w.Title(), w.Message))
 	}}
 	var compiled *program.Program
@@ -64,10 +66,32 @@ func runEmbedded(t testing.TB, f *ast.File) outcome {
 	if err = errors.Join(append(warnings, err)...); err != nil {
 		t.Fatalf("the output does not compile: %v\n%s", err, source)
 	}
-	var stdout, stderr strings.Builder
-	system := prim.System{Args: []string{"program"}, Stdin: strings.NewReader(""), Stdout: &stdout, Stderr: &stderr}
-	status := machine.Run(compiled, program.Options{System: system}, nil)
-	return outcome{stdout.String(), stderr.String(), status}
+	self, err := os.Executable()
+	dir := t.TempDir()
+	if err = errors.Join(err, os.WriteFile(filepath.Join(dir, "program"), compiled.Encode(), 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	run := exec.Command(self)
+	run.Env = append(os.Environ(), programVariable+"=program")
+	return observe(t, run, dir)
+}
+
+// programVariable names the program that a test's executable is to run instead of tests.
+const programVariable = "GRAFT_PASSTEST_PROGRAM"
+
+// Nothing else runs before the tests of a package that has no TestMain of ours.
+func init() {
+	path := os.Getenv(programVariable)
+	if path == "" {
+		return
+	}
+	data, unread := os.ReadFile(path)
+	compiled, err := program.Decode(data)
+	if err = errors.Join(unread, err, os.Unsetenv(programVariable)); err != nil {
+		panic(err)
+	}
+	system := prim.System{Args: []string{path}, Executable: path, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	os.Exit(machine.Run(compiled, program.Options{System: system}, nil))
 }
 
 // allWarnings leaves out the one about a missing interface.
@@ -95,8 +119,12 @@ func runWithOCaml(t testing.TB, ocaml *oracle.OCaml, f *ast.File) outcome {
 	if messages, err := compile.CombinedOutput(); err != nil {
 		t.Fatalf("the output does not compile: %v\n%s\n%s", err, messages, source)
 	}
+	return observe(t, ocaml.Command("ocamlrun", "program"), dir)
+}
+
+// observe runs a program in dir.
+func observe(t testing.TB, run *exec.Cmd, dir string) outcome {
 	var stderr strings.Builder
-	run := ocaml.Command("ocamlrun", "program")
 	run.Dir, run.Stderr = dir, &stderr
 	out, err := run.Output()
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {

@@ -32,8 +32,8 @@
 // Missing and unexpected errors both fail. Each case also checks that the input tree
 // is unchanged, and that the output is well formed and survives printing and the
 // binary format. A result that runs must compile without a warning. It is run by
-// graft's own compiler, in the test's process and folder, and also by ocamlc 5.3 if
-// that is installed.
+// graft's own compiler, and also by ocamlc 5.3 if that is installed, each
+// in an empty folder.
 //
 // With UPDATE_GOLDEN=1 in the environment, the expected sections that
 // differ are rewritten, and a case that expects nothing gets an output.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,6 +22,8 @@ import (
 //	name   = the source's path, as a Go string literal
 //	digest = of the source's text when it was compiled, or "-"
 //	point  = line number ":" byte offset in the line
+//
+// Of the counts that one line has for one point, the greatest holds.
 
 // pointsPerLine keeps a line within a channel's buffer, so that it is written at once.
 const pointsPerLine = 500
@@ -71,19 +74,22 @@ func (t tally) addLine(line string) bool {
 	}
 	name, _ := strconv.Unquote(quoted)
 	v := version{filepath.Clean(name), words[0]}
-	if t[v] == nil {
-		t[v] = map[point]int{}
-	}
+	counts := map[point]int{}
 	for i, text := range strings.Split(words[1], ",") {
 		first, second, _ := strings.Cut(text, ":")
 		line, err1 := strconv.Atoi(first)
 		column, err2 := strconv.Atoi(second)
 		count, err3 := strconv.Atoi(words[2+i])
-		sum := t[v][point{line, column}] + count
-		if errors.Join(err1, err2, err3) != nil || min(line, column, count, sum) < 0 {
+		if errors.Join(err1, err2, err3) != nil || min(line, column, count) < 0 {
 			return false
 		}
-		t[v][point{line, column}] = sum
+		counts[point{line, column}] = max(counts[point{line, column}], count)
+	}
+	if t[v] == nil {
+		t[v] = map[point]int{}
+	}
+	for p, count := range counts {
+		t[v][p] += min(count, math.MaxInt-t[v][p])
 	}
 	return true
 }

@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/spf13/pflag"
 
@@ -47,30 +48,33 @@ func instrument(c *mapper.Context, f *ast.File, path string) *ast.File {
 	if f.Interface {
 		return f
 	}
-	in := &instrumenter{c: c, counters: map[place]*ast.Literal{}}
+	in := &instrumenter{c: c, marked: map[ast.Expr]bool{}, texts: map[string][]byte{}}
 	f = in.mapper().DefaultFile(f)
 	if len(in.counters) == 0 {
 		return f
 	}
-	// Counters are numbered in the order of their places, now that all are known.
-	places := slices.SortedFunc(maps.Keys(in.counters), func(a, b place) int {
-		return cmp.Or(cmp.Compare(a.file, b.file), a.compare(b.point))
-	})
+	slices.SortStableFunc(in.counters, func(a, b counter) int { return cmp.Or(cmp.Compare(a.file, b.file), a.compare(b.point)) })
 	byFile := map[string][]point{}
-	for i, p := range places {
-		*in.counters[p] = *ast.NewInt(in.counters[p].Loc, i)
-		byFile[p.file] = append(byFile[p.file], p.point)
+	for i, k := range in.counters {
+		k.number.Value.Text = strconv.Itoa(i)
+		byFile[k.file] = append(byFile[k.file], k.point)
 	}
 	var lines []ast.Expr
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {
 		digest := unknownDigest
-		if text, err := c.ReadFile(file); err == nil {
+		if text := in.texts[file]; text != nil {
 			digest = digestOf(text)
 		}
-		for points := range slices.Chunk(byFile[file], pointsPerLine) {
+		for rest := byFile[file]; len(rest) > 0; {
+			n := min(pointsPerLine, len(rest))
+			for n < len(rest) && rest[n] == rest[n-1] {
+				n++
+			}
+			points := rest[:n]
+			rest = rest[n:]
 			lines = append(lines, c.Expr("($1, $2)", heading(file, digest, points), len(points)))
 		}
 	}
-	c.Prelude(c.Items("module $1 = struct $2... end", in.module, c.Items(runtime, len(places), ast.NewList(c.Loc.Ghost(), lines...), path))...)
+	c.Prelude(c.Items("module $1 = struct $2... end", in.module, c.Items(runtime, len(in.counters), ast.NewList(c.Loc.Ghost(), lines...), path))...)
 	return f
 }

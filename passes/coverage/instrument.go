@@ -15,19 +15,26 @@ type place struct {
 	point
 }
 
+// A counter is one call that counts. Several may be at one place, if a pass has made
+// more than one expression of the code there.
+type counter struct {
+	place
+	number *ast.Literal // filled in once all are known
+}
+
 // An instrumenter turns e into (visit n; e) at each point. It never adds code after
 // an expression, so tail calls stay so, and so do those under a constructor.
 type instrumenter struct {
 	c        *mapper.Context
 	module   ast.Name
-	counters map[place]*ast.Literal // the number of each point, to be filled in
-	marked   map[ast.Expr]bool      // the expressions ahead that start a point
-	current  place                  // of the innermost point around the node being mapped
+	counters []counter
+	marked   map[ast.Expr]bool // the expressions ahead that start a point
+	current  place             // of the innermost point around the node being mapped
+	texts    map[string][]byte // of the files that locations name
 	off      bool
 }
 
 func (in *instrumenter) mapper() *mapper.Mapper {
-	in.marked = map[ast.Expr]bool{}
 	return &mapper.Mapper{
 		OnAttribute:     func(_ *mapper.Mapper, a *ast.Attribute) *ast.Attribute { return a },
 		OnExtension:     func(_ *mapper.Mapper, e *ast.Extension) *ast.Extension { return e },
@@ -181,7 +188,7 @@ func (in *instrumenter) expr(m *mapper.Mapper, e ast.Expr) ast.Expr {
 	}
 	delete(in.marked, e)
 	outer := in.current
-	visit := in.visit(e.Location())
+	visit := in.visit(in.locate(e))
 	e = m.DefaultExpr(e)
 	if in.current = outer; visit == nil {
 		return e
@@ -189,30 +196,55 @@ func (in *instrumenter) expr(m *mapper.Mapper, e ast.Expr) ast.Expr {
 	return &ast.Sequence{Meta: ast.Meta{Loc: e.Location().Ghost()}, First: visit, Rest: e}
 }
 
+// locate returns the place of what e does first. A guest's statements are strung
+// together by code that has the place of their whole block.
+func (in *instrumenter) locate(e ast.Expr) ast.Loc {
+	loc := e.Location()
+	for e != nil && e.Location().IsGhost() {
+		switch block := e.(type) {
+		case *ast.Sequence:
+			e = block.First
+		case *ast.Let:
+			e = block.Bindings[0].Value
+		default:
+			return loc
+		}
+		if in.isWritten(e.Location()) && e.Location().IsGhost() {
+			loc = e.Location()
+		}
+	}
+	return loc
+}
+
 // visit enters the point at loc and returns the call that counts it, or nil if there
 // is to be none.
 func (in *instrumenter) visit(loc ast.Loc) ast.Expr {
 	line := loc.Start().Line()
 	p := place{line.File, point{line.Number, loc.Start().Column()}}
-	if in.off || p == in.current || !isWritten(loc) {
+	if in.off || p == in.current || !in.isWritten(loc) {
 		return nil
 	}
 	if in.current = p; in.module.Text == "" {
 		in.module = in.c.Fresh("Coverage")
 	}
 	loc = loc.Ghost()
-	if in.counters[p] == nil {
-		in.counters[p] = ast.NewInt(loc, 0)
-	}
-	return &ast.Apply{Meta: ast.Meta{Loc: loc}, Fn: ast.NewIdent(loc, in.module.Text, "visit"), Args: []*ast.Arg{{Value: in.counters[p]}}}
+	number := ast.NewInt(loc, 0)
+	in.counters = append(in.counters, counter{p, number})
+	return &ast.Apply{Meta: ast.Meta{Loc: loc}, Fn: ast.NewIdent(loc, in.module.Text, "visit"), Args: []*ast.Arg{{Value: number}}}
 }
 
 // isWritten reports whether the code at loc stands for text of the user's. In OCaml,
-// ghost code is what a pass added. In a guest language all code is ghost, and that
-// of the runtime has no text.
-func isWritten(loc ast.Loc) bool {
-	if loc.IsNone() || loc.Start().Offset() == loc.End().Offset() {
+// ghost code is what a pass added. In a guest language all code is ghost: there a
+// runtime has no file, and the code around the program has the whole file's location.
+func (in *instrumenter) isWritten(loc ast.Loc) bool {
+	file, start, end := loc.Start().Line().File, loc.Start().Offset(), loc.End().Offset()
+	if loc.IsNone() || loc.IsGhost() && (start == end || strings.HasPrefix(filepath.Ext(file), ".ml")) {
 		return false
 	}
-	return !loc.IsGhost() || !strings.HasPrefix(filepath.Ext(loc.Start().Line().File), ".ml")
+	text, known := in.texts[file]
+	if !known {
+		text, _ = in.c.ReadFile(file) // nil if there is none
+		in.texts[file] = text
+	}
+	return (text != nil || file == in.c.FileName()) && (!loc.IsGhost() || start > 0 || end != len(text))
 }

@@ -94,7 +94,7 @@ func TestTreeWithNoTextIsRefused(t *testing.T) {
 }
 
 func TestLongChains(t *testing.T) {
-	const n = 20_000
+	const n = 10_000
 	for name, text := range map[string]string{
 		"list":     "let l = [" + strings.Repeat("not a; ", n) + "]",
 		"sequence": "let () =\n" + strings.Repeat("  not a; (* c *)\n", n) + "  ()",

@@ -47,7 +47,7 @@ func expand(c *mapper.Context, text ast.Constant) ([]ast.Item, error) {
 	}
 	items := c.Items(`open Plus`)
 	for part := range slices.Chunk(trees, batch) {
-		items = append(items, c.Items(`let () = run [$1...]`, part)...)
+		items = append(items, c.At(part[0]).Items(`let () = run [$1...]`, part)...)
 	}
 	return runtime.Program(c, items), nil
 }

@@ -22,6 +22,7 @@ type compiler struct {
 	entries []label               // of each function
 	words   map[int64]heap.Offset // constants that are read from memory
 	listed  bool
+	spare   []piece // the memory of one function's pieces serves the next
 }
 
 // Compile returns the code for p. If listing is not nil, it gets the code as text.

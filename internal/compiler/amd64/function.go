@@ -46,7 +46,7 @@ type emitter struct {
 // A piece is the code of a block.
 type piece struct {
 	assembler
-	label label
+	label *label
 	entry state
 	exit  state
 	// last emits what ends the block, once it is known which block follows.
@@ -123,7 +123,12 @@ func (e *emitter) liveAfter(i int) []*lambda.Var {
 
 // emit compiles the blocks, each after those that lead to it.
 func (e *emitter) emit() {
-	e.pieces, e.slow = make([]piece, len(e.f.Blocks)), &assembler{}
+	e.spare = slices.Grow(e.spare, len(e.f.Blocks))
+	e.pieces, e.slow = e.spare[:len(e.f.Blocks)], &assembler{}
+	for i := range e.pieces {
+		p := &e.pieces[i]
+		*p = piece{assembler: assembler{p.code[:0], p.items[:0]}, label: &label{}}
+	}
 	e.findHints()
 	for _, b := range e.f.Blocks {
 		p := &e.pieces[b.Index]
@@ -219,7 +224,7 @@ func (e *emitter) arrange(order []*lambda.Block) []*assembler {
 		if b.Loop != nil && !b.Cold() && !e.loops[b.Loop.Index].calls && !order[i-1].In(b.Loop) {
 			before.add(item{kind: alignItem})
 		}
-		before.mark(&p.label)
+		before.mark(p.label)
 		var next *lambda.Block
 		if i+1 < len(order) {
 			next = order[i+1]
@@ -232,7 +237,7 @@ func (e *emitter) arrange(order []*lambda.Block) []*assembler {
 	return append(all, e.slow)
 }
 
-func (e *emitter) labelOf(b *lambda.Block) *label { return &e.pieces[b.Index].label }
+func (e *emitter) labelOf(b *lambda.Block) *label { return e.pieces[b.Index].label }
 
 // isNext reports whether going to b is going on with next.
 func (e *emitter) isNext(b, next *lambda.Block) bool {

@@ -176,7 +176,11 @@ func (b *Builder) NewBlock(params ...Kind) *Block {
 // Finish ends the current block.
 func (b *Builder) Finish(end End, arg *Var, edges ...Edge) {
 	b.Block.End, b.Block.Arg, b.Block.Edges = end, arg, edges
-	b.Block = &Block{}
+	if b.Fn.dead == nil {
+		b.Fn.dead = &Block{}
+	}
+	b.Block = b.Fn.dead
+	b.Block.Code, b.Block.Values = nil, nil
 }
 
 // Jump ends the block by going to another.

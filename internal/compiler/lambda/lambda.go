@@ -219,6 +219,7 @@ type Function struct {
 	Index int
 
 	visits uint32
+	dead   *Block // takes the code that nothing reaches
 }
 
 // A FreeVar counts a function's uses of an outer variable, as [Var] does.

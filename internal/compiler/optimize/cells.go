@@ -15,10 +15,10 @@ type cell struct {
 
 // promoteCells turns the fields of each mutable block that is only read and written
 // into variables. One that is written inside a try stays, as the handler may read it.
-func promoteCells(f *lambda.Function) {
+func promoteCells(f *lambda.Function) (changed bool) {
 	cells := findCells(f)
 	if len(cells) == 0 {
-		return
+		return false
 	}
 	cellOf := func(in *lambda.Instr) *cell {
 		switch in.Op {
@@ -64,6 +64,7 @@ func promoteCells(f *lambda.Function) {
 		r.add(p.dst, p.field.before(p.block))
 	}
 	r.apply()
+	return true
 }
 
 func findCells(f *lambda.Function) (cells map[*lambda.Var]*cell) {
@@ -83,6 +84,9 @@ func findCells(f *lambda.Function) (cells map[*lambda.Var]*cell) {
 				}
 			}
 		}
+	}
+	if cells != nil {
+		f.Count()
 	}
 	for v, c := range cells {
 		if c.uses != v.Uses {

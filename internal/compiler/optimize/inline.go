@@ -27,6 +27,10 @@ type summary struct {
 	recursive bool
 	closures  bool // it makes some
 	params    []paramUse
+
+	changedIn int // the last round that made it any more worth inlining
+	// These tell what is left to do in it: to simplify, to expand, and to unroll.
+	unsettled, generic, compares, unrollable bool
 }
 
 type paramUse struct {

@@ -83,9 +83,8 @@ func testedParam(b *lambda.Block) int {
 
 // threadJumps gives a copy of a small block to each edge that passes it a value
 // which decides its branch. The next round folds the copies away.
-func threadJumps(f *lambda.Function) {
+func threadJumps(f *lambda.Function) (changed bool) {
 	repairs := map[*lambda.Var]*variable{}
-	changed := false
 	for _, b := range f.Blocks {
 		i := testedParam(b)
 		if i < 0 || len(repairs)*len(f.Blocks) > maxRepair {
@@ -101,11 +100,11 @@ func threadJumps(f *lambda.Function) {
 		}
 	}
 	if !changed {
-		return
+		return false
 	}
 	f.Order()
 	if len(repairs) == 0 {
-		return
+		return true
 	}
 	reaching := func(b *lambda.Block) func(*lambda.Var) *lambda.Var {
 		return func(v *lambda.Var) *lambda.Var {
@@ -124,6 +123,7 @@ func threadJumps(f *lambda.Function) {
 		rename(b, reaching(b))
 	}
 	dropSameParams(f)
+	return true
 }
 
 // duplicate returns a copy of b, and notes in repairs what both define for later blocks.
@@ -163,7 +163,7 @@ func duplicate(f *lambda.Function, b *lambda.Block, repairs map[*lambda.Var]*var
 // spreadParams passes the fields of a block in place of the block, where every edge
 // builds one of the same shape for the purpose. It is rebuilt after the join, which
 // the next round undoes unless it is needed whole.
-func spreadParams(f *lambda.Function) {
+func spreadParams(f *lambda.Function) (changed bool) {
 	for _, b := range f.Blocks {
 		for i := 0; i < len(b.Params) && len(b.Preds) > 1; i++ {
 			tag, size, ok := commonShape(b, i)
@@ -186,9 +186,10 @@ func spreadParams(f *lambda.Function) {
 				_, fields, _ := args[i].Block()
 				p.Edge().Args = slices.Concat(args[:i], fields, args[i+1:])
 			}
-			i += size - 1
+			i, changed = i+size-1, true
 		}
 	}
+	return changed
 }
 
 func commonShape(b *lambda.Block, i int) (tag heap.Tag, size int, ok bool) {

@@ -16,6 +16,7 @@ type round struct {
 	expand       bool // polymorphic and string operations become tests and primitives
 	casts        bool // as in lambda.Function
 	last         bool
+	number       int
 }
 
 // Program returns main optimized, or if not asked to, just fit for lowering.
@@ -23,7 +24,7 @@ func Program(main *lambda.Function, optimize bool) *lambda.Function {
 	rounds := []round{{expand: true, last: true}}
 	if optimize {
 		rounds = []round{
-			{fold: true, inline: true},
+			{fold: true, inline: true, reuse: true},
 			{fold: true, inline: true, reuse: true},
 			{fold: true, inline: true, reuse: true, unroll: true, expand: true},
 			{fold: true, reuse: true, expand: true, last: true},
@@ -31,12 +32,16 @@ func Program(main *lambda.Function, optimize bool) *lambda.Function {
 	}
 	prepare(main, round{fold: optimize})
 	casts := main.Casts
-	for _, r := range rounds {
-		r.casts = casts
-		s := &simplifier{round: r, summaries: map[*lambda.Function]*summary{}, active: map[*lambda.Function]*frame{}}
+	summaries, known := map[*lambda.Function]*summary{}, &memo{}
+	for i, r := range rounds {
+		r.casts, r.number = casts, i
+		s := &simplifier{round: r, summaries: summaries, known: known, active: map[*lambda.Function]*frame{}}
 		out := lambda.NewFunction(main.Name, main.Line)
 		s.function(out, main, nil)
 		main = out
+	}
+	if optimize {
+		sinkAll(main)
 	}
 	return main
 }
@@ -48,32 +53,34 @@ func prepare(f *lambda.Function, r round) {
 	tidy(f, r)
 }
 
-// tidy cleans up the ordered function f, and leaves it ordered and counted.
-func tidy(f *lambda.Function, r round) {
-	reorder := func(changed bool) {
+// tidy cleans up the ordered function f, and leaves it ordered and counted. It reports
+// whether that has left something for the simplifier to do.
+func tidy(f *lambda.Function, r round) (changed bool) {
+	reorder := func(changed bool) bool {
 		if changed {
 			f.Order()
 		}
+		return changed
 	}
 	if r.fold {
-		reorder(loopify(f))
-		reorder(dropIdleHandlers(f))
-		f.Count()
-		promoteCells(f)
-		dropSameParams(f)
+		changed = reorder(loopify(f))
+		changed = reorder(dropIdleHandlers(f)) || changed
+		changed = promoteCells(f) || changed
+		changed = dropSameParams(f) || changed
 	}
 	dropDeadCode(f)
-	f.Count()
-	if !r.fold || len(f.Blocks) == 1 {
-		return
+	if f.Count(); !r.fold || len(f.Blocks) == 1 {
+		return changed
 	}
-	reorder(skipEmptyBlocks(f))
-	if r.last {
-		sink(f)
-	} else {
+	if reorder(skipEmptyBlocks(f)) {
 		f.Count()
-		threadJumps(f)
-		spreadParams(f)
 	}
-	f.Count()
+	if r.last {
+		return changed
+	}
+	if threaded := threadJumps(f); spreadParams(f) || threaded {
+		f.Count()
+		return true
+	}
+	return changed
 }

@@ -58,7 +58,7 @@ func (r *renaming) apply() {
 }
 
 // dropSameParams removes each parameter of a block that always gets the same value.
-func dropSameParams(f *lambda.Function) {
+func dropSameParams(f *lambda.Function) bool {
 	r := renaming{f: f}
 	for changed := true; changed; {
 		changed = false
@@ -82,6 +82,7 @@ func dropSameParams(f *lambda.Function) {
 		}
 	}
 	r.apply()
+	return r.to != nil
 }
 
 // A variable is something that is assigned in several blocks. It finds the value

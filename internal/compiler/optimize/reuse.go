@@ -26,6 +26,7 @@ func operandOf(v *lambda.Var) operand {
 
 // A result holds in the blocks that its node dominates.
 type result struct {
+	operation
 	v    *lambda.Var
 	node *node
 }
@@ -70,16 +71,24 @@ func (s *simplifier) operationOf(in *lambda.Instr) (op operation, ok bool) {
 	return op, s.reuse
 }
 
-func (s *simplifier) remember(op operation, v *lambda.Var) {
-	if s.known == nil {
-		s.known = map[operation]result{}
+// A memo has recent results. A new one takes the place of any that has its hash.
+type memo [1024]result
+
+func (m *memo) place(op operation) *result {
+	h := uint64(op.op)<<32 + uint64(op.aux) + uint64(op.memory)<<40
+	for _, x := range [...]operand{op.a, op.b} {
+		if h = h*31 + uint64(x.n); x.v != nil {
+			h += uint64(x.v.ID) * 1021
+		}
 	}
-	s.known[op] = result{v, s.node}
+	return &m[h*0x9e3779b97f4a7c15>>54]
 }
 
+func (s *simplifier) remember(op operation, v *lambda.Var) { *s.known.place(op) = result{op, v, s.node} }
+
 func (s *simplifier) recall(op operation) *lambda.Var {
-	r, ok := s.known[op]
-	for n := s.node; ok && n != nil && n.depth >= r.node.depth && s.node.depth-n.depth < reach; n = n.parent {
+	r := s.known.place(op)
+	for n := s.node; r.node != nil && r.operation == op && n != nil && n.depth >= r.node.depth && s.node.depth-n.depth < reach; n = n.parent {
 		if n == r.node {
 			return r.v
 		}

@@ -16,6 +16,7 @@ type simplifier struct {
 	summaries map[*lambda.Function]*summary
 	special   []specialization
 	versions  int
+	known     *memo
 }
 
 // An output is the function being built.
@@ -23,7 +24,6 @@ type output struct {
 	lambda.Builder
 	place
 	size  int
-	known map[operation]result
 }
 
 // A place is what holds at a point of the output.
@@ -47,6 +47,8 @@ type frame struct {
 	targets []target      // for each of its blocks
 	returns *target       // nil if a return stays one
 	depth   int           // of inlining
+	// original is set if this is the only copy of source, whose functions can then be moved.
+	original bool
 }
 
 // A target collects the ways into a block.
@@ -137,9 +139,10 @@ func (s *simplifier) function(f, source *lambda.Function, args []*lambda.Var) {
 
 func (s *simplifier) finish(f *lambda.Function) {
 	f.Order()
-	tidy(f, s.round)
-	if s.inline && f.Self != nil {
+	if changed := tidy(f, s.round); s.inline && f.Self != nil {
 		s.summaries[f] = summarize(f)
+		s.summaries[f].unsettled = changed
+		s.notePending(f, s.summaries[f])
 	}
 }
 
@@ -147,6 +150,7 @@ func (s *simplifier) finish(f *lambda.Function) {
 func (s *simplifier) copy(source *lambda.Function, args []*lambda.Var, returns *target, depth int) {
 	outer, hidden := s.frame, s.active[source]
 	fr := &frame{source: source, values: make([]*lambda.Var, source.Vars), targets: make([]target, len(source.Blocks)), returns: returns, depth: depth}
+	fr.original = depth == 0 && (outer == nil || outer.original) && (!s.unroll || source.Size > unrollSize || source.Self == nil)
 	s.frame, s.active[source] = fr, fr
 	for i, p := range source.Params {
 		s.define(p, args[i])
@@ -269,6 +273,10 @@ func (s *simplifier) block(b *lambda.Block) {
 
 // closures copies functions that are defined together.
 func (s *simplifier) closures(sources []*lambda.Function) {
+	if !slices.ContainsFunc(sources, func(f *lambda.Function) bool { return !s.keeps(f) }) {
+		s.keep(sources)
+		return
+	}
 	fns := make([]*lambda.Function, len(sources))
 	for i, source := range sources {
 		fns[i] = s.outline(source, nil)

@@ -6,6 +6,12 @@ import (
 	"github.com/graft/graft/internal/compiler/lambda"
 )
 
+func sinkAll(f *lambda.Function) {
+	if f.Nested(sinkAll); len(f.Blocks) > 1 {
+		sink(f)
+	}
+}
+
 // sink moves each pure instruction down to the branch that needs it. It stops at a
 // call, so that the operands live no longer than they did.
 func sink(f *lambda.Function) {

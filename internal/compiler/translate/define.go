@@ -5,6 +5,7 @@ import (
 
 	"github.com/graft/graft/internal/compiler/lambda"
 	"github.com/graft/graft/internal/compiler/typed"
+	"github.com/graft/graft/internal/compiler/types"
 	"github.com/graft/graft/internal/machine/heap"
 )
 
@@ -13,32 +14,63 @@ func isFunction(b *typed.Binding) bool {
 	return ok && b.Pattern.Variable() != nil
 }
 
+func allFunctions(d *typed.Define) bool {
+	return !slices.ContainsFunc(d.Bindings, func(b *typed.Binding) bool { return !isFunction(b) })
+}
+
 // define emits the bindings of a let, or puts them off if the mode allows.
 func (t *Translator) define(d *typed.Define) {
-	allFunctions := !slices.ContainsFunc(d.Bindings, func(b *typed.Binding) bool { return !isFunction(b) })
-	allVariables := !slices.ContainsFunc(d.Bindings, func(b *typed.Binding) bool { return b.Pattern.Variable() == nil })
-	c := t.context
-	switch {
-	case t.mode == inLibrary && allVariables:
-		t.putOff(d, func() { t.inPrelude(c, func() { t.defineNow(d, allFunctions) }) })
-	case t.mode == inFunctor && allFunctions && t.strict == 0:
-		place := t.Closures()
-		t.putOff(d, func() {
-			outer := t.context
-			t.context = c
-			place.SetFns(t.functions(d.Bindings))
-			t.context = outer
-		})
-	default:
-		t.defineNow(d, allFunctions)
+	syms := make([]*types.Symbol, len(d.Bindings))
+	for i, b := range d.Bindings {
+		syms[i] = b.Pattern.Variable()
+	}
+	if slices.Contains(syms, nil) || !t.putOff(syms, allFunctions(d), func() *typed.Define { return d }) {
+		t.defineNow(d)
 	}
 }
 
-// putOff binds d's variables to values that run emit when one is first read.
-func (t *Translator) putOff(d *typed.Define, emit func()) {
-	for _, b := range d.Bindings {
-		t.scope.names[b.Pattern.Sym] = &value{force: emit}
+// deferred is define for functions of the library that have not been checked yet.
+func (t *Translator) deferred(d *typed.Deferred) {
+	scope := t.scope
+	checked := func() *typed.Define {
+		d.Syms[0].Value()
+		for i, b := range d.Define.Bindings {
+			scope.names[b.Pattern.Sym] = scope.names[d.Syms[i]]
+		}
+		return d.Define
 	}
+	if t.putOff(d.Syms, true, checked) {
+		return
+	}
+	t.defineNow(checked())
+	for i, b := range d.Define.Bindings {
+		scope.names[d.Syms[i]] = scope.names[b.Pattern.Sym]
+	}
+}
+
+// putOff binds syms to values whose definition is emitted when one is first read, and
+// reports whether the mode allows that.
+func (t *Translator) putOff(syms []*types.Symbol, functions bool, definition func() *typed.Define) bool {
+	c := t.context
+	var emit func()
+	switch {
+	case t.mode == inLibrary:
+		emit = func() { t.inPrelude(c, func() { t.defineNow(definition()) }) }
+	case t.mode == inFunctor && functions && t.strict == 0:
+		place := t.Closures()
+		emit = func() {
+			outer := t.context
+			t.context = c
+			place.SetFns(t.functions(definition().Bindings))
+			t.context = outer
+		}
+	default:
+		return false
+	}
+	for _, s := range syms {
+		t.scope.names[s] = &value{force: emit}
+	}
+	return true
 }
 
 // assign gives a binding's variable its value. It may have been put off.
@@ -50,9 +82,9 @@ func (t *Translator) assign(b *typed.Binding, v *lambda.Var) *value {
 	return t.scope.names[b.Pattern.Sym].(*value)
 }
 
-func (t *Translator) defineNow(d *typed.Define, allFunctions bool) {
+func (t *Translator) defineNow(d *typed.Define) {
 	switch {
-	case allFunctions:
+	case allFunctions(d):
 		t.Closures(t.functions(d.Bindings)...)
 	case d.Rec:
 		t.recursiveValues(d.Bindings)

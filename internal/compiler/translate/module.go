@@ -36,7 +36,7 @@ type structure struct {
 
 func (m *structure) member(t *Translator, key types.Key) entry {
 	s := m.sig.Find(key)
-	if s.Kind == types.ValueSymbol && s.Value().Primitive != "" {
+	if s.IsPrimitive() {
 		return primitive{s.Value()}
 	}
 	return m.scope.find(s)
@@ -215,6 +215,8 @@ func (t *Translator) items(item typed.Item) {
 		}
 	case *typed.Define:
 		t.define(item)
+	case *typed.Deferred:
+		t.deferred(item)
 	case *typed.Extend:
 		if item.Same != nil {
 			t.scope.names[item.Sym] = t.resolve(item.Same)

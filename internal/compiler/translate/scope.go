@@ -64,7 +64,7 @@ func (t *Translator) bind(s *types.Symbol, v *lambda.Var) {
 
 // resolve returns what a path stands for.
 func (t *Translator) resolve(s *types.Symbol) entry {
-	if s.Kind == types.ValueSymbol && s.Value().Primitive != "" {
+	if s.IsPrimitive() {
 		return primitive{s.Value()}
 	}
 	if s.Parent != nil {

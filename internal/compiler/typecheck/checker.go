@@ -29,6 +29,8 @@ type checker struct {
 	varLevel int32
 	// sealed forbids new type variables, as in a type's declaration.
 	sealed bool
+	// trusted is set among the items of the library.
+	trusted bool
 
 	// weak has the types of the items that may have left weak variables, in the open modules.
 	weak []*types.Type

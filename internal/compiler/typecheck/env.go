@@ -17,12 +17,18 @@ type env struct {
 	log   []types.Key // the names that were bound, in order
 	opens []opened
 	spare []binding // allocated in batches
+	last  *binding
+	// frozen is the last binding of the env that this one continues, whose log had base names.
+	frozen *binding
+	base   int
 }
 
 type binding struct {
 	types.Part
 	order  int // its position in the log
 	hidden *binding
+	key    types.Key
+	before *binding // in the log
 }
 
 type opened struct {
@@ -37,18 +43,36 @@ func (e *env) mark() envMark { return envMark{len(e.log), len(e.opens)} }
 
 func (e *env) restore(m envMark) {
 	for _, key := range slices.Backward(e.log[m.log:]) {
-		e.names[key] = e.names[key].hidden
+		e.names[key], e.last = e.names[key].hidden, e.names[key].before
 	}
 	e.log, e.opens = e.log[:m.log], e.opens[:m.opens]
 }
 
 func (e *env) bind(key types.Key, part types.Part) {
 	if len(e.spare) == 0 {
-		e.spare = make([]binding, 64)
+		e.spare = make([]binding, min(len(e.log)/2+4, 64))
 	}
-	e.spare[0] = binding{part, len(e.log), e.names[key]}
-	e.names[key], e.spare = &e.spare[0], e.spare[1:]
+	e.spare[0] = binding{part, e.base + len(e.log), e.names[key], key, e.last}
+	if key.Kind >= types.ConstructorPart {
+		e.spare[0].hidden = e.latest(key)
+	}
+	e.names[key], e.last, e.spare = &e.spare[0], &e.spare[0], e.spare[1:]
 	e.log = append(e.log, key)
+}
+
+// freeze returns an env that has what e has now, whatever becomes of e.
+func (e *env) freeze() env {
+	return env{opens: slices.Clone(e.opens), last: e.last, frozen: e.last, base: e.base + len(e.log)}
+}
+
+func (e *env) latest(key types.Key) *binding {
+	b := e.names[key]
+	if b == nil {
+		for b = e.frozen; b != nil && b.key != key; {
+			b = b.before
+		}
+	}
+	return b
 }
 
 // add binds s, and the constructors or fields that it declares.
@@ -62,7 +86,7 @@ func (e *env) addParts(s *types.Symbol) {
 }
 
 func (e *env) open(module *types.Symbol) {
-	o := opened{module, len(e.log), len(e.opens) - 1}
+	o := opened{module, e.base + len(e.log), len(e.opens) - 1}
 	if o.next >= 0 && e.opens[o.next].module == module {
 		o.next = e.opens[o.next].next
 	}
@@ -70,7 +94,7 @@ func (e *env) open(module *types.Symbol) {
 }
 
 func (e *env) find(key types.Key) *types.Symbol {
-	b := e.names[key]
+	b := e.latest(key)
 	for i := len(e.opens) - 1; i >= 0; i = e.opens[i].next {
 		o := e.opens[i]
 		if b != nil && b.order >= o.order {
@@ -88,7 +112,7 @@ func (e *env) find(key types.Key) *types.Symbol {
 
 // findParts yields the constructors or fields of a name, latest first.
 func (e *env) findParts(key types.Key, yield func(types.Part) bool) {
-	b := e.names[key]
+	b := e.latest(key)
 	for i := len(e.opens) - 1; ; i = e.opens[i].next {
 		for ; b != nil && (i < 0 || b.order >= e.opens[i].order); b = b.hidden {
 			if !yield(b.Part) {

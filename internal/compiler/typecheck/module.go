@@ -29,6 +29,9 @@ func (c *checker) symbolOf(m module, scope int32) *types.Symbol {
 
 func (c *checker) includeIn(loc ast.Loc, m module, want types.ModuleType) {
 	var bad *types.Exclusion
+	if c.trusted {
+		return
+	}
 	if m.path != nil {
 		bad = c.w.IncludeModule(m.path, want)
 	} else {

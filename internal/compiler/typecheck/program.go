@@ -20,6 +20,8 @@ type Options struct {
 	Warn func(warning.Warning)
 	// HasPrimitive reports whether an external of that name and arity can be compiled.
 	HasPrimitive func(name string, arity int) bool
+	// Distrust checks all of each module of the library, rather than what is used.
+	Distrust bool
 }
 
 // A Program checks units one after another. Each sees those before it, and the
@@ -49,19 +51,27 @@ func NewProgram(options Options) *Program {
 	return p
 }
 
-func (p *Program) newChecker(withStdlib bool) *checker {
-	c := &checker{Program: p, w: p.World, annotated: map[typed.Expr]bool{}, env: env{names: make(map[types.Key]*binding, 256)}}
+func (p *Program) newChecker(e env) *checker {
+	if e.names == nil {
+		e.names = map[types.Key]*binding{}
+	}
+	return &checker{Program: p, w: p.World, annotated: map[typed.Expr]bool{}, env: e}
+}
+
+// initial returns the env that a module starts with.
+func (p *Program) initial(module string) env {
+	e := env{names: map[types.Key]*binding{}}
 	for _, s := range p.World.Initial {
-		c.env.add(s)
+		e.add(s)
 	}
-	if withStdlib {
-		c.env.open(p.World.Stdlib)
+	if module != "Stdlib" && module != formats {
+		e.open(p.World.Stdlib)
 	}
-	return c
+	return e
 }
 
 func (p *Program) userChecker() *checker {
-	c := p.newChecker(true)
+	c := p.newChecker(p.initial(""))
 	c.warnings = p.Warnings
 	for _, unit := range p.units {
 		c.env.add(unit)
@@ -70,11 +80,13 @@ func (p *Program) userChecker() *checker {
 }
 
 // inLibrary checks a part of the library, where an error is a fault of graft's.
-func (p *Program) inLibrary(module string, check func(c *checker) error) {
+func (p *Program) inLibrary(module string, e env, check func(c *checker) error) {
 	p.World.Apart(func() {
 		var syntax error
 		at := p.at
-		err := p.guarded(func() { syntax = check(p.newChecker(module != "Stdlib" && module != formats)) })
+		c := p.newChecker(e)
+		c.trusted = !p.Distrust
+		err := p.guarded(func() { syntax = check(c) })
 		if p.at, err = at, errors.Join(syntax, err); err != nil {
 			panic(fmt.Sprintf("the library's module %s: %v", module, err))
 		}
@@ -90,7 +102,7 @@ func (p *Program) Library(name string) *types.Symbol {
 	if !ok {
 		return nil
 	}
-	p.inLibrary(name, func(c *checker) error {
+	p.inLibrary(name, p.initial(name), func(c *checker) error {
 		items, err := parse.SigItems(stdlib.FileName(name)+"i", text, parse.Options{})
 		p.library[name] = p.World.NewSymbol(types.ModuleSymbol, name, 0, c.signature(items))
 		return err
@@ -104,7 +116,7 @@ func (p *Program) LibraryCode(s *types.Symbol) (code *typed.Structure) {
 		return nil
 	}
 	text, _, _ := stdlib.Source(s.Name)
-	p.inLibrary(s.Name, func(c *checker) error {
+	p.inLibrary(s.Name, p.initial(s.Name), func(c *checker) error {
 		items, err := parse.Items(stdlib.FileName(s.Name), text, parse.Options{})
 		code = c.structure(items)
 		return err

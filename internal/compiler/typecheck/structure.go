@@ -64,7 +64,9 @@ func (c *checker) structure(list []ast.Item) *typed.Structure {
 	mark, warnings := c.env.mark(), c.warnings
 	sig := &items{anchor: c.anchor}
 	result := c.items(list, sig)
-	c.checkHidden(result.Sig, sig.hidden)
+	if !c.trusted {
+		c.checkHidden(result.Sig, sig.hidden)
+	}
 	c.env.restore(mark)
 	c.warnings = warnings
 	return result
@@ -102,6 +104,15 @@ func (c *checker) item(item ast.Item, sig *items) (result typed.Item) {
 			result, _ = c.define(false, []*ast.Binding{binding}, true)
 		})
 	case *ast.ValueItem:
+		if c.trusted {
+			if deferred := c.deferFunctions(item); deferred != nil {
+				sig.add(false, deferred.Syms...)
+				return deferred
+			}
+		}
+		trusted := c.trusted
+		defer func() { c.trusted = trusted }()
+		c.trusted = false
 		c.topLevel(func() {
 			var vars []*types.Symbol
 			result, vars = c.define(item.Rec, item.Bindings, true)

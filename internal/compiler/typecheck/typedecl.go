@@ -209,6 +209,9 @@ func (c *checker) generalizeConstructor(k *types.Constructor) {
 
 // valueDecl checks and binds a value of a signature, or a primitive.
 func (c *checker) valueDecl(d *ast.ValueDecl) *types.Symbol {
+	if c.trusted {
+		return c.deferValue(d)
+	}
 	before := c.obey(d.Attrs...)
 	s := c.variable(d.Name, c.scheme(d.Type))
 	c.warnings, s.Loc, s.Attrs = before, d.Loc, d.Attrs

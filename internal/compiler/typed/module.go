@@ -16,6 +16,13 @@ type (
 		Bindings []*Binding
 	}
 
+	// Deferred binds Syms to the functions of Define, which is nil until the type of
+	// one of them is asked for.
+	Deferred struct {
+		Syms   []*types.Symbol
+		Define *Define
+	}
+
 	// Extend defines an extension constructor: a new one, or another name for Same.
 	Extend struct {
 		Sym, Same *types.Symbol
@@ -44,6 +51,7 @@ type (
 )
 
 func (*Define) item()     {}
+func (*Deferred) item()   {}
 func (*Extend) item()     {}
 func (*Module) item()     {}
 func (*RecModules) item() {}

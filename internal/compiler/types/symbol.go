@@ -46,12 +46,14 @@ type Symbol struct {
 	Transient bool
 	// Recursion is 1 for the first of a group of recursive modules, and 2 for the others.
 	Recursion uint8
+	plain     bool // it is deferred, and known not to be a primitive
 
 	w    *World
 	decl Decl
 	// Until it is needed, the definition is origin's under subst, made equal to same.
 	origin, same *Symbol
 	subst        *Subst
+	define       func() // or else this defines it
 
 	equation     *Type
 	members      *Signature
@@ -88,6 +90,9 @@ func (s *Symbol) String() string {
 
 // Decl returns the definition of s.
 func (s *Symbol) Decl() Decl {
+	if s.define != nil {
+		s.define()
+	}
 	if s.origin != nil {
 		// A definition that is cut short would be lost, and it is no larger than its origin.
 		origin, fuel := s.origin, s.w.fuel
@@ -97,6 +102,17 @@ func (s *Symbol) Decl() Decl {
 		s.w.fuel = fuel
 	}
 	return s.decl
+}
+
+// Defer leaves the value s for define to [Symbol.Define] when it is first needed.
+func (s *Symbol) Defer(define func(), isPrimitive bool) { s.define, s.plain = define, !isPrimitive }
+
+// IsPrimitive reports whether s is an external, without working out its type if it is not.
+func (s *Symbol) IsPrimitive() bool {
+	for s.origin != nil {
+		s = s.origin
+	}
+	return s.Kind == ValueSymbol && !s.plain && s.Value().Primitive != ""
 }
 
 // Value returns the definition of a value.
@@ -117,7 +133,7 @@ func (s *Symbol) ModuleType() ModuleType {
 // Define replaces the definition of s. The symbols of its members stay the same,
 // so that types which mention a recursive module's outline see its full type.
 func (s *Symbol) Define(decl Decl) {
-	s.decl, s.origin = decl, nil
+	s.decl, s.origin, s.define = decl, nil, nil
 	s.refresh()
 }
 

@@ -1,0 +1,76 @@
+package optimize
+
+import (
+	"slices"
+
+	"github.com/graft/graft/internal/compiler/lambda"
+)
+
+// Most functions are as simple as they will get after one round. A later round takes
+// such a function over as it is, which costs a fraction of copying it.
+
+// keeps reports whether copying f in this round would change nothing.
+func (s *simplifier) keeps(f *lambda.Function) bool {
+	sum := s.summaries[f]
+	if sum == nil || !s.frame.original || sum.unsettled || s.expand && sum.generic || s.last && sum.compares || s.unroll && sum.unrollable {
+		return false
+	}
+	return !slices.ContainsFunc(f.Free, func(free lambda.FreeVar) bool {
+		was := free.Var
+		if was.Def == f.Self.Def {
+			return false
+		}
+		v := s.value(was)
+		if v.Const != nil || v.Kind != was.Kind || (v.Fn == nil) != (was.Fn == nil) || v.Is(lambda.Make) != was.Is(lambda.Make) {
+			return true
+		}
+		callee := s.summaries[v.Fn]
+		return s.inline && callee != nil && callee.changedIn == s.number && !callee.recursive && (callee.once || v.Fn.Size <= knownArgSize)
+	})
+}
+
+// keep moves a group of functions to the output.
+func (s *simplifier) keep(fns []*lambda.Function) {
+	for _, f := range fns {
+		was, sum := f.Self, s.summaries[f]
+		s.define(was, s.Fn.Bind(f))
+		if was.Uses == 1 && !sum.once {
+			sum.changedIn = s.number
+		}
+		sum.once = was.Uses == 1
+	}
+	s.Closures(fns...)
+	for _, f := range fns {
+		for _, b := range f.Blocks {
+			rename(b, s.value)
+		}
+		for i := range f.Free {
+			f.Free[i].Var = s.value(f.Free[i].Var)
+		}
+		s.size += f.Size
+	}
+}
+
+// notePending records in f's summary what later rounds have to do in it, or in its functions.
+func (s *simplifier) notePending(f *lambda.Function, sum *summary) {
+	sum.changedIn, sum.unrollable = s.number, sum.recursive && f.Size <= unrollSize
+	for _, b := range f.Blocks {
+		for _, in := range b.Code {
+			sum.generic = sum.generic || isGeneric(in)
+			sum.compares = sum.compares || in.Op == lambda.Cmp
+			for _, g := range in.Fns {
+				inner := s.summaries[g]
+				sum.unsettled = sum.unsettled || inner.unsettled || g.Self.Uses == 1 && g.Self.Calls == 1 && s.inline
+				sum.generic, sum.compares, sum.unrollable = sum.generic || inner.generic, sum.compares || inner.compares, sum.unrollable || inner.unrollable
+			}
+		}
+	}
+}
+
+// isGeneric reports whether in has to be expanded before the last round.
+func isGeneric(in *lambda.Instr) bool {
+	if in.Op.IsComparison() || in.Op == lambda.Cmp {
+		return in.Kind == lambda.Any || in.Kind == lambda.NoFloat || in.Kind == lambda.String && in.Op != lambda.Cmp
+	}
+	return (in.Op == lambda.Load || in.Op == lambda.Store) && in.Kind == lambda.Any
+}

@@ -155,6 +155,11 @@ func outsideMatches(text []byte, before, after *ast.File) (kept []string) {
 		switch n := n.(type) { // in let f x = e, the function has no text of its own
 		case *ast.Binding:
 			gone = gone || n.Value.Location().IsGhost() && !stays[markOf(n.Value)]
+		case *ast.ExtensionExpr: // nor in fun%ext x -> e
+			inner := ast.PayloadExpr(n.Ext.Payload)
+			gone = gone || inner != nil && inner.Location().Start().Offset() < n.Ext.Name.Loc.Start().Offset() && !stays[markOf(inner)]
+		case *ast.Open: // and M.(e) takes only a path
+			gone = gone || n.Decl.Loc.Start().Equal(n.Decl.Module.Location().Start()) && !stays[markOf(n.Decl.Module)]
 		case *ast.MethodField:
 			body, ok := n.Value.(*ast.Poly)
 			gone = gone || ok && body.Value.Location().IsGhost() && !stays[markOf(body.Value)]

@@ -212,19 +212,22 @@ func (p *patcher) sugar(old, n, host ast.Node) (done, ok bool) {
 	case *ast.Arg:
 		if s := t.spanOf(old.Value); old.Label.Kind != ast.NoLabel && strings.IndexByte("~?", t.byteBefore(s.start)) >= 0 {
 			n := n.(*ast.Arg)
-			return true, old.Label == n.Label && (ast.Same(old, n) || p.add(edit{span: s, before: n.Label.Name + ":", node: n.Value, old: old.Value, host: host}))
+			if old.Label != n.Label || punsAlike(old.Value, n.Value) {
+				return old.Label != n.Label, false
+			}
+			return true, p.add(edit{span: s, before: n.Label.Name + ":", node: n.Value, old: old.Value, host: host})
 		}
 	case *ast.FieldValue:
 		if n := n.(*ast.FieldValue); overlap(old.Path.Loc, old.Value) {
-			return true, ast.Same(old, n) || p.unpun(old.Path, n.Path, old.Value, n.Value, host)
+			return p.unpun(old.Path, n.Path, old.Value, n.Value, host)
 		}
 	case *ast.FieldPattern:
 		if n := n.(*ast.FieldPattern); overlap(old.Path.Loc, old.Pattern) {
-			return true, ast.Same(old, n) || p.unpun(old.Path, n.Path, old.Pattern, n.Pattern, host)
+			return p.unpun(old.Path, n.Path, old.Pattern, n.Pattern, host)
 		}
 	case *ast.Param:
 		if n := n.(*ast.Param); old.Label.Kind != ast.NoLabel && !strings.HasPrefix(t.at(spanAt(old.Loc))[1:], old.Label.Name+":") {
-			return n.Pattern == nil || !bindsAlike(old.Pattern, n.Pattern), false
+			return n.Pattern == nil || !punsAlike(old.Pattern, n.Pattern), false
 		}
 	case *ast.Binding:
 		n := n.(*ast.Binding)
@@ -275,17 +278,29 @@ func (p *patcher) excuseDocs(old ast.Node) (around []*ast.Attribute) {
 	return around
 }
 
-// bindsAlike reports whether the patterns of two punned parameters differ in their types at most.
-func bindsAlike(a, b ast.Pattern) bool {
-	x, ok1 := a.(*ast.ConstraintPattern)
-	y, ok2 := b.(*ast.ConstraintPattern)
-	return ok1 && ok2 && ast.Same(x.Pattern, y.Pattern) || ast.Same(a, b)
+// punsAlike reports whether the values of two puns differ at most in their types.
+func punsAlike(a, b ast.Node) bool {
+	name := func(n ast.Node) ast.Node {
+		switch n := n.(type) {
+		case *ast.Constraint:
+			return n.Value
+		case *ast.Coerce:
+			return n.Value
+		case *ast.ConstraintPattern:
+			return n.Pattern
+		}
+		return n
+	}
+	return sameType(a, b) && ast.Same(name(a), name(b))
 }
 
-// unpun spells out a record's field.
-func (p *patcher) unpun(oldPath, path ast.Path, old, n, host ast.Node) bool {
+// unpun spells out a record's field, unless it can stay a pun.
+func (p *patcher) unpun(oldPath, path ast.Path, old, n, host ast.Node) (done, ok bool) {
+	if oldPath.String() == path.String() && punsAlike(old, n) {
+		return false, false
+	}
 	s := spanAt(oldPath.Loc).join(p.src.spanOf(old))
-	return p.isPlain(path.String()) && p.add(edit{span: s, before: path.String() + " = ", node: n, host: host})
+	return true, p.isPlain(path.String()) && p.add(edit{span: s, before: path.String() + " = ", node: n, host: host})
 }
 
 // call keeps the form of an application only if it suits the new function.

@@ -41,7 +41,7 @@ func TestMain(m *testing.M) {
 		debug.SetGCPercent(400)
 		os.Exit(m.Run())
 	}
-	options := program.Options{System: prim.System{Args: []string{"test"}, Executable: "test", Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}}
+	options := program.Options{System: prim.System{Args: []string{programFile}, Executable: programFile, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}}
 	must(fmt.Sscan(setting, &options.Heap.Stress, &options.Heap.Limit))
 	os.Exit(machine.Run(must(program.Decode(must(os.ReadFile(programFile)))), options, nil))
 }
@@ -128,15 +128,20 @@ func writeFile(t *testing.T, path string, data []byte) {
 	}
 }
 
-// run runs p in an empty folder.
 func run(t *testing.T, p *program.Program, options heap.Options) outcome {
 	t.Helper()
+	return observe(t, command(t, p, options))
+}
+
+// command returns a command that runs p in a folder of its own.
+func command(t *testing.T, p *program.Program, options heap.Options) *exec.Cmd {
+	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), *patience)
-	defer cancel()
+	t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, must(os.Executable()))
 	cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), fmt.Sprintf("%s=%t %d", heapVariable, options.Stress, options.Limit))
 	writeFile(t, filepath.Join(cmd.Dir, programFile), p.Encode())
-	return observe(t, cmd)
+	return cmd
 }
 
 // runOCaml compiles s with ocamlc, and runs it.

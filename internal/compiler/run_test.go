@@ -1,10 +1,12 @@
 package compiler_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -124,4 +126,21 @@ func TestOutOfMemory(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestInterruptStopsLoopThatNeverAllocates(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a process cannot be interrupted here")
+	}
+	eachMode(t, func(t *testing.T, m mode) {
+		cmd := command(t, m.mustCompile(t, source{"loop.ml", `let () = print_newline (); while true do () done`}), heap.Options{})
+		out := must(cmd.StdoutPipe())
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
+		}
+		must(out.Read(make([]byte, 1)))
+		if err := errors.Join(cmd.Process.Signal(os.Interrupt), cmd.Wait()); fmt.Sprint(err) != "signal: interrupt" {
+			t.Errorf("the program ended with %v", err)
+		}
+	})
 }

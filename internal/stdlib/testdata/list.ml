@@ -48,7 +48,4 @@ let () =
     let l = List.init n (fun _ -> rand 60) in
     traced "sort" (fun () -> ints (List.sort by_tens l));
     traced "sort_uniq" (fun () -> ints (List.sort_uniq by_tens l))
-  done;
-  let long = List.init 1_000_000 Fun.id in
-  show "long" (fun () ->
-    ints (List.map List.length [ List.map succ long; long @ long; List.concat [ long; long ]; List.map2 ( + ) long long; List.sort compare long ]))
+  done

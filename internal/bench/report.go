@@ -35,7 +35,7 @@ func (b benchmark) row(graft, peer figures) string {
 		if peer.waited() {
 			r, clock = float64(peer.cpu)/float64(graft.cpu), " (CPU)"
 		}
-		ratio, goal, met = fmt.Sprintf("%.2f× as fast%s", r, clock), fmt.Sprintf("≥ %g×", b.target.speedUp), r >= b.target.speedUp
+		ratio, goal, met = fmt.Sprintf("%.2f× as fast%s", r, clock), fmt.Sprintf("≥ %.3g×", b.target.speedUp), r >= b.target.speedUp
 	} else {
 		r := float64(graft.bytes) / float64(peer.bytes)
 		ratio, goal, met = fmt.Sprintf("%.2f× the size", r), fmt.Sprintf("≤ %g×", b.target.size), r <= b.target.size

@@ -45,7 +45,8 @@ func (p *patcher) node(old, n, host ast.Node) bool {
 	if (!owned || !p.displaces(old, n)) && p.within(old, n, host) {
 		return true
 	}
-	return owned && (p.caution[p.item] < wholeItems || categoryOf(old).isItem()) && p.replace(old, n, host)
+	_, refutes := n.(*ast.Unreachable) // which is printed only with its case
+	return owned && !refutes && (p.caution[p.item] < wholeItems || categoryOf(old).isItem()) && p.replace(old, n, host)
 }
 
 // displaces reports whether n is not old with changes, but came from elsewhere or has

@@ -5,14 +5,15 @@
 package standalone
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"io"
 	"os"
 	"runtime"
+	"slices"
 
 	"github.com/graft/graft/internal/machine/program"
 )
@@ -31,29 +32,58 @@ const (
 
 // Write writes an executable that runs p.
 func Write(w io.Writer, p *program.Program) error {
-	path, err := os.Executable()
+	self, err := openSelf()
 	if err != nil {
 		return err
 	}
-	self, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
+	defer func() { _ = self.Close() }()
 	if marks {
-		i := bytes.LastIndex(self, mark[:])
-		if i < 0 {
-			return fmt.Errorf("cannot copy %s: it has been packed or replaced", path)
-		}
-		self[i+len(mark)-1] = 'P'
-	}
-	data := p.Encode()
-	footer := binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint64(nil, uint64(len(data))), crc32.ChecksumIEEE(data))
-	for _, part := range [][]byte{self, data, footer, []byte(trailer)} {
-		if _, err := w.Write(part); err != nil {
+		if err := copyThroughMark(w, self); err != nil {
 			return err
 		}
 	}
-	return nil
+	if _, err := io.Copy(w, self); err != nil {
+		return err
+	}
+	data := p.Encode()
+	footer := binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint64(nil, uint64(len(data))), crc32.ChecksumIEEE(data))
+	_, err = w.Write(slices.Concat(data, footer, []byte(trailer)))
+	return err
+}
+
+func openSelf() (*os.File, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	return os.Open(path)
+}
+
+// chunkSize keeps the copy in the processor's cache: reading the executable whole takes
+// three times as long.
+const chunkSize = 256 << 10
+
+// copyThroughMark copies r to w, changing the mark, and stops somewhere after that.
+func copyThroughMark(w io.Writer, r io.Reader) error {
+	in := bufio.NewReaderSize(r, chunkSize)
+	for {
+		chunk, err := in.Peek(chunkSize)
+		if i := bytes.Index(chunk, mark[:]); i >= 0 {
+			chunk[i+len(mark)-1] = 'P'
+			_, err := w.Write(chunk)
+			return err
+		}
+		if errors.Is(err, io.EOF) {
+			return errors.New("cannot copy graft's own executable: it has been packed or replaced")
+		} else if err != nil {
+			return err
+		}
+		// The mark may have begun in the last bytes.
+		if _, err := w.Write(chunk[:chunkSize-len(mark)]); err != nil {
+			return err
+		}
+		_, _ = in.Discard(chunkSize - len(mark)) // they are in the buffer
+	}
 }
 
 var errNoProgram = errors.New("this executable has lost the program that graft attached to it: build it again, and do not strip it")
@@ -63,11 +93,7 @@ func Attached() (*program.Program, error) {
 	if marks && mark[len(mark)-1] == 'C' {
 		return nil, nil
 	}
-	path, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	f, err := os.Open(path)
+	f, err := openSelf()
 	if err != nil {
 		return nil, err
 	}

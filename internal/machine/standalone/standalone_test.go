@@ -38,6 +38,22 @@ func TestOnlyTheCopyHasAProgram(t *testing.T) {
 	}
 }
 
+func TestMarkIsFoundAcrossChunks(t *testing.T) {
+	for at := chunkSize - 2*len(mark); at <= chunkSize; at++ {
+		file := make([]byte, 3*chunkSize)
+		copy(file[at:], mark[:])
+		in, out := bytes.NewReader(file), &bytes.Buffer{}
+		err := copyThroughMark(out, in)
+		_, _ = in.WriteTo(out)
+		if file[at+len(mark)-1] = 'P'; err != nil || !bytes.Equal(out.Bytes(), file) {
+			t.Errorf("a mark at %d gives a wrong copy, or the error %v", at, err)
+		}
+	}
+	if copyThroughMark(&bytes.Buffer{}, bytes.NewReader(make([]byte, 2*chunkSize))) == nil {
+		t.Error("a file with no mark was accepted")
+	}
+}
+
 func TestDamageIsFound(t *testing.T) {
 	_, attached := built(t)
 	for i := range attached {

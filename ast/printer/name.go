@@ -36,6 +36,9 @@ func (p *printer) spell(s string, kind nameKind, loc *ast.Loc) {
 			p.keywordAsName(s, kind, loc)
 			return
 		}
+	case (kind <= valueName || kind == eitherName) && s == "_":
+		p.keywordAsName(s, kind, loc)
+		return
 	case kind >= upperName && token.IsUpper(s):
 	case kind == binderName && s == "_":
 	case kind == constructorName && isBuiltinConstructor(s):
@@ -145,6 +148,8 @@ func (p *printer) attributeName(n *ast.Name) {
 		var part string
 		part, rest, more = strings.Cut(rest, ".")
 		switch {
+		case part == "_":
+			p.keywordAsName(part, lowerName, &n.Loc)
 		case !token.IsLower(part) && !token.IsUpper(part):
 			p.fail(n.Loc, "%q is not a valid name for an attribute or an extension.", n.Text)
 		case part == "or" || part != "effect" && token.Classify(part) != token.Infix:

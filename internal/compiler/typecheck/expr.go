@@ -174,7 +174,7 @@ func (c *checker) rare(e ast.Expr, want *types.Type) typed.Expr {
 		fail(e.Loc, "A refutation is allowed only as the body of a case.")
 	case *ast.ExtensionExpr:
 		if strings.TrimPrefix(e.Ext.Name.Text, "ocaml.") == "extension_constructor" {
-			notCovered(e.Loc, "[%extension_constructor]")
+			return c.constructorValue(e, want)
 		}
 		uninterpreted(e.Ext)
 	case *ast.Send, *ast.New, *ast.SetInstanceVar, *ast.Override, *ast.Poly, *ast.Object:

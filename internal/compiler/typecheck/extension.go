@@ -77,3 +77,18 @@ func (c *checker) extensionConstructor(s *types.Symbol, params []*ast.TypeParam,
 	c.env.add(k.Extension)
 	return &typed.Extend{Sym: k.Extension, Same: same}
 }
+
+// constructorValue checks [%extension_constructor C]. Its value is what C alone
+// would be if it took no arguments.
+func (c *checker) constructorValue(e *ast.ExtensionExpr, want *types.Type) typed.Expr {
+	named, ok := ast.PayloadExpr(e.Ext.Payload).(*ast.Construct)
+	if !ok || named.Arg != nil {
+		fail(e.Loc, "Invalid [%%extension_constructor] payload, a constructor is expected.")
+	}
+	k := c.findConstructor(&named.Path, c.w.Var())
+	if k.Extension == nil {
+		fail(e.Loc, "This constructor is not an extension constructor.")
+	}
+	i := slices.IndexFunc(c.w.Initial, func(s *types.Symbol) bool { return s.Name == "extension_constructor" })
+	return &typed.Construct{Node: c.has(e, c.w.Named(c.w.Initial[i]), want), Constructor: k}
+}

@@ -30,3 +30,18 @@ let double_field v i = Array.unsafe_get (floats v) i
 let size v =
   let n = Array.length (fields v) in
   if tag v = string_tag then (n / 8) + 1 else if tag v = custom_tag then n + 1 else n
+
+module Extension_constructor = struct
+  type t = extension_constructor
+
+  let is_one v = tag v = object_tag
+
+  (* A constructor with arguments is the first field of its values. *)
+  let of_val x : t =
+    let v = repr x in
+    let v = if tag v = 0 && size v > 0 then field v 0 else v in
+    if is_one v then obj v else invalid_arg "Obj.extension_constructor"
+
+  let name (k : t) : string = obj (field (repr k) 0)
+  let id (k : t) : int = obj (field (repr k) 1)
+end

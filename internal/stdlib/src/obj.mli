@@ -24,3 +24,9 @@ val double_tag : int
 val double_array_tag : int
 val custom_tag : int
 val int_tag : int
+module Extension_constructor : sig
+  type t = extension_constructor
+  val of_val : 'a -> t
+  val name : t -> string
+  val id : t -> int
+end

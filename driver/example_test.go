@@ -24,6 +24,9 @@ func ExampleChain_Run() {
 	if err := (driver.Chain{step}).Run(context.Background(), unit); err != nil {
 		log.Fatal(err)
 	}
+	if len(unit.Errors) > 0 {
+		log.Fatal(unit.Errors)
+	}
 	if err := printer.Fprint(os.Stdout, unit.Tree, printer.Options{}); err != nil {
 		log.Fatal(err)
 	}

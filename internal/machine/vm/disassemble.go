@@ -8,9 +8,6 @@ import (
 	"github.com/graft/graft/internal/machine/prim"
 )
 
-// Words returns code as instructions.
-func Words(code []byte) []Word { return unsafe.Slice((*Word)(unsafe.Pointer(&code[0])), len(code)/8) }
-
 // Bytes returns instructions as they are stored.
 func Bytes(code []Word) []byte { return unsafe.Slice((*byte)(unsafe.Pointer(&code[0])), len(code)*8) }
 

@@ -1,0 +1,13 @@
+package inlinetest_test
+
+import (
+	"github.com/graft/graft/driver/passtest"
+	"github.com/graft/graft/passes/inlinetest"
+)
+
+func Example() {
+	passtest.Show(`let double x = 2 * x
+let%test "double" = double 2 = 4`, inlinetest.Pass)
+	// Output:
+	// let double x = 2 * x
+}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/signal"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/driver/internal/cache"
 	"github.com/graft/graft/driver/internal/console"
+	"github.com/graft/graft/driver/internal/history"
 	"github.com/graft/graft/driver/internal/phrase"
 	"github.com/graft/graft/driver/internal/report"
 	"github.com/graft/graft/internal/compiler"
@@ -70,8 +72,8 @@ func (c *cli) repl(ctx context.Context, operands []string) (err error) {
 	if err != nil {
 		return err
 	}
-	history, _ := cache.Path("history", language) // without a folder, there is no file
-	t.console = console.New(c.stdin, c.stdout, history)
+	historyPath, _ := cache.Path("history", language) // without a folder, there is no file
+	t.console = console.New(c.stdin, c.stdout, historyPath)
 	executable, _ := os.Executable()
 	system := prim.System{Args: []string{typedName}, Executable: executable, Stdin: t, Stdout: c.stdout, Stderr: c.stderr}
 	if t.session, err = compiler.NewSession(c.compilerOptions(&t.warnings), system); err != nil {
@@ -199,12 +201,17 @@ func (t *toplevel) evaluate(file string, items []ast.Item, how manner) (err erro
 	if len(items) == 0 {
 		return nil
 	}
+	session, cookies := &t.unit.Session, maps.Clone(t.unit.Session.Cookies)
+	undefined := 0 // the offset of the item that failed, if those before it stay
 	defer func() {
-		if err != nil {
-			t.unit.Session.DropPhrase()
+		if err == nil {
+			session.KeepPhrase()
+		} else if session.DropPhrase(undefined); undefined == 0 {
+			session.Cookies = cookies
 		}
-		t.unit.Session.KeepPhrase()
 	}()
+	var stages []history.Stage
+	t.unit.watch = func(s history.Stage) { stages = append(stages, s) }
 	t.unit.Tree, t.unit.Errors = &ast.File{Name: file, Items: items}, nil
 	if _, err = t.pipeline.runChain(t.ctx, t.pipeline.chain, t.unit); t.ctx.Err() != nil {
 		return compiler.Interrupted
@@ -225,9 +232,16 @@ func (t *toplevel) evaluate(file string, items []ast.Item, how manner) (err erro
 		if err == nil && how != silently {
 			err = t.say(lines...)
 		}
-		if err != nil {
-			return err
+		if err == nil {
+			continue
 		}
+		if part[0] != items[0] {
+			undefined = max(part[0].Location().Start().Offset(), 0)
+		}
+		for _, d := range diagnostics(err) {
+			history.Explain(d, stages)
+		}
+		return err
 	}
 	return nil
 }

@@ -2,43 +2,90 @@ package mapper
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/graft/graft/ast"
 )
 
-// A continuation is what a pass keeps from one phrase to the next.
+// A continuation is what a pass keeps from one phrase to the next. Its state is in
+// closures, which cannot be copied. So to forget a phrase, the pass starts afresh and
+// is given the earlier ones again.
 type continuation struct {
 	c     *Context
 	rules []Rule
+
+	phrases []phrase // that the pass has seen, if it has a Setup
+	kept    int      // how many of them have been evaluated
+	spoilt  bool     // it has also seen one that failed
+}
+
+// A phrase is what one run of a pass started from.
+type phrase struct {
+	tree    *ast.File
+	names   *nameSupply
+	cookies map[string]ast.Expr
 }
 
 // begin returns the context and the rules for f, which are those of the last phrase
 // if there was one.
 func (in *Instance) begin(f *ast.File, s *Session) (*Context, []Rule) {
-	if k, ok := s.continued[in]; ok {
+	k := s.continued[in]
+	if k != nil && k.spoilt {
+		k = in.replay(k.phrases, *s)
+	}
+	if k != nil {
 		*k.c.run = run{pass: in.Pass, file: f, session: s}
-		return k.c, k.rules
+	} else {
+		k = &continuation{c: newContext(in.Pass, f, s)}
+		k.rules = in.rules(k.c)
+		s.declare(in.Pass, k.rules)
 	}
-	c := newContext(in.Pass, f, s)
-	rules := in.rules(c)
-	if s.declare(in.Pass, rules); s.Phrases {
+	if s.Phrases {
 		if s.continued == nil {
-			s.continued = map[*Instance]continuation{}
+			s.continued = map[*Instance]*continuation{}
 		}
-		s.continued[in] = continuation{c, rules}
+		if s.continued[in] = k; in.perFile != nil {
+			k.phrases = append(k.phrases, phrase{f, s.names, maps.Clone(s.Cookies)})
+		}
 	}
-	return c, rules
+	return k.c, k.rules
 }
 
-// DropPhrase tells a session of [Session.Phrases] that the last one defined nothing.
-// A pass that gave it a [Context.Prelude] cannot count on that, and so starts afresh.
-func (s *Session) DropPhrase() {
-	maps.DeleteFunc(s.continued, func(_ *Instance, k continuation) bool { return len(k.c.prelude) > 0 })
+// replay returns the state that the pass has after these phrases, or nil if there are none.
+func (in *Instance) replay(phrases []phrase, s Session) *continuation {
+	s.continued, s.triggers, s.used = nil, nil, nil
+	for _, p := range phrases {
+		s.names, s.Cookies = p.names, p.cookies
+		_, _ = in.Rewrite(p.tree, &s) // the result has been used, and its errors told
+	}
+	s.KeepPhrase()
+	return s.continued[in]
 }
 
-// KeepPhrase is the opposite of [Session.DropPhrase].
+// KeepPhrase tells a session of [Session.Phrases] that the last one has been evaluated.
 func (s *Session) KeepPhrase() {
 	for _, k := range s.continued {
-		k.c.prelude = nil
+		k.kept = len(k.phrases)
 	}
+}
+
+// DropPhrase tells it that the last one has failed, and makes the passes forget that
+// phrase. If only the items from some offset on are undefined, they forget just those.
+func (s *Session) DropPhrase(offset int) {
+	for _, k := range s.continued {
+		if k.kept == len(k.phrases) {
+			continue
+		}
+		last := k.phrases[k.kept]
+		k.phrases, k.spoilt = k.phrases[:k.kept], true
+		// For a part of the phrase, a prelude might not get the names that it had.
+		if offset > 0 && len(k.c.prelude) == 0 {
+			last.tree = ast.Clone(last.tree)
+			last.tree.Items = slices.DeleteFunc(slices.Clone(last.tree.Items), func(item ast.Item) bool {
+				return item.Location().Start().Offset() >= offset
+			})
+			k.phrases = append(k.phrases, last)
+		}
+	}
+	s.KeepPhrase()
 }

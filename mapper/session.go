@@ -24,7 +24,8 @@ type Session struct {
 	Foreign bool
 
 	// Phrases says that the trees are the parts of one file, as in a REPL. The result of
-	// a pass's Setup then runs only for the first, so its state lasts.
+	// a pass's Setup then runs only for the first, so its state lasts. After a phrase that
+	// failed it runs again, and the pass is given the earlier phrases once more.
 	Phrases bool
 
 	// The outside world, for tests to replace. Nil means the real one.
@@ -36,8 +37,8 @@ type Session struct {
 	used     map[int]bool      // the offsets of attributes that a pass has read
 	mentions *mentions         // of the latest tree that a pass asked about
 
-	continued map[*Instance]continuation // if Phrases is set
-	names     *nameSupply                // of the latest phrase, if Phrases is set
+	continued map[*Instance]*continuation // if Phrases is set
+	names     *nameSupply                 // of the latest phrase, if Phrases is set
 
 	announced string // the value of triggersCookie in the latest context
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -55,7 +56,8 @@ func (c *cli) editSources(ctx context.Context, operands []string) error {
 			*revisions[j.index] = revision{j.Name, j.Data, text}
 		}
 		if c.showDiff {
-			_, err = io.WriteString(j.stdout, report.StyleOf(c.stdout).Diff(j.Name, j.Name, string(j.Data), string(text)))
+			name := report.PatchName(j.Name)
+			_, err = io.WriteString(j.stdout, report.StyleOf(c.stdout).Diff(name, name, string(j.Data), string(text)))
 		}
 		return err
 	})
@@ -124,9 +126,23 @@ func (c *cli) commit(ctx context.Context, revisions []*revision) error {
 	return c.guard.Do(ctx, func(context.Context) error {
 		for i, r := range revisions {
 			if err := atomicfile.Edit(r.path, r.new); err != nil {
-				return fmt.Errorf("%w\nOf the %d files to change, the first %d were written", err, len(revisions), i)
+				return fmt.Errorf("%w\n%s", err, revert(revisions[:i]))
 			}
 		}
 		return nil
 	})
+}
+
+// revert gives files their old text again, and says how that went.
+func revert(written []*revision) string {
+	var changed []string
+	for _, r := range slices.Backward(written) {
+		if atomicfile.Edit(r.path, r.old) != nil {
+			changed = append(changed, r.path)
+		}
+	}
+	if changed == nil {
+		return "No file was changed"
+	}
+	return "These files could not be restored, and have their new text: " + strings.Join(changed, ", ")
 }

@@ -21,9 +21,9 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 }
 
 // WriteFunc replaces the file at path with what write produces. If anything
-// fails, the old file is untouched. An existing file keeps its permissions, and
-// gains the execute bits of perm; a new one gets perm less the umask. A symbolic
-// link is followed, and a device, a pipe or /dev/stdout is written directly.
+// fails, the old file is untouched. An existing file keeps its permissions and, where
+// that is allowed, its owner, and gains the execute bits of perm; a new one gets perm less
+// the umask. A symbolic link is followed, and a device, a pipe or /dev/stdout is written directly.
 func WriteFunc(path string, perm fs.FileMode, write func(io.Writer) error) error {
 	return WriteGuarded(path, perm, write, func(work func() error) error { return work() })
 }
@@ -55,6 +55,7 @@ func replace(path string, perm fs.FileMode, write func(io.Writer) error, guard f
 	dir, _ := filepath.Split(path) // not Dir, which would cancel a link against ".."
 	fill := func(f *os.File) error {
 		if exists {
+			keepOwner(f, old)
 			if err := f.Chmod(old.Mode().Perm() | perm&0o111); err != nil {
 				return err
 			}

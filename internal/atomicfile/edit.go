@@ -2,8 +2,10 @@ package atomicfile
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
+	"slices"
 )
 
 // CanEdit returns the error that would keep the file at path from being written.
@@ -31,17 +33,22 @@ func Edit(path string, text []byte) error {
 	if err := Write(backup, old, info.Mode().Perm()); err != nil {
 		return err
 	}
-	f, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if err == nil {
-		// Blank lines cover the rest of the old text until it is cut off.
-		padding := bytes.Repeat([]byte("\n"), max(len(old)-len(text), 0))
-		if _, err = f.Write(append(text[:len(text):len(text)], padding...)); err == nil {
-			err = f.Truncate(int64(len(text)))
-		}
-		err = closeAfter(f, err)
-	}
-	if err != nil {
+	if err = overwrite(path, text, len(old)); err != nil && overwrite(path, old, 0) != nil {
 		return fmt.Errorf("%w (its old text is in %s)", err, backup)
 	}
-	return os.Remove(backup)
+	return errors.Join(err, os.Remove(backup))
+}
+
+// overwrite puts text in the place of a file's own. Blank lines cover the rest of its
+// first bytes until that is cut off.
+func overwrite(path string, text []byte, covered int) error {
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	padding := bytes.Repeat([]byte("\n"), max(covered-len(text), 0))
+	if _, err = f.Write(slices.Concat(text, padding)); err == nil {
+		err = f.Truncate(int64(len(text)))
+	}
+	return closeAfter(f, err)
 }

@@ -29,6 +29,17 @@ func (s Style) Diff(oldName, newName, before, after string) string {
 	return w.String()
 }
 
+// PatchName returns a path as the heading of a diff must have it for patch and git.
+func PatchName(path string) string {
+	switch {
+	case strings.HasPrefix(path, `"`) || strings.ContainsAny(path, "\t\r\n"):
+		return strconv.Quote(path)
+	case strings.Contains(path, " "):
+		return path + "\t"
+	}
+	return path
+}
+
 type diffWriter struct {
 	strings.Builder
 	style         Style

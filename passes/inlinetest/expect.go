@@ -20,8 +20,8 @@ func (s *suite) expectTest(c *mapper.Context, t test) ast.Expr {
 			text, err := mapper.Optional(mapper.String, "").Decode(name, block.Ext.Payload)
 			c.Report(err)
 			places = append(places, c.Loc.String())
-			return c.Expr("$1 $2 ($3, $4, $5) $6 $7", s.function(c, "expect"), c.Loc.String(),
-				c.Loc.Start().Line().File, c.Loc.Start().Offset(), c.Loc.End().Offset(), name.Text == "expect_exact", text)
+			return c.Expr("$1 $2 ($3, $4) $5 $6", s.function(c, "expect"), c.Loc.String(),
+				c.Loc.Start().Offset(), c.Loc.End().Offset(), name.Text == "expect_exact", text)
 		case "expect.output":
 			return c.Expr("$1 ()", s.function(c, "output"))
 		case "expect.unreachable":

@@ -21,9 +21,9 @@ import (
 // A block is the offsets of the two ends of an expectation.
 type block struct{ start, end int }
 
-// readCorrections returns the actual output for each block of a source.
-func readCorrections(path, text, source string) (map[block]string, error) {
-	outputs, number := map[block]string{}, 0
+// readCorrections returns what each block of a source has seen.
+func readCorrections(path, text, source string) (map[block][]string, error) {
+	outputs, number := map[block][]string{}, 0
 	for line := range strings.Lines(text) {
 		number++
 		start := (&ast.Line{File: path, Number: number}).At(-1)
@@ -37,7 +37,7 @@ func readCorrections(path, text, source string) (map[block]string, error) {
 		if same := absolute(file) == absolute(source); same && starts {
 			clear(outputs)
 		} else if same {
-			outputs[b] = output
+			outputs[b] = append(outputs[b], output)
 		}
 	}
 	return outputs, nil
@@ -56,7 +56,7 @@ func promote(c *mapper.Context, path string) *mapper.Mapper {
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("There is no file %s. Run the tests with -pass 'test -run -corrections %[1]s' first.", path)
 	}
-	var outputs map[block]string
+	var outputs map[block][]string
 	if err == nil {
 		outputs, err = readCorrections(path, string(text), c.FileName())
 	}
@@ -73,15 +73,19 @@ func promote(c *mapper.Context, path string) *mapper.Mapper {
 		OnExpr: func(m *mapper.Mapper, e ast.Expr) ast.Expr {
 			old, ok := e.(*ast.ExtensionExpr)
 			b := block{e.Location().Start().Offset(), e.Location().End().Offset()}
-			output, failed := outputs[b]
+			seen, failed := outputs[b]
 			if !ok || !failed || !slices.Contains([]string{"expect", "expect_exact"}, old.Ext.Name.Text) {
 				return m.DefaultExpr(e)
 			}
 			delete(outputs, b)
-			if old.Ext.Name.Text == "expect" {
-				output = layOut(output, old.Loc.Start().Column()+2)
+			for i := 0; i < len(seen) && old.Ext.Name.Text == "expect"; i++ {
+				seen[i] = layOut(seen[i], old.Loc.Start().Column()+2)
 			}
-			return &ast.ExtensionExpr{Meta: old.Meta, Ext: &ast.Extension{Name: old.Ext.Name, Payload: ast.NewPayload(quoted(old.Loc.Ghost(), output))}}
+			if seen = slices.Compact(seen); len(seen) > 1 {
+				c.Report(c.At(e).Errorf("This expectation is reached several times, with different output, so no text would be right."))
+				return e
+			}
+			return &ast.ExtensionExpr{Meta: old.Meta, Ext: &ast.Extension{Name: old.Ext.Name, Payload: ast.NewPayload(quoted(old.Loc.Ghost(), seen[0]))}}
 		},
 	}
 }

@@ -163,12 +163,18 @@ let record line =
 let () = record ("\"" ^ String.escaped source ^ "\"\n")
 
 (* A correction has the file, the offsets of the block's two ends, and the actual output. *)
-let correct (file, start, stop) actual = record (Printf.sprintf "%S %d %d %S\n" file start stop actual)
+let correct (start, stop) actual = record (Printf.sprintf "%S %d %d %S\n" source start stop actual)
+
+(* What each block saw first. One that is reached again may see something else. *)
+let first : (int * int, string) Hashtbl.t = Hashtbl.create 16
 
 let expect place span exact expected =
   unreached := List.filter (fun other -> other <> place) !unreached;
   let lines = if exact then String.split_on_char '\n' else tidy in
   let actual = output () in
+  (match Hashtbl.find_opt first span with
+   | None -> Hashtbl.add first span actual
+   | Some earlier -> if lines earlier <> lines actual then List.iter (correct span) [ earlier; actual ]);
   if lines actual <> lines expected then begin
     fault place "printed something else (-expected +actual):" (diff (lines expected) (lines actual));
     correct span actual

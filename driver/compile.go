@@ -60,6 +60,9 @@ func (c *cli) build(ctx context.Context, operands []string) error {
 	if c.output == "" {
 		return usageErrorf("build", "build needs -o, with the name of the executable")
 	}
+	if c.output == "-" {
+		return usageErrorf("build", "build writes an executable, so -o must name a file")
+	}
 	return c.compile(ctx, operands, func(_ string, p *compiled.Program) error {
 		return c.writeFile(ctx, c.output, 0o777, func(w io.Writer) error { return standalone.Write(w, p) })
 	}, func(ctx context.Context, executable string) error {

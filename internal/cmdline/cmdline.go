@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -41,6 +42,8 @@ func Parse(fs *pflag.FlagSet, args []string) error {
 		switch {
 		case flag == nil && (name == "help" || name == "h"):
 			return pflag.ErrHelp
+		case flag == nil && isFile(args[i]):
+			return fmt.Errorf("unknown flag -%s (for the file, write ./%s)", name, args[i])
 		case flag == nil:
 			return unknown(fs, name)
 		case hasValue || flag.NoOptDefVal != "":
@@ -57,6 +60,11 @@ func Parse(fs *pflag.FlagSet, args []string) error {
 		return fmt.Errorf("invalid value %q for flag -%s: %w", invalid.GetValue(), invalid.GetFlag().Name, invalid.Unwrap())
 	}
 	return err
+}
+
+func isFile(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func unknown(fs *pflag.FlagSet, name string) error {

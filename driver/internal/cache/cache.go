@@ -23,6 +23,17 @@ func Path(kind string, key ...string) (string, error) {
 	return filepath.Abs(filepath.Join(root, kind, Digest(key...)))
 }
 
+// Scratch makes a new folder inside an entry.
+func Scratch(entry string) (dir string, err error) {
+	if err = os.MkdirAll(entry, 0o777); err == nil {
+		dir, err = os.MkdirTemp(entry, "build-")
+	}
+	if err != nil {
+		return "", fmt.Errorf("graft's cache cannot be written (%w)\nSet GRAFT_CACHE to a folder that can", err)
+	}
+	return dir, nil
+}
+
 // Digest returns a short name for a list of words.
 func Digest(words ...string) string {
 	h := fnv.New128a()

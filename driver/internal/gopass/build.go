@@ -36,12 +36,9 @@ func Build(ctx context.Context, guard *process.Guard, path string) (string, erro
 	if upToDate(executable) {
 		return executable, nil
 	}
-	if err := os.MkdirAll(entry, 0o777); err != nil {
-		return "", err
-	}
 	return executable, guard.Do(ctx, func(ctx context.Context) error {
 		// Several grafts may build one pass at once, as under dune, so each has its own folder.
-		scratch, err := os.MkdirTemp(entry, "build-")
+		scratch, err := cache.Scratch(entry)
 		if err != nil {
 			return err
 		}

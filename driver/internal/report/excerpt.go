@@ -27,6 +27,9 @@ func (r *reporter) excerpt(text []byte, loc ast.Loc) {
 	if len(text) == 0 || first < 0 || first > start || start > end || end > len(text) {
 		return
 	}
+	if bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) {
+		return // UTF-16 would show as garbage
+	}
 	if bytes.HasPrefix(text, []byte(byteOrderMark)) && first <= len(byteOrderMark) {
 		first = min(len(byteOrderMark), start)
 	} else if first > 0 && text[first-1] != '\n' {

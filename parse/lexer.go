@@ -58,13 +58,11 @@ func (l *lexer) open(name, src string, opts Options) {
 	}
 }
 
-// isWide reports whether src starts as text in UTF-16 or UTF-32 does.
+// isWide reports whether src starts as text in UTF-16 or UTF-32 does. The mark alone
+// does not tell, since in Latin-1 it is two letters.
 func isWide(src string) bool {
-	if len(src) < 2 {
-		return false
-	}
-	return src[:2] == "\xFF\xFE" || src[:2] == "\xFE\xFF" ||
-		len(src) >= 4 && (src[0] == 0 && src[2] == 0 && src[3] != 0 || src[0] != 0 && src[1] == 0 && src[3] == 0)
+	return len(src) >= 4 && ((src[:2] == "\xFF\xFE" || src[:2] == "\xFE\xFF") && (src[2] == 0 || src[3] == 0) ||
+		src[0] == 0 && src[2] == 0 && src[3] != 0 || src[0] != 0 && src[1] == 0 && src[3] == 0)
 }
 
 // pos returns the position of offset i, which is on the current line.

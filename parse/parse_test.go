@@ -74,6 +74,7 @@ func TestStart(t *testing.T) {
 func TestBadBytes(t *testing.T) {
 	for src, want := range map[string]string{
 		"\xFF\xFEl\x00":   "UTF-16",
+		"\xFF\xFE = 1":    "Latin-1",
 		"let \xE9t\xE9 =": "Latin-1",
 		"a\rb":            "carriage return",
 		"a\x00":           "Illegal character",

@@ -103,11 +103,11 @@ func TestOutOfMemory(t *testing.T) {
 		want outcome
 	}{
 		"small blocks": {
-			`let rec grow l = grow (0 :: l) let () = print_string "before"; grow []`,
+			`let rec grow l = grow (Sys.opaque_identity (0 :: l)) let () = print_string "before"; grow []`,
 			outcome{"before", "Fatal error: exception Out_of_memory\n", 2},
 		},
 		"in a primitive": {
-			`let rec grow l = grow (String.make 100 'a' :: l) let () = grow []`,
+			`let rec grow l = grow (Sys.opaque_identity (String.make 100 'a' :: l)) let () = grow []`,
 			outcome{"", "Fatal error: exception Out_of_memory\n", 2},
 		},
 		"one large block": {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/driver/internal/batch"
 	"github.com/graft/graft/driver/internal/report"
 	"github.com/graft/graft/driver/internal/toolchain"
 	"github.com/graft/graft/internal/compiler"
@@ -133,6 +134,7 @@ func (c *cli) compilerOptions(warnings *[]error) compiler.Options {
 
 // withCompiler calls a stage of the compiler on p, and reports its warnings and its error.
 func (c *cli) withCompiler(p *program, stage func([]compiler.Unit, compiler.Options) error) error {
+	batch.Prefault()
 	var messages []error
 	err := stage(units(p.files), c.compilerOptions(&messages))
 	if diagnostics(err) != nil {

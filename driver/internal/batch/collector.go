@@ -44,6 +44,8 @@ func percentFor(live, floor uint64) int {
 }
 
 const (
+	// mediumInput is the size from which a file is worth the thread that Prefault takes.
+	mediumInput = 12 << 10
 	// largeInput is the size from which a file is worth the millisecond that Expect takes.
 	largeInput = 128 << 10
 	// heapPerByte is about how much heap a byte of source takes on its way through a chain.
@@ -62,5 +64,7 @@ func Expect(size int64) {
 			largeFloor.Store(uint64(heap))
 			useHugePages(int(heap))
 		})
+	} else if size >= mediumInput {
+		Prefault()
 	}
 }

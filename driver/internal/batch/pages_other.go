@@ -3,3 +3,6 @@
 package batch
 
 func useHugePages(int) {}
+
+// Prefault does nothing: only Linux can fault pages in ahead of their use.
+func Prefault() {}

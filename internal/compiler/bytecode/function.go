@@ -121,7 +121,9 @@ func (e *emitter) body() {
 	for i := 0; i < len(code); i++ {
 		e.note(code[i].Line)
 		first := i
-		if i+1 < len(code) && e.pair(code[i], code[i+1]) {
+		if i+2 < len(code) && e.bump(code[i], code[i+1], code[i+2]) {
+			i += 2
+		} else if i+1 < len(code) && e.pair(code[i], code[i+1]) {
 			i++
 		} else {
 			e.instr(i, code[i], false)

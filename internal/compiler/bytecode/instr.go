@@ -50,6 +50,16 @@ func (e *emitter) pair(first, second *lambda.Instr) bool {
 	return true
 }
 
+// bump emits one instruction for three, if all they do is add a constant to a field.
+func (e *emitter) bump(get, add, set *lambda.Instr) bool {
+	if op, immediate := immediateOp(add); !immediate || op != vm.AddI || !isGet(get) || add.Args[0] != get.Dst || get.Dst.Uses > 1 || add.Dst.Uses > 1 ||
+		set.Op != lambda.Set || set.Args[0] != get.Args[0] || set.Aux != get.Aux || set.Args[1] != add.Dst {
+		return false
+	}
+	e.emit(vm.Bump, e.reg(get.Args[0]), uint16(add.Args[1].Const.Int), uint16(get.Aux))
+	return true
+}
+
 // instr emits instruction i of the block. A checked access tests its index first.
 func (e *emitter) instr(i int, in *lambda.Instr, checked bool) {
 	var r [4]uint16 // the result if there is one, then the operands

@@ -119,6 +119,7 @@ const (
 	LoadByteChecked
 	Set     // field C of a = b
 	SetWord // the same with no write barrier
+	Bump    // field C of a += B, where B is not tagged
 	Store   // element b of a = c
 	StoreChecked
 	StoreWord
@@ -174,7 +175,7 @@ var formats = [ops]string{
 	IfInt: "ifint aj", IfBlock: "ifblock aj", IfTag: "iftag aBj", IfNotTag: "ifnottag aBj", Next: "next abj",
 	Switch: "switch aN", SwitchTag: "switchtag aN",
 	Tag: "tag ab", Length: "length ab", Get: "get abC", Get2: "get2 abC", Load: "load abc", LoadChecked: "loadchecked abc",
-	LoadByte: "loadbyte abc", LoadByteChecked: "loadbytechecked abc", Set: "set abC", SetWord: "setword abC",
+	LoadByte: "loadbyte abc", LoadByteChecked: "loadbytechecked abc", Set: "set abC", SetWord: "setword abC", Bump: "bump aBC",
 	Store: "store abc", StoreChecked: "storechecked abc", StoreWord: "storeword abc", StoreWordChecked: "storewordchecked abc",
 	StoreByte: "storebyte abc", StoreByteChecked: "storebytechecked abc", Check: "check ab",
 	Box: "box abC", Pair: "pair abc", Make: "make aB",

@@ -302,6 +302,8 @@ func (m *Machine) run() {
 			*reg(fp, w.A) = value(*(*uint8)(unsafe.Add(block, i>>1)))*2 + 1
 		case SetWord:
 			*reg(ptr(fp, w.A), w.C) = *reg(fp, w.B)
+		case Bump:
+			*reg(ptr(fp, w.A), w.C) += 2 * signed(w.B)
 		case StoreWord:
 			*at(ptr(fp, w.A), *reg(fp, w.B)*4-4) = *reg(fp, w.C)
 		case StoreWordChecked:

@@ -26,7 +26,7 @@ func codemods(w *workspace) (list []benchmark, err error) {
 	for i, path := range paths {
 		text, err := os.ReadFile(path)
 		paths[i], size = filepath.Join("sources", fmt.Sprintf("m%d_%s", i, filepath.Base(path))), size+len(text)
-		if err := errors.Join(err, os.MkdirAll(filepath.Dir(w.path(paths[i])), 0o755), os.WriteFile(w.path(paths[i]), text, 0o644)); err != nil {
+		if err := errors.Join(err, w.write(paths[i], string(text))); err != nil {
 			return nil, err
 		}
 	}

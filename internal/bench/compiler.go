@@ -4,7 +4,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"os"
 	"regexp"
 	"strings"
 	"sync"
@@ -26,7 +25,7 @@ func (w *workspace) writePrograms() (list []ocamlProgram, _ error) {
 		text, readErr := programFiles.ReadFile("testdata/programs/" + entry.Name())
 		kind := regexp.MustCompile(`kind: (\S+)`).FindSubmatch(text)
 		list = append(list, ocamlProgram{strings.TrimSuffix(entry.Name(), ".ml"), string(kind[1]), string(text)})
-		err = errors.Join(err, readErr, os.WriteFile(w.path(entry.Name()), text, 0o600))
+		err = errors.Join(err, readErr, w.write(entry.Name(), string(text)))
 	}
 	return list, err
 }
@@ -144,7 +143,7 @@ func compiling(w *workspace) (list []benchmark, _ error) {
 		texts["varied.ml"] += fmt.Sprintf("module Part%d = struct\n%send\n", i, p.text)
 	}
 	for _, name := range []string{"hello.ml", "typical.ml", "varied.ml"} {
-		err = errors.Join(err, os.WriteFile(w.path(name), []byte(texts[name]), 0o600))
+		err = errors.Join(err, w.write(name, texts[name]))
 	}
 	w.notef("typical.ml is %d lines that use Printf, List and Map; varied.ml is all the programs above, %d dense lines that use much of the library",
 		strings.Count(texts["typical.ml"], "\n"), strings.Count(texts["varied.ml"], "\n"))
@@ -156,6 +155,7 @@ func compiling(w *workspace) (list []benchmark, _ error) {
 		{"run hello.ml", "ocaml", atMost(1.0 / 3), timed(w.graftCommand("run", "hello.ml"), w.ocamlCommand(o, "ocaml", "hello.ml"))},
 		{"run -backend bytecode typical.ml", "ocamlc", atMost(0.5),
 			timed(w.graftCommand("run", "-backend", "bytecode", "typical.ml"), w.ocamlCommand(o, "ocamlc.opt", "typical.ml", "-o", "peer.out"))},
+		{"-i typical.ml", "ocamlc -i", target{}, timed(w.graftCommand("-i", "typical.ml"), w.ocamlCommand(o, "ocamlc.opt", "-i", "typical.ml"))},
 		build("bytecode", "ocamlc", "typical.ml", target{}), build("bytecode", "ocamlc", "varied.ml", target{}),
 	}
 	if native.Supported {

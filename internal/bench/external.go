@@ -9,12 +9,23 @@ import (
 	"time"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/oracle"
 )
 
-const identityRewriter = "let () = Ast_mapper.run_main (fun _ -> Ast_mapper.default_mapper)\n"
+// identityRewriter returns a function that links identity.exe, a native rewriter that
+// maps the whole tree to itself.
+func (w *workspace) identityRewriter(o *oracle.OCaml) func() error {
+	return sync.OnceValue(func() error {
+		if err := w.write("identity.ml", "let () = Ast_mapper.run_main (fun _ -> Ast_mapper.default_mapper)\n"); err != nil {
+			return err
+		}
+		_, err := execute(w.ocamlCommand(o, "ocamlopt", "-I", "+compiler-libs", "ocamlcommon.cmxa", "identity.ml", "-o", "identity.exe")())
+		return err
+	})
+}
 
 // externalPasses compares what one more external pass costs under graft and under
-// ocamlc 5.3. The pass is a native rewriter that maps the whole tree to itself.
+// ocamlc 5.3.
 func externalPasses(w *workspace) (list []benchmark, err error) {
 	o, err := w.ocaml(ast.OCaml503)
 	if err != nil {
@@ -23,13 +34,7 @@ func externalPasses(w *workspace) (list []benchmark, err error) {
 	if err := w.writeSources(o, ""); err != nil {
 		return nil, err
 	}
-	link := sync.OnceValue(func() error {
-		if err := os.WriteFile(w.path("identity.ml"), []byte(identityRewriter), 0o644); err != nil {
-			return err
-		}
-		_, err := execute(w.ocamlCommand(o, "ocamlopt", "-I", "+compiler-libs", "ocamlcommon.cmxa", "identity.ml", "-o", "identity.exe")())
-		return err
-	})
+	link := w.identityRewriter(o)
 	for _, file := range []string{"small.ml", "medium.ml", "large.ml"} {
 		graft := func(flags ...string) command {
 			return w.graftCommand(slices.Concat(flags, []string{"-emit", "binary", file})...)

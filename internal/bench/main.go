@@ -32,6 +32,8 @@ func groups() []group {
 		{"pipeline", pipeline},
 		{"passes", builtinPasses},
 		{"external", externalPasses},
+		{"interfaces", interfaces},
+		{"dune", duneBuilds},
 		{"bytecode", bytecodeRuns},
 		{"native", nativeRuns},
 		{"compiling", compiling},
@@ -70,6 +72,11 @@ func (w *workspace) notef(format string, args ...any) {
 }
 
 func (w *workspace) path(name string) string { return filepath.Join(w.dir, name) }
+
+// write makes a file in the workspace, and the folders that it needs.
+func (w *workspace) write(name, text string) error {
+	return errors.Join(os.MkdirAll(filepath.Dir(w.path(name)), 0o755), os.WriteFile(w.path(name), []byte(text), 0o644))
+}
 
 func main() {
 	only := regexp.MustCompile("")

@@ -232,6 +232,10 @@ var (
 	unitML string
 	//go:embed src/unit.mli
 	unitMLI string
+	//go:embed src/weak.ml
+	weakML string
+	//go:embed src/weak.mli
+	weakMLI string
 )
 
 var modules = [...]struct {
@@ -295,4 +299,5 @@ var modules = [...]struct {
 	{"Type", &typeML, &typeMLI},
 	{"Uchar", &ucharML, &ucharMLI},
 	{"Unit", &unitML, &unitMLI},
+	{"Weak", &weakML, &weakMLI},
 }

@@ -169,6 +169,7 @@ func (h *Heap) trace(start Value) (depth Value) {
 		depth = Value(h.Stack.Roots(h))
 	}
 	h.oldNext = scan(start, h.oldNext, h.YoungBase, h.from, h.shift)
+	h.sweepWeak()
 	h.Log = h.log.Start
 	h.stats.Allocated += int(h.youngTop-h.Young) / WordSize
 	if h.options.Stress {

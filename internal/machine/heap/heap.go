@@ -80,6 +80,7 @@ type Heap struct {
 	from       Region // what a major collection is emptying
 	shift      Value  // how far it will move its copies afterwards
 	copied     Value  // out of the nursery, since that last grew
+	weak       weakArrays
 	stats      Stats
 }
 

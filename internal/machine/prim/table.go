@@ -45,6 +45,10 @@ var table = [...]Primitive{
 	{Name: "caml_alloc_dummy", Arity: 2, Call: allocDummy},
 	{Name: "caml_update_dummy", Arity: 2, Call: updateDummy},
 	{Name: "caml_lazy_is_val", Arity: 1, Pure: true, Call: lazyIsValue},
+	{Name: "caml_weak_create", Arity: 1, Call: weakCreate},
+	{Name: "caml_weak_set", Arity: 3, Call: weakSet},
+	{Name: "caml_weak_get", Arity: 2, Call: weakGet},
+	{Name: "caml_weak_check", Arity: 2, Call: weakCheck},
 
 	// Exceptions
 	{Name: "caml_fresh_exception_id", Arity: 1, Pure: true, Call: freshExceptionID},

@@ -36,6 +36,8 @@ var shapes = map[string]string{
 	"record":           `type t = {«mutable f# : int;»} let r = hide {«f# = keep #;»} let () = show (0 «+ r.f#»)`,
 	"sequence":         `let r = hide (ref 0) let () = «r := !r + #;» show !r`,
 	"local reference":  `let f c = let r = ref 0 in «if c >= 0 then r := !r + #;» !r let () = show (f (hide 0))`,
+	"many references":  `let f c = let r0 = ref 0 in «let r@ = ref !r# in if keep c then r@ := !r@ + #;» !rN let () = show (f (hide true))`,
+	"assigned cases":   `let f x = «let r# = ref 0 in » (match x with «| # -> r# := keep # » | _ -> ()); 0 «+ !r#» let () = each f`,
 	"handlers":         `let r = ref 0 let () = «(try r := !r + keep # with Exit -> ());» show !r`,
 	"loops":            `let r = ref 0 let () = «for _ = 1 to keep 1 do r := !r + # done;» show !r`,
 	"let chain":        `let f x0 = «let x@ = x# + keep # in » xN let () = show (f (hide 0))`,

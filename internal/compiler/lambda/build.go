@@ -3,6 +3,7 @@ package lambda
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/machine/heap"
@@ -18,11 +19,24 @@ func constant(kind Kind, c Const) *Var {
 	return &both.v
 }
 
+const smallInts = 64
+
+// smallInt returns the integers from -1 on, which all programs share.
+var smallInt = sync.OnceValue(func() (all *[smallInts]*Var) {
+	all = new([smallInts]*Var)
+	for i := range all {
+		all[i] = constant(Int, Const{Int: int64(i - 1)})
+	}
+	return all
+})
+
 // Number returns a constant of a kind of number, wrapped to its size. A float is given by its bits.
 func Number(kind Kind, n int64) *Var {
 	switch kind {
 	case Int:
-		n = n << 1 >> 1
+		if n = n << 1 >> 1; n >= -1 && n < smallInts-1 {
+			return smallInt()[n+1]
+		}
 	case Int32:
 		n = int64(int32(n))
 	}
@@ -177,7 +191,7 @@ func (b *Builder) NewBlock(params ...Kind) *Block {
 func (b *Builder) Finish(end End, arg *Var, edges ...Edge) {
 	b.Block.End, b.Block.Arg, b.Block.Edges = end, arg, edges
 	if b.Fn.dead == nil {
-		b.Fn.dead = &Block{}
+		b.Fn.dead = b.Fn.Pool.nowhere()
 	}
 	b.Block = b.Fn.dead
 	b.Block.Code, b.Block.Values = nil, nil

@@ -217,6 +217,8 @@ type Function struct {
 	Size int
 	// Index is its position in the program, after lowering.
 	Index int
+	// Pool supplies its new variables. It may be nil.
+	Pool *Pool
 
 	visits uint32
 	dead   *Block // takes the code that nothing reaches
@@ -233,14 +235,14 @@ type FreeVar struct {
 const MaxArity = 32
 
 // NewFunction returns a function that has an empty entry block.
-func NewFunction(name string, line *ast.Line) *Function {
-	return &Function{Name: name, Line: line, Entry: &Block{}}
-}
+func NewFunction(name string, line *ast.Line) *Function { return (*Pool)(nil).Function(name, line) }
 
 // NewVar returns a new variable of f.
 func (f *Function) NewVar(name string, kind Kind) *Var {
+	v := f.Pool.variable()
+	*v = Var{Name: name, Kind: kind, ID: f.Vars, Owner: f}
 	f.Vars++
-	return &Var{Name: name, Kind: kind, ID: f.Vars - 1, Owner: f}
+	return v
 }
 
 // NewParam adds a parameter to f.

@@ -1,6 +1,9 @@
 package lambda
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Order lists the blocks that f can reach, and finds their predecessors, handlers
 // and loops. A block comes after all its predecessors but those that close a loop,
@@ -13,7 +16,17 @@ func (f *Function) Order() {
 	}
 	f.Blocks = f.postorder()
 	slices.Reverse(f.Blocks)
+	lacking := 0
+	for _, b := range f.Blocks {
+		if b.Index > cap(b.Preds) {
+			lacking += b.Index
+		}
+	}
+	room := make([]Pred, lacking)
 	for i, b := range f.Blocks {
+		if b.Index > cap(b.Preds) {
+			b.Preds, room = room[:0:b.Index], room[b.Index:]
+		}
 		b.Index = i
 	}
 	loops := false
@@ -29,18 +42,20 @@ func (f *Function) Order() {
 	}
 }
 
+// Reaches reports whether b was among f's blocks when they were last ordered.
+func (f *Function) Reaches(b *Block) bool { return b.Index < len(f.Blocks) && f.Blocks[b.Index] == b }
+
+// postorder leaves in each block's Index the number of its predecessors.
 func (f *Function) postorder() []*Block {
 	type step struct {
 		block *Block
-		left  int // the edges still to follow; one more for the handler
+		left  int // the edges still to follow
 	}
 	f.visits++
-	order := f.Blocks[:0]
-	var stack []step
-	around := map[*Block]*Block{} // the handler in force in each handler
+	order, stack := f.Blocks[:0], make([]step, 0, 64)
 	enter := func(b, handler *Block) {
 		if b.visited != f.visits {
-			b.visited, b.Handler, b.Preds, b.Loop, b.Outer = f.visits, handler, b.Preds[:0], nil, nil
+			b.visited, b.Index, b.Handler, b.Preds, b.Loop, b.Outer = f.visits, 0, handler, b.Preds[:0], nil, nil
 			stack = append(stack, step{b, len(b.Edges)})
 		}
 	}
@@ -52,14 +67,14 @@ func (f *Function) postorder() []*Block {
 			order, stack = append(order, b), stack[:len(stack)-1]
 			continue
 		}
-		handler := b.Handler
+		handler, next := b.Handler, b.Edges[top.left].To
 		if b.End == Try && top.left == 0 {
 			handler = b.Edges[1].To
-			around[handler] = b.Handler
 		} else if b.End == EndTry {
-			handler = around[handler]
+			handler = handler.Handler
 		}
-		enter(b.Edges[top.left].To, handler)
+		enter(next, handler)
+		next.Index++
 	}
 	return order
 }
@@ -72,7 +87,7 @@ func (f *Function) findLoops() {
 			guarded[b.Handler] = append(guarded[b.Handler], b)
 		}
 	}
-	var work []*Block
+	work := make([]*Block, 0, 32)
 	for _, header := range slices.Backward(f.Blocks) {
 		for _, p := range header.Preds {
 			if p.From.Index >= header.Index {
@@ -102,71 +117,38 @@ func (f *Function) findLoops() {
 }
 
 func (f *Function) groupLoops() {
-	members := map[*Block][]*Block{}
-	for _, b := range f.Blocks {
+	place, _ := f.Preorder(func(b *Block) *Block {
 		if b.IsHeader() {
-			members[b.Outer] = append(members[b.Outer], b)
-		} else {
-			members[b.Loop] = append(members[b.Loop], b)
+			return cmp.Or(b.Outer, f.Entry)
+		}
+		return cmp.Or(b.Loop, f.Entry)
+	})
+	for i, b := range f.Blocks {
+		b.Index = int(place[i])
+	}
+	for i := range f.Blocks {
+		for b := f.Blocks[i]; b.Index != i; b = f.Blocks[i] {
+			f.Blocks[i], f.Blocks[b.Index] = f.Blocks[b.Index], b
 		}
 	}
-	f.Blocks = f.Blocks[:0]
-	var place func(loop *Block)
-	place = func(loop *Block) {
-		for _, b := range members[loop] {
-			b.Index = len(f.Blocks)
-			if f.Blocks = append(f.Blocks, b); b.IsHeader() {
-				place(b)
-			}
-		}
-	}
-	place(nil)
 }
 
-// Count counts the uses of f's variables, and lists its free ones. The functions
-// in it must have been counted, and f ordered.
-func (f *Function) Count() {
-	f.Free, f.Size = f.Free[:0], 0
-	var index map[*Var]int
-	use := func(v *Var, uses, calls int32) {
-		switch v.Owner {
-		case nil:
-		case f:
-			v.Uses += uses
-			v.Calls += calls
-		default:
-			i, known := index[v]
-			if !known {
-				if i = len(f.Free); index == nil {
-					index = map[*Var]int{}
-				}
-				index[v], f.Free = i, append(f.Free, FreeVar{Var: v})
-			}
-			f.Free[i].Uses += uses
-			f.Free[i].Calls += calls
-		}
+// Preorder numbers the blocks as a tree, in which the entry is the root and a parent
+// has a lower index. It returns the place of each, and the size of its subtree.
+func (f *Function) Preorder(parent func(*Block) *Block) (place, size []int32) {
+	place, size = make([]int32, len(f.Blocks)), make([]int32, len(f.Blocks))
+	for _, b := range slices.Backward(f.Blocks[1:]) {
+		size[b.Index]++
+		size[parent(b).Index] += size[b.Index]
 	}
-	f.Definitions(func(v *Var) { v.Uses, v.Calls = 0, 0 })
-	for _, b := range f.Blocks {
-		b.AllOperands(func(v **Var) { use(*v, 1, 0) })
-		f.Size += len(b.Code) + max(len(b.Edges)-1, 0)
-		for _, in := range b.Code {
-			switch in.Op {
-			case Call:
-				if g := in.Args[0].Fn; g == nil || len(g.Params) == len(in.Args)-1 {
-					use(in.Args[0], 0, 1)
-				}
-				f.Size += len(in.Args) / 2
-			case Closure:
-				for _, g := range in.Fns {
-					f.Size += g.Size + 2
-					for _, free := range g.Free {
-						use(free.Var, free.Uses, free.Calls)
-					}
-				}
-			}
-		}
+	// Each size is counted again, so that it tells how much of the subtree has been placed.
+	size[0] = 1
+	for _, b := range f.Blocks[1:] {
+		up := parent(b).Index
+		place[b.Index] = place[up] + size[up]
+		size[up], size[b.Index] = size[up]+size[b.Index], 1
 	}
+	return place, size
 }
 
 // Definitions calls visit on each variable that f defines.

@@ -8,90 +8,145 @@ import (
 
 // A cell is a mutable block that may not need to exist.
 type cell struct {
-	home   *lambda.Block
-	uses   int32 // by Get and Set
-	fields []*variable
+	home    *lambda.Block
+	escapes bool
+	fields  []field
+}
+
+// A field has the value that it was last given, and the block that did.
+type field struct {
+	variable
+	block *lambda.Block
+	value *lambda.Var
+}
+
+// cells are those of one function.
+type cells struct {
+	f    *lambda.Function
+	all  []*cell
+	byID []*cell
+}
+
+// of returns the cell that v is, unless that has to exist.
+func (cs *cells) of(v *lambda.Var) *cell {
+	if v.Owner != cs.f || int(v.ID) >= len(cs.byID) || cs.byID[v.ID] == nil || cs.byID[v.ID].escapes {
+		return nil
+	}
+	return cs.byID[v.ID]
+}
+
+// accessed returns the field that in reads or writes, if it is of a cell.
+func (cs *cells) accessed(in *lambda.Instr) *field {
+	if in.Op == lambda.Get || in.Op == lambda.Set {
+		if c := cs.of(in.Args[0]); c != nil && int(in.Aux) < len(c.fields) {
+			return &c.fields[in.Aux]
+		}
+	}
+	return nil
 }
 
 // promoteCells turns the fields of each mutable block that is only read and written
 // into variables. One that is written inside a try stays, as the handler may read it.
 func promoteCells(f *lambda.Function) (changed bool) {
-	cells := findCells(f)
-	if len(cells) == 0 {
+	cs := findCells(f)
+	if len(cs.all) == 0 {
 		return false
 	}
-	cellOf := func(in *lambda.Instr) *cell {
-		switch in.Op {
-		case lambda.MakeMutable:
-			return cells[in.Dst]
-		case lambda.Get, lambda.Set:
-			return cells[in.Args[0]]
+	// The arguments that cells add to edges could be the square of the function's size.
+	repair, allowed := newRepair(f), 10_000+32*len(f.Blocks)
+	for _, c := range cs.all {
+		c.escapes = allowed < 0
+		for i := 0; i < len(c.fields) && !c.escapes; i++ {
+			allowed -= repair.locate(&c.fields[i].variable)
 		}
-		return nil
 	}
-	type read struct {
-		dst   *lambda.Var
-		field *variable
-		block *lambda.Block
-	}
-	var pending []read // those whose block has not assigned the field yet
 	r := renaming{f: f}
 	for _, b := range f.Blocks {
 		b.Code = slices.DeleteFunc(b.Code, func(in *lambda.Instr) bool {
-			c := cellOf(in)
-			switch {
-			case c == nil:
-				return false
-			case in.Op == lambda.MakeMutable:
-				for _, arg := range in.Args {
-					x := newVariable(f, &lambda.Var{Name: in.Dst.Name})
-					x.atEnd[b], c.fields = arg, append(c.fields, x)
+			switch x := cs.accessed(in); {
+			case in.Op == lambda.MakeMutable && cs.of(in.Dst) != nil:
+				for i, arg := range in.Args {
+					x = &cs.of(in.Dst).fields[i]
+					x.block, x.value = b, arg
 				}
+			case x == nil:
+				return false
 			case in.Op == lambda.Set:
-				c.fields[in.Aux].atEnd[b] = in.Args[1]
-			case c.fields[in.Aux].atEnd[b] != nil:
-				r.add(in.Dst, c.fields[in.Aux].atEnd[b])
+				x.block, x.value = b, in.Args[1]
+			case x.block == b:
+				r.add(in.Dst, x.value)
 			default:
-				pending = append(pending, read{in.Dst, c.fields[in.Aux], b})
-			}
-			if in.Op == lambda.Get && in.Dst.Kind == in.Args[0].Def.Args[in.Aux].Kind && in.Dst.Kind != lambda.NoFloat {
-				c.fields[in.Aux].like.Kind = in.Dst.Kind
+				r.add(in.Dst, repair.before(&x.variable, b))
 			}
 			return true
 		})
 	}
-	for _, p := range pending {
-		r.add(p.dst, p.field.before(p.block))
-	}
+	repair.finish()
 	r.apply()
 	return true
 }
 
-func findCells(f *lambda.Function) (cells map[*lambda.Var]*cell) {
-	const maxFields = 16
+// findCells returns the cells that do not escape, with their assignments.
+func findCells(f *lambda.Function) cells {
+	cs := cells{f: f}
 	for _, b := range f.Blocks {
 		for _, in := range b.Code {
-			switch {
-			case in.Op == lambda.MakeMutable && len(in.Args) <= maxFields && len(cells)*len(f.Blocks) < maxRepair:
-				if cells == nil {
-					cells = map[*lambda.Var]*cell{}
-				}
-				cells[in.Dst] = &cell{home: b}
-			case in.Op == lambda.Get || in.Op == lambda.Set:
-				c := cells[in.Args[0]]
-				if c != nil && int(in.Aux) < len(in.Args[0].Def.Args) && (in.Op == lambda.Get || b.Handler == c.home.Handler) {
-					c.uses++
-				}
+			if cs.all != nil {
+				cs.use(b, in)
+			}
+			if in.Op == lambda.MakeMutable {
+				cs.add(b, in)
 			}
 		}
-	}
-	if cells != nil {
-		f.Count()
-	}
-	for v, c := range cells {
-		if c.uses != v.Uses {
-			delete(cells, v)
+		if cs.all != nil {
+			b.Operands(func(v **lambda.Var) { cs.escape(*v) })
 		}
 	}
-	return cells
+	cs.all = slices.DeleteFunc(cs.all, func(c *cell) bool { return c.escapes })
+	return cs
+}
+
+func (cs *cells) add(b *lambda.Block, in *lambda.Instr) {
+	const maxFields = 16
+	if len(in.Args) > maxFields {
+		return
+	}
+	if cs.byID == nil {
+		cs.byID = make([]*cell, cs.f.Vars)
+	}
+	c := &cell{home: b, fields: make([]field, len(in.Args))}
+	for i, arg := range in.Args {
+		c.fields[i].name = in.Dst.Name
+		c.fields[i].assign(b, arg)
+	}
+	cs.byID[in.Dst.ID], cs.all = c, append(cs.all, c)
+}
+
+// use notes what in, of the block b, does with cells.
+func (cs *cells) use(b *lambda.Block, in *lambda.Instr) {
+	others := in.Args
+	switch x := cs.accessed(in); {
+	case x == nil:
+	case in.Op == lambda.Get:
+		if others = nil; in.Dst.Kind == in.Args[0].Def.Args[in.Aux].Kind && in.Dst.Kind != lambda.NoFloat {
+			x.kind = in.Dst.Kind
+		}
+	case b.Handler == cs.of(in.Args[0]).home.Handler:
+		others = others[1:]
+		x.assign(b, in.Args[1])
+	}
+	for _, v := range others {
+		cs.escape(v)
+	}
+	for _, g := range in.Fns {
+		for _, free := range g.Free {
+			cs.escape(free.Var)
+		}
+	}
+}
+
+func (cs *cells) escape(v *lambda.Var) {
+	if c := cs.of(v); c != nil {
+		c.escapes = true
+	}
 }

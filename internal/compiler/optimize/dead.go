@@ -6,11 +6,24 @@ import (
 	"github.com/graft/graft/internal/compiler/lambda"
 )
 
+// A sweeper has the tables of dropDeadCode, which serve one function after another.
+type sweeper struct {
+	live []bool
+	home []lambda.Pred // of each parameter of a block
+	work []*lambda.Var
+}
+
+// zeroed makes list n zeros, in the room that it has if that is enough.
+func zeroed[T any](list *[]T, n int) []T {
+	*list = slices.Grow((*list)[:0], n)[:n]
+	clear(*list)
+	return *list
+}
+
 // dropDeadCode removes the instructions, parameters of blocks and functions that
 // nothing needs.
-func dropDeadCode(f *lambda.Function) {
-	live, home := make([]bool, f.Vars), make([]lambda.Pred, f.Vars)
-	var work []*lambda.Var
+func (s *sweeper) dropDeadCode(f *lambda.Function) {
+	live, home, work := zeroed(&s.live, int(f.Vars)), zeroed(&s.home, int(f.Vars)), s.work
 	need := func(v *lambda.Var) {
 		if v.Owner == f && !live[v.ID] {
 			live[v.ID], work = true, append(work, v)
@@ -49,12 +62,17 @@ func dropDeadCode(f *lambda.Function) {
 			}
 		}
 	}
+	s.work = work
 	for _, b := range f.Blocks {
 		dropParams(b, func(p *lambda.Var) bool { return !live[p.ID] })
 		groups := false
 		b.Code = slices.DeleteFunc(b.Code, func(in *lambda.Instr) bool {
 			if in.Op != lambda.Closure {
-				return in.Removable() && !live[in.Dst.ID]
+				dead := in.Removable() && !live[in.Dst.ID]
+				if dead {
+					f.Pool.PutInstr(in)
+				}
+				return dead
 			}
 			in.Fns = slices.DeleteFunc(in.Fns, func(g *lambda.Function) bool { return !live[g.Self.ID] })
 			groups = groups || len(in.Fns) > 1

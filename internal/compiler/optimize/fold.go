@@ -54,7 +54,7 @@ func isConstant(v *lambda.Var, kind lambda.Kind) bool { return v.Const != nil &&
 func (s *simplifier) arithmetic(in *lambda.Instr) *lambda.Var {
 	a, kind := in.Args[0], in.Kind
 	if in.Op >= lambda.Convert {
-		return convert(in)
+		return conversion(in)
 	}
 	s.refine(a, kind)
 	if len(in.Args) == 1 {
@@ -87,6 +87,8 @@ func (s *simplifier) arithmetic(in *lambda.Instr) *lambda.Var {
 		return s.emit(lambda.Sub, kind, lambda.Number(kind, 0), a)
 	case (n == 1 || n == -1) && op == lambda.Mod:
 		return lambda.Number(kind, 0)
+	case kind == lambda.Int32 && n > 1 && (op == lambda.Div || op == lambda.Mod): // as an Int, it needs no division
+		return s.convert(s.emit(op, lambda.Int, s.convert(a, kind, lambda.Int), lambda.Number(lambda.Int, n)), lambda.Int, kind)
 	case op == lambda.Sub:
 		return s.emit(lambda.Add, kind, a, lambda.Number(kind, -n))
 	case op == lambda.Add && a.Is(lambda.Add) && a.Owner == s.Fn && isConstant(a.Def.Args[1], kind):
@@ -126,7 +128,11 @@ func calculate(op lambda.Op, kind lambda.Kind, a, b *lambda.Const) *lambda.Var {
 	return lambda.Number(kind, [...]int64{lambda.Add: x + y, lambda.Sub: x - y, lambda.Mul: x * y, lambda.And: x & y, lambda.Or: x | y, lambda.Xor: x ^ y}[op])
 }
 
-func convert(in *lambda.Instr) *lambda.Var {
+func (s *simplifier) convert(v *lambda.Var, from, to lambda.Kind) *lambda.Var {
+	return s.simplify(&lambda.Instr{Op: lambda.Convert, Kind: to, Aux: int32(from), Args: []*lambda.Var{v}}, to, true)
+}
+
+func conversion(in *lambda.Instr) *lambda.Var {
 	a, from := in.Args[0], lambda.Kind(in.Aux)
 	switch {
 	case in.Op == lambda.Bits:
@@ -141,7 +147,7 @@ func convert(in *lambda.Instr) *lambda.Var {
 		}
 	case isConstant(a, from):
 		return lambda.Number(in.Kind, a.Const.Int)
-	case from == lambda.Int64 && a.Is(lambda.Convert) && lambda.Kind(a.Def.Aux) == in.Kind:
+	case (from == lambda.Int64 || from == lambda.Int && in.Kind == lambda.Int32) && a.Is(lambda.Convert) && lambda.Kind(a.Def.Aux) == in.Kind:
 		return a.Def.Args[0]
 	}
 	return nil

@@ -200,7 +200,7 @@ func (s *simplifier) inlined(body *lambda.Function, args []*lambda.Var, result *
 	if s.Line = line; result.Kind == lambda.Any {
 		result = &lambda.Var{Name: result.Name, Kind: body.Result}
 	}
-	return s.arrive(returns.sites, []*lambda.Var{result}, false)[0]
+	return s.enter(&returns, []*lambda.Var{result}, false)[0]
 }
 
 // A specialization is a copy of a recursive function for some arguments.

@@ -42,12 +42,16 @@ func isLocal(b *lambda.Block, v *lambda.Var) bool {
 	return uses == v.Uses
 }
 
-// skipEmptyBlocks sends the edges into a block that only jumps straight to its target.
+// skipEmptyBlocks sends the edges into a block that only jumps straight to its target,
+// and leaves f ordered.
 func skipEmptyBlocks(f *lambda.Function) (changed bool) {
-	empty := make([]bool, len(f.Blocks))
+	empty, skipped := make([]bool, len(f.Blocks)), make([]*lambda.Block, 0, 32)
 	for _, b := range f.Blocks {
 		empty[b.Index] = len(b.Code) == 0 && b.End == lambda.Jump && !b.IsHeader() && len(b.Params) <= 8 &&
 			!slices.ContainsFunc(b.Params, func(p *lambda.Var) bool { return !isLocal(b, p) })
+		if empty[b.Index] {
+			skipped = append(skipped, b)
+		}
 	}
 	for _, b := range slices.Backward(f.Blocks) {
 		for i, e := range b.Edges {
@@ -61,6 +65,14 @@ func skipEmptyBlocks(f *lambda.Function) (changed bool) {
 					b.Edges[i].Args[j] = e.Args[k]
 				}
 			}
+		}
+	}
+	if changed {
+		f.Order()
+	}
+	for _, b := range skipped {
+		if !f.Reaches(b) {
+			f.Pool.PutBlock(b)
 		}
 	}
 	return changed
@@ -84,10 +96,10 @@ func testedParam(b *lambda.Block) int {
 // threadJumps gives a copy of a small block to each edge that passes it a value
 // which decides its branch. The next round folds the copies away.
 func threadJumps(f *lambda.Function) (changed bool) {
-	repairs := map[*lambda.Var]*variable{}
+	var repairs []*variable // by the variables that are defined in a block and its copies
 	for _, b := range f.Blocks {
 		i := testedParam(b)
-		if i < 0 || len(repairs)*len(f.Blocks) > maxRepair {
+		if i < 0 {
 			continue
 		}
 		for _, p := range b.Preds {
@@ -95,7 +107,7 @@ func threadJumps(f *lambda.Function) (changed bool) {
 			_, _, isKnown := arg.Block()
 			decides := isKnown || arg.Const != nil || arg.Def != nil && arg.Def.Op >= lambda.Eq && arg.Def.Op <= lambda.Cmp
 			if b.End == lambda.Return && len(b.Code) == 0 || b.End != lambda.Return && decides {
-				p.Edge().To, changed = duplicate(f, b, repairs), true
+				p.Edge().To, changed = duplicate(f, b, &repairs), true
 			}
 		}
 	}
@@ -103,51 +115,56 @@ func threadJumps(f *lambda.Function) (changed bool) {
 		return false
 	}
 	f.Order()
-	if len(repairs) == 0 {
+	if repairs == nil {
 		return true
 	}
-	reaching := func(b *lambda.Block) func(*lambda.Var) *lambda.Var {
-		return func(v *lambda.Var) *lambda.Var {
-			if x := repairs[v]; x != nil {
-				return x.after(b)
-			}
-			return v
+	r := newRepair(f)
+	for _, x := range repairs {
+		if x != nil {
+			r.locate(x)
 		}
 	}
-	// Finding values adds to the edges, so it must be over before they are rewritten.
 	for _, b := range f.Blocks {
-		find := reaching(b)
-		rename(b, func(v *lambda.Var) *lambda.Var { find(v); return v })
+		rename(b, func(v *lambda.Var) *lambda.Var {
+			if v.Owner == f && int(v.ID) < len(repairs) && repairs[v.ID] != nil {
+				return r.after(repairs[v.ID], b)
+			}
+			return v
+		})
 	}
-	for _, b := range f.Blocks {
-		rename(b, reaching(b))
-	}
+	r.finish()
 	dropSameParams(f)
 	return true
 }
 
 // duplicate returns a copy of b, and notes in repairs what both define for later blocks.
-func duplicate(f *lambda.Function, b *lambda.Block, repairs map[*lambda.Var]*variable) *lambda.Block {
-	c := &lambda.Block{End: b.End, Arg: b.Arg, Values: b.Values, Rare: b.Rare}
+func duplicate(f *lambda.Function, b *lambda.Block, repairs *[]*variable) *lambda.Block {
+	c := f.Pool.Block()
+	c.End, c.Arg, c.Values, c.Rare = b.End, b.Arg, b.Values, b.Rare
 	copies := map[*lambda.Var]*lambda.Var{}
 	fresh := func(v *lambda.Var) *lambda.Var {
 		copies[v] = f.NewVar(v.Name, v.Kind)
-		if !isLocal(b, v) {
-			if repairs[v] == nil {
-				repairs[v] = newVariable(f, v)
-				repairs[v].atEnd[b] = v
-			}
-			repairs[v].atEnd[c] = copies[v]
+		if isLocal(b, v) {
+			return copies[v]
 		}
+		if *repairs == nil {
+			*repairs = make([]*variable, f.Vars)
+		}
+		x := &(*repairs)[v.ID]
+		if *x == nil {
+			*x = &variable{name: v.Name, kind: v.Kind}
+			(*x).assign(b, v)
+		}
+		(*x).assign(c, copies[v])
 		return copies[v]
 	}
 	for _, p := range b.Params {
 		c.Params = append(c.Params, fresh(p))
 	}
 	for _, in := range b.Code {
-		again := *in
+		again := f.Pool.Instr(in)
 		again.Args, again.Dst = slices.Clone(in.Args), fresh(in.Dst)
-		again.Dst.Def, c.Code = &again, append(c.Code, &again)
+		again.Dst.Def, c.Code = again, append(c.Code, again)
 	}
 	for _, e := range b.Edges {
 		c.Edges = append(c.Edges, lambda.Edge{To: e.To, Args: slices.Clone(e.Args)})

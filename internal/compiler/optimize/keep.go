@@ -9,10 +9,20 @@ import (
 // Most functions are as simple as they will get after one round. A later round takes
 // such a function over as it is, which costs a fraction of copying it.
 
-// keeps reports whether copying f in this round would change nothing.
+// A function that has more variables than this goes through the first round and the last only.
+const hugeVars = 20_000
+
+// keeps reports whether copying f in this round would change nothing, or cost too much.
 func (s *simplifier) keeps(f *lambda.Function) bool {
 	sum := s.summaries[f]
-	if sum == nil || !s.frame.original || sum.unsettled || s.expand && sum.generic || s.last && sum.compares || s.unroll && sum.unrollable {
+	if sum == nil || !s.frame.original {
+		return false
+	}
+	if f.Vars > hugeVars && !s.last {
+		sum.unsettled = true
+		return true
+	}
+	if sum.unsettled || s.expand && sum.generic || s.last && sum.compares || s.unroll && sum.unrollable {
 		return false
 	}
 	return !slices.ContainsFunc(f.Free, func(free lambda.FreeVar) bool {
@@ -42,7 +52,12 @@ func (s *simplifier) keep(fns []*lambda.Function) {
 	s.Closures(fns...)
 	for _, f := range fns {
 		for _, b := range f.Blocks {
-			rename(b, s.value)
+			rename(b, func(v *lambda.Var) *lambda.Var {
+				if v.Owner == f {
+					return v
+				}
+				return s.value(v)
+			})
 		}
 		for i := range f.Free {
 			f.Free[i].Var = s.value(f.Free[i].Var)

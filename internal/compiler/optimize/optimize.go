@@ -19,7 +19,8 @@ type round struct {
 	number       int
 }
 
-// Program returns main optimized, or if not asked to, just fit for lowering.
+// Program returns main optimized, or if not asked to, just fit for lowering. It uses up
+// the functions in main.
 func Program(main *lambda.Function, optimize bool) *lambda.Function {
 	rounds := []round{{expand: true, last: true}}
 	if optimize {
@@ -30,13 +31,13 @@ func Program(main *lambda.Function, optimize bool) *lambda.Function {
 			{fold: true, reuse: true, expand: true, last: true},
 		}
 	}
-	prepare(main, round{fold: optimize})
+	s := &simplifier{round: round{fold: optimize}, summaries: map[*lambda.Function]*summary{}, active: map[*lambda.Function]*frame{}}
+	s.prepare(main)
 	casts := main.Casts
-	summaries, known := map[*lambda.Function]*summary{}, &memo{}
 	for i, r := range rounds {
 		r.casts, r.number = casts, i
-		s := &simplifier{round: r, summaries: summaries, known: known, active: map[*lambda.Function]*frame{}}
-		out := lambda.NewFunction(main.Name, main.Line)
+		s.round = r
+		out := s.pool.Function(main.Name, main.Line)
 		s.function(out, main, nil)
 		main = out
 	}
@@ -47,35 +48,35 @@ func Program(main *lambda.Function, optimize bool) *lambda.Function {
 }
 
 // prepare tidies what the translator made, from the inside out.
-func prepare(f *lambda.Function, r round) {
+func (s *simplifier) prepare(f *lambda.Function) {
 	f.Order()
-	f.Nested(func(g *lambda.Function) { prepare(g, r) })
-	tidy(f, r)
+	f.Nested(s.prepare)
+	s.tidy(f)
 }
 
 // tidy cleans up the ordered function f, and leaves it ordered and counted. It reports
 // whether that has left something for the simplifier to do.
-func tidy(f *lambda.Function, r round) (changed bool) {
+func (s *simplifier) tidy(f *lambda.Function) (changed bool) {
 	reorder := func(changed bool) bool {
 		if changed {
 			f.Order()
 		}
 		return changed
 	}
-	if r.fold {
+	if s.fold {
 		changed = reorder(loopify(f))
 		changed = reorder(dropIdleHandlers(f)) || changed
 		changed = promoteCells(f) || changed
 		changed = dropSameParams(f) || changed
 	}
-	dropDeadCode(f)
-	if f.Count(); !r.fold || len(f.Blocks) == 1 {
+	s.dropDeadCode(f)
+	if f.Count(); !s.fold || len(f.Blocks) == 1 {
 		return changed
 	}
-	if reorder(skipEmptyBlocks(f)) {
+	if skipEmptyBlocks(f) {
 		f.Count()
 	}
-	if r.last {
+	if s.last {
 		return changed
 	}
 	if threaded := threadJumps(f); spreadParams(f) || threaded {

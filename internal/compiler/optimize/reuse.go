@@ -1,6 +1,11 @@
 package optimize
 
-import "github.com/graft/graft/internal/compiler/lambda"
+import (
+	"cmp"
+
+	"github.com/graft/graft/internal/compiler/lambda"
+	"github.com/graft/graft/internal/machine/heap"
+)
 
 // An operation identifies a computation, so that an earlier result can stand for it.
 type operation struct {
@@ -84,7 +89,9 @@ func (m *memo) place(op operation) *result {
 	return &m[h*0x9e3779b97f4a7c15>>54]
 }
 
-func (s *simplifier) remember(op operation, v *lambda.Var) { *s.known.place(op) = result{op, v, s.node} }
+func (s *simplifier) remember(op operation, v *lambda.Var) {
+	*s.known.place(op) = result{op, v, s.node}
+}
 
 func (s *simplifier) recall(op operation) *lambda.Var {
 	r := s.known.place(op)
@@ -96,25 +103,36 @@ func (s *simplifier) recall(op operation) *lambda.Var {
 	return nil
 }
 
+// outcome identifies a branch on v. The two are remembered apart, since one is often
+// copied while the other is still under way.
+func outcome(v *lambda.Var, holds bool) operation {
+	return operation{op: lambda.Opaque, aux: int32(heap.Bool(holds).Int()), a: operandOf(v)}
+}
+
+// truth returns the value that an earlier branch has found v to have, or nil.
+func (s *simplifier) truth(v *lambda.Var) *lambda.Var {
+	return cmp.Or(s.recall(outcome(v, true)), s.recall(outcome(v, false)))
+}
+
 // forget notes that memory may have changed.
 func (s *simplifier) forget() {
 	s.versions++
 	s.memory = s.versions
 }
 
-// append adds in to the output, unless its result is known.
+// append adds a copy of in to the output, unless its result is known.
 func (s *simplifier) append(in *lambda.Instr, result lambda.Kind, hasResult bool) (v *lambda.Var) {
 	op, reusable := s.operationOf(in)
 	if reusable {
 		// A branch on a new test is cheaper than keeping an old one's result, unless that is known.
-		if v = s.recall(op); v != nil && (!in.Op.IsTest() || in.Kind == lambda.String || s.recall(operation{op: lambda.Opaque, a: operandOf(v)}) != nil) {
+		if v = s.recall(op); v != nil && (!in.Op.IsTest() || in.Kind == lambda.String || s.truth(v) != nil) {
 			return v
 		}
 	}
 	if s.size++; hasResult {
-		v = s.Append(in, result)
+		v = s.Append(s.pool.Instr(in), result)
 	} else {
-		s.Do(in)
+		s.Do(s.pool.Instr(in))
 		v = unit
 	}
 	switch {

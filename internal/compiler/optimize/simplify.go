@@ -16,14 +16,20 @@ type simplifier struct {
 	summaries map[*lambda.Function]*summary
 	special   []specialization
 	versions  int
-	known     *memo
+	known     memo
+
+	// What is done with is kept, to be used again.
+	sweeper
+	pool        lambda.Pool
+	spareFrames []*frame
+	spareSites  [][]site
 }
 
 // An output is the function being built.
 type output struct {
 	lambda.Builder
 	place
-	size  int
+	size int
 }
 
 // A place is what holds at a point of the output.
@@ -64,8 +70,9 @@ type site struct {
 	from  *lambda.Block
 	index int
 	args  []*lambda.Var
-	// On this edge, tested has a known value.
-	tested, value *lambda.Var
+	// On this edge, it is known whether tested holds.
+	tested *lambda.Var
+	holds  bool
 }
 
 // A catch is a handler.
@@ -139,7 +146,7 @@ func (s *simplifier) function(f, source *lambda.Function, args []*lambda.Var) {
 
 func (s *simplifier) finish(f *lambda.Function) {
 	f.Order()
-	if changed := tidy(f, s.round); s.inline && f.Self != nil {
+	if changed := s.tidy(f); s.inline && f.Self != nil {
 		s.summaries[f] = summarize(f)
 		s.summaries[f].unsettled = changed
 		s.notePending(f, s.summaries[f])
@@ -149,7 +156,13 @@ func (s *simplifier) finish(f *lambda.Function) {
 // copy continues the output with the body of source.
 func (s *simplifier) copy(source *lambda.Function, args []*lambda.Var, returns *target, depth int) {
 	outer, hidden := s.frame, s.active[source]
-	fr := &frame{source: source, values: make([]*lambda.Var, source.Vars), targets: make([]target, len(source.Blocks)), returns: returns, depth: depth}
+	fr := pop(&s.spareFrames)
+	if fr == nil {
+		fr = &frame{}
+	}
+	fr.source, fr.returns, fr.depth = source, returns, depth
+	zeroed(&fr.values, int(source.Vars))
+	zeroed(&fr.targets, len(source.Blocks))
 	fr.original = depth == 0 && (outer == nil || outer.original) && (!s.unroll || source.Size > unrollSize || source.Self == nil)
 	s.frame, s.active[source] = fr, fr
 	for i, p := range source.Params {
@@ -166,6 +179,35 @@ func (s *simplifier) copy(source *lambda.Function, args []*lambda.Var, returns *
 	if s.active[source] = hidden; hidden == nil {
 		delete(s.active, source)
 	}
+	// The translator may still know the variables of its main function.
+	if s.spareFrames = append(s.spareFrames, fr); fr.original && (source.Self != nil || s.number > 0) {
+		for _, b := range source.Blocks {
+			s.pool.PutBlock(b)
+		}
+	}
+}
+
+// pop takes the last of list, or returns zero.
+func pop[T any](list *[]T) (last T) {
+	if n := len(*list) - 1; n >= 0 {
+		last, *list = (*list)[n], (*list)[:n]
+	}
+	return last
+}
+
+// wait adds a way into t.
+func (s *simplifier) wait(t *target, at site) {
+	if t.sites == nil {
+		t.sites = pop(&s.spareSites)
+	}
+	t.sites = append(t.sites, at)
+}
+
+// enter is arrive for all the ways into t.
+func (s *simplifier) enter(t *target, params []*lambda.Var, loop bool) []*lambda.Var {
+	values := s.arrive(t.sites, params, loop)
+	s.spareSites, t.sites = append(s.spareSites, t.sites[:0]), nil
+	return values
 }
 
 // start goes on where the ways into b meet, and reports whether there is any.
@@ -181,7 +223,7 @@ func (s *simplifier) start(b *lambda.Block) bool {
 		t.sites[0] = s.leave([]*lambda.Var{s.Append(&lambda.Instr{Op: lambda.Caught}, lambda.NoFloat)})
 		params = []*lambda.Var{b.Code[0].Dst}
 	}
-	for i, v := range s.arrive(t.sites, params, b.IsHeader()) {
+	for i, v := range s.enter(t, params, b.IsHeader()) {
 		s.define(params[i], v)
 	}
 	t.block = s.Block
@@ -194,8 +236,21 @@ func (s *simplifier) start(b *lambda.Block) bool {
 // leave ends the block with a jump that has no target yet.
 func (s *simplifier) leave(args []*lambda.Var) site {
 	from := s.Block
-	s.Jump(nil)
+	s.branch(lambda.Jump, nil, 0)
 	return site{place: s.place, from: from, args: args}
+}
+
+// branch ends the block with n blank edges.
+func (s *simplifier) branch(end lambda.End, arg *lambda.Var, n int) {
+	s.Finish(end, arg, zeroed(&s.Block.Edges, n)...)
+}
+
+// edge returns the edge of at. A jump has none until then, since most are never made.
+func (at *site) edge() *lambda.Edge {
+	if len(at.from.Edges) == 0 {
+		zeroed(&at.from.Edges, 1)
+	}
+	return &at.from.Edges[at.index]
 }
 
 // arrive goes on where sites meet, and returns the values that they pass for params.
@@ -206,7 +261,7 @@ func (s *simplifier) arrive(sites []site, params []*lambda.Var, loop bool) []*la
 		s.Block = first.from
 		return first.args
 	}
-	s.Block = &lambda.Block{}
+	s.Block = s.pool.Block()
 	values := make([]*lambda.Var, len(params))
 	for i, p := range params {
 		same, kind := !loop, first.args[i].Kind
@@ -224,12 +279,12 @@ func (s *simplifier) arrive(sites []site, params []*lambda.Var, loop bool) []*la
 		values[i] = s.Fn.NewVar(p.Name, kind)
 		s.Block.Params = append(s.Block.Params, values[i])
 		for _, site := range sites {
-			edge := &site.from.Edges[site.index]
+			edge := site.edge()
 			edge.Args = append(edge.Args, site.args[i])
 		}
 	}
 	for _, site := range sites {
-		site.from.Edges[site.index].To = s.Block
+		site.edge().To = s.Block
 		s.node = commonDominator(s.node, site.node)
 		if loop || site.memory != s.memory {
 			s.forget()
@@ -237,7 +292,7 @@ func (s *simplifier) arrive(sites []site, params []*lambda.Var, loop bool) []*la
 	}
 	s.node = &node{s.node, s.node.depth + 1}
 	if len(sites) == 1 && first.tested != nil {
-		s.remember(operation{op: lambda.Opaque, a: operandOf(first.tested)}, first.value)
+		s.remember(outcome(first.tested, first.holds), lambda.BoolConst(first.holds))
 	}
 	return values
 }
@@ -294,7 +349,7 @@ func (s *simplifier) closures(sources []*lambda.Function) {
 
 // outline returns an empty function that has the parameters of source that are not given.
 func (s *simplifier) outline(source *lambda.Function, given []*lambda.Var) *lambda.Function {
-	f := lambda.NewFunction(source.Name, source.Line)
+	f := s.pool.Function(source.Name, source.Line)
 	f.Result, f.Inline, f.TopLevel = source.Result, source.Inline, source.TopLevel
 	s.Fn.Bind(f)
 	for i, p := range source.Params {
@@ -316,7 +371,7 @@ func (s *simplifier) end(b *lambda.Block) {
 	case lambda.Raise:
 		if h := s.handler; s.fold && h != nil && !h.target.started {
 			s.endTry()
-			h.target.sites = append(h.target.sites, s.leave([]*lambda.Var{arg}))
+			s.wait(h.target, s.leave([]*lambda.Var{arg}))
 			return
 		}
 		s.Finish(lambda.Raise, arg)
@@ -327,7 +382,7 @@ func (s *simplifier) end(b *lambda.Block) {
 		s.jump(b.Edges[0])
 	case lambda.Try:
 		from := s.Block
-		s.Finish(lambda.Try, nil, make([]lambda.Edge, 2)...)
+		s.branch(lambda.Try, nil, 2)
 		s.follow(b.Edges[1], site{place: s.place, from: from, index: 1})
 		s.handler = &catch{&s.frame.targets[b.Edges[1].To.Index], s.handler}
 		s.follow(b.Edges[0], site{place: s.place, from: from})
@@ -341,14 +396,14 @@ func (s *simplifier) end(b *lambda.Block) {
 // giveBack returns v from the function that is being copied.
 func (s *simplifier) giveBack(v *lambda.Var) {
 	if t := s.frame.returns; t != nil {
-		t.sites = append(t.sites, s.leave([]*lambda.Var{v}))
+		s.wait(t, s.leave([]*lambda.Var{v}))
 	} else {
 		s.Finish(lambda.Return, v)
 	}
 }
 
 func (s *simplifier) endTry() {
-	next := &lambda.Block{}
+	next := s.pool.Block()
 	s.Finish(lambda.EndTry, nil, lambda.Edge{To: next})
 	s.Block, s.handler, s.node = next, s.handler.outer, &node{s.node, s.node.depth + 1}
 }
@@ -359,9 +414,9 @@ func (s *simplifier) jump(e lambda.Edge) { s.follow(e, s.leave(nil)) }
 func (s *simplifier) follow(e lambda.Edge, at site) {
 	at.args = s.values(e.Args)
 	if t := &s.frame.targets[e.To.Index]; t.started {
-		at.from.Edges[at.index] = lambda.Edge{To: t.block, Args: at.args}
+		*at.edge() = lambda.Edge{To: t.block, Args: at.args}
 	} else {
-		t.sites = append(t.sites, at)
+		s.wait(t, at)
 	}
 }
 
@@ -374,7 +429,7 @@ func (s *simplifier) choice(b *lambda.Block, arg *lambda.Var) {
 			arg, edges = arg.Def.Args[0], []lambda.Edge{edges[1], edges[0]}
 		}
 	}
-	if known := s.recall(operation{op: lambda.Opaque, a: operandOf(arg)}); known != nil {
+	if known := s.truth(arg); known != nil {
 		arg = known
 	}
 	n, isConstant := arg.Int()
@@ -392,14 +447,14 @@ func (s *simplifier) choice(b *lambda.Block, arg *lambda.Var) {
 		s.choice(&lambda.Block{End: end, Edges: edges}, arg)
 		return
 	}
-	s.Finish(end, arg, make([]lambda.Edge, len(edges))...)
+	s.branch(end, arg, len(edges))
 	if from.Values = nil; end == lambda.Switch {
 		from.Values = values
 	}
 	for i, e := range edges {
 		at := site{place: s.place, from: from, index: i}
 		if end == lambda.If && s.reuse {
-			at.tested, at.value = arg, lambda.BoolConst(i == 0)
+			at.tested, at.holds = arg, i == 0
 		}
 		s.follow(e, at)
 	}

@@ -15,7 +15,8 @@ func sinkAll(f *lambda.Function) {
 // sink moves each pure instruction down to the branch that needs it. It stops at a
 // call, so that the operands live no longer than they did.
 func sink(f *lambda.Function) {
-	dominator := make([]*lambda.Block, len(f.Blocks))
+	dominator := findDominators(f)
+	// common gives up on blocks that are far apart.
 	common := func(a, b *lambda.Block) *lambda.Block {
 		for range reach {
 			if a == b {
@@ -31,13 +32,6 @@ func sink(f *lambda.Function) {
 	calls := make([]bool, len(f.Blocks))
 	for _, b := range f.Blocks {
 		calls[b.Index] = slices.ContainsFunc(b.Code, func(in *lambda.Instr) bool { return in.Op.IsCall() })
-		for _, p := range b.Preds {
-			if d := &dominator[b.Index]; *d == nil {
-				*d = p.From
-			} else if p.From.Index < b.Index {
-				*d = common(*d, p.From)
-			}
-		}
 	}
 	// target returns the lowest block from which b's straight branches lead to use.
 	target := func(b, use *lambda.Block) *lambda.Block {

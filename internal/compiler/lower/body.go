@@ -280,10 +280,26 @@ func (b *body) arithmetic(in *lambda.Instr) *lambda.Var {
 	if kind != lambda.Int32 || in.Op >= lambda.Mod && in.Op <= lambda.Xor || in.Op == lambda.Sar {
 		return op(in.Op, args...)
 	}
+	if in.Op <= lambda.Mul {
+		args[0], args[1] = b.lowBits(in.Args[0], args[0]), b.lowBits(in.Args[1], args[1])
+	}
 	if in.Op == lambda.Shr {
 		args[0] = op(lambda.And, args[0], lambda.Number(lambda.Int64, 1<<32-1))
 	}
 	return op(lambda.SignExtend, op(in.Op, args...))
+}
+
+// lowBits returns v, which source has become, for a use that ignores its high half. If
+// that is its only use, it takes back a recent extension of its sign.
+func (b *body) lowBits(source, v *lambda.Var) *lambda.Var {
+	code := b.Block.Code
+	start := max(len(code)-8, 0)
+	i := slices.Index(code[start:], v.Def)
+	if i < 0 || source.Uses != 1 || !v.Is(lambda.SignExtend) {
+		return v
+	}
+	b.Block.Code = slices.Delete(code, start+i, start+i+1)
+	return v.Def.Args[0]
 }
 
 // change converts a number to another kind.

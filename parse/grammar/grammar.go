@@ -34,14 +34,10 @@ func (g *Grammar[T]) stream(text ast.Constant) *stream {
 }
 
 // Tokens returns the tokens of text. If it fails, it returns those before the error.
-func (g *Grammar[T]) Tokens(text ast.Constant) (tokens []Token, _ *Source, _ error) {
-	for s := g.stream(text); ; {
-		t, err := s.Next()
-		if err != nil || t.EOF() {
-			return tokens, s.src, err
-		}
-		tokens = append(tokens, t)
-	}
+func (g *Grammar[T]) Tokens(text ast.Constant) ([]Token, *Source, error) {
+	s := g.stream(text)
+	tokens, err := s.all()
+	return tokens[:len(tokens)-1], s.src, err
 }
 
 // Parse reads the whole of text, which is the payload of an extension or comes from
@@ -53,7 +49,7 @@ func (g *Grammar[T]) Parse(text ast.Constant) (*T, *Source, error) {
 // With is like [Grammar.Parse], but starts with another function than Struct[T].
 func With[R, T any](g *Grammar[T], text ast.Constant, start func(*Parser) R) (result R, src *Source, err error) {
 	s := g.stream(text)
-	lex, err := lexer.Upgrade(s)
+	lex, err := s.upgrade()
 	if err != nil {
 		return result, s.src, err
 	}

@@ -3,6 +3,7 @@ package grammar
 import (
 	"cmp"
 	"errors"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -123,6 +124,32 @@ func (s *stream) Next() (Token, error) {
 		}
 	}
 	return lexer.EOFToken(lexer.Position{Offset: s.offset, Line: s.line}), nil
+}
+
+// all returns the tokens up to the end or the first error, with the one that is.
+func (s *stream) all() (tokens []Token, err error) {
+	count, probe := 1, *s // a token is large, so scanning twice costs less than growing the list
+	for t, err := probe.Next(); err == nil && !t.EOF(); t, err = probe.Next() {
+		count++
+	}
+	tokens = make([]Token, count)
+	for i := range tokens {
+		tokens[i], err = s.Next()
+	}
+	return tokens, err
+}
+
+// upgrade does what [lexer.Upgrade] does, with a fifth of the memory: participle has no
+// way to be handed a list of tokens, so this sets its field, if that is still there.
+func (s *stream) upgrade() (*lexer.PeekingLexer, error) {
+	lex := &lexer.PeekingLexer{}
+	field := reflect.ValueOf(lex).Elem().FieldByName("tokens")
+	if !field.IsValid() || field.Type() != reflect.TypeFor[[]Token]() {
+		return lexer.Upgrade(s)
+	}
+	tokens, err := s.all()
+	*(*[]Token)(field.Addr().UnsafePointer()) = tokens
+	return lex, err
 }
 
 func (s *stream) countBracket(t Token) error {

@@ -92,6 +92,9 @@ type Spanned interface {
 	node() Node
 }
 
+// Length returns how many tokens n has.
+func Length(n Spanned) int { return len(n.node().Tokens) }
+
 // Named is a node that chooses its name in the concrete tree. With the empty name,
 // its children take its place.
 type Named interface{ SyntaxName() string }

@@ -19,7 +19,7 @@ func Fuzz(f *testing.F, glob string, pass *mapper.Pass) {
 		archive, err := txtar.ParseFile(path)
 		check(f, err)
 		for _, file := range archive.Files {
-			if !strings.HasPrefix(file.Name, "$") && strings.HasSuffix(file.Name, pass.Language.Suffix) {
+			if isInput(file) && strings.HasSuffix(file.Name, pass.Language.Suffix) {
 				f.Add(string(file.Data))
 			}
 		}

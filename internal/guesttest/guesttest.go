@@ -29,6 +29,13 @@ func Main(m *testing.M, pass *mapper.Pass) {
 // A Backend is one way to run programs.
 type Backend struct {
 	flags, env []string
+	input      string
+}
+
+// WithInput returns b for programs that read text.
+func (b Backend) WithInput(text string) Backend {
+	b.input = text
+	return b
 }
 
 // Bytecode returns the back end that every machine has.
@@ -62,7 +69,7 @@ func ownBackends(t *testing.T, test func(*testing.T, Backend)) {
 
 func withOCamlopt(t *testing.T, test func(*testing.T, Backend)) {
 	t.Run("ocamlopt", func(t *testing.T) {
-		test(t, Backend{[]string{"-backend", "ocamlopt"}, oracle.Need(t, ast.DefaultVersion).Vars})
+		test(t, Backend{flags: []string{"-backend", "ocamlopt"}, env: oracle.Need(t, ast.DefaultVersion).Vars})
 	})
 }
 
@@ -92,6 +99,7 @@ func (b Backend) Run(t *testing.T, dir string, args ...string) Outcome {
 	var stdout, stderr strings.Builder
 	cmd := exec.CommandContext(ctx, "graft", slices.Concat([]string{"run"}, b.flags, args)...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, append(os.Environ(), b.env...), &stdout, &stderr
+	cmd.Stdin = strings.NewReader(b.input)
 	if err := cmd.Run(); err != nil {
 		if _, exited := errors.AsType[*exec.ExitError](err); !exited {
 			t.Fatal(err)

@@ -8,17 +8,19 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/driver/passtest"
-	"github.com/graft/graft/internal/oracle"
+	"github.com/graft/graft/internal/guesttest"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/parse/grammar"
 	"github.com/graft/graft/passes/lang/jack"
 )
 
-// The folder above has the tests that run programs.
+func TestMain(m *testing.M) { guesttest.Main(m, jack.Pass) }
+
+func TestPrograms(t *testing.T) {
+	guesttest.Golden(t, "testdata/run/*.txtar", "../../../examples/jack")
+}
 
 func TestMistakes(t *testing.T) { passtest.Run(t, "testdata/*.txtar", jack.Pass) }
 
@@ -55,27 +57,6 @@ func read(t testing.TB, path string) string {
 		t.Fatal(err)
 	}
 	return string(data)
-}
-
-func TestAnalyzerAgreesWithTheCourse(t *testing.T) {
-	paths, _ := filepath.Glob(filepath.Join(oracle.Suite(t, "GRAFT_NAND2TETRIS"), "projects/10/*/*.xml"))
-	if len(paths) != 14 {
-		t.Fatalf("found %d compare files, want 14", len(paths))
-	}
-	for _, path := range paths {
-		stem, isTokens := strings.CutSuffix(strings.TrimSuffix(path, ".xml"), "T")
-		text, syntax := grammar.Text(stem, read(t, stem+".jack")), jack.Pass.Language.Syntax
-		var got strings.Builder
-		var err error
-		if isTokens {
-			err = syntax.WriteTokens(&got, text, "xml", false)
-		} else {
-			err = syntax.WriteTree(&got, text, "xml")
-		}
-		if want := strings.ReplaceAll(read(t, path), "\r\n", "\n"); err != nil || got.String() != want {
-			t.Errorf("%v\n%s", err, udiff.Unified(path, "graft", want, got.String()))
-		}
-	}
 }
 
 // FuzzJack checks that a text is refused at a place in it, or lowered to a sound tree.

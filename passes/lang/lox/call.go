@@ -6,6 +6,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/passes/lang/internal/flow"
+	"github.com/graft/graft/passes/lang/internal/lower"
 )
 
 // The runtime has a constructor for each arity up to maxArity, counting a method's
@@ -30,7 +31,7 @@ func (f *function) parameters() (list []*variable) {
 func (l *lowering) code(f *function) *ast.Binding {
 	defer func(outer *function, hot bool) { l.function, l.hot = outer, hot }(l.function, l.hot)
 	c := l.c.AtLoc(l.src.Span(f))
-	l.function, l.hot = f, !l.large || f.class == nil && f.Name.variable.early
+	l.function, l.hot = f, !l.large || f.class == nil && f.Name.variable.early && !lower.IsLarge(f)
 	var params []ast.Name
 	body := l.collect(func() {
 		for _, v := range f.parameters() {

@@ -44,7 +44,7 @@ func expand(c *mapper.Context, text ast.Constant) ([]ast.Item, error) {
 		return nil, err
 	}
 	l := newLowering(c, w, src)
-	l.large = lower.IsLarge(p.Node)
+	l.large = lower.IsLarge(p)
 	l.items = append(l.opening(), l.globalCells()...)
 	for _, d := range p.Declarations {
 		l.statement(d)

@@ -51,7 +51,7 @@ func (l *lowering) read(v *variable) value {
 	case v.sizes != nil:
 		return value{Expr: l.address(v, 0), atom: true}
 	case !v.global:
-		return value{l.ident(v.code), machine, true}
+		return value{l.ident(v.code), v.fixed, true}
 	}
 	return l.variablePlace(v).read()
 }
@@ -70,14 +70,29 @@ func (l *lowering) addressOf(e expression) value {
 
 func (l *lowering) checkedAddress(e expression) ast.Expr {
 	var address value
-	if i, ok := ungrouped(e).(*index); ok { // a sum that would wrap is outside the store anyway
-		address = l.inOrder(l.expression(i.Array), l.expression(i.Index), func(a, i value) value {
-			return value{Expr: l.c.Expr(`$1 + $2`, l.as(word, a), l.as(word, i))}
-		})
+	if i, ok := ungrouped(e).(*index); ok {
+		address = l.element(i)
 	} else {
 		address = l.addressOf(e)
 	}
 	return l.check(l.c.Expr(`checked $1 $2`, e.First().Pos.Line, l.as(word, address)))
+}
+
+// element returns the address of a[i]. A sum that would wrap is outside the store anyway.
+func (l *lowering) element(e *index) value {
+	sum := func(a, i value) value {
+		return l.inOrder(a, i, func(a, i value) value { return value{Expr: l.c.Expr(`$1 + $2`, l.as(word, a), l.as(word, i))} })
+	}
+	v := e.matrix
+	if v == nil || v.exposed { // then the addresses of its rows may change
+		return sum(l.expression(e.Array), l.expression(e.Index))
+	}
+	_, indexes := e.chain()
+	offset := l.expression(indexes[0])
+	for i, size := range v.sizes[1:] {
+		offset = sum(value{Expr: l.c.Expr(`$1 * $2`, l.as(word, offset), size)}, l.expression(indexes[i+1]))
+	}
+	return sum(offset, value{Expr: l.address(v, v.lastCells()), atom: true})
 }
 
 // load reads *p or a[i].

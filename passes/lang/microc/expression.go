@@ -27,9 +27,13 @@ type value struct {
 
 func (l *lowering) constant(n int) value { return value{Expr: l.c.Expr(`$1`, n), atom: true} }
 
+func (v value) isConstant() bool {
+	_, ok := ast.IntValue(v.Expr)
+	return ok
+}
+
 // as returns v as a word or a machine integer.
 func (l *lowering) as(k kind, v value) ast.Expr {
-	_, isConstant := ast.IntValue(v.Expr)
 	switch {
 	case v.kind == k:
 		return v.Expr
@@ -37,7 +41,7 @@ func (l *lowering) as(k kind, v value) ast.Expr {
 		return l.as(k, value{Expr: l.c.Expr(`of_bool $1`, v.Expr)})
 	case k == word:
 		return l.c.Expr(`to_word $1`, v.Expr)
-	case isConstant:
+	case v.isConstant():
 		n := ast.Clone(v.Expr.(*ast.Literal))
 		n.Value.Suffix = 'l'
 		return n
@@ -45,9 +49,10 @@ func (l *lowering) as(k kind, v value) ast.Expr {
 	return l.c.Expr(`of_word $1`, v.Expr)
 }
 
-// common returns the kind in which to compare or choose between a and b.
+// common returns the kind in which to compare or choose between a and b. Making a word
+// is the cheaper conversion.
 func common(a, b value) kind {
-	if a.kind == machine || b.kind == machine {
+	if a.kind == machine && (b.kind == machine || b.isConstant()) || b.kind == machine && a.isConstant() {
 		return machine
 	}
 	return word
@@ -143,15 +148,20 @@ func (l *lowering) inOrder(a, b value, apply func(a, b value) value) value {
 
 // binary applies op, which is written at t.
 func (l *lowering) binary(op string, t grammar.Token, a, b value) value {
-	if n, ok := ast.IntValue(b.Expr); (op == "/" || op == "%") && (!ok || n == 0) {
+	n, isConstant := ast.IntValue(b.Expr)
+	if (op == "/" || op == "%") && (!isConstant || n == 0) {
 		b = value{Expr: l.check(l.c.Expr(`divisor $1 $2`, t.Pos.Line, l.as(word, b)))}
 	}
 	return l.inOrder(a, b, func(a, b value) value {
 		switch op {
 		case "+", "-", "*":
 			return value{Expr: l.c.Expr(`$1 $2 $3`, l.ident(op+"%"), l.as(machine, a), l.as(machine, b)), kind: machine}
-		case "/": // the least integer over -1 wraps
-			return value{Expr: l.c.Expr(`of_word ($1 / $2)`, l.as(word, a), b.Expr), kind: machine}
+		case "/":
+			quotient := value{Expr: l.c.Expr(`$1 / $2`, l.as(word, a), b.Expr)}
+			if isConstant && n != -1 {
+				return quotient
+			}
+			return value{Expr: l.as(machine, quotient), kind: machine} // the least integer over -1 wraps
 		case "%":
 			return value{Expr: l.c.Expr(`$1 mod $2`, l.as(word, a), b.Expr)}
 		case "==":

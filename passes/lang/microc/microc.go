@@ -35,7 +35,7 @@ func expand(c *mapper.Context, text ast.Constant) ([]ast.Item, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, allocated := &lowering{unit: u, c: c.Verbatim(), src: src, large: lower.IsLarge(p.Node)}, 0
+	l, allocated := &lowering{unit: u, c: c.Verbatim(), src: src, large: lower.IsLarge(p)}, 0
 	if u.usesStore {
 		allocated = u.words
 	}

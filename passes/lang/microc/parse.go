@@ -192,7 +192,7 @@ func (r *reader) postfix(p *grammar.Parser, start grammar.Mark, op grammar.Token
 	case "[":
 		i := r.Parse(p)
 		p.Want("]")
-		return &index{p.Since(start), e, i}
+		return &index{p.Since(start), e, i, nil}
 	case "?":
 		yes := r.Parse(p)
 		p.Want(":")

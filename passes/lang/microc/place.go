@@ -24,7 +24,9 @@ type variable struct {
 	sizes  []int // of an array, outermost first
 
 	assigned, addressed bool
-	offset              int // of its first word, in the store or in its frame
+	exposed             bool // it is used other than to reach a cell of its last dimension
+	offset              int  // of its first word, in the store or in its frame
+	fixed               kind // of a local that is neither: that of its first value
 }
 
 func (v *variable) inStore() bool { return v.addressed || v.sizes != nil }
@@ -38,6 +40,12 @@ func (v *variable) words() int {
 		total += cells
 	}
 	return total
+}
+
+// lastCells returns the offset in v of the cells of its last dimension, which is not its first.
+func (v *variable) lastCells() int {
+	outer := variable{sizes: v.sizes[:len(v.sizes)-1]}
+	return outer.words()
 }
 
 // describe returns the name that d declares and, if that is an array, its sizes. An

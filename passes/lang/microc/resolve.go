@@ -266,6 +266,8 @@ func (r *resolver) expression(e expression, used bool) {
 	case *name:
 		if e.variable = r.visible[e.First().Value]; e.variable == nil {
 			unknown(r, e.First(), "variable", r.visible)
+		} else {
+			e.variable.exposed = true
 		}
 	case *grouping:
 		r.expression(e.Value, used)
@@ -288,13 +290,33 @@ func (r *resolver) expression(e expression, used bool) {
 		r.expression(e.Then, used)
 		r.expression(e.Else, used)
 	case *index:
-		r.usesStore = true
-		r.values(e.Array, e.Index)
+		r.index(e)
 	case *call:
 		r.call(e, used)
 	default:
 		panic(fmt.Sprintf("unknown expression %T", e))
 	}
+}
+
+func (r *resolver) index(e *index) {
+	r.usesStore = true
+	base, indexes := e.chain()
+	if n, ok := base.(*name); ok {
+		if v := r.visible[n.First().Value]; v != nil && len(v.sizes) > 1 && len(v.sizes) == len(indexes) {
+			n.variable, e.matrix, base = v, v, nil
+		}
+	}
+	r.values(base)
+	r.values(indexes...)
+}
+
+// chain takes a[i][j]… apart.
+func (e *index) chain() (base expression, indexes []expression) {
+	for ok := true; ok; e, ok = base.(*index) {
+		base, indexes = e.Array, append(indexes, e.Index)
+	}
+	slices.Reverse(indexes)
+	return base, indexes
 }
 
 // target resolves e, which must be a place. It returns e's variable, or else a dummy.

@@ -58,11 +58,12 @@ func (l *lowering) program() []ast.Item {
 
 func (l *lowering) bindings() (list []*ast.Binding) {
 	for _, f := range l.functions {
-		l.frame, l.hot = f.frame, !l.large || f.recursive
+		l.frame, l.hot = f.frame, !l.large || f.recursive && !lower.IsLarge(f)
 		var params []ast.Name
 		var body []*flow.Stmt
 		for _, p := range f.Params {
 			v := p.variable
+			v.fixed = machine
 			if params = append(params, l.c.Name(v.code)); v.assigned || v.addressed {
 				body = append(body, l.declare(v, value{Expr: l.ident(v.code), kind: machine}))
 			}
@@ -87,7 +88,10 @@ func (l *lowering) declare(v *variable, first value) *flow.Stmt {
 	case v.assigned:
 		return l.bind(v.code, l.c.Expr(`ref $1`, l.as(machine, first)))
 	}
-	return l.bind(v.code, l.as(machine, first))
+	if v.fixed = machine; first.kind == word && !first.isConstant() {
+		v.fixed = word
+	}
+	return l.bind(v.code, l.as(v.fixed, first))
 }
 
 func (l *lowering) newArray(v *variable) *flow.Stmt {
@@ -137,7 +141,7 @@ func (l *lowering) statement(s statement) *flow.Stmt {
 	}
 	defer func(outer *mapper.Context, hot bool) { l.c, l.hot = outer, hot }(l.c, l.hot)
 	l.c = l.c.AtLoc(l.src.Span(s))
-	l.hot = l.hot || slices.Contains([]string{"while", "do", "for"}, s.First().Value)
+	l.hot = l.hot || slices.Contains([]string{"while", "do", "for"}, s.First().Value) && !lower.IsLarge(s)
 	switch s := s.(type) {
 	case *declaration:
 		return l.declaration(s)

@@ -194,6 +194,7 @@ type (
 	index struct {
 		grammar.Node
 		Array, Index expression
+		matrix       *variable // the array of several dimensions that it is a cell of, or nil
 	}
 	call struct {
 		grammar.Node

@@ -6,9 +6,14 @@ import (
 	"testing"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/guesttest"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/passes/lang/plus"
 )
+
+func TestMain(m *testing.M) { guesttest.Main(m, plus.Pass) }
+
+func TestPrograms(t *testing.T) { guesttest.Golden(t, "testdata/*.txtar", "../../../examples/plus") }
 
 // steps lists the reads and the sums that lowered code asks of the runtime.
 func steps(items []ast.Item) (list []string) {

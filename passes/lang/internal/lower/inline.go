@@ -5,9 +5,9 @@ import (
 	"github.com/graft/graft/parse/grammar"
 )
 
-// IsLarge reports whether inlining the runtime all over a program would delay its start
-// by much. In such a program, only loops and recursive functions are worth it.
-func IsLarge(program grammar.Node) bool { return len(program.Tokens) > 20_000 }
+// IsLarge reports whether inlining the runtime all over some code would delay the start
+// by much. In a large program, only loops and recursive functions that are not are worth it.
+func IsLarge(code grammar.Spanned) bool { return grammar.Length(code) > 20_000 }
 
 // OutOfLine returns the call with [@inlined never] on its function.
 func OutOfLine(call ast.Expr) ast.Expr {

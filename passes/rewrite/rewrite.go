@@ -99,14 +99,21 @@ func readTemplate(kind quote.Kind, role, text string) (*quote.Template, map[int]
 	} else if err != nil {
 		return nil, nil, err
 	}
-	holes := map[int]bool{}
+	holes, stray := map[int]bool{}, ""
 	err = parse.Scan(role, text, parse.Options{Holes: true}, func(tok parse.Token) {
 		name, isHole := strings.CutPrefix(strings.Trim(tok.Text, "~?:"), "$")
 		digits, many := strings.CutSuffix(name, "...")
-		if n, err := strconv.Atoi(digits); isHole && err == nil {
+		switch n, err := strconv.Atoi(digits); {
+		case !isHole || errors.Is(err, strconv.ErrSyntax):
+		case n < 1 || n > t.Holes:
+			stray = tok.Text
+		default:
 			holes[n-1] = many
 		}
 	})
+	if stray != "" {
+		return nil, nil, fmt.Errorf("the %s %q has %s, but holes are numbered $1, $2 and so on", role, text, stray)
+	}
 	return t, holes, err
 }
 
@@ -174,8 +181,11 @@ func hook[N ast.Node](c *mapper.Context, rules []*rule, parts func(*mapper.Mappe
 			return n
 		}
 		for _, found := range matches {
-			if found.form.Match(n, found.targets) {
-				return replace(c.At(n).Verbatim(), found, n, fill)
+			if !found.form.Match(n, found.targets) {
+				continue
+			}
+			if result := replace(c.At(n).Verbatim(), found, n, fill); !found.strands(n, result) {
+				return result
 			}
 		}
 		return n

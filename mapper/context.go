@@ -68,12 +68,6 @@ func (c *Context) ModulePath() []string {
 // ToolName tells what the result is for: "ocamlc", "ocamldep", "merlin", "graft" and so on.
 func (c *Context) ToolName() string { return c.session.toolName() }
 
-// Version returns the version of OCaml that the result is for.
-func (c *Context) Version() ast.Version { return c.session.Version.OrDefault() }
-
-// Patch returns the third number of that version, or zero if it is not known.
-func (c *Context) Patch() int { return c.session.Patch }
-
 // Cookie returns the value that -cookie or an earlier pass gave to name, or nil.
 func (c *Context) Cookie(name string) ast.Expr { return c.session.Cookies[name] }
 

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/pflag"
 
@@ -27,18 +28,21 @@ func setup(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 	undefined := flags.StringArray("undef", nil, "make `NAME` known but not defined")
 	names := directiveNames()
 	return func(c *mapper.Context) []mapper.Rule {
-		variables := predefined(c.Version(), c.Patch())
-		for _, d := range given {
-			variables.set(d.name, d.value)
-		}
-		for _, name := range *undefined {
-			variables.set(name, nil)
-		}
+		variables := sync.OnceValue(func() *env { // Patch may read files
+			e := predefined(c.Version(), c.Patch())
+			for _, d := range given {
+				e.set(d.name, d.value)
+			}
+			for _, name := range *undefined {
+				e.set(name, nil)
+			}
+			return e
+		})
 		return []mapper.Rule{mapper.Traverse(func(c *mapper.Context) *mapper.Mapper {
 			if !slices.ContainsFunc(names, c.Mentions) {
 				return nil
 			}
-			return (&processor{c: c, env: variables}).mapper()
+			return (&processor{c: c, env: variables()}).mapper()
 		}, names...)}
 	}
 }

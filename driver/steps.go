@@ -67,6 +67,9 @@ func (c *cli) passStep(ctx context.Context, text string) (Step, error) {
 		if err != nil {
 			return nil, fmt.Errorf("pass %s cannot be built: %w", name, err)
 		}
+		if dir, err := os.Getwd(); err == nil && name == "." {
+			name = filepath.Base(dir) // for messages
+		}
 		return executable(name, c.timeout, path, args), nil
 	}
 	if _, err := exec.LookPath(name); err != nil {

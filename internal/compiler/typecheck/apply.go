@@ -175,6 +175,9 @@ func (c *checker) cannotApply(fn typed.Expr, slots []slot, rest *types.Type, arg
 			subject = "The function " + quote(id.Sym.String())
 		}
 		d := ast.Errorf(ast.Span(f.Loc.Start(), arg.Value.Location().End()), "%s has type %s\nIt is applied to too many arguments", subject, c.w.Printer(f.Type).Type(f.Type))
+		if last := slots[len(slots)-1].arg; last != nil && rest.Is(c.w.Unit) {
+			d = semicolonHint(d, last.Value.Location(), arg.Value.Location())
+		}
 		panic(failure{d.Notef(arg.Value.Location(), "This extra argument is not expected.")})
 	}
 	fail(f.Loc, "This expression has type %s\nThis is not a function; it cannot be applied.", c.show(f.Type))

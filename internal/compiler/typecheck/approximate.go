@@ -61,7 +61,13 @@ func (c *checker) approximateType(t ast.Type) *types.Type {
 		return c.approximateArrow(t.Label, c.approximateType(t.Result))
 	case *ast.NamedType:
 		s := c.find(types.TypeSymbol, &t.Path)
-		return c.w.Named(s, c.w.Instantiate().All(s.Type().Params)...)
+		params := c.w.Instantiate().All(s.Type().Params)
+		for i, arg := range t.Args[:min(len(t.Args), len(params))] {
+			c.w.Unifiable(params[i], c.approximateType(arg))
+		}
+		return c.w.Named(s, params...)
+	case *ast.TupleType:
+		return c.tupleType(t, c.approximateType)
 	}
 	return c.w.Var()
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/compiler/typed"
-	"github.com/graft/graft/internal/compiler/types"
 	"github.com/graft/graft/internal/compiler/warning"
 )
 
@@ -193,25 +192,4 @@ func markTail(e typed.Expr, modCons bool) {
 	default:
 		typed.Results(e, visit)
 	}
-}
-
-// watch warns at the end of the unit if none of these variables was used. Those
-// that are unused beside a used one get only the strict warning.
-func (c *checker) watch(n warning.Number, vars []*types.Symbol) {
-	if len(vars) == 0 || !c.warns(n) && !c.warns(warning.UnusedStrict) {
-		return
-	}
-	settings := c.warnings
-	c.delayed = append(c.delayed, func() {
-		for _, v := range vars {
-			if v.Used {
-				n = warning.UnusedStrict
-			}
-		}
-		for _, v := range vars {
-			if !v.Used && v.Kind == types.ValueSymbol && v.Name[0] != '_' {
-				c.warnWith(&settings, n, v.Loc, "unused variable %s.", v.Name)
-			}
-		}
-	})
 }

@@ -87,13 +87,19 @@ func (c *checker) define(rec bool, list []*ast.Binding, topLevel bool) (*typed.D
 		defs[i] = b.definition(binding, rec)
 		result.Bindings[i] = defs[i].result
 	}
+	enclosing := len(c.notRec)
 	if rec {
 		b.bindAll()
+	} else {
+		c.notRec = append(c.notRec, list)
 	}
 	for i := range defs {
 		c.definedValue(&defs[i])
 	}
 	c.w.Leave()
+	if c.notRec = c.notRec[:enclosing]; rec {
+		c.checkRecFlag(list[0], b.vars)
+	}
 	for _, d := range defs {
 		if t := d.result.Pattern.Type; c.w.CanGeneralize(t) && isExpansive(d.result.Value) {
 			if c.w.Weaken(t); topLevel {
@@ -113,7 +119,9 @@ func (c *checker) define(rec bool, list []*ast.Binding, topLevel bool) (*typed.D
 				c.w.Generalize(v.Value().Type)
 			}
 		}
-		if !topLevel {
+		if topLevel {
+			c.watchValues(d.vars...)
+		} else {
 			c.watch(warning.UnusedVariable, d.vars)
 		}
 		c.warnings = before
@@ -165,13 +173,13 @@ func (c *checker) defineByMatching(loc ast.Loc, binding *ast.Binding) *typed.Def
 	polymorphic := c.restrict(result.Value, level)
 	c.newScope()
 	b, equations := binder{checker: c}, c.w.Equations()
-	result.Pattern = b.pattern(binding.Pattern, t)
+	result.Pattern = b.whole(binding.Pattern, t)
 	c.settleVariants([]*typed.Case{{Pattern: result.Pattern}}, b.variants)
 	found := c.w.EquationsSince(equations)
 	c.w.DropEquations(equations)
 	result.Total = c.checkPattern(loc, result.Pattern)
 	for _, e := range found {
-		c.w.Assume(e.Sym, e.Type)
+		c.w.Assume(e)
 	}
 	b.bindCase()
 	if polymorphic && !b.hasGADT {

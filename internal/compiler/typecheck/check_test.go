@@ -182,3 +182,10 @@ func TestUncoveredFeaturesAreNamed(t *testing.T) {
 		}
 	}
 }
+
+// ocamlc finds this only when it compiles, so it is not among the cases.
+func TestWrongPrimitiveArity(t *testing.T) {
+	if o := check("x.ml", []byte(`external plus : int -> int = "%addint"`)); !strings.Contains(o.messages, `Wrong arity for builtin primitive "%addint"`) {
+		t.Errorf("the messages are %q", o.messages)
+	}
+}

@@ -29,11 +29,17 @@ type checker struct {
 	varLevel int32
 	// sealed forbids new type variables, as in a type's declaration.
 	sealed bool
+	// group is the recursive group of types that is being read, if any.
+	group *typeGroup
 	// trusted is set among the items of the library.
 	trusted bool
 
 	// weak has the types of the items that may have left weak variables, in the open modules.
 	weak []*types.Type
+	// notRec has the bindings without "rec" whose values are being checked.
+	notRec [][]*ast.Binding
+	// watching is set once some item is watched for being unused.
+	watching bool
 	// sawGADT is set when a pattern of the current function's parameters has a GADT.
 	sawGADT bool
 
@@ -103,7 +109,10 @@ func uninterpreted(ext *ast.Extension) {
 func unexpected(n ast.Node) string { return fmt.Sprintf("typecheck: unexpected %T", n) }
 
 // A phrasing is how to tell that something has one type where another was expected.
-type phrasing struct{ has, wanted, because string }
+type phrasing struct {
+	has, wanted, because string
+	subject              ast.Node // what has it, if that is an expression or a pattern
+}
 
 var (
 	anExpression = phrasing{has: "This expression has type", wanted: "but an expression was expected of type"}
@@ -126,12 +135,14 @@ func (c *checker) mismatch(loc ast.Loc, how phrasing, got, want *types.Type, bad
 	switch inner := bad.Got.Repr() != got.Repr() && bad.Got.Repr() != want.Repr(); {
 	case bad.Cyclic:
 		lines = append(lines, "The type variable "+quote(p.Type(bad.Got))+" occurs inside "+quote(p.Type(bad.Want)))
+	case bad.Ambiguous:
+		lines = append(lines, "This instance of "+quote(p.Type(bad.Got))+" is ambiguous:", "it would escape the scope of its equation")
 	case bad.Why != "":
 		lines = append(lines, bad.Why)
 	case inner:
 		lines = append(lines, fill("Type", p.Expanded(bad.Got), "is not compatible with type", p.Expanded(bad.Want)))
 	}
-	fail(loc, "%s", strings.Join(lines, "\n"))
+	panic(failure{withHint(ast.Errorf(loc, "%s", strings.Join(lines, "\n")), c.mismatchHint(how.subject, got, bad))})
 }
 
 // fill lays out words and types, which alternate, in lines that follow "Error: ".

@@ -17,6 +17,7 @@ func (b *binder) construct(p *ast.ConstructPattern, want *types.Type) (first *ty
 	for place := &first; place != nil; {
 		b.visit(p)
 		k := b.findConstructor(&p.Path, want)
+		k.Usage.Note(types.Mentioned)
 		args, argTypes := b.constructorArguments(p, k, want)
 		result := &typed.Pattern{Kind: typed.ConstructPattern, Loc: p.Loc, Type: want, Constructor: k, Args: make([]*typed.Pattern, len(args))}
 		*place, place = result, nil
@@ -62,6 +63,11 @@ func (b *binder) constructorArguments(p *ast.ConstructPattern, k *types.Construc
 		b.hasGADT = true
 		b.unify(p.Loc, aPattern, b.w.Named(result.Sym, b.w.Vars(len(result.Args))...), want)
 	}
+	var taken map[*types.Symbol]bool // the types that k cannot have introduced
+	if len(p.Vars) > 0 {
+		taken = map[*types.Symbol]bool{}
+		b.w.Walk(func(t *types.Type) bool { taken[t.Sym] = true; return true }, want)
+	}
 	argTypes, existential, bad := b.matchConstructor(k, want, k.GADT && b.noLocalTypes == "")
 	if bad != nil {
 		b.mismatch(p.Loc, aPattern, b.w.Instance(k.Result), want, bad)
@@ -70,14 +76,14 @@ func (b *binder) constructorArguments(p *ast.ConstructPattern, k *types.Construc
 		fail(p.Loc, "Existential types are not allowed in %s,\nbut the constructor %s introduces existential types.", b.noLocalTypes, quote(k.Name))
 	}
 	if annotation != nil {
-		b.nameExistentials(p, annotation, argTypes)
+		b.nameExistentials(p, annotation, argTypes, taken)
 	}
 	return args, argTypes
 }
 
 // nameExistentials checks the annotation in C (type a b) (x : t). Each name becomes an
 // abbreviation for the unknown type that it faces.
-func (b *binder) nameExistentials(p *ast.ConstructPattern, annotation ast.Type, argTypes []*types.Type) {
+func (b *binder) nameExistentials(p *ast.ConstructPattern, annotation ast.Type, argTypes []*types.Type, taken map[*types.Symbol]bool) {
 	locals := b.bindLocalTypes(p.Vars)
 	for _, s := range locals {
 		s.Type().Manifest = b.w.Var()
@@ -87,13 +93,12 @@ func (b *binder) nameExistentials(p *ast.ConstructPattern, annotation ast.Type, 
 		whole = argTypes[0]
 	}
 	b.unify(p.Arg.Location(), aPattern, b.typ(annotation), whole)
-	named := map[*types.Symbol]bool{}
 	for i, s := range locals {
 		t := s.Type().Manifest.Repr()
-		if t.Kind != types.Named || t.Sym.Scope != s.Scope || !t.Sym.Type().Local || named[t.Sym] {
+		if t.Kind != types.Named || t.Sym.Scope != s.Scope || !t.Sym.Type().Local || taken[t.Sym] {
 			fail(p.Vars[i].Loc, "The local name %s can only be given to an existential variable\nintroduced by this GADT constructor.", quote(s.Name))
 		}
-		named[t.Sym], t.Sym.Name = true, s.Name
+		taken[t.Sym], t.Sym.Name = true, s.Name
 	}
 }
 

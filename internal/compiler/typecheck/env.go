@@ -35,6 +35,7 @@ type opened struct {
 	module *types.Symbol
 	order  int // the length of the log when it was opened
 	next   int // the index of the last open before it of another module, or -1
+	usage  *types.Usage
 }
 
 type envMark struct{ log, opens int }
@@ -86,7 +87,7 @@ func (e *env) addParts(s *types.Symbol) {
 }
 
 func (e *env) open(module *types.Symbol) {
-	o := opened{module, e.base + len(e.log), len(e.opens) - 1}
+	o := opened{module, e.base + len(e.log), len(e.opens) - 1, nil}
 	if o.next >= 0 && e.opens[o.next].module == module {
 		o.next = e.opens[o.next].next
 	}
@@ -101,6 +102,7 @@ func (e *env) find(key types.Key) *types.Symbol {
 			break
 		}
 		if s := o.module.Member(key); s != nil {
+			o.usage.Note(types.Mentioned)
 			return s
 		}
 	}
@@ -123,7 +125,7 @@ func (e *env) findParts(key types.Key, yield func(types.Part) bool) {
 			return
 		}
 		for _, part := range e.opens[i].module.Members().FindParts(nil, key) {
-			if !yield(part) {
+			if e.opens[i].usage.Note(types.Mentioned); !yield(part) {
 				return
 			}
 		}
@@ -152,7 +154,7 @@ func (c *checker) findAt(kind types.SymbolKind, path *ast.Path, loc ast.Loc) (s 
 	if s == nil {
 		c.unbound(loc, key, path, parent)
 	}
-	s.Used = true
+	s.Use()
 	c.checkAlerts(loc, s.Attrs, s.String)
 	return s
 }
@@ -206,6 +208,45 @@ func (c *checker) unbound(loc ast.Loc, key types.Key, path *ast.Path, parent *ty
 	if parent == nil && path.Prefix != nil {
 		parent = c.findStructure(path.Prefix, loc)
 	}
+	c.rejectUncovered(loc, key, parent)
+	if hint := c.recHint(key.Name); hint != "" && parent == nil && key.Kind == types.ValueSymbol {
+		panic(failure{withHint(ast.Errorf(loc, "Unbound value %s", quote(key.Name)), hint)})
+	}
+	kind := key.Kind.String()
+	if key.Kind == types.TypeSymbol {
+		kind = "type constructor"
+	}
+	failWithHint(loc, "Unbound "+kind+" "+quote(path.String()), key.Name, c.namesOf(key.Kind, parent))
+}
+
+// namesOf lists the names of a kind that parent, or else the environment, has.
+func (c *checker) namesOf(kind types.SymbolKind, parent *types.Symbol) (names []string) {
+	note := func(k types.Key, _ int) {
+		if k.Kind == kind {
+			names = append(names, k.Name)
+		}
+	}
+	modules := []opened{{module: parent}}
+	if parent == nil {
+		modules = c.env.opens
+		for _, k := range c.env.log {
+			note(k, 0)
+		}
+		if kind == types.ModuleSymbol {
+			names = append(names, stdlib.Modules()...)
+		}
+	}
+	for _, o := range modules {
+		for _, item := range o.module.Members().Items {
+			note(item.Key(), 0)
+			item.Parts(note)
+		}
+	}
+	return names
+}
+
+// rejectUncovered fails if OCaml has the name that parent, or else the environment, lacks here.
+func (c *checker) rejectUncovered(loc ast.Loc, key types.Key, parent *types.Symbol) {
 	owner := "Stdlib"
 	if parent != nil {
 		owner = parent.Canonical().String()
@@ -217,33 +258,6 @@ func (c *checker) unbound(loc ast.Loc, key types.Key, path *ast.Path, parent *ty
 	for i := 0; parent == nil && i < len(c.env.opens); i++ {
 		rejectLacking(loc, c.env.opens[i].module.Canonical().String(), key.Name)
 	}
-	var names []string
-	note := func(k types.Key, _ int) {
-		if k.Kind == key.Kind {
-			names = append(names, k.Name)
-		}
-	}
-	modules := []opened{{module: parent}}
-	if parent == nil {
-		modules = c.env.opens
-		for _, k := range c.env.log {
-			note(k, 0)
-		}
-		if key.Kind == types.ModuleSymbol {
-			names = append(names, stdlib.Modules()...)
-		}
-	}
-	for _, o := range modules {
-		for _, item := range o.module.Members().Items {
-			note(item.Key(), 0)
-			item.Parts(note)
-		}
-	}
-	kind := key.Kind.String()
-	if key.Kind == types.TypeSymbol {
-		kind = "type constructor"
-	}
-	failWithHint(loc, "Unbound "+kind+" "+quote(path.String()), key.Name, names)
 }
 
 // rejectLacking fails if OCaml's library may have a name that ours does not.
@@ -257,7 +271,7 @@ func rejectLacking(loc ast.Loc, module, name string) {
 func failWithHint(loc ast.Loc, message, name string, candidates []string) {
 	d := ast.Errorf(loc, "%s", message)
 	if hint := spell.Nearest(name, candidates); hint != "" {
-		d = d.Notef(ast.Loc{}, "Hint: Did you mean %s?", quote(hint))
+		d = withHint(d, "Did you mean "+quote(hint)+"?")
 	}
 	panic(failure{d})
 }

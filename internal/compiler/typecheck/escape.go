@@ -20,14 +20,11 @@ func (c *checker) mention(mt types.ModuleType, gone func(*types.Symbol) bool) (u
 			if item.Hidden() {
 				continue
 			}
-			var list []*types.Type
-			switch c.w.Refuel(); item.Kind {
-			case types.ValueSymbol:
-				list = append(list, item.Value().Type)
-			case types.ExtensionSymbol:
-				list = append(item.Extension().Types(), item.Extension().Result)
+			c.w.Refuel()
+			list := typesOf(item)
+			switch item.Kind {
 			case types.TypeSymbol:
-				if list = item.Type().Body(); item.Type().Manifest != nil {
+				if item.Type().Manifest != nil {
 					list = list[1:] // the type can become abstract
 				}
 			case types.ModuleSymbol:
@@ -64,6 +61,59 @@ func (c *checker) needs(list []*types.Type, gone func(*types.Symbol) bool) (need
 		}
 	}
 	return nil
+}
+
+// eachPath calls f on each type constructor and packed module type that mt mentions.
+func (c *checker) eachPath(mt types.ModuleType, f func(user, path *types.Symbol)) {
+	switch mt := mt.(type) {
+	case *types.Functor:
+		if mt.Param != nil {
+			c.eachPath(mt.Param.ModuleType(), f)
+		}
+		c.eachPath(mt.Result, f)
+	case *types.Signature:
+		for _, item := range mt.Items {
+			c.w.Refuel()
+			c.eachPath(item.ModuleType(), f)
+			var paths []*types.Symbol
+			c.w.Walk(func(t *types.Type) bool {
+				if t.Sym != nil {
+					paths = append(paths, t.Sym)
+				}
+				return true
+			}, typesOf(item)...)
+			for _, path := range paths {
+				f(item, path)
+			}
+		}
+	}
+}
+
+// typesOf lists the types in the definition of an item. A manifest comes first.
+func typesOf(item *types.Symbol) (list []*types.Type) {
+	switch item.Kind {
+	case types.ValueSymbol:
+		return []*types.Type{item.Value().Type}
+	case types.ExtensionSymbol:
+		return append(item.Extension().Types(), item.Extension().Result)
+	case types.TypeSymbol:
+		return item.Type().AllTypes()
+	}
+	return nil
+}
+
+// checkPacked rejects a package type in sig whose module type has lost its only name.
+// The error is at loc, or else at the item that has it.
+func (c *checker) checkPacked(loc ast.Loc, sig *types.Signature) {
+	c.eachPath(sig, func(user, s *types.Symbol) {
+		if s.Kind != types.ModuleTypeSymbol || !s.CanonicalModuleType().Transient {
+			return
+		}
+		if loc.IsNone() {
+			loc = user.Loc
+		}
+		fail(loc, "The module type %s is not a valid type for a packed module:\nit is substituted by an anonymous module type.", quote(s.String()))
+	})
 }
 
 // checkHidden rejects a signature whose items need those that were hidden.

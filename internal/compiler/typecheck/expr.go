@@ -14,6 +14,7 @@ import (
 func (c *checker) has(e ast.Expr, got, want *types.Type) typed.Node {
 	if bad := c.w.Unify(got, want); bad != nil {
 		how := anExpression
+		how.subject = e
 		switch e := e.(type) {
 		case *ast.Ident:
 			how.has = "The value " + quote(e.Path.String()) + " has type"
@@ -191,6 +192,7 @@ func isConstructor(e typed.Expr, name string) bool {
 // ident checks a variable. One that holds an inline record may stand only where allowed.
 func (c *checker) ident(e *ast.Ident, want *types.Type, allowInline bool) typed.Expr {
 	s := c.find(types.ValueSymbol, &e.Path)
+	c.w.SettleIn(s.Value().Type)
 	t := c.w.Instance(s.Value().Type)
 	if r := t.Repr(); !allowInline && r.Kind == types.Named && r.Sym.Type().InlineIn != nil {
 		fail(e.Loc, "This form is not allowed as the type of the inlined record could escape.")
@@ -216,6 +218,7 @@ func (c *checker) construct(e *ast.Construct, want *types.Type) (first typed.Exp
 	for place := &first; ; {
 		c.visit(e)
 		k := c.findConstructor(&e.Path, want)
+		k.Usage.Note(types.Built)
 		args := arguments(e.Loc, k, e.Arg, e.Arg != nil, ast.TupleValues)
 		in := c.w.Instantiate()
 		t, argTypes := in.Of(k.Result), in.All(k.Args)

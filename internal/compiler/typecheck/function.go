@@ -82,7 +82,7 @@ func (c *checker) params(e *ast.Function, f *typed.Function, params []*ast.Param
 	f.Params = append(f.Params, param)
 	s := c.enter()
 	b := binder{checker: c}
-	param.Pattern = b.pattern(p.Pattern, inner)
+	param.Pattern = b.whole(p.Pattern, inner)
 	c.settleVariants([]*typed.Case{{Pattern: param.Pattern}}, b.variants)
 	b.bindCase()
 	c.sawGADT = c.sawGADT || c.w.Equations() > s.equations
@@ -114,6 +114,8 @@ func (c *checker) splitArrow(e *ast.Function, f *typed.Function, label ast.Label
 		}
 		t = c.w.Arrow(label, param, c.w.Var())
 		c.w.Unify(t, want)
+	} else if c.w.Equations() > 0 {
+		c.has(e, t, want) // an equation may make it ambiguous
 	}
 	switch {
 	case t.Kind == types.Arrow && t.ArgLabel() == label:
@@ -181,14 +183,14 @@ func (c *checker) letOp(e *ast.LetOp, want *types.Type) typed.Expr {
 		return &typed.Apply{Node: typed.Node{Loc: e.Loc, Type: result}, Fn: c.expr(op, arrow(left, arrow(right, result)))}
 	}
 	operand, body := c.w.Var(), arrow(c.w.Var(), c.w.Var())
-	let := call(e.Let, operand, body, want)
+	let := call(e.Let, operand, body, c.w.Var())
 	let.Args = make([]typed.Expr, 2)
-	rights := make([]*types.Type, len(e.Ands))
+	rights, results := make([]*types.Type, len(e.Ands)), make([]*types.Type, len(e.Ands))
 	ands := make([]*typed.Apply, len(e.Ands))
 	for i, and := range slices.Backward(e.Ands) {
 		left := c.w.Var()
-		rights[i] = c.w.Var()
-		ands[i] = call(and, left, rights[i], operand)
+		rights[i], results[i] = c.w.Var(), operand
+		ands[i] = call(and, left, rights[i], c.w.Var())
 		operand = left
 	}
 	// The operands are evaluated in the order that they are written.
@@ -202,9 +204,10 @@ func (c *checker) letOp(e *ast.LetOp, want *types.Type) typed.Expr {
 	pattern := e.Let.Pattern
 	for i, and := range e.Ands {
 		ands[i].Args = []typed.Expr{let.Args[0], evaluate(c.expr(and.Value, rights[i]))}
+		c.unify(ast.Span(e.Let.Loc.Start(), and.Loc.End()), phrasing{has: "These bindings have type", wanted: "but bindings were expected of type"}, ands[i].Type, results[i])
 		let.Args[0] = evaluate(ands[i])
 		pattern = &ast.TuplePattern{Meta: ast.Meta{Loc: e.Let.Loc.Ghost()}, Parts: []*ast.PatternPart{{Pattern: pattern}, {Pattern: and.Pattern}}}
 	}
 	let.Args[1] = c.function(&ast.Function{Meta: ast.Meta{Loc: e.Loc}, Params: []*ast.Param{{Loc: e.Body.Location(), Pattern: pattern}}, Body: e.Body}, body)
-	return &typed.Let{Node: let.Node, Item: &typed.Define{Bindings: values}, Body: let}
+	return &typed.Let{Node: c.has(e, let.Type, want), Item: &typed.Define{Bindings: values}, Body: let}
 }

@@ -14,8 +14,11 @@ import (
 	"github.com/graft/graft/parse"
 )
 
+// TestPrimitives is set by the external tests.
+var TestPrimitives func(name string, arity int) bool
+
 func testProgram(warn func(warning.Warning)) *Program {
-	return NewProgram(Options{Warnings: warning.Default(), Warn: warn, HasPrimitive: func(string, int) bool { return true }})
+	return NewProgram(Options{Warnings: warning.Default(), Warn: warn, HasPrimitive: TestPrimitives})
 }
 
 func isNotCovered(d *ast.Diagnostic) bool { return strings.Contains(d.Message, "does not cover") }
@@ -51,6 +54,9 @@ func check(name string, src []byte) (o outcome) {
 	if slices.Sort(o.warnings); errors.As(err, &o.failure) {
 		o.errorLine = o.failure.Loc.Start().Line().Number
 		messages.WriteString(o.failure.Message)
+		for _, note := range o.failure.Notes {
+			messages.WriteString("\n" + note.Message)
+		}
 	} else {
 		o.signature = strings.Join(p.World.Printer().Items(u.Code.Sig.Items, 0), "\n")
 	}

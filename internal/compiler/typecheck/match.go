@@ -53,6 +53,7 @@ func (c *checker) cases(m *typed.Match, list []*ast.Case, exceptions bool, level
 		c.leave(s)
 	}
 	c.settleVariants(m.Cases, variants)
+	c.watchVariants(variants)
 	if level > 0 && !slices.ContainsFunc(all, func(p pending) bool { return p.hasGADT }) {
 		for i := range all {
 			c.generalizeVars(all[i].vars, level)
@@ -61,11 +62,12 @@ func (c *checker) cases(m *typed.Match, list []*ast.Case, exceptions bool, level
 	for i, k := range list {
 		s, p := c.enter(), &all[i]
 		for _, e := range p.equations {
-			c.w.Assume(e.Sym, e.Type)
+			c.w.Assume(e)
 		}
 		for _, local := range p.localTypes {
 			c.env.add(local)
 		}
+		c.w.Settle()
 		p.bindCase()
 		if k.Guard != nil {
 			if m.Cases[i].Pattern != nil && m.Cases[i].Exception != nil {
@@ -92,13 +94,13 @@ func (b *binder) casePatterns(p ast.Pattern, value *types.Type, exceptions bool)
 		list = withExceptions(p)
 	}
 	if list == nil {
-		return &typed.Case{Pattern: b.pattern(p, value)}
+		return &typed.Case{Pattern: b.whole(p, value)}
 	}
 	both := b.or(p.Location(), list, func(p ast.Pattern) *typed.Pattern {
 		if e, ok := p.(*ast.ExceptionPattern); ok {
 			return b.pattern(e.Pattern, b.w.Named(b.w.Exn))
 		}
-		return b.pattern(p, value)
+		return b.whole(p, value)
 	})
 	k := &typed.Case{}
 	for i, alternative := range both.Args {

@@ -20,6 +20,8 @@ type binder struct {
 	constrained map[*typed.Pattern]bool
 	// first has the variables of an or-pattern's first alternative, while a later one is checked.
 	first map[string]*types.Symbol
+	// twins pairs some of those with the variables of the later one that have their names.
+	twins [][2]*types.Symbol
 	// noLocalTypes tells why the patterns cannot bind a type or learn an equation, if so.
 	noLocalTypes string
 	// hasGADT is set by a GADT's constructor. Its existential types may depend on the
@@ -62,9 +64,7 @@ func (b *binder) bind(loc ast.Loc, s *types.Symbol, inner *typed.Pattern, t *typ
 		fail(s.Loc, "Variable %s is bound several times in this matching", quote(s.Name))
 	}
 	if same := b.first[s.Name]; same != nil {
-		b.unify(loc, phrasing{has: "The variable " + quote(s.Name) + " on the left-hand side of this or-pattern has type", wanted: "but on the right-hand side it has type"},
-			b.typeOf(same), b.typeOf(s))
-		s = same
+		b.twins, s = append(b.twins, [2]*types.Symbol{same, s}), same
 	}
 	b.vars = append(b.vars, s)
 	return &typed.Pattern{Kind: typed.BindPattern, Loc: loc, Type: t, Sym: s, Args: []*typed.Pattern{inner}}
@@ -79,8 +79,19 @@ func (b *binder) typeOf(s *types.Symbol) *types.Type {
 }
 
 func (b *binder) matches(p ast.Pattern, kind typed.PatternKind, got, want *types.Type) *typed.Pattern {
-	b.unify(p.Location(), aPattern, got, want)
+	how := aPattern
+	how.subject = p
+	b.unify(p.Location(), how, got, want)
 	return &typed.Pattern{Kind: kind, Loc: p.Location(), Type: want}
+}
+
+// whole checks a pattern that is no part of another.
+func (b *binder) whole(p ast.Pattern, want *types.Type) *typed.Pattern {
+	if _, isVariable := p.(*ast.VarPattern); !isVariable {
+		b.w.Settle()
+		defer b.w.SettlePattern()
+	}
+	return b.pattern(p, want)
 }
 
 func (b *binder) pattern(p ast.Pattern, want *types.Type) *typed.Pattern {
@@ -194,11 +205,16 @@ func (b *binder) or(loc ast.Loc, list []ast.Pattern, check func(ast.Pattern) *ty
 	result := &typed.Pattern{Kind: typed.OrPattern, Loc: loc}
 	outer, start, equations := b.first, len(b.vars), b.w.Equations()
 	var vars []*types.Symbol
+	twins := 0
 	for i, p := range list {
 		b.forget(start)
 		result.Args = append(result.Args, check(p))
 		b.w.DropEquations(equations)
+		if i > 0 {
+			b.unifyTwins(loc, twins)
+		}
 		if i == 0 {
+			twins = len(b.twins) // those so far are an enclosing or-pattern's
 			vars, b.first = slices.Clone(b.vars[start:]), map[string]*types.Symbol{}
 			for _, v := range vars {
 				b.first[v.Name] = v
@@ -213,6 +229,16 @@ func (b *binder) or(loc ast.Loc, list []ast.Pattern, check func(ast.Pattern) *ty
 	b.forget(start)
 	b.first, b.vars, result.Type = outer, append(b.vars, vars...), result.Args[0].Type
 	return result
+}
+
+// unifyTwins gives the twins after the first n equal types, and drops them.
+func (b *binder) unifyTwins(loc ast.Loc, n int) {
+	for _, pair := range b.twins[n:] {
+		b.w.Refuel()
+		b.unify(loc, phrasing{has: "The variable " + quote(pair[0].Name) + " on the left-hand side of this or-pattern has type", wanted: "but on the right-hand side it has type"},
+			b.typeOf(pair[0]), b.typeOf(pair[1]))
+	}
+	b.twins = b.twins[:n]
 }
 
 // forget drops the variables after the first n.

@@ -156,6 +156,7 @@ func (p *Program) unit(name string, impl, intf *ast.File, sealed bool) (u Unit) 
 		u.Code = c.structure(impl.Items)
 		if intf == nil {
 			sig = u.Code.Sig
+			c.export(sig)
 		} else if bad := p.World.Include(u.Code.Sig, sig); bad != nil {
 			whole := (&ast.Line{File: impl.Name, Number: 1}).At(-1)
 			excluded(ast.Span(whole, whole), "The implementation "+quote(impl.Name)+" does not match the interface "+quote(intf.Name)+":", bad)
@@ -225,6 +226,10 @@ func (p *Program) Phrase(list []ast.Item, use func(*typed.Structure) error) erro
 	var code *typed.Structure
 	err := p.guarded(func() {
 		code = c.items(list, &items{})
+		c.export(code.Sig)
+		for _, o := range c.env.opens {
+			o.usage.Note(types.Mentioned) // a later phrase may need it
+		}
 		c.finish()
 	})
 	if err != nil {

@@ -97,6 +97,11 @@ func (c *checker) onlyOutline(item ast.SigItem, sig *items) bool {
 	case *ast.TypeSigItem:
 		for _, d := range item.Decls {
 			s := c.outlineType(d, c.newScope())
+			if d.Manifest != nil && d.Kind == ast.AbstractKind {
+				for i := range d.Params { // an abbreviation cannot vouch for itself
+					s.Type().Variance[i] &^= types.Injective
+				}
+			}
 			c.env.add(s)
 			sig.add(false, s)
 		}
@@ -115,7 +120,7 @@ func (c *checker) anchorTypes(anchor *types.Symbol, syms []*types.Symbol) {
 	for _, s := range syms {
 		outer, d := anchor.Member(s.Key()), s.Type()
 		if outer != nil && d.Manifest == nil && len(outer.Type().Params) == len(d.Params) {
-			c.w.Assume(s, c.w.Named(outer, d.Params...))
+			c.w.Assume(types.Equation{Sym: s, Type: c.w.Named(outer, d.Params...)})
 		}
 	}
 }

@@ -42,6 +42,7 @@ func (c *checker) record(e *ast.Record, want *types.Type) typed.Expr {
 	for i, f := range e.Fields {
 		paths[i] = &f.Path
 	}
+	c.visit(e)
 	fields := c.findFields(paths, hint, e.Base == nil)
 	d := fields[0].Owner
 	if d.InlineIn != nil && c.concrete(want) == nil {
@@ -106,20 +107,21 @@ func (c *checker) fieldValue(loc ast.Loc, f *types.Field, record *types.Type, e 
 	return value
 }
 
-func (c *checker) fieldOf(record ast.Expr, path *ast.Path) (typed.Expr, *types.Field) {
+func (c *checker) fieldOf(access, record ast.Expr, path *ast.Path) (typed.Expr, *types.Field) {
 	r := c.recordOperand(record, c.w.Var())
+	c.visit(access)
 	return r, c.findFields([]*ast.Path{path}, r.Base().Type, false)[0]
 }
 
 func (c *checker) field(e *ast.Field, want *types.Type) typed.Expr {
-	r, f := c.fieldOf(e.Record, &e.Path)
+	r, f := c.fieldOf(e, e.Record, &e.Path)
 	record, t, _ := c.fieldType(f)
 	c.has(e.Record, r.Base().Type, record)
 	return &typed.Field{Node: c.has(e, t, want), Record: r, Field: f}
 }
 
 func (c *checker) setField(e *ast.SetField, want *types.Type) typed.Expr {
-	r, f := c.fieldOf(e.Record, &e.Path)
+	r, f := c.fieldOf(e, e.Record, &e.Path)
 	c.has(e.Record, r.Base().Type, c.w.Instance(f.Owner.Self))
 	if f.Owner.Private {
 		fail(e.Path.Loc, "Cannot assign field %s of the private type %s", quote(f.Name), c.show(r.Base().Type))

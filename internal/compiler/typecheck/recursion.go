@@ -95,7 +95,7 @@ func (uses usage) expr(e typed.Expr, u use) {
 	case *typed.Lazy:
 		children = delayed
 		if _, isVariable := e.Value.(*typed.Ident); isVariable {
-			children = guarded // it is stored as the result at once
+			children = returned // it is the result at once
 		}
 	case *typed.Tuple, *typed.Variant:
 		children = guarded

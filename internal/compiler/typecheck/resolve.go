@@ -54,15 +54,14 @@ func (c *checker) findConstructor(path *ast.Path, want *types.Type) (found *type
 	if found == nil && owner != nil && path.Prefix == nil && owner.Type().Kind == ast.VariantKind {
 		i := owner.Type().Position(path.Name)
 		if i < 0 {
-			what := "expression"
-			if _, ok := c.at.(ast.Pattern); ok {
-				what = "pattern"
-			}
-			failWithHint(path.Loc, "This variant "+what+" is expected to have type "+c.show(want)+
-				"\nThere is no constructor "+quote(path.Name)+" within type "+quote(owner.String()), path.Name, partNames(owner))
+			c.noSuchPart(path, "variant", want, owner, partNames(owner))
 		}
 		found = owner.Type().Constructors[i]
 		c.warnOutOfScope(path, owner)
+	}
+	if first == nil && found == nil && owner != nil && path.Prefix == nil && owner.Type().Kind == ast.OpenKind {
+		c.rejectUncovered(path.Loc, types.Key{Kind: types.ConstructorPart, Name: path.Name}, nil)
+		c.noSuchPart(path, "variant", want, owner, c.namesOf(types.ConstructorPart, nil))
 	}
 	if found == nil {
 		if found = first; first == nil {
@@ -70,7 +69,23 @@ func (c *checker) findConstructor(path *ast.Path, want *types.Type) (found *type
 		}
 	}
 	c.checkAlerts(path.Loc, found.Attrs, path.String)
+	found.Result.Repr().Sym.Use()
 	return found
+}
+
+// noSuchPart fails on a constructor or a field that owner, the head of t, does not have.
+func (c *checker) noSuchPart(path *ast.Path, form string, t *types.Type, owner *types.Symbol, candidates []string) {
+	subject, part := "This "+form+" expression is expected to have type", "field"
+	if form == "variant" {
+		part = "constructor"
+	}
+	switch c.at.(type) {
+	case ast.Pattern:
+		subject = "This " + form + " pattern is expected to have type"
+	case *ast.Field, *ast.SetField:
+		subject = "This expression has type"
+	}
+	failWithHint(path.Loc, subject+" "+c.show(t)+"\nThere is no "+part+" "+quote(path.Name)+" within type "+quote(owner.String()), path.Name, candidates)
 }
 
 func partNames(s *types.Symbol) (names []string) {
@@ -122,6 +137,7 @@ func (c *checker) findFields(paths []*ast.Path, want *types.Type, complete bool)
 	if record == nil {
 		c.unbound(lead.Loc, types.Key{Kind: types.FieldPart, Name: lead.Name}, &lead, nil)
 	}
+	record.Self.Repr().Sym.Use()
 	fields := make([]*types.Field, len(paths))
 	for i, path := range paths {
 		at := record.Position(path.Name)
@@ -150,8 +166,7 @@ func (c *checker) strayField(path *ast.Path, record *types.TypeDecl, expected bo
 		c.unbound(path.Loc, types.Key{Kind: types.FieldPart, Name: path.Name}, path, nil)
 	}
 	owner := record.Self.Repr().Sym
-	failWithHint(path.Loc, "This record is expected to have type "+c.show(record.Self)+
-		"\nThere is no field "+quote(path.Name)+" within type "+quote(owner.String()), path.Name, partNames(owner))
+	c.noSuchPart(path, "record", record.Self, owner, partNames(owner))
 }
 
 // arguments splits what a constructor is applied to, by the number of its arguments.

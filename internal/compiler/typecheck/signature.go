@@ -1,6 +1,8 @@
 package typecheck
 
 import (
+	"slices"
+
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/compiler/types"
 )
@@ -41,7 +43,11 @@ func (c *checker) typeOfModule(t *ast.TypeOfModuleType) types.ModuleType {
 	m := c.module(t.Module)
 	if _, isPath := t.Module.(*ast.IdentModule); isPath {
 		c.notRecursive(t.Module.Location(), m.path)
-		if _, isAlias := m.path.ModuleType().(*types.Alias); !isAlias {
+		// In OCaml, Seq and its kin are aliases that Stdlib has.
+		inStdlib := c.library[m.path.Name] == m.path && m.path != c.w.Stdlib
+		if _, isAlias := m.path.ModuleType().(*types.Alias); isAlias || inStdlib {
+			m.typ = types.Strengthen(m.path.Canonical().ModuleType(), m.path.Canonical(), false)
+		} else {
 			m.typ = m.path.ModuleType()
 		}
 	}
@@ -82,7 +88,10 @@ func (c *checker) signature(list []ast.SigItem) *types.Signature {
 	c.env.restore(mark)
 	c.warnings = warnings
 	result := sig.signature()
-	if c.checkHidden(result, sig.hidden); sig.substitutes {
+	if slices.ContainsFunc(sig.transient, func(s *types.Symbol) bool { return s.Kind == types.ModuleTypeSymbol }) {
+		c.checkPacked(ast.Loc{}, types.NewSignature(slices.Concat(sig.transient, result.Items)))
+	}
+	if c.checkHidden(result, sig.hidden); sig.transient != nil {
 		return result.Fresh(0)
 	}
 	return result
@@ -90,11 +99,7 @@ func (c *checker) signature(list []ast.SigItem) *types.Signature {
 
 func (c *checker) sigItem(item ast.SigItem, sig *items) {
 	c.visit(item)
-	transient := func(syms ...*types.Symbol) {
-		for _, s := range syms {
-			s.Transient, sig.substitutes = true, true
-		}
-	}
+	transient := func(s *types.Symbol) { s.Transient, sig.transient = true, append(sig.transient, s) }
 	switch item := item.(type) {
 	case *ast.ValueSigItem:
 		sig.add(false, c.valueDecl(item.Decl))
@@ -106,7 +111,10 @@ func (c *checker) sigItem(item ast.SigItem, sig *items) {
 				fail(d.Loc, "Only type synonyms are allowed on the right of \":=\"")
 			}
 		}
-		transient(c.typeDecls(item.Decls, true)...)
+		for _, s := range c.typeDecls(item.Decls, true) {
+			checkSubstitutable(s.Loc, s.Type())
+			transient(s)
+		}
 	case *ast.TypeExtensionSigItem:
 		sig.addExtensions(c.typeExtension(item.Decl, true)...)
 	case *ast.ExceptionSigItem:
@@ -128,7 +136,7 @@ func (c *checker) sigItem(item ast.SigItem, sig *items) {
 		transient(c.moduleTypeDecl(item.Decl))
 	case *ast.OpenSigItem:
 		defer c.resume(c.obey(item.Decl.Attrs...))
-		c.env.open(c.findStructure(&item.Decl.Path, item.Decl.Path.Loc))
+		c.open(item.Decl.Loc, &item.Decl.Path, item.Decl.Override)
 	case *ast.IncludeSigItem:
 		defer c.resume(c.obey(item.Decl.Attrs...))
 		included := c.asSignature(item.Decl.Type.Location(), c.moduleType(item.Decl.Type))

@@ -12,8 +12,8 @@ import (
 type items struct {
 	list []*types.Symbol
 	last map[types.Key]entry
-	// substitutes is set if a transient symbol was declared among the items.
-	substitutes bool
+	// transient has what was declared with ":=" among the items.
+	transient []*types.Symbol
 	// anchor is the recursive module that the items are the body of.
 	anchor *types.Symbol
 	// hidden tells where each hidden item that is not a value was hidden.
@@ -119,11 +119,18 @@ func (c *checker) item(item ast.Item, sig *items) (result typed.Item) {
 			sig.add(false, vars...)
 		})
 	case *ast.ExternalItem:
-		sig.add(false, c.valueDecl(item.Decl))
+		s := c.valueDecl(item.Decl)
+		if sig.add(false, s); !c.trusted {
+			c.delayed = append(c.delayed, func() { c.checkPrimitive(s) })
+			c.watchValues(s)
+		}
 	case *ast.TypeItem:
 		syms := c.typeDecls(item.Decls, item.NonRec)
 		sig.add(false, syms...)
 		c.anchorTypes(sig.anchor, syms)
+		for i, s := range syms {
+			c.watchType(s, item.Decls[i])
+		}
 	case *ast.TypeExtensionItem:
 		return sig.addExtensions(c.typeExtension(item.Decl, false)...)
 	case *ast.ExceptionItem:
@@ -138,7 +145,7 @@ func (c *checker) item(item ast.Item, sig *items) (result typed.Item) {
 	case *ast.OpenItem:
 		defer c.resume(c.obey(item.Decl.Attrs...))
 		if path, ok := item.Decl.Module.(*ast.IdentModule); ok {
-			c.env.open(c.findStructure(&path.Path, path.Path.Loc))
+			c.open(item.Decl.Loc, &path.Path, item.Decl.Override)
 			break
 		}
 		// The items are bound as if included, but are not part of the signature.

@@ -43,16 +43,44 @@ func chunksOf(items []ast.Item) (chunks []chunk) {
 
 var (
 	suiteFolders = regexp.MustCompile(`^(typing-|let|match|basic|misc|warnings|printing-types|general|lib-(list|map|set|seq|string|hashtbl|printf))`)
+	warningFlag  = regexp.MustCompile(`flags *\+?= *"[^"]*-w +([^ "]+)`)
 	otherModes   = regexp.MustCompile(`flags *\+?= *"[^"]*-(rectypes|nolabels|principal|strict-sequence|no-app-funct|unboxed-types|nopervasives|I )|(?m)^ *#[a-z]|no-flat-float-array;`)
 )
 
+// staleTypes has the types whose last definition was not covered, so that their names
+// still mean an earlier one.
+type staleTypes map[string]bool
+
+func (s staleTypes) note(phrase ast.Item, stale bool) {
+	if item, ok := phrase.(*ast.TypeItem); ok {
+		for _, d := range item.Decls {
+			s[d.Name.Text] = stale
+		}
+	}
+}
+
+func (s staleTypes) in(phrase ast.Item) bool {
+	for t := range ast.All[*ast.NamedType](phrase) {
+		if s[t.Path.String()] {
+			return true
+		}
+	}
+	return false
+}
+
 // replay checks the chunks of one file, and gives a verdict on each.
-func replay(chunks []chunk, verdict func(kind string, line int, detail string)) {
+func replay(t *testing.T, src []byte, chunks []chunk, verdict func(kind string, line int, detail string)) {
 	var warned []string
 	p := testProgram(func(w warning.Warning) {
 		warned = append(warned, fmt.Sprint(warningCode(w), "@", w.Loc.Start().Line().Number))
 	})
+	if flag := warningFlag.FindSubmatch(src); flag != nil {
+		if err := p.Warnings.Enable(string(flag[1])); err != nil {
+			t.Fatal(err)
+		}
+	}
 	diverged := false // some definition is missing, so later ones may fail for want of it
+	stale := staleTypes{}
 	for _, c := range chunks {
 		if c.items == nil {
 			continue
@@ -64,10 +92,13 @@ func replay(chunks []chunk, verdict func(kind string, line int, detail string)) 
 		for _, phrase := range c.items {
 			var d *ast.Diagnostic
 			if errors.As(p.Phrase([]ast.Item{phrase}, func(*typed.Structure) error { return nil }), &d) {
-				uncovered = uncovered || isNotCovered(d) || diverged && strings.HasPrefix(d.Message, "Unbound")
+				uncovered = uncovered || isNotCovered(d) || diverged && strings.HasPrefix(d.Message, "Unbound") || stale.in(phrase)
 				if got == nil {
 					got = d
 				}
+			}
+			if d == nil || uncovered {
+				stale.note(phrase, d != nil)
 			}
 		}
 		want, warnings := reports(c.answer, line)
@@ -147,7 +178,7 @@ func eachSuiteFile(t *testing.T, f func(name, path string, src []byte, verdict f
 func TestOCamlExpectSuite(t *testing.T) {
 	eachSuiteFile(t, func(name, _ string, src []byte, verdict func(string, int, string)) {
 		if items, err := parse.Items(name, string(src), parse.Options{}); err == nil && !otherModes.Match(src) {
-			replay(chunksOf(items), verdict)
+			replay(t, src, chunksOf(items), verdict)
 		}
 	})
 }

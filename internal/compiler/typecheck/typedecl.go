@@ -2,6 +2,7 @@ package typecheck
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/compiler/types"
@@ -9,6 +10,23 @@ import (
 
 // maxConstructors is the number of tags that blocks of a variant can have.
 const maxConstructors = 246
+
+// A typeGroup is some recursive types, which are abstract while they are read.
+type typeGroup struct {
+	scope int32
+	// unchecked is set if one of them is an argument that must meet a constraint.
+	unchecked bool
+}
+
+func (c *checker) mentionsGroup(t *types.Type) (found bool) {
+	if c.group != nil {
+		c.w.Walk(func(t *types.Type) bool {
+			found = found || t.Kind == types.Named && t.Sym.Scope == c.group.scope
+			return !found
+		}, t)
+	}
+	return found
+}
 
 // typeDecls checks and binds a group of types.
 func (c *checker) typeDecls(list []*ast.TypeDecl, nonRec bool) []*types.Symbol {
@@ -24,18 +42,23 @@ func (c *checker) typeDecls(list []*ast.TypeDecl, nonRec bool) []*types.Symbol {
 	}
 	// The definitions stay abstract until all are known to be free of cycles.
 	defined := make([]types.TypeDecl, len(list))
+	group := &typeGroup{scope: scope}
+	c.group = group
 	for i, d := range list {
+		used := syms[i].Used
 		defined[i] = c.defineType(syms[i], d)
+		syms[i].Used = used // its own definition does not count
 	}
+	c.group = nil
 	for i := range list {
 		decls[i].Assign(&defined[i])
 	}
 	for i, d := range list {
 		c.checkCycles(d.Loc, syms[i], scope)
 	}
-	if !nonRec && slices.ContainsFunc(decls, func(d *types.TypeDecl) bool { return isConstrained(d.Params) }) {
+	if group.unchecked || !nonRec && slices.ContainsFunc(decls, func(d *types.TypeDecl) bool { return isConstrained(d.Params) }) {
 		for i, d := range list {
-			c.checkConstraints(d.Loc, decls[i], scope)
+			c.checkConstraints(d.Loc, decls[i])
 		}
 	}
 	c.w.InferVariance(decls)
@@ -109,8 +132,8 @@ func (c *checker) defineType(s *types.Symbol, d *ast.TypeDecl) types.TypeDecl {
 		}
 		if d.Manifest != nil {
 			decl.Manifest = c.typ(d.Manifest)
-			if m := decl.Manifest.Repr(); d.Private && m.Kind == types.Variant && m.IsVariable() {
-				c.w.SetRow(m, &types.Row{Tags: m.Row.Tags, Closed: m.Row.Closed, Private: s})
+			if d.Private {
+				c.privateRow(s, d, &decl)
 			}
 		}
 		decl.Fields = c.fieldDecls(d.Fields)
@@ -126,6 +149,22 @@ func (c *checker) defineType(s *types.Symbol, d *ast.TypeDecl) types.TypeDecl {
 		}
 	}
 	return decl
+}
+
+// privateRow makes the row that s is defined as its own, if that could still change.
+func (c *checker) privateRow(s *types.Symbol, d *ast.TypeDecl, decl *types.TypeDecl) {
+	written := d.Manifest
+	for alias, ok := written.(*ast.AliasType); ok; alias, ok = written.(*ast.AliasType) {
+		written = alias.Type
+	}
+	row, isRow := written.(*ast.VariantType)
+	m := decl.Manifest.Repr()
+	free := m.Kind == types.Variant && m.IsVariable() && !slices.Contains(c.w.Variables(decl.Params...), m)
+	if free {
+		c.w.SetRow(m, &types.Row{Tags: m.Row.Tags, Closed: m.Row.Closed, Private: s})
+	} else if isRow && (row.Open || row.AtMost) {
+		fail(d.Loc, "This private row type declaration is invalid.\nThe type expression on the right-hand side reduces to\n  %s\nwhich does not have a free row type variable.", c.show(m))
+	}
 }
 
 func (c *checker) fieldDecls(list []*ast.FieldDecl) (fields []*types.Field) {
@@ -219,7 +258,11 @@ func (c *checker) valueDecl(d *ast.ValueDecl) *types.Symbol {
 		if v.Primitive = d.Primitives[0]; len(d.Primitives) > 1 {
 			v.Native = d.Primitives[1]
 		}
-		for t, ok := d.Type.(*ast.ArrowType); ok; t, ok = t.Result.(*ast.ArrowType) {
+		written := d.Type
+		if poly, ok := written.(*ast.PolyType); ok {
+			written = poly.Type
+		}
+		for t, ok := written.(*ast.ArrowType); ok; t, ok = t.Result.(*ast.ArrowType) {
 			v.Arity++
 		}
 		if v.Arity == 0 && (v.Primitive == "" || v.Primitive[0] != '%') {
@@ -228,4 +271,20 @@ func (c *checker) valueDecl(d *ast.ValueDecl) *types.Symbol {
 	}
 	c.env.add(s)
 	return s
+}
+
+// maxPrimitiveArity is more than any primitive takes.
+const maxPrimitiveArity = 8
+
+// checkPrimitive rejects an external that names a built-in primitive of another arity.
+func (c *checker) checkPrimitive(s *types.Symbol) {
+	v := s.Value()
+	if !strings.HasPrefix(v.Primitive, "%") || c.HasPrimitive(v.Primitive, v.Arity) {
+		return
+	}
+	for arity := range maxPrimitiveArity {
+		if c.HasPrimitive(v.Primitive, arity) {
+			fail(s.Loc, "Wrong arity for builtin primitive %s", quote(v.Primitive))
+		}
+	}
 }

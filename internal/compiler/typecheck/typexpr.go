@@ -76,11 +76,7 @@ func (c *checker) typeNode(t ast.Type) *types.Type {
 		}
 		return c.w.Arrow(t.Label, param, c.typ(t.Result))
 	case *ast.TupleType:
-		parts := make([]*types.Type, len(t.Parts))
-		for i, part := range t.Parts {
-			parts[i] = c.typ(part.Type)
-		}
-		return c.w.Tuple(tupleLabels(t.Loc, t.Parts, func(p *ast.TypePart) string { return p.Label }), parts...)
+		return c.tupleType(t, c.typ)
 	case *ast.NamedType:
 		return c.namedType(t)
 	case *ast.AliasType:
@@ -106,6 +102,14 @@ func (c *checker) typeNode(t ast.Type) *types.Type {
 		uninterpreted(t.Ext)
 	}
 	panic(unexpected(t))
+}
+
+func (c *checker) tupleType(t *ast.TupleType, read func(ast.Type) *types.Type) *types.Type {
+	parts := make([]*types.Type, len(t.Parts))
+	for i, part := range t.Parts {
+		parts[i] = read(part.Type)
+	}
+	return c.w.Tuple(tupleLabels(t.Loc, t.Parts, func(p *ast.TypePart) string { return p.Label }), parts...)
 }
 
 // tupleLabels returns the labels of a tuple's parts, or nil if there is none.
@@ -159,7 +163,11 @@ func (c *checker) namedType(t *ast.NamedType) *types.Type {
 	result := c.w.Named(s, c.typeList(args)...)
 	if isConstrained(params) {
 		for i, param := range c.w.Instantiate().All(params) {
-			c.unify(args[i].Location(), aType, result.Args[i], param)
+			if !c.mentionsGroup(result.Args[i]) {
+				c.unify(args[i].Location(), aType, result.Args[i], param)
+			} else if !c.w.Unifiable(result.Args[i], param) {
+				c.group.unchecked = true
+			}
 		}
 	}
 	return result
@@ -259,9 +267,6 @@ func (c *checker) packageType(p *ast.Package) *types.Type {
 		names, args = append(names, name), append(args, c.typ(constraint.Type))
 	}
 	result := c.w.Package(s, names, args)
-	if s.Transient && s.CanonicalModuleType().Transient {
-		fail(p.Path.Loc, "The module type %s is not a valid type for a packed module:\nit is defined as a local substitution (temporary name)\nfor an anonymous module type.", quote(s.Name))
-	}
 	for i, constraint := range constraints {
 		if !c.outlining {
 			c.checkPackageConstraint(p.Path.Loc, s, constraint.Path.String(), args[i])

@@ -31,6 +31,21 @@ func (c *checker) settleVariants(cases []*typed.Case, variants []*typed.Pattern)
 	}
 }
 
+// watchVariants rejects, at the end of the unit, a pattern whose type has lost its tag since.
+func (c *checker) watchVariants(variants []*typed.Pattern) {
+	if len(variants) == 0 {
+		return
+	}
+	c.delayed = append(c.delayed, func() {
+		for _, p := range variants {
+			if t := c.w.Expand(p.Type); t.Kind == types.Variant && t.Row.Static() && t.Row.Find(p.Tag) == nil {
+				tag := types.Tag{Name: p.Tag, Constant: len(p.Args) == 0, Matched: true, Args: c.w.Vars(len(p.Args))}
+				c.unify(p.Loc, aPattern, c.w.Variant(types.NewRow(false, tag)), t)
+			}
+		}
+	})
+}
+
 func (c *checker) closeVariants(rows []matrix.Row, fuel *int) {
 	if *fuel -= cost(rows); *fuel < 0 || !slices.ContainsFunc(rows, func(r matrix.Row) bool { return !r.Irrefutable() }) {
 		return

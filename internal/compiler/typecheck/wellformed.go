@@ -136,7 +136,10 @@ func (c *checker) checkSeparable(loc ast.Loc, k *types.Constructor) {
 		return
 	}
 	known := c.w.Variables(k.Result)
-	if slices.ContainsFunc(c.w.Variables(c.w.Reveal(arg)), func(v *types.Type) bool { return !slices.Contains(known, v) }) {
+	hides := func(t *types.Type) bool {
+		return t != nil && slices.ContainsFunc(c.w.Variables(t), func(v *types.Type) bool { return !slices.Contains(known, v) })
+	}
+	if hides(c.w.Reveal(arg)) && hides(c.w.Unbox(arg)) {
 		fail(loc, "This type cannot be unboxed because\nit might contain both float and non-float values,\ndepending on the instantiation of an existential variable.")
 	}
 }
@@ -148,7 +151,7 @@ func (c *checker) checkReexport(loc ast.Loc, decl *types.TypeDecl) {
 	}
 	m := decl.Manifest.Repr()
 	why := "The original is not a type constructor applied to the same parameters."
-	if m.Kind == types.Named && slices.EqualFunc(m.Args, decl.Params, func(a, b *types.Type) bool { return a.Repr() == b.Repr() }) {
+	if appliesToParams(decl) {
 		why = c.w.DiffTypes(m.Sym, decl)
 	}
 	if why != "" {
@@ -156,20 +159,22 @@ func (c *checker) checkReexport(loc ast.Loc, decl *types.TypeDecl) {
 	}
 }
 
-// checkConstraints checks the uses that d makes of the constrained types of its own
-// group, whose constraints were not known when it was read.
-func (c *checker) checkConstraints(loc ast.Loc, d *types.TypeDecl, scope int32) {
-	body := d.Body()
-	for _, k := range d.Constructors {
-		body = append(append(body, k.Types()...), k.Result)
-	}
+// appliesToParams reports whether d equals a type constructor that is applied to d's parameters.
+func appliesToParams(d *types.TypeDecl) bool {
+	m := d.Manifest.Repr()
+	return m.Kind == types.Named && slices.EqualFunc(m.Args, d.Params, func(a, b *types.Type) bool { return a.Repr() == b.Repr() })
+}
+
+// checkConstraints checks the uses that d makes of constrained types, now that those
+// of its own group are known.
+func (c *checker) checkConstraints(loc ast.Loc, d *types.TypeDecl) {
 	var uses []*types.Type
 	c.w.Walk(func(t *types.Type) bool {
-		if t.Kind == types.Named && t.Sym.Scope == scope {
+		if t.Kind == types.Named && isConstrained(t.Sym.Type().Params) && t.Sym.Type().InlineIn == nil {
 			uses = append(uses, t)
 		}
 		return true
-	}, body...)
+	}, d.AllTypes()...)
 	for _, t := range uses {
 		c.w.Refuel()
 		general, specific := c.w.Tuple(nil, t.Sym.Type().Params...), c.w.Tuple(nil, t.Args...)

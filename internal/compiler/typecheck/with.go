@@ -17,7 +17,13 @@ func (c *checker) with(loc ast.Loc, mt types.ModuleType, with ast.With) types.Mo
 	switch with := with.(type) {
 	case *ast.TypeWith:
 		kind, path, remove = types.TypeSymbol, with.Path, with.Subst
-		define = func(old *types.Symbol) types.Decl { return c.constrainedType(old, with.Decl) }
+		define = func(old *types.Symbol) types.Decl {
+			d := c.constrainedType(old, with.Decl)
+			if remove {
+				checkSubstitutable(loc, d)
+			}
+			return d
+		}
 	case *ast.ModuleWith:
 		kind, path, remove = types.ModuleSymbol, with.Path, with.Subst
 		define = func(*types.Symbol) types.Decl {
@@ -56,12 +62,41 @@ func (c *checker) with(loc ast.Loc, mt types.ModuleType, with ast.With) types.Mo
 	if sig == nil {
 		fail(loc, "The signature constrained by \"with\" has no component named %s", quote(path.String()))
 	}
-	if c.checkInstance(loc, sig); remove {
-		c.checkRemoval(loc, sig, names)
-		markTransient(sig, kind, names)
-		return c.without(sig, kind, names)
+	if c.checkInstance(loc, sig); !remove {
+		return sig
+	}
+	c.checkRemoval(loc, sig, names)
+	if markTransient(sig, kind, names); kind == types.ModuleTypeSymbol && !c.outlining {
+		c.checkPacked(loc, sig)
+	}
+	if sig = c.without(sig, kind, names); len(names) > 1 && !c.outlining {
+		c.checkApplications(loc, sig, path.String())
 	}
 	return sig
+}
+
+// checkSubstitutable rejects a constrained type on the left of ":=", unless it is only renamed.
+func checkSubstitutable(loc ast.Loc, d *types.TypeDecl) {
+	if isConstrained(d.Params) && !appliesToParams(d) {
+		fail(loc, "Destructive substitutions are not supported for constrained\ntypes (other than when replacing a type constructor with\na type constructor with the same arguments).")
+	}
+}
+
+// checkApplications rejects sig if a functor in one of its paths needs the removed item.
+func (c *checker) checkApplications(loc ast.Loc, sig *types.Signature, removed string) {
+	var check func(s *types.Symbol)
+	check = func(s *types.Symbol) {
+		for ; s != nil; s = s.Parent {
+			if s.Arg == nil {
+				continue
+			}
+			check(s.Arg)
+			if bad := c.w.IncludeModule(s.Arg, types.Scrape(s.Parent.ModuleType()).(*types.Functor).Param.ModuleType()); bad != nil {
+				excluded(loc, "This \"with\" constraint on "+quote(removed)+" makes the applicative functor\ntype "+quote(s.String())+" ill-typed in the constrained signature:", bad)
+			}
+		}
+	}
+	c.eachPath(sig, func(_, path *types.Symbol) { check(path) })
 }
 
 // constrainedType returns the declaration that "with type d" gives old.

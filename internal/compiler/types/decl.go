@@ -110,6 +110,17 @@ func (d *TypeDecl) Body() (list []*Type) {
 	return list
 }
 
+// AllTypes is [TypeDecl.Body] followed by the types of the constructors that have their own variables.
+func (d *TypeDecl) AllTypes() []*Type {
+	list := d.Body()
+	for _, c := range d.Constructors {
+		if c.GADT {
+			list = append(append(list, c.Types()...), c.Result)
+		}
+	}
+	return list
+}
+
 // Types lists the types of c's arguments, and of its inline record's fields.
 func (c *Constructor) Types() []*Type {
 	if c.Inline != nil {
@@ -134,6 +145,7 @@ type Constructor struct {
 	// Extension is the symbol that holds an extension's identity.
 	Extension *Symbol
 	Private   bool
+	Usage     *Usage
 	// Params has the names that an extension gave the type's parameters, for printing.
 	Params []string
 }

@@ -13,6 +13,8 @@ import (
 type Equation struct {
 	Sym  *Symbol
 	Type *Type
+	// Scope is the level of the pattern that it comes from, or 0.
+	Scope int32
 }
 
 // UnifyPattern is [World.Unify] for the result of a GADT's constructor. Abstract
@@ -35,11 +37,11 @@ func (w *World) DropEquations(mark int) {
 	w.equations = w.equations[:mark]
 }
 
-// Assume makes the type s equal to t, which may mention its parameters, until
-// [World.DropEquations].
-func (w *World) Assume(s *Symbol, t *Type) {
-	s.equation = w.genericCopy(t)
-	w.equations = append(w.equations, s)
+// Assume makes e hold until [World.DropEquations]. Its type may mention the symbol's parameters.
+func (w *World) Assume(e Equation) {
+	e.Type = w.genericCopy(e.Type)
+	e.Sym.equation = &e
+	w.equations = append(w.equations, e.Sym)
 }
 
 // mentions reports whether t leads to s, through equations too.
@@ -47,7 +49,7 @@ func (w *World) mentions(t *Type, s *Symbol) (found bool) {
 	var equal []*Type
 	w.Walk(func(t *Type) bool {
 		if t.Kind == Named && t.Sym.equation != nil {
-			equal = append(equal, t.Sym.equation)
+			equal = append(equal, t.Sym.equation.Type)
 		}
 		found = found || t.Is(s)
 		return !found
@@ -97,7 +99,7 @@ func couldBeReexport(a, b *TypeDecl) bool {
 // EquationsSince lists the equations that were found since a mark.
 func (w *World) EquationsSince(mark int) (list []Equation) {
 	for _, s := range w.equations[mark:] {
-		list = append(list, Equation{s, s.equation})
+		list = append(list, *s.equation)
 	}
 	return list
 }
@@ -123,7 +125,7 @@ func (w *World) equate(t1, t2 *Type) *Mismatch {
 		t1, t2 = t2, t1
 	}
 	if canEquate(t1) && !w.mentions(t2, t1.Sym) { // nothing can be learnt from a cycle
-		w.Assume(t1.Sym, t2)
+		w.Assume(Equation{t1.Sym, t2, w.equating})
 	}
 	return nil
 }
@@ -187,7 +189,7 @@ func (w *World) genericCopy(t *Type) *Type {
 	if t = t.Repr(); t.Kind == Var || t.Kind == Variant {
 		return t
 	}
-	c := w.node(t.Kind, mapAll(t.Args, w.genericCopy)...)
-	c.Level, c.Label, c.Name, c.Names, c.Sym = Generic, t.Label, t.Name, t.Names, t.Sym
+	c := w.like(t)
+	c.Level, c.Args, c.ambiguity = Generic, mapAll(t.Args, w.genericCopy), 0
 	return c
 }

@@ -93,7 +93,7 @@ func (w *World) includeItems(have, want *Signature) *Exclusion {
 			continue
 		}
 		found := have.Find(item.Key())
-		found.Used = true
+		found.Use()
 		w.renew()
 		if bad := w.IncludeItem(found, s.Item(item)); bad != nil {
 			return bad
@@ -171,6 +171,9 @@ func (w *World) DiffTypes(have *Symbol, b *TypeDecl) string {
 	}
 	if b.Kind == ast.RecordKind {
 		return w.diffFields(a, b)
+	}
+	if b.Kind == ast.VariantKind {
+		a.Export(b.Private)
 	}
 	for i, c := range b.Constructors {
 		if i == len(a.Constructors) {

@@ -50,6 +50,9 @@ func (w *World) Lower(t *Type, level int32) (bad *Mismatch) {
 	if t.Rigid && !w.probing {
 		return &Mismatch{Got: t, Want: t}
 	}
+	if t.ambiguity > level && !w.probing {
+		return ambiguous(t)
+	}
 	if t.Kind == Variant && t.Row.Private != nil && t.Row.Private.Scope > level && !w.probing {
 		return escape(t, t.Row.Private)
 	}
@@ -62,6 +65,9 @@ func (w *World) Lower(t *Type, level int32) (bad *Mismatch) {
 			return escape(t, t.Sym)
 		}
 		if t.Kind == Named && t.Sym.equation != nil {
+			if t.Sym.equation.Scope > level && w.equating == 0 {
+				return ambiguous(t)
+			}
 			return &Mismatch{Got: t, Want: t, escaped: e}
 		}
 		w.link(t, e)
@@ -172,7 +178,7 @@ func (in Instantiation) Of(t *Type) *Type {
 		c.Rigid = in.rigid
 		return c
 	}
-	c.Label, c.Guessed, c.Name, c.Names, c.Sym = t.Label, t.Guessed, t.Name, t.Names, t.Sym
+	c.Label, c.Guessed, c.Name, c.Names, c.Sym, c.ambiguity = t.Label, t.Guessed, t.Name, t.Names, t.Sym, t.ambiguity
 	in.w.descend()
 	for i, arg := range c.Args {
 		c.Args[i] = in.Of(arg)
@@ -251,7 +257,7 @@ func (w *World) Manifest(t *Type) *Type {
 	d := t.Sym.Type()
 	body := d.Manifest
 	if t.Sym.equation != nil {
-		body = t.Sym.equation
+		body, w.relied = t.Sym.equation.Type, max(w.relied, t.Sym.equation.Scope)
 	}
 	if body == nil {
 		return nil

@@ -1,6 +1,10 @@
 package types
 
-import "github.com/graft/graft/ast"
+import (
+	"slices"
+
+	"github.com/graft/graft/ast"
+)
 
 // Predefined has the types that need no library.
 type Predefined struct {
@@ -80,38 +84,42 @@ const (
 	NoFloatShape              // anything but a float
 )
 
-// Shape classifies the values of t.
-func (w *World) Shape(t *Type) Shape {
-	for range 100 { // an unboxed type may contain itself
-		switch t = w.Reveal(t); t.Kind {
-		case Var:
-			return AnyShape
-		case Variant:
-			for _, tag := range t.Row.Tags {
-				if len(tag.Args) > 0 {
-					return NoFloatShape
-				}
-			}
-			if t.Row.Closed {
-				return IntShape
-			}
-		case Named:
-			d := t.Sym.Type()
-			if !d.Unboxed {
-				return w.namedShape(t.Sym, d)
-			}
-			if len(d.Fields) > 0 {
-				t = w.Apply(d.Params, d.Fields[0].Type, t.Args)
-			} else if c := d.Constructors[0]; c.GADT {
-				t = c.Args[0]
-			} else {
-				t = w.Apply(d.Params, c.Args[0], t.Args)
-			}
+// Unbox returns the type whose values are those of t at run time, or nil if t is
+// unboxed and contains only itself.
+func (w *World) Unbox(t *Type) *Type {
+	for range 100 {
+		if t = w.Reveal(t); t.Kind != Named || !t.Sym.Type().Unboxed {
+			return t
+		}
+		d := t.Sym.Type()
+		if len(d.Fields) > 0 {
+			t = w.Apply(d.Params, d.Fields[0].Type, t.Args)
 			continue
 		}
-		return NoFloatShape
+		c := d.Constructors[0]
+		switch i := slices.IndexFunc(c.Result.Repr().Args, func(arg *Type) bool { return arg.Repr() == c.Args[0].Repr() }); {
+		case !c.GADT:
+			t = w.Apply(d.Params, c.Args[0], t.Args)
+		case i >= 0:
+			t = t.Args[i]
+		default:
+			t = c.Args[0]
+		}
 	}
-	return AnyShape
+	return nil
+}
+
+// Shape classifies the values of t.
+func (w *World) Shape(t *Type) Shape {
+	switch t = w.Unbox(t); {
+	case t == nil, t.Kind == Var:
+		return AnyShape
+	case t.Kind == Named:
+		return w.namedShape(t.Sym, t.Sym.Type())
+	case t.Kind == Variant && t.Row.Closed && !slices.ContainsFunc(t.Row.Tags, func(tag Tag) bool { return len(tag.Args) > 0 }):
+		return IntShape
+	}
+	return NoFloatShape
 }
 
 func (w *World) namedShape(s *Symbol, d *TypeDecl) Shape {

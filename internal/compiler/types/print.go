@@ -114,7 +114,7 @@ func (p *Printer) findAliases(types ...*Type) {
 		}
 		open[t] = true
 		seen[t]++
-		if t.Kind == Variant && showsName(t) {
+		if t.Kind == Variant && p.showsName(t) {
 			visit(t.Row.Name)
 		} else {
 			t.parts(visit)
@@ -266,17 +266,17 @@ func (p *Printer) arguments(args []*Type, each func(i, level int)) {
 	}
 }
 
-func showsName(t *Type) bool {
+func (p *Printer) showsName(t *Type) bool {
 	name := t.Row.Name
 	return name != nil && name.Repr().Kind == Named && !slices.ContainsFunc(t.Row.Tags, func(tag Tag) bool {
-		return len(tag.Args) > 1 || tag.Constant && len(tag.Args) > 0 || !tag.Present && !t.Row.Closed
+		return len(p.w.distinct(tag.Args)) > 1 || tag.Constant && len(tag.Args) > 0 || !tag.Present && !t.Row.Closed
 	})
 }
 
 func (p *Printer) row(t *Type) {
 	r := t.Row
 	all := !slices.ContainsFunc(r.Tags, func(tag Tag) bool { return !tag.Present })
-	if showsName(t) && r.Closed && all {
+	if p.showsName(t) && r.Closed && all {
 		p.typ(r.Name, atomLevel)
 		return
 	}
@@ -290,7 +290,7 @@ func (p *Printer) row(t *Type) {
 	default:
 		p.write("[? ")
 	}
-	if showsName(t) {
+	if p.showsName(t) {
 		p.typ(r.Name, atomLevel)
 	} else {
 		p.tags(r.Tags)
@@ -311,7 +311,7 @@ func (p *Printer) tags(tags []Tag) {
 			p.write(" | ")
 		}
 		p.write("`", tag.Name)
-		for j, arg := range tag.Args {
+		for j, arg := range p.w.distinct(tag.Args) {
 			if j == 0 {
 				p.write(" of")
 			}

@@ -23,6 +23,7 @@ type Tag struct {
 	Present  bool
 	Constant bool
 	// Matched marks a tag that a pattern has, while its match is being checked.
+	// The last of Args is then the pattern's.
 	Matched bool
 	Args    []*Type
 }
@@ -127,6 +128,13 @@ func (w *World) unifyRows(t1, t2 *Type) *Mismatch {
 			side, other, rest = 0, t1, &b
 		} else if len(b) > 0 && a[0].Name == b[0].Name {
 			tag, ok := mergeTags(a[0], b[0], isFixed(t1), isFixed(t2), &pairs)
+			if ok && len(w.equations) > 0 && t2.Level < t1.Level { // the older row outlasts the equations
+				if tag.Present {
+					tag.Args = b[0].Args[:len(tag.Args)]
+				} else if a[0].Matched && b[0].Matched {
+					tag.Args = b[0].Args
+				}
+			}
 			if !ok {
 				return fail("Types for tag " + Quote("`"+tag.Name) + " are incompatible")
 			}
@@ -192,9 +200,19 @@ func (w *World) joinRows(from, to *Type, merged *Row, pairs [][2]*Type) *Mismatc
 			bad = w.Lower(part, level)
 		}
 	})
-	if bad == nil {
+	before := w.relied
+	if w.relied = 0; bad == nil {
 		bad = w.unifyPairs(pairs)
 	}
+	// One row has taken on the other's arguments, so it cannot outlast what makes them equal.
+	changed := max(fromWas.Level, toWas.Level)
+	if isFixed(to) {
+		changed = fromWas.Level
+	}
+	if bad == nil && changed < w.relied && w.equating == 0 && !w.probing {
+		bad = ambiguous(from)
+	}
+	w.relied = max(before, w.relied)
 	if bad != nil {
 		*from, *to = fromWas, toWas // so that the message can tell them apart
 	}
@@ -213,7 +231,9 @@ func (w *World) unifyPairs(pairs [][2]*Type) *Mismatch {
 // mergeTags combines two accounts of one tag, and adds the types that must be equal to pairs.
 func mergeTags(a, b Tag, fixedA, fixedB bool, pairs *[][2]*Type) (Tag, bool) {
 	settled := a.Present || b.Present || fixedA || fixedB
-	if !settled && !a.Matched && !b.Matched {
+	switch {
+	case settled:
+	case !a.Matched && !b.Matched:
 		a.Constant = a.Constant || b.Constant
 		for _, arg := range b.Args {
 			if !slices.ContainsFunc(a.Args, func(t *Type) bool { return sameNode(t, arg) }) {
@@ -221,6 +241,17 @@ func mergeTags(a, b Tag, fixedA, fixedB bool, pairs *[][2]*Type) (Tag, bool) {
 			}
 		}
 		return a, true
+	case a.Constant == b.Constant && len(a.Args) > 0 && len(b.Args) > 0:
+		// The patterns of one match agree. What was asked of the tag elsewhere can wait.
+		if a.Matched {
+			a, b = b, a
+		}
+		if last := len(a.Args) - 1; a.Matched {
+			*pairs = append(*pairs, [2]*Type{b.Args[len(b.Args)-1], a.Args[last]})
+			a.Args = a.Args[:last]
+		}
+		b.Args = slices.Concat(a.Args, b.Args)
+		return b, true
 	}
 	if a.Constant != b.Constant || (len(a.Args) == 0) != (len(b.Args) == 0) ||
 		fixedA && b.Present && !a.Present || fixedB && a.Present && !b.Present {
@@ -249,3 +280,31 @@ func sameNode(a, b *Type) bool {
 
 // IsMatched reports whether t exists and is [Tag.Matched].
 func (t *Tag) IsMatched() bool { return t != nil && t.Matched }
+
+// distinct returns the conjunction of types without those that repeat an earlier one.
+func (w *World) distinct(list []*Type) (result []*Type) {
+	for _, t := range list {
+		if !slices.ContainsFunc(result, func(earlier *Type) bool { return w.identical(earlier, t, 8) }) {
+			result = append(result, t)
+		}
+	}
+	return result
+}
+
+// identical reports whether two types are seen to be equal within a depth.
+func (w *World) identical(a, b *Type, depth int) bool {
+	if sameNode(a, b) {
+		return true
+	}
+	a, b = w.Expand(a), w.Expand(b)
+	if a == b || depth == 0 || a.Kind != b.Kind || a.IsVariable() || b.IsVariable() {
+		return a == b
+	}
+	same := func(x, y *Type) bool { return w.identical(x, y, depth-1) }
+	if a.Kind == Variant {
+		return a.Row.Private == b.Row.Private && slices.EqualFunc(a.Row.Tags, b.Row.Tags, func(x, y Tag) bool {
+			return x.Name == y.Name && slices.EqualFunc(x.Args, y.Args, same)
+		})
+	}
+	return a.Sym == b.Sym && a.ArgLabel() == b.ArgLabel() && slices.Equal(a.Names, b.Names) && slices.EqualFunc(a.Args, b.Args, same)
+}

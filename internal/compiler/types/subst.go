@@ -67,7 +67,7 @@ func (s *Subst) Type(w *World, t *Type) *Type { return (&substitution{Subst: s, 
 
 // Item returns a fresh symbol whose definition is the image of item's.
 func (s *Subst) Item(item *Symbol) *Symbol {
-	return &Symbol{w: item.w, Kind: item.Kind, Name: item.Name, Loc: item.Loc, Attrs: item.Attrs, Recursion: item.Recursion, origin: item, subst: s}
+	return &Symbol{w: item.w, Kind: item.Kind, Name: item.Name, Loc: item.Loc, Attrs: item.Attrs, Usage: item.Usage, Recursion: item.Recursion, origin: item, subst: s}
 }
 
 // Fresh returns a copy of sig that binds new symbols, which have the given scope.

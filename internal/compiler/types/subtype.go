@@ -78,8 +78,7 @@ func (w *World) enlarge(t *Type, positive bool, depth int) *Type {
 	case e.Kind == Var || e.Kind == Variant || e.Kind == Package:
 		return t
 	}
-	c := w.node(e.Kind, e.Args...)
-	c.Label, c.Name, c.Names, c.Sym = e.Label, e.Name, e.Names, e.Sym
+	c := w.like(e)
 	for i, arg := range e.Args {
 		v := Positive
 		if e.Kind == Named {

@@ -37,7 +37,8 @@ type Symbol struct {
 	Parent, Arg *Symbol
 	Loc         ast.Loc
 	Attrs       []*ast.Attribute
-	// Used is set by the type checker, for warnings.
+	Usage       *Usage
+	// Used is set by [Symbol.Use], on this symbol alone.
 	Used bool
 	// Parameter marks a module that cannot be aliased, as it is not known yet.
 	Parameter bool
@@ -55,7 +56,7 @@ type Symbol struct {
 	subst        *Subst
 	define       func() // or else this defines it
 
-	equation     *Type
+	equation     *Equation
 	members      *Signature
 	applications map[*Symbol]*Symbol
 }

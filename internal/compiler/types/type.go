@@ -41,6 +41,9 @@ type Type struct {
 	Pinned bool
 	// Level is at least that of each part.
 	Level int32
+	// ambiguity is the scope of an equation that the node cannot leave, or 0.
+	ambiguity int32
+
 	Name  string
 	Names []string
 	Args  []*Type
@@ -117,8 +120,10 @@ type World struct {
 	trail          []change
 	snapshots      int
 	equations      []*Symbol
-	equating       int32 // the scope of the types that a GADT pattern introduces, or 0
-	probing        bool  // no scope is checked: see [World.Probe]
+	equating       int32          // the scope of the types that a GADT pattern introduces, or 0
+	relied         int32          // the greatest scope of the equations that expansion has used
+	inferred       map[*Type]bool // what variables were bound to under equations, since [World.Settle]
+	probing        bool           // no scope is checked: see [World.Probe]
 	comparing      [][2]*Type
 	separating     [][2]*Type // the rows that disjointRows is comparing
 	fuel           int64
@@ -154,6 +159,13 @@ func (w *World) node(kind Kind, args ...*Type) *Type {
 		copy(t.Args, args)
 	}
 	return t
+}
+
+// like returns a new node that has the form and the parts of t, which is no Variant.
+func (w *World) like(t *Type) *Type {
+	c := w.node(t.Kind, t.Args...)
+	c.Label, c.Name, c.Names, c.Sym, c.ambiguity = t.Label, t.Name, t.Names, t.Sym, t.ambiguity
+	return c
 }
 
 // Var returns a fresh variable.

@@ -11,6 +11,7 @@ type Mismatch struct {
 	Got, Want *Type // the innermost parts that differ
 	Why       string
 	Cyclic    bool // Got is a variable that occurs in Want
+	Ambiguous bool // Got would leave the scope of an equation that it depends on
 
 	escaped *Type // what Got equals, by an equation
 }
@@ -42,7 +43,14 @@ func (w *World) Unify(t1, t2 *Type) *Mismatch {
 	case t1.Kind == Named && t2.Is(t1.Sym) && len(t1.Args) == 0:
 		return nil
 	}
+	before := w.relied
+	w.relied = 0
 	e1, e2 := w.Expand(t1), w.Expand(t2)
+	scope := w.relied
+	if scope > 0 {
+		scope = w.meeting(t1, t2, scope)
+	}
+	w.relied = max(before, scope)
 	if e1 == e2 {
 		return nil
 	}
@@ -63,6 +71,9 @@ func (w *World) Unify(t1, t2 *Type) *Mismatch {
 			bad.Got, bad.Want = t1, t2
 		}
 		return bad
+	}
+	if scope > 0 && w.underEquations() {
+		return w.blur(t1, t2, scope)
 	}
 	// As in OCaml, a type takes on the name of an abbreviation that it meets.
 	if e1 == t1 {
@@ -102,6 +113,9 @@ func (w *World) bind(v, t *Type) *Mismatch {
 			return &Mismatch{Got: v, Want: t, Cyclic: true}
 		}
 		t = e
+	}
+	if w.underEquations() {
+		t = w.inferredCopy(v, t)
 	}
 	bad := w.Lower(t, v.Level)
 	if bad != nil && bad.escaped != nil {
@@ -147,8 +161,8 @@ func (w *World) expandAround(v, t *Type) *Type {
 	if t = w.Expand(t); t == v || !w.occurs(v, t, false) {
 		return t
 	}
-	c := w.node(t.Kind, t.Args...)
-	c.Level, c.Label, c.Name, c.Names, c.Sym = t.Level, t.Label, t.Name, t.Names, t.Sym
+	c := w.like(t)
+	c.Level = t.Level
 	for i, arg := range t.Args {
 		if c.Args[i] = w.expandAround(v, arg); c.Args[i] == nil || c.Args[i] == v {
 			return nil

@@ -32,6 +32,11 @@ const (
 	UnusedVariable      Number = 26
 	UnusedStrict        Number = 27
 	WildcardArgument    Number = 28
+	UnusedValue         Number = 32
+	UnusedOpen          Number = 33
+	UnusedType          Number = 34
+	UnusedConstructor   Number = 37
+	UnusedRec           Number = 39
 	NameOutOfScope      Number = 40
 	NonOptionalLabel    Number = 43
 	AttributePayload    Number = 47

@@ -10,7 +10,6 @@ import (
 
 	"github.com/graft/graft/internal/compiler/lambda"
 	"github.com/graft/graft/internal/machine/native"
-	"github.com/graft/graft/internal/stdlib"
 )
 
 // The parts of a listing, in order.
@@ -28,7 +27,7 @@ func partOf(f *lambda.Function) int {
 		return stubPart
 	case f.Index == 0:
 		return mainPart
-	case f.Line == nil || stdlib.IsFile(f.Line.File):
+	case f.InLibrary():
 		return libraryPart
 	}
 	return ownPart

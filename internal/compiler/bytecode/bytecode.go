@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/compiler/lambda"
@@ -51,7 +52,7 @@ func Compile(p *lower.Program, options Options) (*program.Program, error) {
 		c.code = vm.Prologue()
 	}
 	for _, f := range p.Functions {
-		c.entries = append(c.entries, len(c.code))
+		c.entries = append(slices.Clip(c.entries), len(c.code))
 		if err := c.function(f); err != nil {
 			return nil, err
 		}
@@ -62,7 +63,7 @@ func Compile(p *lower.Program, options Options) (*program.Program, error) {
 	p.Link(func(f *lambda.Function) int { return c.offset(c.entries[f.Index]) })
 	result := &program.Program{Code: vm.Bytes(c.code), Entry: int32(c.offset(c.entries[0])), Static: p.Image, Frames: c.frames}
 	if c.Listing != nil {
-		return result, c.list()
+		return result, c.list(p.Functions)
 	}
 	return result, nil
 }
@@ -72,11 +73,22 @@ func (c *compiler) offset(word int) int { return c.Offset + word*heap.WordSize }
 
 func setN(w *vm.Word, n int) { w.B, w.C = uint16(n), uint16(n>>16) }
 
-func (c *compiler) list() error {
-	out := bufio.NewWriter(c.Listing)
-	for at := c.entries[0]; at < len(c.code); at += vm.Size(c.code[at:]) {
-		number := c.offset(at) / heap.WordSize
-		fmt.Fprintf(out, "%s%6d  %s%s\n", c.notes[at], number, vm.Disassemble(c.code[at:], number), c.remarks[at])
+// list writes the program's own functions, then main, and then the library's.
+func (c *compiler) list(functions []*lambda.Function) error {
+	own, rest := []int{}, []int{0}
+	for _, f := range functions[1:] {
+		if f.InLibrary() {
+			rest = append(rest, f.Index)
+		} else {
+			own = append(own, f.Index)
+		}
+	}
+	out, bounds := bufio.NewWriter(c.Listing), append(slices.Clip(c.entries), len(c.code))
+	for _, i := range append(own, rest...) {
+		for at := bounds[i]; at < bounds[i+1]; at += vm.Size(c.code[at:]) {
+			number := c.offset(at) / heap.WordSize
+			fmt.Fprintf(out, "%s%6d  %s%s\n", c.notes[at], number, vm.Disassemble(c.code[at:], number), c.remarks[at])
+		}
 	}
 	return out.Flush()
 }

@@ -6,6 +6,8 @@ import (
 	"io"
 	"strconv"
 	"strings"
+
+	"github.com/graft/graft/internal/stdlib"
 )
 
 func (k Kind) String() string {
@@ -51,10 +53,20 @@ func (v *Var) text(depth int) string {
 	return text + "]"
 }
 
-// Fprint writes ordered functions as text, with those in them.
+// InLibrary reports whether f is none of the program's own functions.
+func (f *Function) InLibrary() bool { return f.Line == nil || stdlib.IsFile(f.Line.File) }
+
+// Fprint writes ordered functions as text, with those in them. Of the library's it
+// writes only the headings there, and their code at the end.
 func Fprint(w io.Writer, fns ...*Function) error {
 	p := printer{out: bufio.NewWriter(w), numbers: map[*Var]int{}}
 	for _, f := range fns {
+		p.function(f, "")
+	}
+	if p.inLibrary = true; len(p.library) > 0 {
+		fmt.Fprintln(p.out, "\nlibrary:")
+	}
+	for _, f := range p.library {
 		p.function(f, "")
 	}
 	return p.out.Flush()
@@ -63,6 +75,9 @@ func Fprint(w io.Writer, fns ...*Function) error {
 type printer struct {
 	out     *bufio.Writer
 	numbers map[*Var]int // unlike IDs, distinct across functions
+
+	library   []*Function // left for the end
+	inLibrary bool
 }
 
 func (p *printer) name(v *Var) string {
@@ -89,6 +104,11 @@ func (p *printer) function(f *Function, indent string) {
 	name := f.Name
 	if f.Self != nil {
 		name = p.name(f.Self)
+	}
+	if indent != "" && !p.inLibrary && f.InLibrary() {
+		p.library = append(p.library, f)
+		fmt.Fprintf(p.out, "%sfunction %s …\n", indent, name)
+		return
 	}
 	fmt.Fprintf(p.out, "%sfunction %s (%s)%s\n", indent, name, p.list(f.Params, true), f.Result.suffix(" : "))
 	inner := indent

@@ -42,7 +42,7 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	options := program.Options{System: prim.System{Args: []string{programFile}, Executable: programFile, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}}
-	must(fmt.Sscan(setting, &options.Heap.Stress, &options.Heap.Limit))
+	must(fmt.Sscan(setting, &options.Heap.Stress, &options.Heap.Limit, &options.Heap.Stack))
 	os.Exit(machine.Run(must(program.Decode(must(os.ReadFile(programFile)))), options, nil))
 }
 
@@ -139,7 +139,7 @@ func command(t *testing.T, p *program.Program, options heap.Options) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(t.Context(), *patience)
 	t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, must(os.Executable()))
-	cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), fmt.Sprintf("%s=%t %d", heapVariable, options.Stress, options.Limit))
+	cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), fmt.Sprintf("%s=%t %d %d", heapVariable, options.Stress, options.Limit, options.Stack))
 	writeFile(t, filepath.Join(cmd.Dir, programFile), p.Encode())
 	return cmd
 }
@@ -151,6 +151,9 @@ func runOCaml(t *testing.T, s source) outcome {
 	writeFile(t, filepath.Join(dir, s.name), []byte(s.text))
 	build, start := ocaml.Command("ocamlc", "-w", "-a", s.name, "-o", "program.byte"), ocaml.Command("ocamlrun", "program.byte")
 	build.Dir, start.Dir = dir, dir
+	if strings.HasPrefix(s.name, "stack_") {
+		start.Env = append(start.Environ(), fmt.Sprint("OCAMLRUNPARAM=l=", smallStack.Stack/heap.WordSize))
+	}
 	if o := observe(t, build); o.Status != 0 {
 		t.Fatal(o.Stderr)
 	}
@@ -164,12 +167,21 @@ func expect(t *testing.T, what string, want, got outcome) {
 	}
 }
 
-// check runs s in each mode, and if stress is set, also with a collection at each allocation.
-func check(t *testing.T, s source, want outcome, stress bool) {
+// The heaps that programs run on.
+var (
+	plain      = heap.Options{}
+	stressed   = heap.Options{Stress: true}
+	smallStack = heap.Options{Stack: 1 << 20}
+)
+
+// check runs s in each mode, on each of the heaps.
+func check(t *testing.T, s source, want outcome, heaps ...heap.Options) {
 	eachMode(t, func(t *testing.T, m mode) {
 		p := m.mustCompile(t, s)
-		if expect(t, "a plain run", want, run(t, p, heap.Options{})); stress && !t.Failed() {
-			expect(t, "collecting at each allocation", want, run(t, p, heap.Options{Stress: true}))
+		for _, options := range heaps {
+			if !t.Failed() {
+				expect(t, fmt.Sprintf("a run with %+v", options), want, run(t, p, options))
+			}
 		}
 	})
 }

@@ -47,9 +47,15 @@ func expected(path string) outcome {
 	return outcome{read(".out"), read(".err"), status}
 }
 
-// Programs named big_ allocate too much to collect each time.
+// Programs named big_ allocate too much to collect each time, and those named stack_ get a small stack.
 func checkFile(t *testing.T, path string) {
-	check(t, readSource(path), expected(path), !strings.HasPrefix(filepath.Base(path), "big_"))
+	s, heaps := readSource(path), []heap.Options{plain, stressed}
+	if strings.HasPrefix(s.name, "big_") {
+		heaps = heaps[:1]
+	} else if strings.HasPrefix(s.name, "stack_") {
+		heaps = []heap.Options{smallStack}
+	}
+	check(t, s, expected(path), heaps...)
 }
 
 func TestPrograms(t *testing.T) { eachProgram(t, "testdata/run/*.ml", checkFile) }
@@ -74,7 +80,7 @@ func TestOutputsAreOCamls(t *testing.T) {
 func TestBenchmarkPrograms(t *testing.T) {
 	eachProgram(t, "../bench/testdata/programs/*.ml", func(t *testing.T, path string) {
 		if s := readSource(path); *benchmarks {
-			check(t, s, runOCaml(t, s), false)
+			check(t, s, runOCaml(t, s), plain)
 		} else {
 			eachMode(t, func(t *testing.T, m mode) { m.mustCompile(t, s) })
 		}
@@ -89,9 +95,9 @@ func TestRandomPrograms(t *testing.T) {
 			t.Parallel()
 			s := source{"random.ml", randprog.Program(seed)}
 			if missing == nil || oracle.Required() {
-				check(t, s, runOCaml(t, s), true)
+				check(t, s, runOCaml(t, s), plain, stressed)
 			} else {
-				check(t, s, outcome{Stdout: run(t, modes()[1].mustCompile(t, s), heap.Options{}).Stdout}, true)
+				check(t, s, outcome{Stdout: run(t, modes()[1].mustCompile(t, s), plain).Stdout}, plain, stressed)
 			}
 		})
 	}

@@ -50,6 +50,8 @@ type Options struct {
 	// Limit is the most bytes that the old generation may use. Zero means what
 	// the machine has.
 	Limit int
+	// Stack is the most bytes that the stack may use, in whole megabytes. Zero means [MaxStack].
+	Stack int
 }
 
 // Stats counts a heap's work.

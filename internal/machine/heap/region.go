@@ -1,6 +1,7 @@
 package heap
 
 import (
+	"cmp"
 	"fmt"
 	"unsafe"
 )
@@ -45,10 +46,10 @@ func must(r Region, err error) Region {
 // MaxStack is the size that a program's stack may grow to, as in OCaml.
 const MaxStack = 1 << 30
 
-// MapStack returns a region for a stack. It is smaller than [MaxStack] only if the
-// process's memory is capped.
-func MapStack() (r Region, err error) {
-	for size := min(MaxStack, systemMemory()/4&^(1<<20-1)); ; size /= 2 {
+// MapStack returns a region for a stack. It is smaller than the options ask only if
+// the process's memory is capped.
+func MapStack(options Options) (r Region, err error) {
+	for size := min(cmp.Or(options.Stack, MaxStack), systemMemory()/4&^(1<<20-1)); ; size /= 2 {
 		if r, err = Map(size); err == nil || size <= 1<<20 {
 			return r, err
 		}

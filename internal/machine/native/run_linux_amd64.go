@@ -34,7 +34,7 @@ func Run(p *program.Program, options program.Options) (status int, err error) {
 		return 0, err
 	}
 	defer memory.Free()
-	stack, err := heap.MapStack()
+	stack, err := heap.MapStack(options.Heap)
 	if err != nil {
 		return 0, err
 	}

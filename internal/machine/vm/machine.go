@@ -51,7 +51,7 @@ func New(codeSize, dataSize int, options program.Options) (*Machine, error) {
 	if m.data, errs[1] = heap.Map(dataSize); errs[1] == nil {
 		h, errs[2] = heap.New(m.data, options.Heap)
 	}
-	m.stack, errs[3] = heap.MapStack()
+	m.stack, errs[3] = heap.MapStack(options.Heap)
 	if h != nil {
 		h.Stack, m.Machine = m, prim.New(h, options.System)
 	}

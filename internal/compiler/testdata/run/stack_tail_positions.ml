@@ -1,6 +1,6 @@
 (* One call that is in every kind of tail position, then an over-application and a
-   partial one. Frames of 16 bytes would fill the stack's gigabyte. *)
-let rounds = 70_000_000
+   partial one. Frames of one word would fill the stack. *)
+let rounds = 300_000
 let rec positions n =
   n = 0 || (n > 0 &&
     try raise_notrace Exit with Exit ->

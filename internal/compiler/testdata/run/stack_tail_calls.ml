@@ -1,6 +1,6 @@
-(* Tail calls of each arity, ten million times: known, mutual and through a closure.
-   The wide ones would overflow the stack if they kept their frames. *)
-let rounds = 10_000_019
+(* Tail calls of each arity: known, mutual and through a closure. They would
+   overflow the stack if they kept their frames. *)
+let rounds = 300_007
 let digits l = String.concat " " (List.map string_of_int l)
 let rec self1 n = if n = 0 then digits [] else self1 (n - 1)
 let rec self2 n a = if n = 0 then digits [ a ] else self2 (n - 1) a

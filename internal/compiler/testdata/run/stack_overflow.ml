@@ -7,3 +7,7 @@ let () =
   (match wide 1 2 3 4 5 6 with n -> print_int n | exception Stack_overflow -> print_endline "caught again");
   Gc.full_major ();
   Printf.printf "%s %g\n" (String.concat "" kept) !total
+
+(* The stack is as small as the tests of tail calls take it to be. *)
+let rec depth n = if n = 0 then 0 else Sys.opaque_identity (depth (n - 1)) + 1
+let () = try print_int (Sys.opaque_identity depth 300_000) with Stack_overflow -> print_endline "too deep"

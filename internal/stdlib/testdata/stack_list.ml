@@ -2,6 +2,6 @@ let show name f = print_endline (name ^ ": " ^ try f () with e -> "raises " ^ Pr
 let ints l = "[" ^ String.concat ";" (List.map string_of_int l) ^ "]"
 
 let () =
-  let long = List.init 1_000_000 Fun.id in
+  let long = List.init 200_000 Fun.id in
   show "long" (fun () ->
     ints (List.map List.length [ List.map succ long; long @ long; List.concat [ long; long ]; List.map2 ( + ) long long; List.sort compare long ]))

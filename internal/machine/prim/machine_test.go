@@ -201,7 +201,7 @@ func TestTable(t *testing.T) {
 }
 
 func TestLibraryHasItsPrimitives(t *testing.T) {
-	compilers := []string{"caml_sqrt_float", "caml_int64_float_of_bits", "caml_int64_bits_of_float"}
+	compilers := []string{"caml_sqrt_float", "caml_int64_float_of_bits", "caml_int64_bits_of_float", "caml_obj_magic"}
 	external := regexp.MustCompile(`external\s+(?:\w+|\([^)]*\))\s*:([^="]*)=\s*"(caml_\w+)"`)
 	brackets := regexp.MustCompile(`\([^()]*\)`)
 	library := os.DirFS("../../stdlib/src")

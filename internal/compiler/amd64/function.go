@@ -192,9 +192,10 @@ func (e *emitter) findHints() {
 		}
 	}
 	for _, b := range slices.Backward(e.f.Blocks) {
-		if b.End == lambda.Return || b.End == lambda.Raise {
+		switch b.End {
+		case lambda.Return, lambda.Raise:
 			want(b.Arg, classOf(b.Arg.Kind)[0])
-		} else if b.End == lambda.TailCall {
+		case lambda.TailCall:
 			call(b.Test)
 		}
 		for _, in := range slices.Backward(b.Code) {

@@ -65,9 +65,9 @@ func Run(p *program.Program, options program.Options) (status int, err error) {
 //go:noescape
 func enter(start heap.Value, m *machine)
 
+var _ = serve // only assembly calls it
+
 // serve answers a request, and returns the address to go on at, or 0 to stop.
-//
-//nolint:unused // It is called by enter.
 func serve(m *machine) heap.Value {
 	s := m.state
 	if s.Request < 0 {

@@ -30,7 +30,6 @@ import (
 //	ocaml 5.3                         put that OCaml on PATH, until the next such command
 //	[tool:NAME] [findlib:NAME]        that program is on PATH; ocamlfind has that package
 //	usego                             let go use the test's own caches and settings
-//	nomodules                         give go an empty module cache
 //	$EXAMPLES, $ROOT                  the examples folder, and the checkout
 //
 // A script fails if graft leaves a temporary file behind.
@@ -50,13 +49,12 @@ func TestScripts(t *testing.T) {
 		UpdateScripts:       os.Getenv("UPDATE_GOLDEN") != "",
 		Condition:           condition,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits":     command(2, exits),
-			"await":     command(1, await),
-			"gone":      command(1, gone),
-			"marshal":   command(3, marshal),
-			"nomodules": command(0, noModules),
-			"ocaml":     command(1, useOCaml),
-			"usego":     command(0, func(ts *testscript.TestScript, _ []string) { useGo(ts, goEnv) }),
+			"exits":   command(2, exits),
+			"await":   command(1, await),
+			"gone":    command(1, gone),
+			"marshal": command(3, marshal),
+			"ocaml":   command(1, useOCaml),
+			"usego":   command(0, func(ts *testscript.TestScript, _ []string) { useGo(ts, goEnv) }),
 		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("ROOT", root)
@@ -120,17 +118,6 @@ func useGo(ts *testscript.TestScript, goEnv []byte) {
 	for name, value := range settings {
 		ts.Setenv(name, value)
 	}
-}
-
-// noModules makes the cache under the same name each time, unless that is taken. Go's
-// build cache goes by folder, so a later run then compiles only what has changed.
-func noModules(ts *testscript.TestScript, _ []string) {
-	dir := filepath.Join(os.TempDir(), "go-modules-of-graft-test")
-	if os.Mkdir(dir, 0o700) != nil {
-		dir = ts.MkAbs("modules")
-	}
-	ts.Defer(func() { _ = os.RemoveAll(dir) })
-	ts.Setenv("GOMODCACHE", dir)
 }
 
 func useOCaml(ts *testscript.TestScript, args []string) {

@@ -81,7 +81,7 @@ func (w *workspace) write(name, text string) error {
 func main() {
 	only := regexp.MustCompile("")
 	flag.TextVar(only, "only", only, "run the benchmarks whose GROUP/NAME matches this `regexp`")
-	runs := flag.Int("runs", 11, "how often to time each command, at least")
+	runs := flag.Int("runs", 11, "how often to time each command, unless it is very fast or very slow")
 	flag.Parse()
 	if *runs < 1 || flag.NArg() > 0 {
 		flag.Usage()
@@ -109,7 +109,7 @@ func run(out io.Writer, only *regexp.Regexp, runs int) (err error) {
 		return err
 	}
 	w.notef("Machine: %s", machine())
-	w.notef("Times are the least of %d or more interleaved runs", runs)
+	w.notef("Times are the least of %d or more interleaved runs, or of those that start within %v", runs, mostTime)
 	for _, g := range groups() {
 		if err := w.runGroup(out, g, only, runs); err != nil {
 			return fmt.Errorf("%s: %w", g.name, err)

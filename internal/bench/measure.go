@@ -55,9 +55,10 @@ func timed(graft, peer command) measurement {
 }
 
 // A fast command is timed more often than asked, until the rounds have taken
-// leastTime or there are mostRuns of them.
+// leastTime or there are mostRuns of them. No round starts after mostTime.
 const (
 	leastTime = 1500 * time.Millisecond
+	mostTime  = 12 * time.Second
 	mostRuns  = 200
 )
 
@@ -67,7 +68,7 @@ const (
 func timeAll(runs int, commands ...command) ([]figures, error) {
 	least := slices.Repeat([]figures{{wall: math.MaxInt64, cpu: math.MaxInt64}}, len(commands))
 	begin := time.Now()
-	for round := 0; round < runs || round < mostRuns && time.Since(begin) < leastTime; round++ {
+	for round := 0; round < runs && time.Since(begin) < mostTime || round < mostRuns && time.Since(begin) < leastTime; round++ {
 		for i, c := range commands {
 			cmd := c()
 			start := time.Now()

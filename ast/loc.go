@@ -66,6 +66,13 @@ func Span(start, end Pos) Loc {
 	return Loc{start.line, end.line, start.offset<<1 | 1, end.offset}
 }
 
+// AtLine returns the location of an error that has no better place than a line of a
+// file; for the file as a whole, that is line 1. It covers no bytes, so [Loc.IsNone] holds.
+func AtLine(file string, number int) Loc {
+	start := (&Line{File: file, Number: number}).At(-1)
+	return Span(start, start)
+}
+
 // Start returns the position of l's first byte.
 func (l Loc) Start() Pos { return Pos{l.startLine, l.start >> 1} }
 

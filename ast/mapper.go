@@ -1,5 +1,7 @@
 package ast
 
+import "slices"
+
 // Loc maps l with OnLoc, if that is set.
 func (m *Mapper) Loc(l Loc) Loc {
 	if m.OnLoc != nil {
@@ -85,16 +87,5 @@ func mapPointer[T comparable](m *Mapper, p *T, f func(*Mapper, T) T) *T {
 
 // sameList reports whether a and b hold the very same elements.
 func sameList[T comparable](a, b []T) bool {
-	if len(a) != len(b) {
-		return false
-	}
-	if len(a) == 0 || &a[0] == &b[0] {
-		return true
-	}
-	for i := range a {
-		if a[i] != b[i] {
-			return false
-		}
-	}
-	return true
+	return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0] || slices.Equal(a, b))
 }

@@ -38,10 +38,7 @@ func (p *program) text(file string) []byte {
 
 // run is the command "graft run".
 func (c *cli) run(ctx context.Context, operands []string) error {
-	var args []string
-	if dash := c.flags.ArgsLenAtDash(); dash >= 0 {
-		operands, args = operands[:dash], operands[dash:]
-	}
+	operands, args := c.cutAtDashes(operands)
 	return c.compile(ctx, operands, func(name string, p *compiled.Program) error {
 		// Machine code cannot be preempted, so a signal must not need Go's scheduler.
 		signal.Reset()

@@ -21,10 +21,7 @@ const choicesKey = "choices"
 // calls it back with the words of the line after --, the unfinished one last. It
 // then prints a line for each offer, and none if the shell should offer files.
 func (c *cli) completion(_ context.Context, operands []string) error {
-	own, words := operands, []string(nil)
-	if dash := c.flags.ArgsLenAtDash(); dash >= 0 {
-		own, words = operands[:dash], operands[dash:]
-	}
+	own, words := c.cutAtDashes(operands)
 	shell := strings.Join(own, " ")
 	script, err := completionScripts.ReadFile("completion/graft." + shell)
 	if err != nil {

@@ -86,16 +86,13 @@ func (in Input) Parse() (*Unit, error) {
 	if !in.isSource() {
 		return in.decode()
 	}
-	read := parse.Implementation
-	switch in.sourceKind() {
-	case Interface:
-		read = parse.Interface
-	case AnyKind:
+	kind := in.sourceKind()
+	if kind == AnyKind {
 		return nil, ast.Errorf(wholeFile(in.Name), "The name ends in neither .ml nor .mli.").
 			Notef(ast.Loc{}, "Put -impl or -intf before it to say which it is.")
 	}
 	version := in.Version.OrDefault()
-	tree, err := read(in.Name, in.Data, parse.Options{Version: version})
+	tree, err := parse.File(in.Name, in.Data, kind == Interface, parse.Options{Version: version})
 	if err != nil {
 		return nil, err
 	}
@@ -160,16 +157,13 @@ func (in Input) decode() (_ *Unit, err error) {
 }
 
 // wholeFile returns the location of an error that has no better place than its file.
-func wholeFile(name string) ast.Loc {
-	start := (&ast.Line{File: name, Number: 1}).At(-1)
-	return ast.Span(start, start)
-}
+func wholeFile(name string) ast.Loc { return ast.AtLine(name, 1) }
 
 // Report writes err to w in ocamlc's format, which editors and dune read. The
 // diagnostics in err are shown with their lines of in's source. For a
 // tree, these come from the file that it was parsed from, if that is still there.
 func Report(w io.Writer, err error, in Input) {
-	report.Write(w, err, in.text)
+	report.Plain.Write(w, err, in.text)
 }
 
 // text returns the source that a location in in's tree names, or nil.

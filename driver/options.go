@@ -193,3 +193,11 @@ func (o *options) sources(operands []string) ([]source, error) {
 	}
 	return list, nil
 }
+
+// cutAtDashes parts the operands that stood before -- from those after it.
+func (o *options) cutAtDashes(operands []string) (before, after []string) {
+	if dash := o.flags.ArgsLenAtDash(); dash >= 0 {
+		return operands[:dash], operands[dash:]
+	}
+	return operands, nil
+}

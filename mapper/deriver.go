@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/spell"
 )
 
 // A Deriver is the rule for one name in [@@deriving …]. What it generates follows
@@ -126,10 +125,7 @@ func (d *Deriver) checkOptions(r request) error {
 			}
 		} else if !f.Path.Is(optionalOption) {
 			err := ast.Errorf(f.Path.Loc, "The deriver '%s' has no option '%s'.", d.Name, f.Path)
-			if hint := spell.Hint(f.Path.String(), names); hint != "" {
-				return err.Notef(nowhere, "%s", hint)
-			}
-			return err
+			return withSpelling(err, f.Path.String(), names)
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/spell"
 )
 
 // An error travels in the tree as OCaml's own error node, which the compiler and
@@ -144,4 +145,12 @@ func panicSite() string {
 		}
 	}
 	return ""
+}
+
+// withSpelling adds to d the name that written is likely a slip for, if there is one.
+func withSpelling(d *ast.Diagnostic, written string, names []string) *ast.Diagnostic {
+	if hint := spell.Hint(written, names); hint != "" {
+		return d.Notef(nowhere, "%s", hint)
+	}
+	return d
 }

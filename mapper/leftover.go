@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/spell"
 )
 
 // A Trigger is a name in the source that a pass answers to.
@@ -174,10 +173,7 @@ func (s *Session) hint(d *ast.Diagnostic, kind TriggerKind, written string, avai
 			return d.Notef(nowhere, "The pass %s handles %s, but not in this place.", t.Pass, t)
 		}
 	}
-	if hint := spell.Hint(written, names); hint != "" {
-		d = d.Notef(nowhere, "%s", hint)
-	}
-	return d
+	return withSpelling(d, written, names)
 }
 
 func placeWords(place string) string {

@@ -3,6 +3,7 @@ package mapper
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -106,7 +107,7 @@ func (in *Instance) Rewrite(f *ast.File, s *Session) (result *ast.File, err erro
 func (in *Instance) rules(c *Context) []Rule {
 	rules := in.Pass.Rules
 	if in.perFile != nil {
-		rules = append(rules[:len(rules):len(rules)], in.perFile(c)...)
+		rules = append(slices.Clip(rules), in.perFile(c)...)
 	}
 	return rules
 }

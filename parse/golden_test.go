@@ -13,10 +13,7 @@ import (
 )
 
 func parseFile(name, src string, opts parse.Options) (*ast.File, error) {
-	if path.Ext(name) == ".mli" {
-		return parse.Interface(name, []byte(src), opts)
-	}
-	return parse.Implementation(name, []byte(src), opts)
+	return parse.File(name, []byte(src), path.Ext(name) == ".mli", opts)
 }
 
 func place(loc ast.Loc) string {

@@ -66,6 +66,14 @@ func Interface(name string, src []byte, opts Options) (*ast.File, error) {
 	return &ast.File{Name: name, Interface: true, SigItems: items}, nil
 }
 
+// File is [Interface] if isInterface is set, and else [Implementation].
+func File(name string, src []byte, isInterface bool, opts Options) (*ast.File, error) {
+	if isInterface {
+		return Interface(name, src, opts)
+	}
+	return Implementation(name, src, opts)
+}
+
 // Items parses a structure.
 func Items(name, src string, opts Options) ([]ast.Item, error) {
 	return run(name, src, opts, "a definition", (*parser).structure)

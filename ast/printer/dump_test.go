@@ -21,11 +21,7 @@ func dumpSample(t testing.TB, name string) *ast.File {
 	if err != nil {
 		t.Fatal(err)
 	}
-	read := parse.Implementation
-	if filepath.Ext(name) == ".mli" {
-		read = parse.Interface
-	}
-	f, err := read(name, src, parse.Options{})
+	f, err := parse.File(name, src, filepath.Ext(name) == ".mli", parse.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -23,11 +23,7 @@ func source(n ast.Node, opts printer.Options) string {
 
 func reprint(t *testing.T, from ast.Version) func(name, src string) string {
 	return func(name, src string) string {
-		read := parse.Implementation
-		if strings.HasSuffix(name, ".mli") {
-			read = parse.Interface
-		}
-		f, err := read("x", []byte(src), parse.Options{Version: from})
+		f, err := parse.File("x", []byte(src), strings.HasSuffix(name, ".mli"), parse.Options{Version: from})
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}

@@ -72,11 +72,7 @@ func (c *testCase) store(section, text string) error {
 }
 
 func (c *testCase) parse(text string) (*ast.File, error) {
-	name := c.inputName
-	if filepath.Ext(name) == ".mli" {
-		return parse.Interface(name, []byte(text), parse.Options{Version: c.version})
-	}
-	return parse.Implementation(name, []byte(text), parse.Options{Version: c.version})
+	return parse.File(c.inputName, []byte(text), filepath.Ext(c.inputName) == ".mli", parse.Options{Version: c.version})
 }
 
 // chain starts the passes that the case asks for.

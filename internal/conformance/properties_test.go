@@ -21,10 +21,7 @@ func parseFile(path string, src []byte) (*ast.File, error) {
 }
 
 func parseAs(v ast.Version, path string, src []byte) (*ast.File, error) {
-	if filepath.Ext(path) == ".mli" {
-		return parse.Interface(path, src, parse.Options{Version: v})
-	}
-	return parse.Implementation(path, src, parse.Options{Version: v})
+	return parse.File(path, src, filepath.Ext(path) == ".mli", parse.Options{Version: v})
 }
 
 func differ(what string, got, want *ast.File, locations bool) error {

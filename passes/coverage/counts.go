@@ -59,8 +59,7 @@ func (t tally) add(name, text string) error {
 	number := 0
 	for line := range strings.Lines(text) {
 		if number++; strings.TrimSpace(line) != "" && !t.addLine(line) {
-			start := (&ast.Line{File: name, Number: number}).At(-1)
-			return ast.Errorf(ast.Span(start, start), "This is not a line of coverage counts.")
+			return ast.Errorf(ast.AtLine(name, number), "This is not a line of coverage counts.")
 		}
 	}
 	return nil

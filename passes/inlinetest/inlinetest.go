@@ -51,7 +51,7 @@ func setup(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 		s := &suite{options: o}
 		return []mapper.Rule{
 			mapper.ItemExtension("inline_test.test", mapper.Items, s.testOrModule),
-			mapper.ItemExtension("inline_test.test_unit", mapper.Items, s.rule(s.unitTest)),
+			mapper.ItemExtension("inline_test.test_unit", mapper.Items, s.rule(s.plainTest("test_unit"))),
 			mapper.ItemExtension("inline_test.test_module", mapper.Items, s.moduleTest),
 			mapper.ItemExtension("expect_test", mapper.Items, s.rule(s.expectTest)),
 			mapper.ExprExtension("expect", mapper.Raw, stray),
@@ -109,15 +109,14 @@ func (s *suite) testOrModule(c *mapper.Context, items []ast.Item) ([]ast.Item, e
 			return s.group(c, item.Binding.Module), nil
 		}
 	}
-	return s.rule(s.boolTest)(c, items)
+	return s.rule(s.plainTest("test"))(c, items)
 }
 
-func (s *suite) boolTest(c *mapper.Context, t test) ast.Expr {
-	return c.Expr("$1 $2 $3 (fun () -> $4)", s.function(c, "test"), c.Loc.String(), t.name, t.body)
-}
-
-func (s *suite) unitTest(c *mapper.Context, t test) ast.Expr {
-	return c.Expr("$1 $2 $3 (fun () -> $4)", s.function(c, "test_unit"), c.Loc.String(), t.name, t.body)
+// plainTest returns what makes the call of a test that one function of the runner runs.
+func (s *suite) plainTest(function string) func(*mapper.Context, test) ast.Expr {
+	return func(c *mapper.Context, t test) ast.Expr {
+		return c.Expr("$1 $2 $3 (fun () -> $4)", s.function(c, function), c.Loc.String(), t.name, t.body)
+	}
 }
 
 func (s *suite) moduleTest(c *mapper.Context, items []ast.Item) ([]ast.Item, error) {

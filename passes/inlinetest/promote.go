@@ -26,13 +26,12 @@ func readCorrections(path, text, source string) (map[block][]string, error) {
 	outputs, number := map[block][]string{}, 0
 	for line := range strings.Lines(text) {
 		number++
-		start := (&ast.Line{File: path, Number: number}).At(-1)
 		e, err := parse.Expr(path, line, parse.Options{})
 		var file, output string
 		var b block
 		starts := err == nil && mapper.Match(e, "$1", &file)
 		if !starts && (err != nil || !mapper.Match(e, "$1 $2 $3 $4", &file, &b.start, &b.end, &output)) {
-			return nil, ast.Errorf(ast.Span(start, start), "This is not a correction that a test has written.")
+			return nil, ast.Errorf(ast.AtLine(path, number), "This is not a correction that a test has written.")
 		}
 		if same := absolute(file) == absolute(source); same && starts {
 			clear(outputs)

@@ -23,8 +23,12 @@ var Pass = &mapper.Pass{
 }
 
 func setup(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
-	var given definitions
-	flags.Var(&given, "define", "define a variable, as `NAME[=EXPR]`")
+	var given []definition
+	flags.Func("define", "define a variable, as `NAME[=EXPR]`", func(argument string) error {
+		d, err := parseDefinition(argument)
+		given = append(given, d)
+		return err
+	})
 	undefined := flags.StringArray("undef", nil, "make `NAME` known but not defined")
 	names := directiveNames()
 	return func(c *mapper.Context) []mapper.Rule {
@@ -60,32 +64,26 @@ func predefined(v ast.Version, patch int) *env {
 	}}
 }
 
-// definitions is the value of the flag -define.
-type definitions []definition
-
+// A definition is one -define.
 type definition struct {
 	name  string
 	value value
 }
 
-func (d *definitions) String() string { return "" }
-func (d *definitions) Type() string   { return "definition" }
-
-func (d *definitions) Set(argument string) error {
+func parseDefinition(argument string) (definition, error) {
 	name, source, ok := strings.Cut(argument, "=")
 	if !ok {
 		source = "()"
 	}
 	e, err := parse.Expr("-define", source, parse.Options{})
 	if err != nil {
-		return err
+		return definition{}, err
 	}
 	v, err := (&env{values: map[string]value{}}).evaluate(e)
 	if err != nil {
-		return fmt.Errorf("%w (a string needs its double quotes)", err)
+		return definition{}, fmt.Errorf("%w (a string needs its double quotes)", err)
 	}
-	*d = append(*d, definition{name, v})
-	return nil
+	return definition{name, v}, nil
 }
 
 // A processor works on one file.

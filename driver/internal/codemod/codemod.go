@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/parse"
 )
 
 // A rewriter is the state of one attempt at a file.
@@ -112,7 +113,7 @@ func (r *rewriter) attempt(before, after *ast.File) (out []byte, culprit ast.Nod
 		return nil, nil, w.err
 	}
 	out = w.withStrays()
-	tree, err := read(before.Interface, before.Name, out, r.version)
+	tree, err := parse.File(before.Name, out, before.Interface, parse.Options{Version: r.version})
 	if d, ok := errors.AsType[*ast.Diagnostic](err); ok {
 		for _, s := range w.starts {
 			if s.offset <= d.Loc.End().Offset() {
@@ -166,8 +167,7 @@ func refusal(f *ast.File, culprit ast.Node, err error) *ast.Diagnostic {
 		d.Loc = culprit.Location()
 	}
 	if d.Loc.IsNone() {
-		start := (&ast.Line{File: f.Name, Number: 1}).At(-1)
-		d.Loc = ast.Span(start, start)
+		d.Loc = ast.AtLine(f.Name, 1)
 	}
 	return d
 }

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/printer"
+	"github.com/graft/graft/driver/internal/rising"
 )
 
 // This file inserts into and deletes from lists of items, cases, constructors and fields.
@@ -170,29 +170,14 @@ func title(n ast.Node) string {
 }
 
 // increasing returns a longest run of sources that are in order.
-func increasing(sources []int) (run []pair) {
-	var ends []int // of the best run of each length
-	previous := make([]int, len(sources))
+func increasing(sources []int) []pair {
+	pairs := make([]pair, 0, len(sources))
 	for j, i := range sources {
-		if i < 0 {
-			continue
-		}
-		k := sort.Search(len(ends), func(k int) bool { return sources[ends[k]] >= i })
-		if previous[j] = -1; k > 0 {
-			previous[j] = ends[k-1]
-		}
-		if k == len(ends) {
-			ends = append(ends, j)
-		}
-		ends[k] = j
-	}
-	if len(ends) > 0 {
-		for j := ends[len(ends)-1]; j >= 0; j = previous[j] {
-			run = append(run, pair{sources[j], j})
+		if i >= 0 {
+			pairs = append(pairs, pair{i, j})
 		}
 	}
-	slices.Reverse(run)
-	return run
+	return rising.Longest(pairs, func(p pair) int { return p.old })
 }
 
 // separator returns what goes between the element n and a new neighbour.

@@ -211,7 +211,7 @@ func parsePiece(c category, s string, version ast.Version) (*piece, error) {
 	start := len(around[0]) + 1
 	own := span{start, start + len(s)}
 	t := &text{s: around[0] + "\n" + s + "\n" + around[1]}
-	tree, err := read(c == sigItems || c == types, "", []byte(t.s), version)
+	tree, err := parse.File("", []byte(t.s), c == sigItems || c == types, parse.Options{Version: version})
 	if err == nil && strings.ContainsAny(s, "\n*") {
 		t, err = scan(t.s, version)
 	}
@@ -229,8 +229,4 @@ func parsePiece(c category, s string, version ast.Version) (*piece, error) {
 		return nil, fmt.Errorf("graft printed code that is not what it meant: %s", s)
 	}
 	return p, nil
-}
-
-func read(isInterface bool, name string, src []byte, version ast.Version) (*ast.File, error) {
-	return choose(isInterface, parse.Interface, parse.Implementation)(name, src, parse.Options{Version: version})
 }

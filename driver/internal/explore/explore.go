@@ -150,11 +150,7 @@ func printed(tree *ast.File, version ast.Version, needed bool) (_ *listing, span
 	offsets := utf16Offsets(text, 0)
 	l := &listing{Text: text}
 	l.colourOCaml(text, offsets, version)
-	read := parse.Implementation
-	if tree.Interface {
-		read = parse.Interface
-	}
-	again, err := read(tree.Name, []byte(text), parse.Options{Version: version})
+	again, err := parse.File(tree.Name, []byte(text), tree.Interface, parse.Options{Version: version})
 	if err != nil {
 		return l, nil
 	}

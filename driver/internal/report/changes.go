@@ -2,10 +2,11 @@ package report
 
 import (
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"github.com/graft/graft/driver/internal/rising"
 )
 
 // A Change replaces the lines from Start to End by those from ReplStart to ReplEnd
@@ -50,7 +51,7 @@ func (d *differ) compare(r Change, splits int) {
 	}
 	var cuts []match
 	if len(a)+len(b) > exactLines && splits > 0 {
-		cuts = longestRising(matches(a, b))
+		cuts = rising.Longest(matches(a, b), func(m match) int { return m.b })
 	}
 	if len(cuts) == 0 {
 		for _, c := range lcs.DiffLines(a, b) {
@@ -105,28 +106,4 @@ func matches(a, b []string) []match {
 		return unique
 	}
 	return repeated
-}
-
-// longestRising returns the most matches that are in order in b as well as in a.
-func longestRising(list []match) []match {
-	var ends []int // of the best run of each length
-	previous := make([]int, len(list))
-	for i, m := range list {
-		n := sort.Search(len(ends), func(k int) bool { return list[ends[k]].b > m.b })
-		if n > 0 {
-			previous[i] = ends[n-1]
-		}
-		if n == len(ends) {
-			ends = append(ends, i)
-		}
-		ends[n] = i
-	}
-	run := make([]match, len(ends))
-	for k := len(ends) - 1; k >= 0; k-- {
-		run[k] = list[ends[k]]
-		if k > 0 {
-			ends[k-1] = previous[ends[k]]
-		}
-	}
-	return run
 }

@@ -19,9 +19,6 @@ import (
 type Source func(file string) []byte
 
 // Write prints each of the errors that err joins.
-func Write(w io.Writer, err error, source Source) { Plain.Write(w, err, source) }
-
-// Write is [Write] in this style.
 func (s Style) Write(w io.Writer, err error, source Source) {
 	r := reporter{style: s, source: source, texts: map[string][]byte{}}
 	r.error(err)

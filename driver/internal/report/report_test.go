@@ -41,7 +41,7 @@ func TestPlaceThatDoesNotFitIsNotQuoted(t *testing.T) {
 	_, loc := marked("one\ntwo «three»")
 	for _, text := range []string{"", "short", "a text that has been edited since"} {
 		var out strings.Builder
-		Write(&out, ast.Errorf(loc, "First.\nSecond.").Notef(ast.Loc{}, "Hint."), func(string) []byte { return []byte(text) })
+		Plain.Write(&out, ast.Errorf(loc, "First.\nSecond.").Notef(ast.Loc{}, "Hint."), func(string) []byte { return []byte(text) })
 		if want := "File \"x.ml\", line 2, characters 4-9:\nError: First.\n       Second.\n       Hint.\n"; out.String() != want {
 			t.Errorf("with the text %q, the report is\n%s", text, out.String())
 		}

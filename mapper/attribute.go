@@ -41,7 +41,7 @@ func (a *Attribute[T]) Has(c *Context, n ast.Node) bool {
 
 func (a *Attribute[T]) install(x *expander) { x.declared = append(x.declared, a.Name) }
 
-func (a *Attribute[T]) triggers() []Trigger { return []Trigger{{Kind: AttributeTrigger, Name: a.Name}} }
+func (a *Attribute[T]) triggers() []trigger { return []trigger{{Kind: attributeTrigger, Name: a.Name}} }
 
 // findAttribute returns the one of attrs that name answers to, and notes its use.
 func (c *Context) findAttribute(name string, attrs []*ast.Attribute) (best *ast.Attribute) {
@@ -78,7 +78,7 @@ func OnAttribute[N ast.Node, P any](name string, shape Shape[P], expand func(*Co
 // which it replaces with any number of them. The attribute may be on any of the
 // item's declarations. For a floating [@@@name payload], the item is nil.
 func OnItemAttribute[N ast.Node, P any](name string, shape Shape[P], expand func(*Context, N, P) ([]N, error)) Rule {
-	return rule{Trigger{Kind: AttributeTrigger, Name: name, Place: placeName[N]()}, func(x *expander) {
+	return rule{trigger{Kind: attributeTrigger, Name: name, Place: placeName[N]()}, func(x *expander) {
 		p := placeOf[N](x)
 		p.attributes = append(p.attributes, attributeRule[N]{name, func(c *Context, n N, attr *ast.Attribute) ([]N, error) {
 			payload, err := shape.Decode(attr.Name, attr.Payload)
@@ -99,7 +99,7 @@ type attributeRule[N ast.Node] struct {
 // reportNearMiss reports attr if it looks like a slip for one of the declared names.
 func (c *Context) reportNearMiss(attr *ast.Attribute, declared []string) {
 	written := attr.Name.Text
-	known := func(t Trigger) bool { return t.Kind == AttributeTrigger && answers(t.Name, written) }
+	known := func(t trigger) bool { return t.Kind == attributeTrigger && answers(t.Name, written) }
 	if isReserved(written) || slices.ContainsFunc(c.session.triggers, known) {
 		return
 	}

@@ -98,8 +98,8 @@ func (o *Option[T]) check(f *ast.FieldValue) error {
 
 func (d *Deriver) install(x *expander) { x.derivers = append(x.derivers, d) }
 
-func (d *Deriver) triggers() []Trigger {
-	list := []Trigger{{Kind: DeriverTrigger, Name: d.Name}}
+func (d *Deriver) triggers() []trigger {
+	list := []trigger{{Kind: deriverTrigger, Name: d.Name}}
 	for _, attr := range d.Attributes {
 		list = append(list, attr.triggers()...)
 	}

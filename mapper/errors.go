@@ -19,11 +19,11 @@ const (
 	passNote  = "Reported by pass "
 )
 
-// ErrorExtension returns the error node for d.
-func ErrorExtension(d *ast.Diagnostic) *ast.Extension {
+// errorExtension returns the error node for d.
+func errorExtension(d *ast.Diagnostic) *ast.Extension {
 	payload := ast.NewPayload(ast.NewString(d.Loc.Ghost(), d.Message))
 	note := func(loc ast.Loc, message string) {
-		ext := ErrorExtension(&ast.Diagnostic{Loc: loc, Message: message})
+		ext := errorExtension(&ast.Diagnostic{Loc: loc, Message: message})
 		payload.Items = append(payload.Items, &ast.ExtensionItem{Meta: ast.Meta{Loc: loc.Ghost()}, Ext: ext})
 	}
 	for _, n := range d.Notes {
@@ -42,7 +42,7 @@ func EmbedErrors(f *ast.File, errs ast.Diagnostics) *ast.File {
 	}
 	out := &ast.File{Name: f.Name, Interface: f.Interface}
 	for _, d := range errs {
-		meta, ext := ast.Meta{Loc: d.Loc.Ghost()}, ErrorExtension(d)
+		meta, ext := ast.Meta{Loc: d.Loc.Ghost()}, errorExtension(d)
 		if f.Interface {
 			out.SigItems = append(out.SigItems, &ast.ExtensionSigItem{Meta: meta, Ext: ext})
 		} else {

@@ -234,7 +234,7 @@ func (p *place[N]) expandExtension(x *expander, n N, ext *ast.Extension) ([]N, b
 		}
 		c.reported = append(c.reported, errs[1:]...)
 		n = ast.Clone(n)
-		*extensionSlot(n) = ErrorExtension(errs[0])
+		*extensionSlot(n) = errorExtension(errs[0])
 		return []N{n}, true
 	}
 	return nil, false
@@ -289,9 +289,9 @@ func (p *place[N]) expandAttribute(x *expander, n N) ([]N, bool) {
 	return nil, false
 }
 
-// apply runs a rule that trigger set off, within the limit on rescanning.
-func apply[N ast.Node](x *expander, c *Context, trigger ast.Name, rule func() ([]N, error)) ([]N, error) {
-	if err := x.checkDepth(trigger); err != nil {
+// apply runs a rule that name set off, within the limit on rescanning.
+func apply[N ast.Node](x *expander, c *Context, name ast.Name, rule func() ([]N, error)) ([]N, error) {
+	if err := x.checkDepth(name); err != nil {
 		return nil, err
 	}
 	return guard(c, rule)
@@ -309,7 +309,7 @@ func guard[N ast.Node](c *Context, rule func() ([]N, error)) (out []N, err error
 
 // checkDepth fails if rules keep triggering each other. The input may nest its own
 // triggers as deep as it likes, so each of them raises the limit by one.
-func (x *expander) checkDepth(trigger ast.Name) error {
+func (x *expander) checkDepth(name ast.Name) error {
 	if x.depth < maxRescans {
 		return nil
 	}
@@ -327,7 +327,7 @@ func (x *expander) checkDepth(trigger ast.Name) error {
 		return nil
 	}
 	x.runaway = true
-	return ast.Errorf(trigger.Loc, "The expansion of '%s' does not end: its result needed expanding again more than %d times.", trigger.Text, maxRescans)
+	return ast.Errorf(name.Loc, "The expansion of '%s' does not end: its result needed expanding again more than %d times.", name.Text, maxRescans)
 }
 
 func (x *expander) leave() {

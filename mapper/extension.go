@@ -49,7 +49,7 @@ func Extension[N ast.Node, P any](name string, shape Shape[P], expand func(*Cont
 
 func listExtension[N ast.Node, P any](name string, shape Shape[P], expand func(*Context, P) ([]N, error)) Rule {
 	name, takesModule := strings.CutSuffix(name, ".*")
-	return rule{Trigger{Kind: ExtensionTrigger, Name: name, Place: placeName[N]()}, func(x *expander) {
+	return rule{trigger{Kind: extensionTrigger, Name: name, Place: placeName[N]()}, func(x *expander) {
 		p := placeOf[N](x)
 		p.extensions = append(p.extensions, extensionRule[N]{name, takesModule, shape.claims, func(c *Context, ext *ast.Extension) ([]N, error) {
 			payload, err := shape.Decode(ext.Name, ext.Payload)

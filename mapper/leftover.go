@@ -8,32 +8,32 @@ import (
 	"github.com/graft/graft/ast"
 )
 
-// A Trigger is a name in the source that a pass answers to.
-type Trigger struct {
-	Kind  TriggerKind
+// A trigger is a name in the source that a pass answers to.
+type trigger struct {
+	Kind  triggerKind
 	Name  string
 	Place string // the category of package ast where it applies, or "" for anywhere
 	Pass  string
 }
 
-// A TriggerKind tells how a [Trigger] is written.
-type TriggerKind uint8
+// A triggerKind tells how a trigger is written.
+type triggerKind uint8
 
 // The kinds of trigger.
 const (
-	ExtensionTrigger TriggerKind = iota // [%name]
-	AttributeTrigger                    // [@name]
-	DeriverTrigger                      // [@@deriving name]
+	extensionTrigger triggerKind = iota // [%name]
+	attributeTrigger                    // [@name]
+	deriverTrigger                      // [@@deriving name]
 )
 
 // String returns the trigger as users write it.
-func (t Trigger) String() string {
+func (t trigger) String() string {
 	name := t.Name[strings.LastIndexByte(t.Name, '.')+1:]
 	isItem := strings.HasSuffix(t.Place, "Item") || strings.HasSuffix(t.Place, "Field")
 	switch {
-	case t.Kind == DeriverTrigger:
+	case t.Kind == deriverTrigger:
 		return "[@@deriving " + name + "]"
-	case t.Kind == AttributeTrigger:
+	case t.Kind == attributeTrigger:
 		return "[@" + name + "]"
 	case isItem:
 		return "[%%" + name + "]"
@@ -41,8 +41,8 @@ func (t Trigger) String() string {
 	return "[%" + name + "]"
 }
 
-// Triggers lists what p answers to when it is given no arguments.
-func (p *Pass) Triggers() []Trigger {
+// triggers lists what p answers to when it is given no arguments.
+func (p *Pass) triggers() []trigger {
 	s := &Session{}
 	rules := p.Rules
 	if in, err := p.Start(nil); err == nil {
@@ -81,7 +81,7 @@ const triggerFormat = "%d %q %q %q\n"
 func (s *Session) learnTriggers(text string) bool {
 	added := strings.TrimPrefix(text, s.announced)
 	for line := range strings.Lines(added) {
-		var t Trigger
+		var t trigger
 		if _, err := fmt.Sscanf(line, triggerFormat, &t.Kind, &t.Name, &t.Place, &t.Pass); err == nil {
 			s.triggers = append(s.triggers, t)
 		}
@@ -99,7 +99,7 @@ func (s *Session) Leftovers(f *ast.File, available []*Pass) (errs ast.Diagnostic
 		switch n := n.(type) {
 		case *ast.Extension:
 			if name := n.Name.Text; !isError(n) && !answers("ocaml.extension_constructor", name) && !strings.HasPrefix(name, "merlin.") {
-				errs = append(errs, s.hint(ast.Errorf(n.Name.Loc, "Uninterpreted extension '%s'.", name), ExtensionTrigger, name, available))
+				errs = append(errs, s.hint(ast.Errorf(n.Name.Loc, "Uninterpreted extension '%s'.", name), extensionTrigger, name, available))
 			}
 			return false
 		case *ast.Attribute:
@@ -121,7 +121,7 @@ func (s *Session) leftoverDerivers(attr *ast.Attribute, available []*Pass) (errs
 		case r.name.Text == "":
 			errs = append(errs, ast.Errorf(r.whole.Location(), "Expected the name of a deriver, as in [@@deriving show, eq]."))
 		case !optional.Get(&Derivation{options: r.options}):
-			errs = append(errs, s.hint(ast.Errorf(r.name.Loc, "Unknown deriver '%s'.", r.name.Text), DeriverTrigger, r.name.Text, available))
+			errs = append(errs, s.hint(ast.Errorf(r.name.Loc, "Unknown deriver '%s'.", r.name.Text), deriverTrigger, r.name.Text, available))
 		}
 	}
 	return errs
@@ -144,7 +144,7 @@ func (s *Session) Unused(f *ast.File, available []*Pass) (errs ast.Diagnostics) 
 		if offset := attr.Name.Loc.Start().Offset(); !isReserved(attr.Name.Text) && !s.used[offset] {
 			s.markUsed(offset) // so that a copy is not reported again
 			d := ast.Errorf(attr.Name.Loc, "The attribute '%s' was not used by any pass.", attr.Name.Text)
-			errs = append(errs, s.hint(d, AttributeTrigger, attr.Name.Text, available))
+			errs = append(errs, s.hint(d, attributeTrigger, attr.Name.Text, available))
 		}
 		return false
 	})
@@ -153,11 +153,11 @@ func (s *Session) Unused(f *ast.File, available []*Pass) (errs ast.Diagnostics) 
 }
 
 // hint adds to d the likeliest reason why nothing answered to a name.
-func (s *Session) hint(d *ast.Diagnostic, kind TriggerKind, written string, available []*Pass) *ast.Diagnostic {
+func (s *Session) hint(d *ast.Diagnostic, kind triggerKind, written string, available []*Pass) *ast.Diagnostic {
 	written, _ = splitModule(written)
 	all := slices.Clone(s.triggers)
 	for _, p := range available {
-		all = append(all, p.Triggers()...)
+		all = append(all, p.triggers()...)
 	}
 	var names []string
 	for i, t := range all {

@@ -54,9 +54,9 @@ func (s *Session) concerns(r Rule, f *ast.File) bool {
 		return true
 	}
 	switch t, m := triggers[0], s.mentionsOf(f); t.Kind {
-	case ExtensionTrigger:
+	case extensionTrigger:
 		return m.hasExtension(t.Name)
-	case DeriverTrigger:
+	case deriverTrigger:
 		return m.hasAttribute(isDeriving)
 	default: // any attribute that is not reserved may be a near miss
 		return m.hasAttribute(func(a *ast.Attribute) bool { return !isReserved(a.Name.Text) || answers(t.Name, a.Name.Text) })

@@ -17,22 +17,22 @@ type Rule interface {
 	// install adds the rule to the traversal that is being prepared.
 	install(x *expander)
 	// triggers lists what the rule answers to.
-	triggers() []Trigger
+	triggers() []trigger
 }
 
 // A rule is a Rule made of its parts.
 type rule struct {
-	trigger Trigger
+	trigger trigger
 	add     func(*expander)
 }
 
 func (r rule) install(x *expander) { r.add(x) }
 
-func (r rule) triggers() []Trigger {
+func (r rule) triggers() []trigger {
 	if r.trigger.Name == "" {
 		return nil
 	}
-	return []Trigger{r.trigger}
+	return []trigger{r.trigger}
 }
 
 // A traversal is the rule that Traverse returns.
@@ -50,9 +50,9 @@ func Traverse(mapper func(*Context) *Mapper, extensions ...string) Rule {
 
 func (traversal) install(*expander) {}
 
-func (t traversal) triggers() (list []Trigger) {
+func (t traversal) triggers() (list []trigger) {
 	for _, name := range t.handles {
-		list = append(list, Trigger{Kind: ExtensionTrigger, Name: name})
+		list = append(list, trigger{Kind: extensionTrigger, Name: name})
 	}
 	return list
 }

@@ -33,7 +33,7 @@ type Session struct {
 	ReadFile  func(path string) ([]byte, error)
 
 	settings []*ast.FieldValue // the compiler's part of the ppx context
-	triggers []Trigger         // of the passes that have run
+	triggers []trigger         // of the passes that have run
 	used     map[int]bool      // the offsets of attributes that a pass has read
 	mentions *mentions         // of the latest tree that a pass asked about
 

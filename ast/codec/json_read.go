@@ -44,8 +44,8 @@ type jsonReader struct {
 
 func (r *jsonReader) readFile() *ast.File {
 	r.part(0, "File")
-	if at := r.need(0, "version"); r.integer(at) != JSONVersion {
-		r.expected(at, fmt.Sprintf("version %d of the format", JSONVersion))
+	if at := r.need(0, "version"); r.integer(at) != jsonVersion {
+		r.expected(at, fmt.Sprintf("version %d of the format", jsonVersion))
 	}
 	f := &ast.File{}
 	if at := r.find(0, "name"); at > 0 {

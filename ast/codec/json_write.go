@@ -10,8 +10,8 @@ import (
 	"github.com/graft/graft/ast"
 )
 
-// JSONVersion is the version of the JSON form, which docs/json.md describes.
-const JSONVersion = 1
+// jsonVersion is the version of the JSON form, which docs/json.md describes.
+const jsonVersion = 1
 
 // jq reads no more than 128 objects within each other. So a subtree moves to the
 // list "deep" past easyNesting levels if it continues a chain, where the cut is
@@ -34,7 +34,7 @@ var (
 func EncodeJSON(f *ast.File) (_ []byte, err error) {
 	defer catch(&err)
 	w := &jsonWriter{buf: make([]byte, 0, 4*estimate(f)), file: f.Name}
-	w.raw(`{"node":"File","version":` + strconv.Itoa(JSONVersion) + `,"name":`)
+	w.raw(`{"node":"File","version":` + strconv.Itoa(jsonVersion) + `,"name":`)
 	w.text(f.Name)
 	w.raw(`,"interface":`)
 	w.flag(f.Interface)

@@ -126,7 +126,7 @@ func (b *builder) mainPackage(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	real, seen, overlay := filepath.Join(b.scratch, "main.go"), filepath.Join(b.dir, "graft-main", "main.go"), filepath.Join(b.scratch, "overlay.json")
-	text := fmt.Sprintf("package main\n\nimport pass %q\nimport %q\n\nfunc main() { mapper.Main(pass.Pass) }\n", strings.TrimSpace(importPath), Module+"/mapper")
+	text := fmt.Sprintf("package main\n\nimport pass %q\nimport %q\n\nfunc main() { mapper.Main(pass.Pass) }\n", strings.TrimSpace(importPath), modulePath+"/mapper")
 	if err := os.WriteFile(real, []byte(text), 0o666); err != nil {
 		return nil, err
 	}

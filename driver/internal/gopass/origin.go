@@ -12,8 +12,8 @@ import (
 	"strings"
 )
 
-// Module is the path of graft's module.
-const Module = "github.com/graft/graft"
+// modulePath is the path of graft's module.
+const modulePath = "github.com/graft/graft"
 
 // An Origin is where the running executable's copy of graft came from.
 type Origin struct {
@@ -27,7 +27,7 @@ type Origin struct {
 func Self() (o Origin) {
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, m := range append(info.Deps, &info.Main) {
-			if m.Path == Module && m.Replace == nil && m.Version != "(devel)" {
+			if m.Path == modulePath && m.Replace == nil && m.Version != "(devel)" {
 				o.Version, o.sum = m.Version, m.Sum
 			}
 		}
@@ -45,9 +45,9 @@ func Self() (o Origin) {
 // checkout if it was built in one, or else its version.
 func (o Origin) requirement() string {
 	if o.dir != "" && o.sum == "" {
-		return fmt.Sprintf("require %s v0.0.0\n\nreplace %[1]s => %q\n", Module, filepath.ToSlash(o.dir))
+		return fmt.Sprintf("require %s v0.0.0\n\nreplace %[1]s => %q\n", modulePath, filepath.ToSlash(o.dir))
 	}
-	return fmt.Sprintf("require %s %s\n", Module, cmp.Or(strings.TrimSuffix(o.Version, "+dirty"), "latest"))
+	return fmt.Sprintf("require %s %s\n", modulePath, cmp.Or(strings.TrimSuffix(o.Version, "+dirty"), "latest"))
 }
 
 // initModule makes the Go files in dir a module that depends on o. It needs no
@@ -60,8 +60,8 @@ func (o Origin) initModule(ctx context.Context, dir, name string) error {
 	}
 	if o.sum != "" {
 		// The sum pins the version, which no public database knows if the repository is private.
-		sums = fmt.Appendf(sums, "%s %s %s\n", Module, o.Version, o.sum)
-		env = append(env, "GONOSUMDB="+Module)
+		sums = fmt.Appendf(sums, "%s %s %s\n", modulePath, o.Version, o.sum)
+		env = append(env, "GONOSUMDB="+modulePath)
 	}
 	err := errors.Join(
 		os.WriteFile(filepath.Join(dir, "go.mod"), fmt.Appendf(nil, "module %s\n\ngo 1.26.0\n\n%s", name, o.requirement()), 0o666),

@@ -9,12 +9,12 @@ func TestRequirement(t *testing.T) {
 		origin Origin
 		want   string
 	}{
-		{"checkout", Origin{Version: version, dir: "/my src/graft"}, "v0.0.0\n\nreplace " + Module + ` => "/my src/graft"`},
+		{"checkout", Origin{Version: version, dir: "/my src/graft"}, "v0.0.0\n\nreplace " + modulePath + ` => "/my src/graft"`},
 		{"download", Origin{Version: version, sum: "h1:x", dir: "/modules/graft@" + version}, version},
 		{"removed checkout", Origin{Version: version + "+dirty"}, version},
 		{"unknown", Origin{}, "latest"},
 	} {
-		if got, want := c.origin.requirement(), "require "+Module+" "+c.want+"\n"; got != want {
+		if got, want := c.origin.requirement(), "require "+modulePath+" "+c.want+"\n"; got != want {
 			t.Errorf("%s: got %q, want %q", c.name, got, want)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/graft/graft/driver/internal/batch"
+	"github.com/graft/graft/driver/internal/memory"
 	"github.com/graft/graft/driver/internal/process"
 	"github.com/graft/graft/driver/internal/report"
 	"github.com/graft/graft/internal/cmdline"
@@ -22,8 +22,8 @@ import (
 // docs/command-line.md describes it.
 func Main(passes ...*mapper.Pass) {
 	runAttached()
-	batch.ReserveStack()
-	batch.TuneCollector()
+	memory.ReserveStack()
+	memory.TuneCollector()
 	c := &cli{passes: passes, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	os.Exit(c.exitStatus(c.dispatch(context.Background(), os.Args[1:])))
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kballard/go-shellquote"
 	"github.com/spf13/pflag"
 
 	"github.com/graft/graft/ast"
@@ -145,20 +144,6 @@ func resultFlags(o *options, fs *pflag.FlagSet) {
 	fs.StringVar(&o.output, "o", "", "write the result to `PATH`, which is a folder if there are several inputs")
 	fs.BoolVar(&o.asPPX, "as-ppx", false, "be one pass of ocamlc or Merlin: the operands are IN and OUT")
 	fs.BoolVar(&o.embedErrors, "embed-errors", false, "leave errors in the result as [%ocaml.error] nodes, and exit with 0")
-}
-
-func backendFlags(o *options, fs *pflag.FlagSet) {
-	choice(fs, &o.backend, "backend", "compile with this `BACKEND`", backendNative, backendBytecode, "ocamlopt", "ocamlc")
-	fs.StringSliceVar(&o.compiler.Packages, "package", nil, "compile and link with these findlib packages (`A,B`)")
-	fs.Func("ocaml-flags", "give these `'WORDS'` to ocamlc or ocamlopt", func(text string) error {
-		words, err := shellquote.Split(text)
-		o.compiler.Flags = append(o.compiler.Flags, words...)
-		return err
-	})
-}
-
-func buildFlags(o *options, fs *pflag.FlagSet) {
-	fs.StringVar(&o.output, "o", "", "write the executable to `PROG`")
 }
 
 // choice declares a flag that takes one of a few words. The first is its default.

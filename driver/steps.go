@@ -3,7 +3,6 @@ package driver
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -101,17 +100,4 @@ func (c *cli) findPass(name string) (found *mapper.Pass, _ error) {
 		hint = "To run the program of that name, write -pass " + path
 	}
 	return nil, fmt.Errorf("there is no pass called %q\n%s", name, cmp.Or(hint, "Run 'graft passes' for the list"))
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-// rootCause strips err of the operations and paths that the os package wraps it in.
-func rootCause(err error) error {
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
-	}
-	return err
 }

@@ -155,3 +155,19 @@ func within[N ast.Node](c *Context, hook, fallback func(*Mapper, N) N, name func
 		return hook(m, n)
 	}
 }
+
+// prepend returns f with a floating attribute as its first item.
+func prepend(f *ast.File, attr *ast.Attribute) *ast.File {
+	return prependItem(f, &ast.AttributeItem{Loc: attr.Loc, Attr: attr}, &ast.AttributeSigItem{Loc: attr.Loc, Attr: attr})
+}
+
+// prependItem returns f with item or sigItem first, whichever suits it.
+func prependItem(f *ast.File, item ast.Item, sigItem ast.SigItem) *ast.File {
+	f = ast.Clone(f)
+	if f.Interface {
+		f.SigItems = slices.Concat([]ast.SigItem{sigItem}, f.SigItems)
+	} else {
+		f.Items = slices.Concat([]ast.Item{item}, f.Items)
+	}
+	return f
+}

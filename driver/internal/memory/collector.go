@@ -1,4 +1,5 @@
-package batch
+// Package memory suits Go's heap, collector and stack to a process as short as graft's.
+package memory
 
 import (
 	"os"

@@ -70,3 +70,22 @@ func ExampleDeriver() {
 	// end
 	// [@@merlin.hide]
 }
+
+func ExampleShape() {
+	matches := func(c *mapper.Context, p ast.Pattern) (ast.Expr, error) {
+		return c.Expr("function $1 -> true | _ -> false", p), nil
+	}
+	signature := func(_ *mapper.Context, items []ast.SigItem) (ast.ModuleType, error) {
+		return &ast.SigModuleType{SigItems: items}, nil
+	}
+	show(&mapper.Pass{Name: "shapes", Rules: []mapper.Rule{
+		mapper.ExprExtension("matches", mapper.Pattern, matches),
+		mapper.Extension("signature", mapper.SigItems, signature),
+	}}, "let is_zero = [%matches? 0] module type S = [%signature: val x : int]")
+	// Output:
+	// let is_zero = function
+	//   | 0 -> true
+	//   | _ -> false
+	//
+	// module type S = sig val x : int end
+}

@@ -14,3 +14,14 @@ func Example() {
 		passtest.CheckTemplates(t, ".")
 	}
 }
+
+func ExampleShow() {
+	passtest.Show(`let home = [%getenv 1]`, getenv.Pass)
+	// Output:
+	// File "example.ml", line 1, characters 20-21:
+	// 1 | let home = [%getenv 1]
+	//                         ^
+	// Error: 'getenv' takes a string literal, but was given an integer.
+	//        Write getenv "…"
+	//        Reported by pass getenv.
+}

@@ -37,7 +37,7 @@ func (p *printer) keyword(word string, attrs []*ast.Attribute) {
 		p.ext = nil
 		p.wordIf(p.after('!'), " ")
 		p.char('%')
-		p.attributeName(ext)
+		p.attributeName(ext, false)
 	}
 	for _, a := range attrs {
 		p.bracket("[@", &a.Name, a.Payload)
@@ -73,9 +73,7 @@ func (p *printer) extension(percent string, ext *ast.Extension) {
 	if c := soleConstant(ext.Payload); c != nil && p.canQuote(c) {
 		p.char('{')
 		p.word(percent)
-		start := len(p.text)
-		p.attributeName(&ext.Name)
-		p.text = append(p.text[:start], ext.Name.Text...) // checked, but here it takes no \#
+		p.attributeName(&ext.Name, true)
 		p.wordIf(c.Delim != "", " ")
 		p.quoted(c)
 		return
@@ -86,7 +84,7 @@ func (p *printer) extension(percent string, ext *ast.Extension) {
 func (p *printer) bracket(opening string, name *ast.Name, payload ast.Payload) {
 	p.open()
 	p.word(opening)
-	p.attributeName(name)
+	p.attributeName(name, false)
 	switch payload := payload.(type) {
 	case *ast.ItemsPayload:
 		if len(payload.Items) > 0 {

@@ -142,12 +142,14 @@ func (p *printer) abstractTypes(names []ast.Name) {
 }
 
 // attributeName writes the name of an attribute or an extension, in which most
-// keywords stand for themselves.
-func (p *printer) attributeName(n *ast.Name) {
+// keywords stand for themselves. In a quoted extension, {%name|…|}, all do.
+func (p *printer) attributeName(n *ast.Name, quoted bool) {
 	for rest, more := n.Text, true; more; p.wordIf(more, ".") {
 		var part string
 		part, rest, more = strings.Cut(rest, ".")
 		switch {
+		case quoted && (part == "_" || part == "effect" || token.IsLower(part) && token.Classify(part) == token.Infix):
+			p.word(part)
 		case part == "_":
 			p.keywordAsName(part, lowerName, &n.Loc)
 		case !token.IsLower(part) && !token.IsUpper(part):

@@ -185,7 +185,12 @@ func (t *toplevel) evaluate(file string, items []ast.Item, how manner) (err erro
 		}
 	}()
 	var stages []history.Stage
-	t.unit.watch = func(s history.Stage) { stages = append(stages, s) }
+	diffs := passDiffs{w: t.stderr, style: t.pipeline.dumpStyle, file: file}
+	t.unit.watch = func(s history.Stage) {
+		if stages = append(stages, s); t.dumpPasses {
+			diffs.write(s)
+		}
+	}
 	t.unit.Tree, t.unit.Errors = &ast.File{Name: file, Items: items}, nil
 	if _, err = t.pipeline.runChain(t.ctx, t.pipeline.chain, t.unit); t.ctx.Err() != nil {
 		return compiler.Interrupted

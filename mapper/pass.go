@@ -70,7 +70,8 @@ func (p *Pass) Start(args []string) (in *Instance, err error) {
 		err = p.Validate(flags)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("pass %s: %w", p.Name, err)
+		// Only the text: a diagnostic inside err would be shown without the words around it.
+		return nil, fmt.Errorf("pass %s: %s", p.Name, err.Error())
 	}
 	return in, nil
 }

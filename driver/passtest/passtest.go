@@ -63,7 +63,7 @@ func Run(t *testing.T, glob string, passes ...*mapper.Pass) {
 	for _, path := range paths {
 		t.Run(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), func(t *testing.T) {
 			t.Parallel()
-			runCase(t, path, passes, os.Getenv("UPDATE_GOLDEN") == "1")
+			runCase(t, path, passes, os.Getenv("UPDATE_GOLDEN") != "")
 		})
 	}
 }

@@ -158,8 +158,7 @@ func (p *Program) unit(name string, impl, intf *ast.File, sealed bool) (u Unit) 
 			sig = u.Code.Sig
 			c.export(sig)
 		} else if bad := p.World.Include(u.Code.Sig, sig); bad != nil {
-			whole := (&ast.Line{File: impl.Name, Number: 1}).At(-1)
-			excluded(ast.Span(whole, whole), "The implementation "+quote(impl.Name)+" does not match the interface "+quote(intf.Name)+":", bad)
+			excluded(ast.AtLine(impl.Name, 1), "The implementation "+quote(impl.Name)+" does not match the interface "+quote(intf.Name)+":", bad)
 		}
 		if sealed {
 			c.checkGeneralized(sig)

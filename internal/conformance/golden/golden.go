@@ -24,7 +24,7 @@ func Run(t *testing.T, file string, result func(name, input string) string) {
 	if err != nil || len(archive.Files) == 0 {
 		t.Fatalf("no cases in %s: %v", file, err)
 	}
-	update := os.Getenv("UPDATE_GOLDEN") == "1"
+	update := os.Getenv("UPDATE_GOLDEN") != ""
 	for i, f := range archive.Files {
 		input, want, _ := strings.Cut(string(f.Data), arrow)
 		if got := result(f.Name, strings.TrimSuffix(input, "\n")); update {

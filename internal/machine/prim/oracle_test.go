@@ -27,7 +27,7 @@ func traces(t *testing.T, part string, scale int, test func(t *testing.T, trace 
 		return trace
 	}
 	golden := "testdata/" + part + ".txt"
-	if os.Getenv("UPDATE_GOLDEN") == "1" {
+	if os.Getenv("UPDATE_GOLDEN") != "" {
 		check(t, os.WriteFile(golden, run(t, 1), 0o666))
 	}
 	t.Run("recorded", func(t *testing.T) {

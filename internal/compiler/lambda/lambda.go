@@ -150,6 +150,7 @@ type Block struct {
 	Loop    *Block // the header of the innermost loop around the block; a header is in its own
 	Outer   *Block // of a header: that of the next loop out
 	visited uint32
+	extent  int32 // of a header: how many blocks its loop has
 }
 
 // IsHeader reports whether b starts a loop.
@@ -157,11 +158,7 @@ func (b *Block) IsHeader() bool { return b.Loop == b }
 
 // In reports whether b is in the loop with that header. All blocks are in the nil loop.
 func (b *Block) In(header *Block) bool {
-	loop := b.Loop
-	for loop != nil && loop != header {
-		loop = loop.Outer
-	}
-	return loop == header
+	return header == nil || b.Loop != nil && header.Index <= b.Loop.Index && b.Loop.Index < header.Index+int(header.extent)
 }
 
 // Cold reports whether b is expected to run rarely.

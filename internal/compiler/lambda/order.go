@@ -117,14 +117,14 @@ func (f *Function) findLoops() {
 }
 
 func (f *Function) groupLoops() {
-	place, _ := f.Preorder(func(b *Block) *Block {
+	place, size := f.Preorder(func(b *Block) *Block {
 		if b.IsHeader() {
 			return cmp.Or(b.Outer, f.Entry)
 		}
 		return cmp.Or(b.Loop, f.Entry)
 	})
 	for i, b := range f.Blocks {
-		b.Index = int(place[i])
+		b.Index, b.extent = int(place[i]), size[i]
 	}
 	for i := range f.Blocks {
 		for b := f.Blocks[i]; b.Index != i; b = f.Blocks[i] {

@@ -107,7 +107,7 @@ func (s *stream) Next() (Token, error) {
 			continue
 		}
 		kind, n, err := s.scan(text[s.offset:])
-		t := Token{Type: kind, Value: text[s.offset : s.offset+n], Pos: lexer.Position{Offset: s.offset, Line: s.line}}
+		t := Token{Type: kind, Value: text[s.offset : s.offset+n], Pos: s.position()}
 		if err != nil {
 			d := ast.Errorf(s.src.Loc(t), "%v", err)
 			if errors.Is(err, ErrIncomplete) {
@@ -123,7 +123,12 @@ func (s *stream) Next() (Token, error) {
 			return t, nil
 		}
 	}
-	return lexer.EOFToken(lexer.Position{Offset: s.offset, Line: s.line}), nil
+	return lexer.EOFToken(s.position()), nil
+}
+
+func (s *stream) position() lexer.Position {
+	last := s.src.lines[len(s.src.lines)-1].Number // the first too, if the source is escaped
+	return lexer.Position{Offset: s.offset, Line: min(s.line, last)}
 }
 
 // all returns the tokens up to the end or the first error, with the one that is.

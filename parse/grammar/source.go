@@ -13,6 +13,9 @@ type Source struct {
 	lines []ast.Line
 	// shifts holds, for each line, what to add to an offset in text to get one in the file.
 	shifts []int
+	// escaped is the place of a "…" with escapes, or nil. Its text does not tell where
+	// a token is written, so this stands for each, and all are on its first line.
+	escaped *ast.Loc
 }
 
 const byteOrderMark = "\uFEFF"
@@ -31,7 +34,11 @@ func newSource(literal ast.Constant) *Source {
 		line.Start += len(byteOrderMark)
 	}
 	line.Number = max(line.Number, 1)
-	s := &Source{text, append(make([]ast.Line, 0, count+1), line), append(make([]int, 0, count+1), shift)}
+	s := &Source{text: text, lines: append(make([]ast.Line, 0, count+1), line), shifts: append(make([]int, 0, count+1), shift)}
+	if !literal.Quoted && literal.TextLoc.End().Offset()-start.Offset() > len(literal.Text) {
+		s.escaped = &literal.TextLoc
+		return s
+	}
 	offset := 0
 	for range count {
 		offset += strings.IndexByte(text[offset:], '\n') + 1
@@ -58,6 +65,9 @@ func (s *Source) pos(t Token, n int) ast.Pos {
 func (s *Source) Loc(t Token) ast.Loc { return s.between(t, t) }
 
 func (s *Source) between(first, last Token) ast.Loc {
+	if s.escaped != nil {
+		return *s.escaped
+	}
 	return ast.Span(s.pos(first, 0), s.pos(last, len(last.Value)))
 }
 
@@ -65,7 +75,7 @@ func (s *Source) between(first, last Token) ast.Loc {
 func (s *Source) Span(n Spanned) ast.Loc {
 	tokens := n.node().Tokens
 	if len(tokens) == 0 {
-		next := s.pos(n.First(), 0)
+		next := s.Loc(n.First()).Start()
 		return ast.Span(next, next)
 	}
 	return s.between(tokens[0], tokens[len(tokens)-1])

@@ -24,6 +24,30 @@ func TestTemplates(t *testing.T) { passtest.CheckTemplates(t, ".") }
 
 func FuzzLox(f *testing.F) { guesttest.Fuzz(f, "testdata/*.txtar", lox.Pass) }
 
+// A mistake in a "…" is at its token, or at the whole string if that has escapes.
+func TestPlainStrings(t *testing.T) {
+	for source, place := range map[string]string{
+		`[%%lox "print 1 +;"]`:           "line 1, characters 17-18:",
+		`[%%lox "print 1;\nprint 1 +;"]`: "line 1, characters 8-28:",
+	} {
+		got := guesttest.Bytecode().WithInput(source).Run(t, t.TempDir(), "-pass", "lox", "-")
+		if !strings.Contains(got.Stderr, place) {
+			t.Errorf("%s: got %v, want %s", source, got, place)
+		}
+	}
+}
+
+// TestDeepLoops takes minutes if the compiler spends a step for each level on finding
+// whether a block is in a loop.
+func TestDeepLoops(t *testing.T) {
+	const depth = 3000
+	source := "var i = 0; " + strings.Repeat("while (i < 1) ", depth) + "i = i + 1; print i;"
+	got := guesttest.Backend{}.WithInput(source).Run(t, t.TempDir(), "-lang", "lox", "-")
+	if want := (guesttest.Outcome{Stdout: "1\n"}); got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 // TestSuite runs the book's tests, from a checkout of munificent/craftinginterpreters.
 func TestSuite(t *testing.T) {
 	dir := path.Join(oracle.Suite(t, "GRAFT_LOX_REPO"), "test")

@@ -55,11 +55,12 @@ func (l *lowering) callee(c *call) (r *routine, object []value) {
 	}
 	loc := l.scope.src.Loc(c.Name)
 	switch r = class.routines[c.Name.Value]; {
-	case r == nil:
-		d := l.unknown(l.scope, c.Name, fmt.Sprintf("The class %s has no subroutine %s.", class.Name.Value, c.Name.Value), maps.Keys(class.routines))
+	case r == nil || r.isPrivate() && class != l.scope:
+		d := l.unknown(l.scope, c.Name, fmt.Sprintf("The class %s has no subroutine %s.", class.Name.Value, c.Name.Value), class.publicNames)
 		if !class.isBuiltin() && isSystemClass(class.Name.Value) {
 			d.notef(class.src.Loc(class.Name), "This class replaces the built-in one.")
 		}
+		return nil, object
 	case r.kind() == "method" && object == nil:
 		l.errorf(loc, "%v is a method, but is called as a function, with no object.", r)
 	case r.kind() != "method" && object != nil:
@@ -91,12 +92,12 @@ func (l *lowering) receiver(c *call) (*classScope, []value) {
 	return class, nil
 }
 
-// invoke calls r. On the way into the operating system it notes the line, for the
-// message if that fails.
+// invoke calls r. On the way into the operating system or round a recursion it notes
+// the line, for the message if that fails.
 func (l *lowering) invoke(r *routine, at grammar.Token, operands ...value) value {
 	l.routine.callees = append(l.routine.callees, r)
 	apply := func(args []ast.Expr) ast.Expr { return l.apply(l.ident(r.ocaml), args...) }
-	if !r.class.isBuiltin() || l.scope.isBuiltin() {
+	if !r.class.isBuiltin() && !r.open || l.scope.isBuiltin() {
 		return l.inOrder(operands, writes, apply)
 	}
 	note := value{expr: l.host("enter", l.int(l.site(at))), effect: writes}

@@ -53,6 +53,15 @@ func (s *classScope) global(kind, name string) string {
 	return kind + "'" + s.Name.Value + "'" + name
 }
 
+// publicNames yields the names of the subroutines that other classes can call.
+func (s *classScope) publicNames(yield func(string) bool) {
+	for name, r := range s.routines {
+		if !r.isPrivate() && !yield(name) {
+			return
+		}
+	}
+}
+
 type storage int
 
 const (
@@ -78,7 +87,11 @@ type routine struct {
 
 	binding *ast.Binding // once it is lowered
 	callees []*routine
+	open    bool // it is being linked, so a call of it closes a cycle
 }
+
+// isPrivate reports whether r is a helper of the operating system, which programs cannot see.
+func (r *routine) isPrivate() bool { return r.class.isBuiltin() && r.Name.Value[0] == '_' }
 
 func (r *routine) kind() string   { return r.First().Value }
 func (r *routine) String() string { return r.class.Name.Value + "." + r.Name.Value }

@@ -24,6 +24,17 @@ func TestPrograms(t *testing.T) {
 
 func TestMistakes(t *testing.T) { passtest.Run(t, "testdata/*.txtar", jack.Pass) }
 
+func TestStackOverflowHasALine(t *testing.T) {
+	const source = `class Main {
+		function void main() { do Output.printInt(1); do Main.down(); return; }
+		function int down() { return 1 + Main.down(); }
+	}`
+	got := guesttest.Backend{}.WithInput(source).Run(t, t.TempDir(), "-lang", "jack", "-")
+	if want := (guesttest.Outcome{Stdout: "1", Stderr: "\nFile \"-\", line 3:\nError: Stack overflow.\n", Status: 1}); got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 // One run reports each mistake, on the line whose comment has a part of the message.
 func TestAllMistakesAtOnce(t *testing.T) {
 	text := read(t, "testdata/mistakes.jack")

@@ -97,7 +97,7 @@ func (o *ordering) visit(r *routine) int {
 		return rank
 	}
 	rank := len(o.stack)
-	o.rank[r], o.stack = rank, append(o.stack, r)
+	o.rank[r], o.stack, r.open = rank, append(o.stack, r), true
 	o.lower(r)
 	lowest := done
 	for _, callee := range r.callees {
@@ -108,7 +108,7 @@ func (o *ordering) visit(r *routine) int {
 	}
 	item := &ast.ValueItem{Loc: r.binding.Loc, Rec: lowest == rank}
 	for _, member := range o.stack[rank:] {
-		o.rank[member], item.Bindings = done, append(item.Bindings, member.binding)
+		o.rank[member], item.Bindings, member.open = done, append(item.Bindings, member.binding), false
 	}
 	o.stack, o.items = o.stack[:rank], append(o.items, item)
 	return done

@@ -8,17 +8,21 @@ exception Halt
 let files : string array ref = ref [||]
 let failure : string option ref = ref None
 
-(* The line that last called the operating system, times 2^24, plus its file's number. *)
+(* The line that last called the operating system or recurred, times 2^24, plus its
+   file's number. *)
 let site = ref 0
 let[@inline] enter at = site := at
 let halt () : int = raise Halt
 
-let stop message : int =
+let explain message =
   let place =
     if !site = 0 then ""
     else "File \"" ^ !files.(!site land 0xFFFFFF) ^ "\", line " ^ string_of_int (!site lsr 24) ^ ":\n"
   in
-  failure := Some (place ^ "Error: " ^ message);
+  failure := Some (place ^ "Error: " ^ message)
+
+let stop message : int =
+  explain message;
   halt ()
 
 let fail code =
@@ -237,7 +241,7 @@ let run names error main =
   on_error := error;
   try main () with
   | Halt -> ()
-  | Stack_overflow -> failure := Some "Error: Stack overflow."
+  | Stack_overflow -> explain "Stack overflow."
 
 (* The file is replaced whole or not at all. *)
 let save path contents =

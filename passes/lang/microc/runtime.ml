@@ -46,6 +46,10 @@ let expect_arguments count usage =
     stop ("Error: " ^ usage ^ ", but got " ^ string_of_int (Array.length Sys.argv - 1) ^ ".")
 
 let argument i =
-  match int_of_string_opt Sys.argv.(i) with
-  | Some n when to_word (of_word n) = n -> n
-  | _ -> stop ("Error: The argument " ^ Sys.argv.(i) ^ " is not an integer of 32 bits.")
+  let text = Sys.argv.(i) and decimal = ref true in
+  for j = 0 to String.length text - 1 do
+    match text.[j] with '0' .. '9' | '-' | '+' -> () | _ -> decimal := false
+  done;
+  match int_of_string_opt text with
+  | Some n when !decimal && to_word (of_word n) = n -> n
+  | _ -> stop ("Error: The argument " ^ text ^ " is not a decimal integer of 32 bits.")

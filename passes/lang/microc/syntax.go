@@ -3,6 +3,7 @@ package microc
 import (
 	"strings"
 
+	"github.com/graft/graft/ast"
 	"github.com/graft/graft/parse/grammar"
 )
 
@@ -14,9 +15,20 @@ var syntax = &grammar.Grammar[program]{
 		Symbols:     "( ) [ ] { } , ; : ? = += -= *= /= %= || && == != < <= > >= + - * / % ! & ++ --",
 		LineComment: "//", BlockComment: [2]string{"/*", "*/"},
 		Floats: true, Chars: true, Escapes: true,
-		Scan: scanComment,
+		Scan: scan,
 	},
 	Choices: choices,
+}
+
+// scan reads comments, and names the parts of C that micro-C has no token for.
+func scan(rest string) (grammar.Kind, int, error) {
+	switch rest[0] {
+	case '#':
+		return grammar.Symbol, 1, ast.Errorf(ast.Loc{}, "micro-C has no preprocessor, and needs no header.")
+	case '"':
+		return grammar.Symbol, 1, ast.Errorf(ast.Loc{}, "micro-C has no strings: print e writes a number.")
+	}
+	return scanComment(rest)
 }
 
 // scanComment reads (* … *), which nests. White space must follow the star, so that

@@ -246,11 +246,11 @@ func (p *printer) arg(a *ast.Arg) {
 		return
 	}
 	if a.Label.Kind != ast.NoLabel {
-		p.label(a.Label, a.Value.Location())
 		if isVar(a.Value, a.Label.Name) {
+			p.pun(a.Label, a.Value.Location())
 			return
 		}
-		p.char(':')
+		p.label(a.Label, a.Value.Location())
 	}
 	p.operand(a.Value, levelArg)
 }
@@ -258,7 +258,6 @@ func (p *printer) arg(a *ast.Arg) {
 // lambdaArg writes an argument that is a function. Like lambda, it closes one group.
 func (p *printer) lambdaArg(a *ast.Arg) {
 	p.label(a.Label, a.Value.Location())
-	p.wordIf(a.Label.Kind != ast.NoLabel, ":")
 	p.char('(')
 	p.lambda(asLambda(a.Value), 2, beforeEnd)
 	p.char(')')

@@ -120,7 +120,6 @@ func (p *printer) param(param *ast.Param) {
 	switch {
 	case polyParam(pattern) != nil:
 		p.label(label, param.Loc)
-		p.wordIf(label.Kind != ast.NoLabel, ":")
 		p.char('(')
 		p.pattern(c.Pattern, patAlias)
 		p.word(" : ")
@@ -129,7 +128,7 @@ func (p *printer) param(param *ast.Param) {
 		p.pattern(pattern, patAtom)
 		return
 	case param.Default == nil && bindsVar(pattern, label.Name):
-		p.label(label, param.Loc)
+		p.pun(label, param.Loc)
 		return
 	case bindsVar(pattern, label.Name), c != nil && bindsVar(c.Pattern, label.Name):
 		p.char(" ~?"[label.Kind])
@@ -141,7 +140,6 @@ func (p *printer) param(param *ast.Param) {
 		}
 	default:
 		p.label(label, param.Loc)
-		p.char(':')
 		if label.Kind == ast.Labelled || param.Default == nil && isWordPattern(pattern) {
 			p.pattern(pattern, patAtom)
 			return

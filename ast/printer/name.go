@@ -113,12 +113,24 @@ func (p *printer) pathParts(path *ast.Path, kind nameKind, loc *ast.Loc) {
 	p.spell(path.Name, kind, loc)
 }
 
-// label writes ~name or ?name, and nothing if there is no label.
+// pun writes ~name or ?name.
+func (p *printer) pun(l ast.Label, loc ast.Loc) {
+	p.char(" ~?"[l.Kind])
+	p.spell(l.Name, lowerName, &loc)
+}
+
+// label writes ~name: or ?name:, and nothing if there is no label.
 func (p *printer) label(l ast.Label, loc ast.Loc) {
-	if l.Kind != ast.NoLabel {
+	switch {
+	case l.Kind == ast.NoLabel:
+		return
+	case l.Name == "_": // a name in this token, in every version
 		p.char(" ~?"[l.Kind])
-		p.spell(l.Name, lowerName, &loc)
+		p.char('_')
+	default:
+		p.pun(l, loc)
 	}
+	p.char(':')
 }
 
 func (p *printer) tag(s string, loc *ast.Loc) {

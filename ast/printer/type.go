@@ -189,10 +189,11 @@ func (p *printer) arrowParam(label ast.Label, t ast.Type, loc *ast.Loc) {
 }
 
 func (p *printer) typeLabel(l ast.Label, loc *ast.Loc) {
-	if l.Kind != ast.NoLabel {
-		p.wordIf(l.Kind == ast.Optional, "?")
+	if l.Kind == ast.Labelled {
 		p.spell(l.Name, lowerName, loc)
 		p.char(':')
+	} else {
+		p.label(l, *loc)
 	}
 }
 

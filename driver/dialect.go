@@ -109,7 +109,7 @@ type guestDialect struct {
 }
 
 func (d guestDialect) feed(line string) (bool, error) {
-	items, open, mistake := d.conversation.Feed(line)
+	items, open, mistake := d.conversation.Feed(strings.TrimPrefix(line, "\uFEFF"))
 	if err := d.tell(d.evaluate(typedName, items, silently)); err != nil {
 		return false, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -50,7 +51,7 @@ func (c *cli) explore(ctx context.Context, operands []string) error {
 			if !f.isSource() {
 				name = run.Tree.Name
 			}
-			run.Sources = append(run.Sources, explore.Source{Name: name, Text: string(f.text(name))})
+			run.Sources = append(run.Sources, explore.Source{Name: name, Text: strings.TrimPrefix(string(f.text(name)), "\uFEFF")})
 		}
 		if run.IsGuest = j.Guest != nil; run.IsGuest {
 			run.Grammar, _ = j.Guest.Language.Syntax.(explore.Grammar)

@@ -99,7 +99,9 @@ func (v *Conversation) errors(err error) error {
 }
 
 // Item returns the item {%%name|text|} that stands for a whole file, whatever the text holds.
+// As in OCaml's source, locations do not count a byte order mark.
 func (p *Pass) Item(file, text string) ast.Item {
+	text = strings.TrimPrefix(text, "\uFEFF")
 	first := &ast.Line{File: file, Number: 1}
 	last := &ast.Line{File: file, Number: 1 + strings.Count(text, "\n"), Start: strings.LastIndexByte(text, '\n') + 1}
 	loc := ast.Span(first.At(0), last.At(len(text)))

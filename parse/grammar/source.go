@@ -29,7 +29,7 @@ func newSource(literal ast.Constant) *Source {
 		dropped = 1
 	}
 	text, marked := strings.CutPrefix(literal.Text, byteOrderMark)
-	if marked {
+	if marked && shift > 0 { // at the start of a file, locations do not count it
 		shift += len(byteOrderMark)
 		line.Start += len(byteOrderMark)
 	}

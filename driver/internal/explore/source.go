@@ -85,14 +85,12 @@ type sources struct {
 	offsets map[string]offsets // by the name that locations have
 }
 
-const byteOrderMark = "\uFEFF"
-
 func newSources(run Run) *sources {
 	s := &sources{offsets: map[string]offsets{}}
 	var all strings.Builder
 	var base int32
 	for _, source := range run.Sources {
-		text, marked := strings.CutPrefix(source.Text, byteOrderMark)
+		text := source.Text
 		if !strings.HasSuffix(text, "\n") {
 			text += "\n"
 		}
@@ -104,8 +102,6 @@ func newSources(run Run) *sources {
 			for n := range ast.All[ast.Node](run.Tree) {
 				s.offsets[n.Location().Start().Line().File] = at
 			}
-		} else if marked { // only a guest's offsets count the mark
-			at = append(offsets{base, base, base}, at...)
 		}
 		s.files, s.offsets[source.Name], base = append(s.files, file{source.Name, base}), at, at[len(at)-1]
 	}

@@ -15,13 +15,12 @@ const (
 	maxLines = 10  // of one excerpt
 	maxWidth = 200 // bytes shown of one line
 	margin   = 60  // bytes shown before the place in a line that is too long
-
-	byteOrderMark = "\uFEFF"
 )
 
 // excerpt quotes the lines of text that loc covers. It writes nothing if loc does
 // not fit text, which a pass or an edit since the parse can cause.
 func (r *reporter) excerpt(text []byte, loc ast.Loc) {
+	text = bytes.TrimPrefix(text, []byte("\uFEFF")) // which locations do not count
 	line, start, end := loc.Start().Line(), loc.Start().Offset(), loc.End().Offset()
 	first := line.Start
 	if len(text) == 0 || first < 0 || first > start || start > end || end > len(text) {
@@ -30,9 +29,7 @@ func (r *reporter) excerpt(text []byte, loc ast.Loc) {
 	if bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) {
 		return // UTF-16 would show as garbage
 	}
-	if bytes.HasPrefix(text, []byte(byteOrderMark)) && first <= len(byteOrderMark) {
-		first = min(len(byteOrderMark), start)
-	} else if first > 0 && text[first-1] != '\n' {
+	if first > 0 && text[first-1] != '\n' {
 		return
 	}
 	if loc.End().Line().Number > line.Number {

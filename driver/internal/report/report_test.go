@@ -12,6 +12,7 @@ func marked(text string) ([]byte, ast.Loc) {
 	before, rest, _ := strings.Cut(text, "«")
 	inside, after, _ := strings.Cut(rest, "»")
 	end := func(s string) ast.Pos {
+		s = strings.TrimPrefix(s, "\uFEFF")
 		line := ast.Line{File: "x.ml", Number: 1 + strings.Count(s, "\n"), Start: strings.LastIndex(s, "\n") + 1}
 		return line.At(len(s))
 	}

@@ -15,7 +15,7 @@ const (
 // Collect empties the nursery, so that size bytes can be allocated.
 func (h *Heap) Collect(size int) {
 	used := h.youngTop - h.Young
-	if h.oldNext > h.oldBudget || h.options.Stress && h.stats.Minor%stressMajorPeriod == 0 {
+	if h.oldNext > h.oldBudget || h.weakOverdue() || h.options.Stress && h.stats.Minor%stressMajorPeriod == 0 {
 		h.major(0)
 	} else {
 		before := h.oldNext

@@ -5,6 +5,17 @@ package heap
 type weakArrays struct {
 	young, old []Value
 	places     []*Value // the fields of old arrays that were given a young value
+	swept      int      // how many words had been allocated at the last major collection
+}
+
+// weakPatience is how many times the old space's size is allocated before weak arrays are overdue.
+const weakPatience = 16
+
+// weakOverdue reports whether a major collection is due for the weak arrays' sake. Only that
+// empties their old fields, and a program that promotes nothing would never have one.
+func (h *Heap) weakOverdue() bool {
+	size := max(h.oldNext-h.old.Start, firstOldSize)
+	return len(h.weak.old) > 0 && h.stats.Allocated-h.weak.swept > weakPatience*int(size/WordSize)
 }
 
 // WeakArray returns a weak array whose fields are all zero, which stands for empty.
@@ -43,7 +54,7 @@ func (h *Heap) sweepWeak() {
 	w := &h.weak
 	moved := w.young
 	if h.from.Size > 0 {
-		moved, w.old = append(w.old, moved...), nil
+		moved, w.old, w.swept = append(w.old, moved...), nil, h.stats.Allocated
 	} else {
 		for _, place := range w.places {
 			*place = h.survivor(*place)

@@ -54,6 +54,7 @@ var shapes = map[string]string{
 	"values":           `let x0 = hide 0 «let x@ = x# + # » let () = show xN`,
 	"statements":       `let r = ref 0 «let () = r := !r + keep # » let () = show !r`,
 	"functions":        `let f0 x = x «let f@ x = f# (x + #) » let () = show (fN (hide 0))`,
+	"kept functions":   `let () = show (Array.fold_left (fun s f -> s + f ()) 0 [|«(fun () -> #); (fun () -> 1); (fun () -> -1);»|])`,
 	"nested calls":     `let f0 x = x «let f@ x = # + f# x » let () = show (fN (hide 0))`,
 	"recursive group":  `let rec «f# x = if x < 0 then f0 0 else f@ (x + #) and » fN x = x let () = show (f0 (hide 0))`,
 	"closures":         `let f z = let f0 x = x in «let f@ = hide (fun x -> f# (x + z + #)) in » fN 0 let () = show (f (hide 0))`,

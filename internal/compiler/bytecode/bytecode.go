@@ -52,7 +52,7 @@ func Compile(p *lower.Program, options Options) (*program.Program, error) {
 		c.code = vm.Prologue()
 	}
 	for _, f := range p.Functions {
-		c.entries = append(slices.Clip(c.entries), len(c.code))
+		c.entries = append(c.entries, len(c.code))
 		if err := c.function(f); err != nil {
 			return nil, err
 		}

@@ -53,7 +53,7 @@ func (c *cli) repl(ctx context.Context, operands []string) (err error) {
 	if t.pipeline, err = c.pipeline(ctx); err != nil {
 		return err
 	}
-	t.pipeline.toolName, t.pipeline.last = "graft", true
+	t.pipeline.toolName, t.pipeline.last, t.pipeline.remembers = "graft", true, true
 	t.unit = &Unit{Session: mapper.Session{Version: c.version.OrDefault(), Phrases: true}}
 	t.pipeline.prepare(t.unit, &job{stderr: c.stderr})
 	d, language, err := t.dialect(guest)
@@ -184,13 +184,8 @@ func (t *toplevel) evaluate(file string, items []ast.Item, how manner) (err erro
 			session.Cookies = cookies
 		}
 	}()
-	var stages []history.Stage
-	diffs := passDiffs{w: t.stderr, style: t.pipeline.dumpStyle, file: file}
-	t.unit.watch = func(s history.Stage) {
-		if stages = append(stages, s); t.dumpPasses {
-			diffs.write(s)
-		}
-	}
+	j := &job{Input: Input{Name: file}}
+	t.unit.watch = t.pipeline.watcher(j, t.stderr)
 	t.unit.Tree, t.unit.Errors = &ast.File{Name: file, Items: items}, nil
 	if _, err = t.pipeline.runChain(t.ctx, t.pipeline.chain, t.unit); t.ctx.Err() != nil {
 		return compiler.Interrupted
@@ -218,7 +213,7 @@ func (t *toplevel) evaluate(file string, items []ast.Item, how manner) (err erro
 			undefined = max(part[0].Location().Start().Offset(), 0)
 		}
 		for _, d := range diagnostics(err) {
-			history.Explain(d, stages)
+			history.Explain(d, j.stages)
 		}
 		return err
 	}

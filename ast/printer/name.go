@@ -160,7 +160,7 @@ func (p *printer) attributeName(n *ast.Name, quoted bool) {
 		var part string
 		part, rest, more = strings.Cut(rest, ".")
 		switch {
-		case quoted && (part == "_" || part == "effect" || token.IsLower(part) && token.Classify(part) == token.Infix):
+		case quoted && (part == "_" || token.IsKeyword(part, int(p.version))):
 			p.word(part)
 		case part == "_":
 			p.keywordAsName(part, lowerName, &n.Loc)

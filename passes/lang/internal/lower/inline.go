@@ -6,7 +6,7 @@ import (
 )
 
 // IsLarge reports whether inlining the runtime all over some code would delay the start
-// by much. In a large program, only loops and recursive functions that are not are worth it.
+// by much. In a large program, only the small loops and recursive functions are worth it.
 func IsLarge(code grammar.Spanned) bool { return grammar.Length(code) > 20_000 }
 
 // OutOfLine returns the call with [@inlined never] on its function.

@@ -110,9 +110,18 @@ func (b browser) press(keys ...string) {
 	b.check(chromedp.Do(b.ctx, chromedp.KeyEvent(strings.Join(keys, ""))))
 }
 
+// awaitFrame waits until the page has been painted. A pane whose size has changed replaces
+// its rows in the next frame, and a click on a row that is replaced meanwhile is lost.
+func (b browser) awaitFrame() {
+	b.Helper()
+	const script = `new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))`
+	b.check(chromedp.Do(b.ctx, chromedp.Evaluate[chromedp.Void](script, chromedp.EvalAwaitPromise)))
+}
+
 // click puts the mouse on the first character of a text in the first match of a selector that has it.
 func (b browser) click(selector, text string) {
 	b.Helper()
+	b.awaitFrame()
 	at := evaluate[[2]float64](b, fmt.Sprintf(`((selector, text) => {
 		const holder = [...document.querySelectorAll(selector)].find(e => e.textContent.includes(text));
 		const nodes = document.createTreeWalker(holder, NodeFilter.SHOW_TEXT), range = new Range();

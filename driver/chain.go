@@ -29,7 +29,7 @@ type Chain []Step
 // passes find in the program do not stop the chain: they stay in the tree, and
 // u.Errors lists them. Run fails if a pass breaks down or returns a malformed
 // tree, with diagnostics that name the pass, or if ctx is done. It leaves no
-// process or temporary file behind.
+// process or temporary file behind. The passes' warnings are in u.Session.
 func (c Chain) Run(ctx context.Context, u *Unit) error {
 	defer func() { u.wire = wireTree{} }()
 	for _, step := range c {

@@ -36,13 +36,8 @@ func units(files []*ast.File) (list []compiler.Unit) {
 
 // compilerOptions returns what the flags ask of the compiler. Its warnings are added to a list.
 func (c *cli) compilerOptions(warnings *[]error) compiler.Options {
-	o := compiler.Options{Native: c.backend == backendNative, NoOptimize: c.noOptimize, Warnings: warning.Default()}
-	for _, change := range c.warnings {
-		_ = change(&o.Warnings) // it was tried when the flag was read
-	}
-	o.Warn = func(w warning.Warning) {
-		*warnings = append(*warnings, &report.Remark{Loc: w.Loc, Title: w.Title(), Message: w.Message})
-	}
+	o := compiler.Options{Native: c.backend == backendNative, NoOptimize: c.noOptimize, Warnings: c.warningSettings()}
+	o.Warn = func(w warning.Warning) { *warnings = append(*warnings, remark(w)) }
 	if c.dumpLambda {
 		o.Lambda = c.stderr
 	}

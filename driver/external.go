@@ -88,8 +88,10 @@ func (e *external) Rewrite(ctx context.Context, u *Unit) (*ast.File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("wrote %w", err)
 	}
+	warnings := len(u.Session.Warnings)
 	tree := u.Session.Detach(written)
-	if tree != written && tree.Name == u.Tree.Name {
+	// Bytes with warnings in them are not for the next pass, which would hand those back.
+	if tree != written && tree.Name == u.Tree.Name && len(u.Session.Warnings) == warnings {
 		u.wire = wireTree{output, version, cargo}
 	}
 	tree.Name = u.Tree.Name // as in ocamlc, a pass cannot rename its file

@@ -72,6 +72,7 @@ type Unit struct {
 	origin ast.Version // of the input, if that was a tree
 
 	watch func(history.Stage) // is told of each step, unless it is nil
+	text  report.Source       // for the excerpts in warnings
 
 	// wire is Tree with its ppx context as the last step wrote it, if that was an
 	// external pass. It spares the next one an encoding.

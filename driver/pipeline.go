@@ -12,6 +12,7 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/printer"
 	"github.com/graft/graft/driver/internal/report"
+	"github.com/graft/graft/internal/compiler/warning"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/parse"
 )
@@ -29,11 +30,15 @@ type pipeline struct {
 
 	remembers bool         // each job keeps its stages
 	dumpStyle report.Style // of the stream that dumps go to
+
+	settings     warning.Settings // for the warnings of passes
+	messageStyle report.Style     // of standard error
 }
 
 // pipeline returns the pipeline that the flags describe.
 func (c *cli) pipeline(ctx context.Context) (p *pipeline, err error) {
 	p = &pipeline{options: &c.options, cookies: map[string]ast.Expr{}, available: c.passes}
+	p.settings, p.messageStyle = c.warningSettings(), report.StyleOf(c.stderr)
 	if c.dumpPasses {
 		if p.dumpStyle = report.StyleOf(c.stderr); c.flags.Name() == "" && !c.asPPX && !c.infer {
 			p.dumpStyle = report.StyleOf(c.stdout)
@@ -97,12 +102,13 @@ func (p *pipeline) rewrite(ctx context.Context, j *job) (*Unit, error) {
 
 // runChain sends u through a chain, and returns or embeds the errors.
 func (p *pipeline) runChain(ctx context.Context, chain Chain, u *Unit) (*Unit, error) {
-	if err := chain.Run(ctx, u); err != nil {
+	err := chain.Run(ctx, u)
+	neglected := p.tellWarnings(u)
+	if err != nil {
 		return p.failed(u, err)
 	}
-	var neglected ast.Diagnostics
 	if p.last || p.check && !p.foreign {
-		neglected = u.Session.Leftovers(u.Tree, p.available)
+		neglected = append(neglected, u.Session.Leftovers(u.Tree, p.available)...)
 	}
 	if p.check && len(u.Errors) == 0 { // a pass that gave up has not read its attributes
 		neglected = append(neglected, u.Session.Unused(u.Tree, p.available)...)
@@ -119,6 +125,7 @@ func (p *pipeline) runChain(ctx context.Context, chain Chain, u *Unit) (*Unit, e
 // prepare puts what the flags say into u's session.
 func (p *pipeline) prepare(u *Unit, j *job) {
 	s := &u.Session
+	u.text = j.text
 	u.Log, u.watch, s.Check = j.stderr, j.watch, s.Check || p.check
 	s.Patch, s.Foreign = cmp.Or(p.patch, s.Patch), s.Foreign || p.foreign
 	if p.toolName != "" {

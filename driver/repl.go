@@ -56,6 +56,7 @@ func (c *cli) repl(ctx context.Context, operands []string) (err error) {
 	t.pipeline.toolName, t.pipeline.last, t.pipeline.remembers = "graft", true, true
 	t.unit = &Unit{Session: mapper.Session{Version: c.version.OrDefault(), Phrases: true}}
 	t.pipeline.prepare(t.unit, &job{stderr: c.stderr})
+	t.unit.text = t.text
 	d, language, err := t.dialect(guest)
 	if err != nil {
 		return err
@@ -133,12 +134,7 @@ func (t *toplevel) tell(err error) error {
 		messages = append(messages, err)
 	}
 	if len(messages) > 0 {
-		report.StyleOf(t.stderr).Write(t.stderr, errors.Join(messages...), func(file string) []byte {
-			if text := t.texts[file]; text != nil {
-				return text()
-			}
-			return nil
-		})
+		report.StyleOf(t.stderr).Write(t.stderr, errors.Join(messages...), t.text)
 	}
 	switch {
 	case stopped:
@@ -147,6 +143,14 @@ func (t *toplevel) tell(err error) error {
 		return exitCode(exit.Status)
 	case fatal:
 		return err
+	}
+	return nil
+}
+
+// text returns the source that a location names, or nil.
+func (t *toplevel) text(file string) []byte {
+	if text := t.texts[file]; text != nil {
+		return text()
 	}
 	return nil
 }
@@ -207,6 +211,7 @@ func (t *toplevel) evaluate(file string, items []ast.Item, how manner) (err erro
 			err = t.say(lines...)
 		}
 		if err == nil {
+			t.pipeline.obeyFloating(part)
 			continue
 		}
 		if part[0] != items[0] {

@@ -27,7 +27,7 @@ type run struct {
 	session  *Session
 	modules  []string // that enclose the node being mapped
 	reported ast.Diagnostics
-	warnings []*ast.Attribute
+	warnings []Warning
 	prelude  []ast.Item
 	names    *nameSupply // made on first use
 }
@@ -112,11 +112,6 @@ func (c *Context) Report(err error) {
 	}
 }
 
-// Warn has the compiler print a warning (number 22) at c.Loc.
-func (c *Context) Warn(message string) {
-	c.warnings = append(c.warnings, ast.NewAttribute(c.Loc.Ghost(), "ocaml.ppwarning", ast.NewString(c.Loc, message)))
-}
-
 // Prelude puts definitions at the top of the file, for generated code to use. They
 // add nothing to the file's interface and cause no warning. Give them [Context.Fresh]
 // names. An interface has no prelude.
@@ -127,9 +122,7 @@ func (c *Context) finish(f *ast.File) *ast.File {
 	if len(c.prelude) > 0 && !f.Interface {
 		f = prependItem(f, private("-a", c.prelude...), nil)
 	}
-	for _, warning := range slices.Backward(c.warnings) {
-		f = prepend(f, warning)
-	}
+	c.keepWarnings(f)
 	if c.names != nil {
 		f = c.names.declareAlias(f)
 	}

@@ -54,6 +54,7 @@ func (in *Instance) begin(f *ast.File, s *Session) (*Context, []Rule) {
 // replay returns the state that the pass has after these phrases, or nil if there are none.
 func (in *Instance) replay(phrases []phrase, s Session) *continuation {
 	s.continued, s.triggers, s.used = nil, nil, nil
+	s.Warnings = nil
 	for _, p := range phrases {
 		s.names, s.Cookies = p.names, p.cookies
 		_, _ = in.Rewrite(p.tree, &s) // the result has been used, and its errors told

@@ -33,16 +33,17 @@ func (s *Session) Attach(f *ast.File, v ast.Version) *ast.File {
 }
 
 // Answer is [Session.Attach] for a program that is itself a rewriter. It also tells
-// its caller what the passes that have run answer to.
+// its caller what the passes that have run answer to, and hands it their warnings.
 func (s *Session) Answer(f *ast.File, v ast.Version) *ast.File {
 	s.announceTriggers()
-	return s.Attach(f, v)
+	return s.Attach(embedWarnings(f, s.Warnings), v)
 }
 
 // Detach returns f without its ppx context, if it has one, and takes the cookies
 // from that. The first context that a session sees also gives it the compiler's
-// settings, and its tool name if it has none.
+// settings, and its tool name if it has none. The warnings of an answer move to s too.
 func (s *Session) Detach(f *ast.File) *ast.File {
+	f = s.takeWarnings(f)
 	attr := firstAttribute(f)
 	if attr == nil || attr.Name.Text != contextName {
 		return f

@@ -13,6 +13,9 @@ type Session struct {
 	Patch    int                 // the third number of that version, or zero if it is not known
 	Cookies  map[string]ast.Expr // values that passes leave for later ones
 
+	// Warnings has those that the passes gave, for the driver to print and remove.
+	Warnings []Warning
+
 	// Check makes external passes tell which attributes they use, for [Session.Unused].
 	Check bool
 

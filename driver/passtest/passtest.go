@@ -29,7 +29,9 @@
 //
 //	let x = [%getenv "NOPE"] (* ERROR "NOPE is not set" *)
 //
-// Missing and unexpected errors both fail. Each case also checks that the input tree
+// A warning is expected in the same way, with WARNING in place of ERROR.
+//
+// Missing and unexpected errors or warnings fail. Each case also checks that the input tree
 // is unchanged, and that the output is well formed and survives printing and the
 // binary format. A result that runs must compile without a warning. It is run by
 // graft's own compiler, and also by ocamlc 5.3 if that is installed, each
@@ -74,8 +76,9 @@ func runCase(t testing.TB, path string, passes []*mapper.Pass, update bool) {
 		t.Fatal(err)
 	}
 	c.update = update
-	output := c.rewrite(t, passes)
-	expectsErrors := c.checkErrors(t, mapper.Errors(output))
+	output, warnings := c.rewrite(t, passes)
+	expectsErrors := c.checkMessages(t, "error", mapper.Errors(output))
+	expectsWarnings := c.checkWarnings(t, warnings)
 	text := c.checkSurvival(t, output)
 
 	name := "output" + filepath.Ext(c.inputName)
@@ -85,7 +88,7 @@ func runCase(t testing.TB, path string, passes []*mapper.Pass, update bool) {
 		if want, err := c.parse(c.text(name)); err != nil || !c.has(name) || !c.same(want, text) {
 			c.differs(t, name, text)
 		}
-	case !expectsErrors && !runs:
+	case !expectsErrors && !expectsWarnings && !runs:
 		t.Errorf("%s expects nothing: add %s, stdout or an ERROR comment, or set UPDATE_GOLDEN=1", path, name)
 	}
 	if runs {
@@ -107,7 +110,7 @@ func (c *testCase) compare(t testing.TB, section, got string) {
 }
 
 // rewrite sends the input through the chain.
-func (c *testCase) rewrite(t testing.TB, passes []*mapper.Pass) *ast.File {
+func (c *testCase) rewrite(t testing.TB, passes []*mapper.Pass) (*ast.File, []mapper.Warning) {
 	input, err := c.parse(c.text(c.inputName))
 	if err != nil {
 		t.Fatal(err)
@@ -132,7 +135,7 @@ func (c *testCase) rewrite(t testing.TB, passes []*mapper.Pass) *ast.File {
 	if original, _ := c.parse(c.text(c.inputName)); !ast.Equal(input, original) {
 		t.Errorf("a pass changed its input in place; use ast.Clone: %s", ast.Diff(input, original, true))
 	}
-	return output
+	return output, session.Warnings
 }
 
 // checkSurvival checks that f can be printed and encoded, and returns its source.

@@ -17,7 +17,10 @@ const module = "github.com/graft/graft/"
 // A layer is a folder with all that is under it, but for other layers.
 type layer string
 
-var forPasses = []layer{"ast", "ast/token", "ast/codec", "ast/printer", "parse", "mapper"}
+// warnings reads OCaml's settings of warnings, which passes obey as the compiler does.
+const warnings = "internal/compiler/warning"
+
+var forPasses = []layer{"ast", "ast/token", "ast/codec", "ast/printer", "parse", "mapper", warnings}
 
 // mayReach lists the other layers that each one may depend on, directly or not.
 var mayReach = map[layer][]layer{
@@ -30,7 +33,8 @@ var mayReach = map[layer][]layer{
 	"mapper":            forPasses,
 	"passes":            slices.Concat(forPasses, []layer{"parse/grammar"}),
 	"driver":            slices.Concat(forPasses, []layer{"parse/grammar", "internal/compiler", "internal/machine", "internal/stdlib"}),
-	"internal/compiler": {"ast", "ast/token", "parse", "internal/machine", "internal/stdlib"},
+	"internal/compiler": {"ast", "ast/token", "parse", "internal/machine", "internal/stdlib", warnings},
+	warnings:            {"ast"},
 	"internal/machine":  nil,
 	"internal/stdlib":   nil,
 }

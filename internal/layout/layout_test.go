@@ -20,13 +20,14 @@ type layer string
 // warnings reads OCaml's settings of warnings, which passes obey as the compiler does.
 const warnings = "internal/compiler/warning"
 
-var forPasses = []layer{"ast", "ast/token", "ast/codec", "ast/printer", "parse", "mapper", warnings}
+var forPasses = []layer{"ast", "ast/token", "ast/scope", "ast/codec", "ast/printer", "parse", "mapper", warnings}
 
 // mayReach lists the other layers that each one may depend on, directly or not.
 var mayReach = map[layer][]layer{
 	"ast":               nil,
 	"ast/token":         nil,
 	"ast/codec":         {"ast"},
+	"ast/scope":         {"ast"},
 	"ast/printer":       {"ast", "ast/token"},
 	"parse":             {"ast", "ast/token"},
 	"parse/grammar":     {"ast"},

@@ -22,6 +22,7 @@ type Console struct {
 	history *history // nil unless lines are edited
 
 	unread  []byte
+	pasted  int        // how many of those, from the start, are from a paste
 	pending chan chunk // of a read that has not been waited for to its end
 }
 
@@ -43,31 +44,40 @@ func New(in, out *os.File, historyPath string) *Console {
 // Interactive reports whether somebody is typing the input.
 func (c *Console) Interactive() bool { return term.IsTerminal(int(c.in.Fd())) }
 
+// fill waits for more input, and adds it to what is unread.
+func (c *Console) fill(ctx context.Context) error {
+	if c.pending == nil {
+		c.pending = make(chan chunk, 1)
+		go func(result chan<- chunk) {
+			data := make([]byte, 64<<10)
+			n, err := c.in.Read(data)
+			result <- chunk{data[:n], err}
+		}(c.pending)
+	}
+	select {
+	case <-ctx.Done():
+		return ErrInterrupted
+	case got := <-c.pending:
+		c.unread, c.pending = append(c.unread, got.data...), nil
+		if len(got.data) == 0 {
+			return got.err
+		}
+		return nil
+	}
+}
+
 // take returns the next bytes: at most n, and none past a line end.
 func (c *Console) take(ctx context.Context, n int) ([]byte, error) {
 	for len(c.unread) == 0 {
-		if c.pending == nil {
-			c.pending = make(chan chunk, 1)
-			go func(result chan<- chunk) {
-				data := make([]byte, 64<<10)
-				n, err := c.in.Read(data)
-				result <- chunk{data[:n], err}
-			}(c.pending)
-		}
-		select {
-		case <-ctx.Done():
-			return nil, ErrInterrupted
-		case got := <-c.pending:
-			if c.unread, c.pending = got.data, nil; len(got.data) == 0 && got.err != nil {
-				return nil, got.err
-			}
+		if err := c.fill(ctx); err != nil {
+			return nil, err
 		}
 	}
 	data := c.unread[:min(n, len(c.unread))]
 	if i := bytes.IndexByte(data, '\n'); i >= 0 {
 		data = data[:i+1]
 	}
-	c.unread = c.unread[len(data):]
+	c.unread, c.pasted = c.unread[len(data):], max(c.pasted-len(data), 0)
 	return data, nil
 }
 
@@ -85,7 +95,7 @@ func (c *Console) Read(ctx context.Context, p []byte) (int, error) {
 // only if the console is interactive.
 func (c *Console) ReadLine(ctx context.Context, prompt string, limit int) (string, error) {
 	if c.history != nil {
-		return c.edit(ctx, prompt)
+		return c.edit(ctx, prompt, limit)
 	}
 	if c.Interactive() {
 		_, _ = c.out.WriteString(prompt) // the answer will meet the same error
@@ -101,38 +111,4 @@ func (c *Console) ReadLine(ctx context.Context, prompt string, limit int) (strin
 		line = append(line, data...)
 	}
 	return string(line), nil
-}
-
-// edit reads a line with the terminal in raw mode.
-func (c *Console) edit(ctx context.Context, prompt string) (string, error) {
-	state, err := term.MakeRaw(int(c.in.Fd()))
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = term.Restore(int(c.in.Fd()), state) }()
-	editor := term.NewTerminal(keyboard{c.out, func() ([]byte, error) { return c.take(ctx, 1) }}, prompt)
-	editor.History = c.history
-	if width, height, err := term.GetSize(int(c.out.Fd())); err == nil && width > 0 {
-		_ = editor.SetSize(width, height) // nothing is drawn yet
-	}
-	line, err := editor.ReadLine()
-	return line + "\n", err
-}
-
-// A keyboard gives the editor one byte at a time, so that it takes none after its line.
-type keyboard struct {
-	io.Writer
-	next func() ([]byte, error)
-}
-
-func (k keyboard) Read(p []byte) (int, error) {
-	const ctrlC = "\x03"
-	data, err := k.next()
-	switch string(data) {
-	case ctrlC:
-		return 0, ErrInterrupted
-	case "\t": // the editor would drop it, and join two pasted words
-		data = []byte(" ")
-	}
-	return copy(p, data), err
 }

@@ -40,15 +40,17 @@ func TestHistoryIsKeptAndTrimmed(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "new", "history")
 	h := loadHistory(path)
 	for _, line := range []string{"a", "a", " ", "b"} {
-		h.Add(line)
+		h.add(line)
 	}
-	if h = loadHistory(path); h.Len() != 2 || h.At(0) != "b" {
+	h = loadHistory(path)
+	if len(h.lines) != 2 || h.at(1) != "b" {
 		t.Errorf("got %q", h.lines)
 	}
 	for i := range 2 * maxHistory {
-		h.Add(strconv.Itoa(i))
+		h.add(strconv.Itoa(i))
 	}
-	if h = loadHistory(path); h.Len() != maxHistory || h.At(0) != strconv.Itoa(2*maxHistory-1) {
-		t.Errorf("got %d lines, and %q last", h.Len(), h.At(0))
+	h = loadHistory(path)
+	if len(h.lines) != maxHistory || h.at(1) != strconv.Itoa(2*maxHistory-1) {
+		t.Errorf("got %d lines, and %q last", len(h.lines), h.at(1))
 	}
 }

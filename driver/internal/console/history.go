@@ -27,13 +27,12 @@ func loadHistory(path string) *history {
 	return h
 }
 
-func (h *history) Len() int { return len(h.lines) }
+// at returns the line that was typed so many lines ago. The age of the last is 1.
+func (h *history) at(age int) string { return h.lines[len(h.lines)-age] }
 
-func (h *history) At(age int) string { return h.lines[len(h.lines)-1-age] }
-
-// Add appends to the file, so that sessions which run together lose no line.
-func (h *history) Add(line string) {
-	if strings.TrimSpace(line) == "" || h.Len() > 0 && h.At(0) == line {
+// add appends to the file, so that sessions which run together lose no line.
+func (h *history) add(line string) {
+	if strings.TrimSpace(line) == "" || len(h.lines) > 0 && h.at(1) == line {
 		return
 	}
 	h.lines = append(h.lines, line)

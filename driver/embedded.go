@@ -9,6 +9,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/driver/internal/memory"
+	"github.com/graft/graft/driver/internal/process"
 	"github.com/graft/graft/driver/internal/report"
 	"github.com/graft/graft/driver/internal/toolchain"
 	"github.com/graft/graft/internal/compiler"
@@ -89,6 +90,7 @@ func (c *cli) execute(p *compiled.Program, args []string) error {
 	if c.trace {
 		trace = c.stderr
 	}
+	process.ObeySignals()
 	executable, _ := os.Executable() // the program has no use for an error
 	system := prim.System{Args: args, Executable: executable, Stdin: c.stdin, Stdout: c.stdout, Stderr: c.stderr}
 	if status := machine.Run(p, compiled.Options{System: system}, trace); status != 0 {

@@ -10,11 +10,13 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"syscall"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/driver/internal/cache"
 	"github.com/graft/graft/driver/internal/console"
 	"github.com/graft/graft/driver/internal/history"
+	"github.com/graft/graft/driver/internal/process"
 	"github.com/graft/graft/driver/internal/report"
 	"github.com/graft/graft/internal/compiler"
 	"github.com/graft/graft/internal/machine/prim"
@@ -49,6 +51,8 @@ func (c *cli) repl(ctx context.Context, operands []string) (err error) {
 		return err
 	}
 	c.backend, c.guard.Spared = backendBytecode, os.Interrupt
+	c.guard.Prepare()
+	process.ObeySignals(syscall.SIGQUIT) // on which the guard first ends a running pass
 	t := &toplevel{cli: c, texts: map[string]func() []byte{}, ctx: ctx}
 	if t.pipeline, err = c.pipeline(ctx); err != nil {
 		return err

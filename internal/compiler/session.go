@@ -157,7 +157,7 @@ func (s *Session) run(ctx context.Context, translation func() (translate.Phrase,
 		s.translator.Undo()
 	}
 	switch {
-	case errors.Is(err, vm.ErrInterrupted), r.Exception != 0 && ctx.Err() != nil:
+	case errors.Is(err, prim.ErrInterrupted), r.Exception != 0 && ctx.Err() != nil:
 		return Interrupted
 	case errors.Is(err, heap.ErrOutOfMemory), r.Exception == s.machine.Static(heap.OutOfMemory.Offset()):
 		return outOfMemory

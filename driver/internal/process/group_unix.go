@@ -44,3 +44,12 @@ func sentByTerminal(sig os.Signal) bool {
 	ours, _ := unix.Getpgid(0)
 	return err == nil && foreground == ours
 }
+
+// fatalSignals lists the signals that end a program by default, but that Go's runtime
+// ignores, or answers with a dump of its goroutines.
+func fatalSignals() []syscall.Signal {
+	return []syscall.Signal{
+		unix.SIGQUIT, unix.SIGABRT, unix.SIGSYS, unix.SIGTRAP, unix.SIGUSR1, unix.SIGUSR2,
+		unix.SIGALRM, unix.SIGVTALRM, unix.SIGPROF, unix.SIGXCPU, unix.SIGXFSZ,
+	}
+}

@@ -31,3 +31,6 @@ func killGroup(*os.Process) {}
 
 // sentByTerminal reports whether the console has sent sig to its other programs too.
 func sentByTerminal(sig os.Signal) bool { return sig == os.Interrupt }
+
+// fatalSignals lists the signals that Go's runtime keeps from ending a program.
+func fatalSignals() []syscall.Signal { return nil }

@@ -63,6 +63,9 @@ func (m *Machine) order(total bool) order {
 		case a.Len() != b.Len():
 			return order(cmp.Compare(a.Len(), b.Len()))
 		case a.Len() > 0:
+			if m.Interrupted.Load() { // the values may be cyclic
+				panic(ErrInterrupted)
+			}
 			last := a + heap.Value(a.Len()-1)*heap.WordSize
 			for a != last && a.Field(0) == b.Field(0) && a.Field(0).IsInt() {
 				a, b = a+heap.WordSize, b+heap.WordSize

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"sync/atomic"
 
 	"github.com/graft/graft/internal/machine/heap"
 )
@@ -28,6 +29,9 @@ type Machine struct {
 	// Exception is what the last primitive that returned 0 raises. The collector
 	// does not know of it: take it before the next allocation.
 	Exception heap.Value
+	// Interrupted asks the program to stop. A primitive that might never end looks at
+	// it, and panics with [ErrInterrupted].
+	Interrupted atomic.Bool
 
 	sys         System
 	exceptions  int // how many have been declared
@@ -66,6 +70,9 @@ func (m *Machine) Close() error {
 	}
 	return err
 }
+
+// ErrInterrupted is the error of a run that was asked to stop.
+var ErrInterrupted = errors.New("interrupted")
 
 // Exit is the status that caml_sys_exit panics with. The back ends recover it.
 type Exit int

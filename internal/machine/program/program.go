@@ -75,7 +75,7 @@ func Catch(status *int, err *error) {
 	case prim.Exit:
 		*status = int(r)
 	case error:
-		if !errors.Is(r, heap.ErrOutOfMemory) {
+		if !errors.Is(r, heap.ErrOutOfMemory) && !errors.Is(r, prim.ErrInterrupted) {
 			panic(r)
 		}
 		*err = r

@@ -5,16 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/graft/graft/internal/machine/heap"
 	"github.com/graft/graft/internal/machine/prim"
 	"github.com/graft/graft/internal/machine/program"
 )
-
-// ErrInterrupted is the error of a run whose context is done.
-var ErrInterrupted = errors.New("interrupted")
 
 // A Machine runs programs. Each that it loads may use the code and data of those before.
 type Machine struct {
@@ -25,7 +21,6 @@ type Machine struct {
 	code, data, stack heap.Region
 	frames            program.Frames
 	primitives        []prim.Primitive
-	interrupted       atomic.Bool
 
 	// The interpreter leaves its own state here while it calls out.
 	pc, fp heap.Value
@@ -95,10 +90,10 @@ type Result struct {
 	Exception heap.Value // what escaped it, or 0
 }
 
-// Run runs a loaded program. Once ctx is done, it stops at the next Poll.
+// Run runs a loaded program. Once ctx is done, it stops at the next Poll, with [prim.ErrInterrupted].
 func (m *Machine) Run(ctx context.Context, p *program.Program) (r Result, err error) {
-	m.interrupted.Store(false)
-	defer context.AfterFunc(ctx, func() { m.interrupted.Store(true) })()
+	m.Interrupted.Store(false)
+	defer context.AfterFunc(ctx, func() { m.Interrupted.Store(true) })()
 	m.pc, m.fp = m.code.Start+heap.Value(p.Entry), m.stack.Start+2*heap.WordSize
 	*m.fp.At(-1) = m.code.Start + 2*heap.WordSize
 	m.handlerPC, m.handlerFP, m.thrown = m.code.Start, m.fp, 0
@@ -108,7 +103,7 @@ func (m *Machine) Run(ctx context.Context, p *program.Program) (r Result, err er
 	for m.stepping = m.Trace != nil; m.step(); {
 	}
 	if m.word().Op == Poll {
-		return Result{}, ErrInterrupted
+		return Result{}, prim.ErrInterrupted
 	}
 	if m.word().Op == Uncaught {
 		return Result{Exception: m.thrown}, nil

@@ -452,7 +452,7 @@ func (m *Machine) run() {
 			m.thrown = *reg(fp, w.A)
 			goto raise
 		case Poll:
-			if m.interrupted.Load() {
+			if m.Interrupted.Load() {
 				goto stop
 			}
 		default:

@@ -15,7 +15,7 @@ func (s *Session) Leftovers(f *ast.File, available []*Pass) (errs ast.Diagnostic
 	ast.Inspect(f, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.Extension:
-			if name := n.Name.Text; !isError(n) && !answers("ocaml.extension_constructor", name) && !strings.HasPrefix(name, "merlin.") {
+			if name := n.Name.Text; !isError(n) && !s.isCompilers(name) && !strings.HasPrefix(name, "merlin.") {
 				errs = append(errs, s.hint(ast.Errorf(n.Name.Loc, "Uninterpreted extension '%s'.", name), extensionTrigger, name, available))
 			}
 			return false
@@ -29,6 +29,17 @@ func (s *Session) Leftovers(f *ast.File, available []*Pass) (errs ast.Diagnostic
 	})
 	errs.Sort()
 	return errs
+}
+
+// isCompilers reports whether the compiler itself knows an extension.
+func (s *Session) isCompilers(name string) bool {
+	switch strings.TrimPrefix(name, "ocaml.") {
+	case "extension_constructor":
+		return true
+	case "atomic.loc":
+		return s.Version.OrDefault() >= ast.OCaml504
+	}
+	return false
 }
 
 func (s *Session) leftoverDerivers(attr *ast.Attribute, available []*Pass) (errs ast.Diagnostics) {

@@ -3,6 +3,7 @@ package codec
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/graft/graft/ast"
 )
@@ -118,7 +119,7 @@ func (m *migration) lowerPath(_ *ast.Mapper, p ast.Path) ast.Path {
 		return p
 	}
 	old := p
-	if m.version >= ast.OCaml504 {
+	if m.version >= ast.OCaml504 && !isIndexing(p) {
 		old = replaceParts(p, ast.Loc{}, p.Loc)
 	}
 	if m.cargo != nil && hasLocatedParts(&p) &&
@@ -126,6 +127,18 @@ func (m *migration) lowerPath(_ *ast.Mapper, p ast.Path) ast.Path {
 		m.cargo.paths[placeOf(p.Loc, nil, p.String())] = p
 	}
 	return old
+}
+
+// isIndexing reports whether p is a path that the parser makes up for a.(i), s.[i],
+// b.{i} or a.M.%(i). OCaml's own parser leaves the parts of those without a location.
+func isIndexing(p ast.Path) bool {
+	switch p.Root() {
+	case "Array", "String", "Bigarray":
+		if p.Name == "get" || p.Name == "set" {
+			return p.Loc.IsGhost()
+		}
+	}
+	return strings.HasPrefix(p.Name, ".") && p.Loc.IsGhost()
 }
 
 func (m *migration) raisePath(_ *ast.Mapper, p ast.Path) ast.Path {
@@ -137,7 +150,7 @@ func (m *migration) raisePath(_ *ast.Mapper, p ast.Path) ast.Path {
 			return origin
 		}
 	}
-	if m.version >= ast.OCaml504 {
+	if m.version >= ast.OCaml504 && !isIndexing(p) {
 		return replaceParts(p, p.Loc, ast.Loc{})
 	}
 	return p

@@ -53,7 +53,7 @@ func TestFixturesAreOCamls(t *testing.T) {
 
 // Each compiler gets back the very value that it wrote, for its standard library.
 func TestAgainstOCaml(t *testing.T) {
-	for _, v := range []ast.Version{ast.OCaml413, ast.OCaml414, ast.OCaml503} {
+	for _, v := range []ast.Version{ast.OCaml413, ast.OCaml414, ast.OCaml503, ast.OCaml504} {
 		t.Run(v.String(), func(t *testing.T) {
 			t.Parallel()
 			o := oracle.Need(t, v)
@@ -61,7 +61,7 @@ func TestAgainstOCaml(t *testing.T) {
 			if err != nil || len(sources) == 0 {
 				t.Fatalf("no sources in %s: %v", o.Lib, err)
 			}
-			if v == ast.OCaml503 {
+			if v >= ast.OCaml503 {
 				sources = append(sources, fixtures()...)
 			}
 			theirs, ours := scratch(t, len(sources)), scratch(t, len(sources))

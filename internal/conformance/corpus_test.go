@@ -113,10 +113,16 @@ func nodeTypes(t *testing.T) (names []string) {
 }
 
 func TestAgainstOCaml(t *testing.T) {
-	o := oracle.Need(t, ast.OCaml503)
-	t.Run("samples", func(t *testing.T) { compareAll(t, o, samples(t)) })
-	t.Run("installed", func(t *testing.T) { compareAll(t, o, sources(t, o.Lib)) })
-	t.Run("repository", func(t *testing.T) { compareAll(t, o, sources(t, oracle.Suite(t, "GRAFT_OCAML_REPO"))) })
+	for _, v := range []ast.Version{ast.OCaml503, ast.OCaml504} {
+		t.Run(v.String(), func(t *testing.T) {
+			o := oracle.Need(t, v)
+			t.Run("samples", func(t *testing.T) {
+				compareAll(t, o, slices.Concat(samples(t), sources(t, "../../parse/testdata/5.4")))
+			})
+			t.Run("installed", func(t *testing.T) { compareAll(t, o, sources(t, o.Lib)) })
+			t.Run("repository", func(t *testing.T) { compareAll(t, o, sources(t, oracle.Suite(t, "GRAFT_OCAML_REPO"))) })
+		})
+	}
 }
 
 func compareAll(t *testing.T, o *oracle.OCaml, paths []string) {
@@ -132,7 +138,7 @@ func compareAll(t *testing.T, o *oracle.OCaml, paths []string) {
 				if want.Error != "" {
 					rejected.Add(1)
 				}
-				if err := compare(batch[i], want); err != nil {
+				if err := compare(o.Version, batch[i], want); err != nil {
 					failed.Add(1)
 					src, _ := os.ReadFile(batch[i]) // a mutant's file does not outlast the test
 					t.Errorf("%s: %v\n%.300s", batch[i], err, src)
@@ -171,10 +177,10 @@ func TestSavedForms(t *testing.T) {
 	}
 }
 
-// No compiler after 5.3 is at hand, so the later versions read 5.3's library.
+// No compiler after 5.4 is at hand, so 5.5 reads the library of 5.4.
 func TestOtherVersionsOnInstalled(t *testing.T) {
 	for v, installed := range map[ast.Version]ast.Version{
-		ast.OCaml413: ast.OCaml413, ast.OCaml414: ast.OCaml414, ast.OCaml504: ast.OCaml503, ast.OCaml505: ast.OCaml503,
+		ast.OCaml413: ast.OCaml413, ast.OCaml414: ast.OCaml414, ast.OCaml505: ast.OCaml504,
 	} {
 		t.Run(v.String(), func(t *testing.T) {
 			lib := oracle.Need(t, installed).Lib

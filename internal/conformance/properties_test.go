@@ -75,17 +75,20 @@ func checkPrinter(f *ast.File, opts printer.Options) error {
 }
 
 // compare checks every property of one file.
-func compare(path string, want oracle.Parsed) error {
+func compare(v ast.Version, path string, want oracle.Parsed) error {
 	src, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
-	f, err := parseFile(path, src)
+	f, err := parseAs(v, path, src)
 	switch {
 	case want.Error == "" && err != nil:
 		return fmt.Errorf("only graft rejects it: %w", err)
 	case want.Error == "":
-		return errors.Join(checkDump(f, want.Dump), checkTree(f, want.Tree), checkAlone(f, ast.OCaml503))
+		if v == ast.OCaml503 { // whose dump graft writes
+			err = checkDump(f, want.Dump)
+		}
+		return errors.Join(err, checkTree(f, v, want.Tree), checkAlone(f, v))
 	case err == nil && !bytes.HasPrefix(src, []byte(byteOrderMark)) && !bytes.HasPrefix(src, []byte("#!")):
 		return fmt.Errorf("only ocamlc rejects it: %s", want.Error)
 	}
@@ -110,7 +113,7 @@ func checkDump(f *ast.File, want []byte) error {
 }
 
 // checkTree compares f and its encoding with ocamlc's binary tree.
-func checkTree(f *ast.File, data []byte) error {
+func checkTree(f *ast.File, v ast.Version, data []byte) error {
 	want, _, err := codec.Decode(data)
 	if err != nil {
 		return fmt.Errorf("decoding ocamlc's tree: %w", err)
@@ -122,7 +125,7 @@ func checkTree(f *ast.File, data []byte) error {
 	} else {
 		f.Items = append(want.Items[:1:1], f.Items...)
 	}
-	ours, err := codec.Encode(f, ast.OCaml503)
+	ours, err := codec.Encode(f, v)
 	if err == nil && 4*len(ours) > 5*len(data) {
 		err = fmt.Errorf("the binary tree has %d bytes, over 1.25 times ocamlc's %d", len(ours), len(data))
 	}

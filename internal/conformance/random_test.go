@@ -153,14 +153,19 @@ func TestOldCompilersReadPrintedSource(t *testing.T) {
 
 // graft accepts exactly what ocamlc accepts, with the same tree, near valid source too.
 func TestMutantsAgainstOCaml(t *testing.T) {
-	o := oracle.Need(t, ast.OCaml503)
+	for _, v := range []ast.Version{ast.OCaml503, ast.OCaml504} {
+		t.Run(v.String(), func(t *testing.T) { compareMutants(t, oracle.Need(t, v)) })
+	}
+}
+
+func compareMutants(t *testing.T, o *oracle.OCaml) {
 	r := rand.New(rand.NewPCG(uint64(*seed), 0))
 	edit := func(src string) string {
 		// An error costs a process, and most edits make one: favour those that graft accepts.
 		for range r.IntN(12) {
 			mutant := mutate(t, r, src)
-			_, implErr := parse.Items("", mutant, parse.Options{})
-			_, intfErr := parse.SigItems("", mutant, parse.Options{})
+			_, implErr := parse.Items("", mutant, parse.Options{Version: o.Version})
+			_, intfErr := parse.SigItems("", mutant, parse.Options{Version: o.Version})
 			if implErr == nil || intfErr == nil {
 				src = mutant
 			} else if r.IntN(16) == 0 {
@@ -169,7 +174,7 @@ func TestMutantsAgainstOCaml(t *testing.T) {
 		}
 		return src
 	}
-	compareAll(t, o, slices.Concat(randomSources(t, ast.OCaml503, *mutants/2, edit), sampleSources(t, r, *mutants/2, edit)))
+	compareAll(t, o, slices.Concat(randomSources(t, o.Version, *mutants/2, edit), sampleSources(t, r, *mutants/2, edit)))
 }
 
 const insertions = "( ) [ ] { } ; ;; , | : :> :: = -> <- . .. # ' ` ~ ? _ - + * ! < > & x M 1 'c' ~l: ?l: %e [@a] [@@a] [@@@a] [%e] [%%e] " +

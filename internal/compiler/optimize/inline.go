@@ -19,6 +19,11 @@ const (
 	maxDepth = 14
 	// A function stops growing at this size, except by what shrinks the program.
 	maxSize = 4000
+
+	// All the rounds together may copy this many instructions, and so many more for each
+	// one of the program. The limits above hold for one call in one round, and multiply.
+	baseBudget     = 100_000
+	budgetPerInstr = 50
 )
 
 // A summary is what the simplifier knows of a function that it has finished.
@@ -26,6 +31,7 @@ type summary struct {
 	once      bool // it had one use, and has not been inlined since
 	recursive bool
 	closures  bool // it makes some
+	calls     int  // in it and in its functions; not counted if it is too large to inline
 	params    []paramUse
 
 	changedIn int // the last round that made it any more worth inlining
@@ -63,6 +69,9 @@ func summarize(f *lambda.Function) *summary {
 				param(b.Arg).tested = true
 			}
 			for _, in := range b.Code {
+				if in.Op == lambda.Call {
+					sum.calls++
+				}
 				switch {
 				case in.Op == lambda.Closure:
 					sum.closures = true
@@ -109,6 +118,7 @@ func (s *simplifier) call(source *lambda.Instr, args []*lambda.Var, tail, cold b
 		if special := s.specialized(g, args[1:], cold); special != nil {
 			args = special
 		} else if body := s.body(source, g, args[1:], cold); body != nil {
+			s.budget -= body.Size
 			return s.inlined(body, args[1:], result, tail)
 		}
 	}
@@ -142,13 +152,17 @@ func (s *simplifier) body(call *lambda.Instr, g *lambda.Function, args []*lambda
 	switch {
 	case sum == nil:
 		return nil
-	case g.Inline == lambda.AlwaysInline && g.Size <= 3*maxSpread:
+	case g.Inline == lambda.AlwaysInline && g.Size <= 3*maxSpread && sum.calls <= 1 && s.active[g] == nil:
 		return g // a wrapper, perhaps of a function that is being defined with it
 	case sum.recursive:
 		return nil
 	}
 	forced := (g.Inline == lambda.AlwaysInline || call.Inline == lambda.AlwaysInline) && g.Size <= closureSize
-	if g.Size > s.allowance(sum, g, args, cold) && !forced || !sum.once && g.Size > tinySize && s.full() {
+	if g.Size > s.allowance(sum, g, args, cold) && !forced {
+		return nil
+	}
+	grows := !sum.once && (g.Size > tinySize || sum.calls > 1)
+	if grows && s.full() {
 		return nil
 	}
 	sum.once = false
@@ -158,8 +172,10 @@ func (s *simplifier) body(call *lambda.Instr, g *lambda.Function, args []*lambda
 const maxSpread = 8
 
 // full reports whether the output may grow no more. The main function has no limit
-// but that of each thing that it inlines.
-func (s *simplifier) full() bool { return s.size > maxSize && (s.Fn.Self != nil || s.frame.depth > 2) }
+// but the program's, and that of each thing that it inlines.
+func (s *simplifier) full() bool {
+	return s.budget <= 0 || s.size > maxSize && (s.Fn.Self != nil || s.frame.depth > 2)
+}
 
 // allowance returns the size up to which g is worth inlining here.
 func (s *simplifier) allowance(sum *summary, g *lambda.Function, args []*lambda.Var, cold bool) int {
@@ -255,6 +271,7 @@ func (s *simplifier) specialized(g *lambda.Function, args []*lambda.Var, cold bo
 		}
 	}
 	s.special = append(s.special, sp)
+	s.budget -= g.Size
 	s.frame.depth++
 	s.function(sp.copy, g, values)
 	s.frame.depth--

@@ -33,6 +33,7 @@ func Program(main *lambda.Function, optimize bool) *lambda.Function {
 	}
 	s := &simplifier{round: round{fold: optimize}, summaries: map[*lambda.Function]*summary{}, active: map[*lambda.Function]*frame{}}
 	s.prepare(main)
+	s.budget = baseBudget + budgetPerInstr*main.Size
 	casts := main.Casts
 	for i, r := range rounds {
 		r.casts, r.number = casts, i

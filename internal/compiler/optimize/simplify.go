@@ -15,6 +15,7 @@ type simplifier struct {
 	active    map[*lambda.Function]*frame // the latest frame of each function being copied
 	summaries map[*lambda.Function]*summary
 	special   []specialization
+	budget    int // how many more instructions inlining and specializing may copy
 	versions  int
 	known     memo
 

@@ -128,7 +128,7 @@ func (t *Translator) recursiveValues(bindings []*typed.Binding) {
 			functions = append(functions, b)
 			continue
 		}
-		tag, size, computed := t.allocation(typed.Allocation(b.Value))
+		tag, size, computed := t.allocation(typed.Allocation(b.Value, nil))
 		switch {
 		case computed:
 			c := &cell{&value{v: t.Allocate(lambda.MakeMutable, 0, lambda.Unit())}}

@@ -141,7 +141,7 @@ func isWildcard(p ast.Pattern) bool {
 
 // isMatch reports whether a local binding is checked as a match. As in OCaml, it is
 // if it has no attribute, and has a constructor, which could be a GADT's.
-func isMatch(b *ast.Binding) (found bool) {
+func isMatch(b *ast.Binding) bool {
 	if _, simple := b.Pattern.(*ast.VarPattern); simple || len(b.Attrs) > 0 {
 		return false
 	}
@@ -150,13 +150,14 @@ func isMatch(b *ast.Binding) (found bool) {
 			return false
 		}
 	}
-	ast.Inspect(b.Pattern, func(n ast.Node) bool {
-		_, isConstructor := n.(*ast.ConstructPattern)
-		_, isUnpack := n.(*ast.UnpackPattern)
-		found = found || isConstructor || isUnpack
-		return !found
-	})
-	return found
+	return contains[*ast.ConstructPattern](b.Pattern) || contains[*ast.UnpackPattern](b.Pattern)
+}
+
+func contains[P ast.Pattern](p ast.Pattern) bool {
+	for range ast.All[P](p) {
+		return true
+	}
+	return false
 }
 
 // defineByMatching checks a binding as a match: its value first.
@@ -185,7 +186,7 @@ func (c *checker) defineByMatching(loc ast.Loc, binding *ast.Binding) *typed.Def
 	if polymorphic && !b.hasGADT {
 		c.generalizeVars(b.vars, level)
 	}
-	return &typed.Define{Bindings: []*typed.Binding{result}}
+	return &typed.Define{AsMatch: contains[*ast.ConstructPattern](binding.Pattern), Bindings: []*typed.Binding{result}}
 }
 
 // restrict applies the value restriction to a value that is about to be matched, and
@@ -242,6 +243,8 @@ func (b *binder) definition(binding *ast.Binding, rec bool) definition {
 			t = b.typ(a.Type)
 		}
 	}
+	_, isVariable := binding.Pattern.(*ast.VarPattern)
+	d.result.Bare = isVariable && (binding.Annotation == nil || d.scheme != nil)
 	start := len(b.vars)
 	d.result.Pattern = b.pattern(binding.Pattern, t)
 	d.vars = b.vars[start:]

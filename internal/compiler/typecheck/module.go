@@ -70,6 +70,9 @@ func (c *checker) module(e ast.ModuleExpr) module {
 		m := c.module(e.Module)
 		want := c.moduleType(e.Type)
 		c.includeIn(e.Module.Location(), m, want)
+		if s, ok := m.expr.(*typed.Structure); ok {
+			s.Constraints = append(s.Constraints, want)
+		}
 		return module{expr: m.expr, typ: want}
 	case *ast.UnpackModule:
 		var value typed.Expr
@@ -176,7 +179,7 @@ func (c *checker) unpackedModule(loc ast.Loc, t *types.Type) types.ModuleType {
 
 func (c *checker) pack(e *ast.Pack, want *types.Type) typed.Expr {
 	if e.Type != nil {
-		written := c.packageType(e.Type)
+		written := c.packageType(e.Type, c.typ)
 		result := c.packAs(e, written)
 		c.has(e, written, want)
 		return result

@@ -374,7 +374,7 @@ func missingFields(d *types.TypeDecl, has func(int) bool) (names []string) {
 
 func (b *binder) unpack(p *ast.UnpackPattern, want *types.Type) *typed.Pattern {
 	if p.Type != nil {
-		b.unify(p.Loc, aPattern, b.packageType(p.Type), want)
+		b.unify(p.Loc, aPattern, b.packageType(p.Type, b.typ), want)
 	}
 	if p.Name.Text == "_" {
 		return &typed.Pattern{Loc: p.Loc, Type: want}

@@ -52,7 +52,7 @@ func (c *checker) checkRecursion(d *typed.Define, written []*ast.Binding) {
 				strongest = max(strongest, u)
 			}
 		}
-		if strongest == unused || strongest <= guarded && typed.Allocation(b.Value) != nil {
+		if strongest == unused || strongest <= guarded && typed.Allocation(b.Value, c.isOwnResult) != nil {
 			continue
 		}
 		if _, ok := lastInLine(b.Value).(*typed.Pack); ok && strongest <= guarded {
@@ -60,6 +60,19 @@ func (c *checker) checkRecursion(d *typed.Define, written []*ast.Binding) {
 		}
 		fail(written[i].Value.Location(), "This kind of expression is not allowed as right-hand side of \"let rec\"")
 	}
+}
+
+// isOwnResult reports whether OCaml makes no block for e: its value is a variable
+// that cannot be mistaken for a float or for something yet to force.
+func (c *checker) isOwnResult(e *typed.Lazy) bool {
+	_, isVariable := e.Value.(*typed.Ident)
+	t := e.Value.Base().Type
+	return isVariable && !mayBeFloat(c.w, t) && !c.w.Reveal(t).Is(c.w.Lazy)
+}
+
+func mayBeFloat(w *types.World, t *types.Type) bool {
+	shape := w.Shape(t)
+	return shape == types.AnyShape || shape == types.FloatShape
 }
 
 // A usage has the strongest use of each variable.
@@ -83,6 +96,63 @@ func (uses usage) holding(u use, syms ...*types.Symbol) use {
 		u = max(u, uses.of[s])
 	}
 	return u
+}
+
+// matching returns the use of a value that p is matched against, in a place that has use u.
+func (uses usage) matching(u use, p *typed.Pattern) use {
+	if destructures(p) {
+		return u.then(examined)
+	}
+	return uses.holding(u, p.Bound(nil)...)
+}
+
+func destructures(p *typed.Pattern) bool {
+	switch p.Kind {
+	case typed.AnyPattern, typed.OrPattern:
+	case typed.BindPattern:
+		if p.Sym.Kind == types.ModuleSymbol {
+			return true
+		}
+	default:
+		return true
+	}
+	return slices.ContainsFunc(p.Args, destructures)
+}
+
+// match notes the uses in a match or a try.
+func (uses usage) match(e *typed.Match, u use) {
+	value := u.then(guarded)
+	if e.Try {
+		value = u
+	}
+	for _, k := range e.Cases {
+		if k.Guard != nil {
+			uses.expr(k.Guard, u.then(examined))
+		}
+		if k.Body != nil {
+			uses.expr(k.Body, u)
+		}
+		if k.Pattern != nil && !e.Try {
+			value = max(value, uses.matching(u, k.Pattern))
+		}
+	}
+	uses.expr(e.Value, value)
+}
+
+// apply notes the uses in a call. What follows an argument that is left out is only stored.
+func (uses usage) apply(e *typed.Apply, u use) {
+	inner := examined
+	if e.Args[0] == nil || typed.Primitive(e.Fn) == "%makemutable" {
+		inner = guarded
+	}
+	uses.expr(e.Fn, u.then(inner))
+	for _, arg := range e.Args {
+		if arg == nil {
+			inner = guarded
+		} else {
+			uses.expr(arg, u.then(inner))
+		}
+	}
 }
 
 func (uses usage) expr(e typed.Expr, u use) {
@@ -109,7 +179,7 @@ func (uses usage) expr(e typed.Expr, u use) {
 		}
 	case *typed.Array:
 		// Building an array that may be of floats looks at its elements.
-		if len(e.Elems) > 0 && !slices.Contains([]types.Shape{types.AnyShape, types.FloatShape}, uses.w.Shape(e.Elems[0].Base().Type)) {
+		if len(e.Elems) > 0 && !mayBeFloat(uses.w, e.Elems[0].Base().Type) {
 			children = guarded
 		}
 	case *typed.Record:
@@ -122,9 +192,17 @@ func (uses usage) expr(e typed.Expr, u use) {
 			uses.expr(e.From, u.then(examined))
 		}
 	case *typed.Apply:
-		if e.Args[0] == nil || typed.Primitive(e.Fn) == "%makemutable" {
-			children = guarded
-		}
+		uses.apply(e, u)
+		return
+	case *typed.While:
+		uses.expr(e.Cond, u.then(examined))
+		uses.expr(e.Body, u.then(guarded))
+		return
+	case *typed.For:
+		uses.expr(e.From, u.then(examined))
+		uses.expr(e.To, u.then(examined))
+		uses.expr(e.Body, u.then(guarded))
+		return
 	case *typed.Let:
 		uses.expr(e.Body, u)
 		uses.item(e.Item, u)
@@ -136,12 +214,8 @@ func (uses usage) expr(e typed.Expr, u use) {
 	case *typed.If:
 		uses.expr(e.Cond, u.then(examined))
 	case *typed.Match:
-		uses.expr(e.Value, u.then(examined))
-		for _, k := range e.Cases {
-			if k.Guard != nil {
-				uses.expr(k.Guard, u.then(examined))
-			}
-		}
+		uses.match(e, u)
+		return
 	case *typed.Pack:
 		uses.module(e.Module, u)
 	}
@@ -159,11 +233,7 @@ func (uses usage) item(item typed.Item, u use) {
 		for again := true; again; {
 			again = false
 			for i, b := range item.Bindings {
-				inner := u.then(examined)
-				if v := b.Pattern.Variable(); v != nil || b.Pattern.Kind == typed.AnyPattern {
-					inner = uses.holding(u, v)
-				}
-				if inner > done[i] {
+				if inner := uses.matching(u, b.Pattern); inner > done[i] {
 					uses.expr(b.Value, inner)
 					done[i], again = inner, item.Rec
 				}
@@ -194,6 +264,9 @@ func (uses usage) item(item typed.Item, u use) {
 func (uses usage) module(m typed.ModuleExpr, u use) {
 	switch m := m.(type) {
 	case *typed.Structure:
+		if slices.ContainsFunc(m.Constraints, func(mt types.ModuleType) bool { return !sameLayout(m.Sig, mt) }) {
+			u = u.then(examined) // OCaml copies its members
+		}
 		uses.item(m.Items, u)
 	case *typed.Functor:
 		uses.module(m.Body, u.then(delayed))
@@ -205,4 +278,26 @@ func (uses usage) module(m typed.ModuleExpr, u use) {
 	case *typed.Unpack:
 		uses.expr(m.Value, u.then(examined))
 	}
+}
+
+// sameLayout reports whether, in OCaml, a module of one type has the fields that the other lists.
+func sameLayout(have, want types.ModuleType) bool {
+	a, isSignature := types.Scrape(have).(*types.Signature)
+	b, wantsSignature := types.Scrape(want).(*types.Signature)
+	if !isSignature || !wantsSignature {
+		return true
+	}
+	return slices.EqualFunc(runtimeItems(a), runtimeItems(b), func(x, y *types.Symbol) bool {
+		return x.Key() == y.Key() && (x.Kind != types.ModuleSymbol || sameLayout(x.ModuleType(), y.ModuleType()))
+	})
+}
+
+// runtimeItems lists the items of sig that take a field of OCaml's block for the module.
+func runtimeItems(sig *types.Signature) []*types.Symbol {
+	return slices.DeleteFunc(slices.Clone(sig.Items), func(s *types.Symbol) bool {
+		if s.Kind == types.ValueSymbol {
+			return s.Value().Primitive != ""
+		}
+		return s.Kind != types.ModuleSymbol && s.Kind != types.ExtensionSymbol
+	})
 }

@@ -207,7 +207,7 @@ func (c *checker) constructorDecl(s *types.Symbol, d *ast.ConstructorDecl, self 
 	defer c.resume(c.obey(d.Attrs...))
 	k := &types.Constructor{Name: d.Name.Text, Attrs: d.Attrs, Result: self, GADT: d.Result != nil}
 	arguments := func() {
-		k.Args = c.typeList(d.Args)
+		k.Args = readAll(d.Args, c.typ)
 		if len(d.Fields) == 0 {
 			return
 		}

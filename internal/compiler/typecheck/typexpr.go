@@ -39,8 +39,11 @@ func (c *checker) scheme(t ast.Type) (result *types.Type) {
 	return result
 }
 
-// typ returns the type that t denotes.
-func (c *checker) typ(t ast.Type) *types.Type {
+// typ returns the type that t, a whole annotation, denotes.
+func (c *checker) typ(t ast.Type) *types.Type { return c.annotation(t, nil) }
+
+// innerType returns the type that a part of an annotation denotes.
+func (c *checker) innerType(t ast.Type) *types.Type {
 	c.visit(t)
 	if attrs := t.Attributes(); len(attrs) > 0 {
 		defer c.resume(c.obey(attrs...))
@@ -52,10 +55,10 @@ func (c *checker) typ(t ast.Type) *types.Type {
 	return result
 }
 
-func (c *checker) typeList(list []ast.Type) []*types.Type {
+func readAll(list []ast.Type, read func(ast.Type) *types.Type) []*types.Type {
 	result := make([]*types.Type, len(list))
 	for i, t := range list {
-		result[i] = c.typ(t)
+		result[i] = read(t)
 	}
 	return result
 }
@@ -70,13 +73,13 @@ func (c *checker) typeNode(t ast.Type) *types.Type {
 	case *ast.VarType:
 		return c.typeVar(t.Name, t.Loc)
 	case *ast.ArrowType:
-		param := c.typ(t.Param)
+		param := c.innerType(t.Param)
 		if t.Label.Kind == ast.Optional {
 			param = c.w.Named(c.w.Option, param)
 		}
-		return c.w.Arrow(t.Label, param, c.typ(t.Result))
+		return c.w.Arrow(t.Label, param, c.innerType(t.Result))
 	case *ast.TupleType:
-		return c.tupleType(t, c.typ)
+		return c.tupleType(t, c.innerType)
 	case *ast.NamedType:
 		return c.namedType(t)
 	case *ast.AliasType:
@@ -87,13 +90,13 @@ func (c *checker) typeNode(t ast.Type) *types.Type {
 		if len(t.Vars) > 0 {
 			fail(t.Loc, "A polymorphic type is not allowed here.")
 		}
-		return c.typ(t.Type)
+		return c.innerType(t.Type)
 	case *ast.PackageType:
-		return c.packageType(t.Package)
+		return c.packageType(t.Package, c.innerType)
 	case *ast.OpenType:
 		defer c.env.restore(c.env.mark())
 		c.env.open(c.findStructure(&t.Path, t.Path.Loc))
-		return c.typ(t.Type)
+		return c.innerType(t.Type)
 	case *ast.ObjectType, *ast.SubclassType:
 		notCovered(t.Location(), "objects")
 	case *ast.FunctorType:
@@ -160,7 +163,7 @@ func (c *checker) namedType(t *ast.NamedType) *types.Type {
 	if len(args) != len(params) {
 		fail(t.Loc, "The type constructor %s expects %d argument(s),\nbut is here applied to %d argument(s)", quote(t.Path.String()), len(params), len(args))
 	}
-	result := c.w.Named(s, c.typeList(args)...)
+	result := c.w.Named(s, readAll(args, c.innerType)...)
 	if isConstrained(params) {
 		for i, param := range c.w.Instantiate().All(params) {
 			if !c.mentionsGroup(result.Args[i]) {
@@ -181,22 +184,6 @@ func isConstrained(params []*types.Type) bool {
 		}
 	}
 	return false
-}
-
-func (c *checker) aliasType(t *ast.AliasType) *types.Type {
-	name := t.Name.Text
-	v, known := c.typeVars[name]
-	if !known {
-		v = c.w.Var()
-		v.Level = c.varLevel
-		c.nameVar(name, v)
-	}
-	body := c.typ(t.Type)
-	c.unify(t.Loc, phrasing{has: "This alias is bound to type", wanted: "but is used as an instance of type"}, body, v)
-	if r := body.Repr(); r.IsVariable() && r.Name == "" {
-		r.Name = name
-	}
-	return body
 }
 
 func (c *checker) variantType(t *ast.VariantType) *types.Type {
@@ -223,9 +210,9 @@ func (c *checker) variantType(t *ast.VariantType) *types.Type {
 	for _, r := range t.Rows {
 		switch r := r.(type) {
 		case *ast.TagRow:
-			add(r.Loc, types.Tag{Name: r.Tag.Text, Constant: r.Constant, Args: c.typeList(r.Args)})
+			add(r.Loc, types.Tag{Name: r.Tag.Text, Constant: r.Constant, Args: readAll(r.Args, c.innerType)})
 		case *ast.InheritRow:
-			inherited := c.typ(r.Type)
+			inherited := c.innerType(r.Type)
 			for _, tag := range c.staticRow(r.Loc, inherited).Tags {
 				add(r.Loc, tag)
 			}
@@ -252,7 +239,7 @@ func (c *checker) staticRow(loc ast.Loc, t *types.Type) *types.Row {
 	return e.Row
 }
 
-func (c *checker) packageType(p *ast.Package) *types.Type {
+func (c *checker) packageType(p *ast.Package, read func(ast.Type) *types.Type) *types.Type {
 	s := c.find(types.ModuleTypeSymbol, &p.Path)
 	constraints := slices.SortedStableFunc(slices.Values(p.Types), func(a, b *ast.PackageConstraint) int {
 		return strings.Compare(a.Path.String(), b.Path.String())
@@ -264,7 +251,7 @@ func (c *checker) packageType(p *ast.Package) *types.Type {
 		if slices.Contains(names, name) {
 			fail(constraint.Path.Loc, "Multiple constraints for type %s", quote(name))
 		}
-		names, args = append(names, name), append(args, c.typ(constraint.Type))
+		names, args = append(names, name), append(args, read(constraint.Type))
 	}
 	result := c.w.Package(s, names, args)
 	for i, constraint := range constraints {
@@ -297,7 +284,7 @@ func (c *checker) polyType(names []ast.Name, t ast.Type) (vars []*types.Type, bo
 		vars, outer = append(vars, v), append(outer, c.typeVars[name.Text])
 		c.nameVar(name.Text, v)
 	}
-	body = c.typ(t)
+	body = c.annotation(t, vars)
 	c.w.Leave()
 	for i, name := range names {
 		if delete(c.typeVars, name.Text); outer[i] != nil {

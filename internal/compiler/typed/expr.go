@@ -292,15 +292,21 @@ func Primitive(e Expr) string {
 }
 
 // Allocation returns the expression that builds e's value, if that is always a new
-// block or function. Only such a value can be defined recursively.
-func Allocation(e Expr) Expr {
+// block or function, or a constant. Only such a value can be defined recursively.
+// It looks through each Lazy for which transparent, which may be nil, holds.
+func Allocation(e Expr, transparent func(*Lazy) bool) Expr {
 	locals := map[*types.Symbol]Expr{}
 	for {
 		switch x := e.(type) {
 		case *Let:
 			if d, ok := x.Item.(*Define); ok {
+				if d.AsMatch {
+					return nil
+				}
 				for _, b := range d.Bindings {
-					locals[b.Pattern.Variable()] = b.Value
+					if b.Bare {
+						locals[b.Pattern.Variable()] = b.Value
+					}
 				}
 			}
 			e = x.Body
@@ -324,7 +330,17 @@ func Allocation(e Expr) Expr {
 				return e
 			}
 			return nil
-		case *Function, *Lazy, *Tuple, *Variant, *Array, *Literal:
+		case *Lazy:
+			if transparent == nil || !transparent(x) {
+				return e
+			}
+			e = x.Value
+		case *Field:
+			if x.Value == nil {
+				return nil
+			}
+			return e
+		case *Function, *Tuple, *Variant, *Array, *Literal, *Format, *For, *While:
 			return e
 		default:
 			return nil

@@ -12,7 +12,9 @@ type Item interface{ item() }
 type (
 	// Define binds values. An expression on its own is bound to a wildcard.
 	Define struct {
-		Rec      bool
+		Rec bool
+		// AsMatch marks a local binding that OCaml takes for a match, as it has a constructor.
+		AsMatch  bool
 		Bindings []*Binding
 	}
 
@@ -63,9 +65,11 @@ type Binding struct {
 	Pattern *Pattern
 	Value   Expr
 	Total   bool
+	// Bare tells that the pattern is written as a variable, with no type but a polymorphic one.
+	Bare bool
 }
 
-// A ModuleExpr denotes a module. Signatures leave no trace in it: members are found by name.
+// A ModuleExpr denotes a module. Signatures do not change it: members are found by name.
 type ModuleExpr interface{ moduleExpr() }
 
 // The module expressions.
@@ -77,6 +81,8 @@ type (
 	Structure struct {
 		Items Group
 		Sig   *types.Signature
+		// Constraints has the module types that it is given. Only the check of let rec reads it.
+		Constraints []types.ModuleType
 	}
 
 	// Functor is a functor. Param is nil if it is generative.

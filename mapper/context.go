@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/parse"
 )
 
 // A Context is what a pass knows while it rewrites one file.
@@ -59,10 +60,7 @@ func (c *Context) FileName() string { return c.file.Name }
 // around the node being rewritten.
 func (c *Context) ModulePath() []string {
 	unit, _, _ := strings.Cut(filepath.Base(c.file.Name), ".")
-	if unit != "" {
-		unit = strings.ToUpper(unit[:1]) + unit[1:]
-	}
-	return slices.Concat([]string{unit}, c.modules)
+	return slices.Concat([]string{parse.ModuleName(unit, c.Version())}, c.modules)
 }
 
 // ToolName tells what the result is for: "ocamlc", "ocamldep", "merlin", "graft" and so on.

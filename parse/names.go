@@ -2,6 +2,7 @@ package parse
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/graft/graft/ast"
@@ -110,6 +111,22 @@ func (l *lexer) normalName(i, j int) string {
 		l.failf(i, j, "The name %+q is not valid UTF-8. If the file is in Latin-1, save it as UTF-8.", name)
 	}
 	return name
+}
+
+// ModuleName returns the module that a file defines, given the part of its name before
+// the first dot. From OCaml 5.3 on, the first letter may be outside ASCII.
+func ModuleName(stem string, version ast.Version) string {
+	if version >= ast.OCaml503 {
+		stem, _ = compose(stem)
+	}
+	first, size := utf8.DecodeRuneInString(stem)
+	switch {
+	case !token.IsLowerLetter(first), size > 1 && version < ast.OCaml503:
+		return stem
+	case first == 'ß':
+		return "ẞ" + stem[size:]
+	}
+	return string(unicode.ToUpper(first)) + stem[size:]
 }
 
 // compose joins letters and combining accents into the letters of Latin-9, and

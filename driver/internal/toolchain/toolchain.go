@@ -15,6 +15,7 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/codec"
 	"github.com/graft/graft/driver/internal/process"
+	"github.com/graft/graft/parse"
 )
 
 // ErrRejected means that the compiler has printed why it refuses the program.
@@ -95,13 +96,7 @@ func stem(path string) string {
 }
 
 // ModuleName returns the module that the file at path defines.
-func ModuleName(path string) string {
-	name := stem(path)
-	if first := name[0]; 'a' <= first && first <= 'z' {
-		return string(first-'a'+'A') + name[1:]
-	}
-	return name
-}
+func ModuleName(path string) string { return parse.ModuleName(stem(path), ast.DefaultVersion) }
 
 // Link compiles files in order, and returns the path of the executable. All that
 // it writes is inside dir. The compiler's messages go to log.

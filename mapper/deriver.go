@@ -141,6 +141,23 @@ type request struct {
 
 func isDeriving(attr *ast.Attribute) bool { return attr.Name.Text == "deriving" }
 
+// DeriverNames returns the derivers that a group of types asks for, whichever pass serves them.
+func DeriverNames(decls []*ast.TypeDecl) (names []string) {
+	for _, d := range decls {
+		for _, attr := range d.Attrs {
+			if !isDeriving(attr) {
+				continue
+			}
+			for _, r := range requests(attr) {
+				if r.name.Text != "" && !slices.Contains(names, r.name.Text) {
+					names = append(names, r.name.Text)
+				}
+			}
+		}
+	}
+	return names
+}
+
 // requests takes [@@deriving a, b { options }] apart.
 func requests(attr *ast.Attribute) (list []request) {
 	payload := ast.PayloadExpr(attr.Payload)

@@ -46,7 +46,7 @@ func (g *generator) fun(params []ast.Pattern, body ast.Expr) ast.Expr {
 	return f
 }
 
-func (g *generator) tuplePattern(parts ...ast.Pattern) ast.Pattern {
+func (g *generator) tuplePattern(parts ...ast.Pattern) *ast.TuplePattern {
 	tuple := &ast.TuplePattern{Meta: g.meta(), Parts: make([]*ast.PatternPart, len(parts))}
 	for i, p := range parts {
 		tuple.Parts[i] = &ast.PatternPart{Pattern: p}
@@ -81,6 +81,36 @@ func (g *generator) chain(steps []ast.Expr, empty string, join func(g *generator
 		e = join(g, step, e)
 	}
 	return e
+}
+
+// inOrder returns what build makes of values. OCaml leaves the order of a constructor's
+// arguments open, so those that may have an effect are first bound to variables, from left
+// to right. The last of them can stay in its place.
+func (g *generator) inOrder(values []ast.Expr, hasEffect func(i int) bool, build func([]ast.Expr) ast.Expr) ast.Expr {
+	var effects []int
+	for i := range values {
+		if hasEffect(i) {
+			effects = append(effects, i)
+		}
+	}
+	if len(effects) < 2 {
+		return build(values)
+	}
+	effects = effects[:len(effects)-1]
+	patterns, variables := g.variables("part", len(effects))
+	parts := slices.Clone(values)
+	for k, i := range effects {
+		parts[i] = variables[k]
+	}
+	e := build(parts)
+	for k, i := range slices.Backward(effects) {
+		e = g.let(patterns[k], values[i], e)
+	}
+	return e
+}
+
+func (g *generator) let(p ast.Pattern, value, body ast.Expr) ast.Expr {
+	return &ast.Let{Meta: g.meta(), Bindings: []*ast.Binding{{Meta: g.meta(), Pattern: p, Value: value}}, Body: body}
 }
 
 // sequence runs steps in order.

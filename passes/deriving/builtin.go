@@ -1,6 +1,7 @@
 package deriving
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/graft/graft/ast"
@@ -9,14 +10,86 @@ import (
 // builtin returns the name and kind of t if it is a built-in type where it stands,
 // and else "" and namedKind.
 func (g *generator) builtin(t *ast.NamedType) (string, kind) {
-	if g.file.scanned != g.File() {
-		g.file.scanned, g.file.shadowed = g.File(), shadowedTypes(g.File())
-	}
 	name := builtinName(&t.Path)
-	if k, arity := builtinKind(name); arity == len(t.Args) && !g.file.shadowed[t] {
-		return name, k
+	k, arity := builtinKind(name)
+	if arity != len(t.Args) || name == "iarray" && g.Version() < ast.OCaml504 || g.hasOwnFunction(t, name) {
+		return "", namedKind
 	}
-	return "", namedKind
+	return name, k
+}
+
+// hasOwnFunction reports whether t, which is written like the built-in type name, is
+// left to a function of the user's.
+func (g *generator) hasOwnFunction(t *ast.NamedType, name string) bool {
+	if name == "iarray" || slices.Contains(g.fn.extraTypes, name) {
+		if _, found := g.findFunction(t); found {
+			return true
+		}
+	}
+	n := g.names()
+	if !n.isShadowed(t, name) {
+		return false
+	}
+	if d := n.definition(t); g.decl == nil && d != nil && d.Manifest == nil {
+		// No other file can have a function for a new type. If this one has none either,
+		// an inline form can only mean the built-in type, as it always does in ppx_deriving.
+		_, found := g.findFunction(t)
+		return found
+	}
+	return true
+}
+
+// isShadowed reports whether the file shows that t is not the built-in type name.
+func (n *names) isShadowed(t *ast.NamedType, name string) bool {
+	if !n.builtins[name] {
+		return false
+	}
+	seen := map[*ast.TypeDecl]bool{}
+	for n.meaning(t).Binder != nil {
+		d := n.definition(t)
+		if d == nil || seen[d] {
+			return true
+		}
+		seen[d] = true
+		t = restated(d)
+		if t == nil || builtinName(&t.Path) != name && moduleType(&t.Path) != name {
+			return true
+		}
+	}
+	return false
+}
+
+// restated returns the type to which d only gives another name, or nil if d does more.
+//
+//	type 'a option = 'a Option.t = None | Some of 'a
+func restated(d *ast.TypeDecl) *ast.NamedType {
+	t, ok := d.Manifest.(*ast.NamedType)
+	passedOn := func(p *ast.TypeParam, arg ast.Type) bool { return varName(p.Type) == varName(arg) }
+	if !ok || d.Private || !slices.EqualFunc(d.Params, t.Args, passedOn) {
+		return nil
+	}
+	return t
+}
+
+// moduleFunction returns, for String.t and Bytes.t, the function of the module that is
+// in scope under that name. Where the module has none, the function is the built-in one:
+//
+//	let equal = … in let open! String in equal
+//
+// So the compiler decides, which also sees the modules of other files.
+func (g *generator) moduleFunction(s *shape) (ast.Expr, bool) {
+	if !g.fn.asksModule || s.name != "string" && s.name != "bytes" {
+		return nil, false
+	}
+	t, ok := s.node.(*ast.NamedType)
+	if !ok || t.Path.Prefix == nil || t.Path.Prefix.Prefix != nil || withoutStdlib(&t.Path) != &t.Path {
+		return nil, false
+	}
+	builtin := g.lambda(nil, &shape{kind: scalarKind, name: s.name, node: g.Type(s.name)})
+	pattern, function := g.named(g.Name(g.fn.of("t")))
+	module := &ast.IdentModule{Meta: g.meta(), Path: ast.NewPath(g.Loc.Ghost(), t.Path.Prefix.Name)}
+	open := &ast.OpenDecl{Meta: g.meta(), Override: true, Module: module}
+	return g.let(pattern, builtin, &ast.Open{Meta: g.meta(), Decl: open, Body: function}), true
 }
 
 // builtinKind returns the kind and the number of parameters of a built-in type.
@@ -27,7 +100,7 @@ func builtinKind(name string) (k kind, arity int) {
 		return scalarKind, 0
 	case "list":
 		return listKind, 1
-	case "array":
+	case "array", "iarray":
 		return arrayKind, 1
 	case "ref":
 		return refKind, 1
@@ -63,13 +136,18 @@ func builtinName(p *ast.Path) string {
 
 // moduleType returns "list" for List.t, and so on.
 func moduleType(p *ast.Path) string {
-	switch {
-	case p.Name != "t" || p.Prefix == nil || p.Prefix.Prefix != nil:
+	if p.Name != "t" || p.Prefix == nil || p.Prefix.Prefix != nil {
 		return ""
-	case p.Prefix.Name == "Lazy":
+	}
+	return typeOfModule(p.Prefix.Name)
+}
+
+// typeOfModule returns "list" for List, and so on.
+func typeOfModule(module string) string {
+	if module == "Lazy" {
 		return "lazy_t"
 	}
-	return strings.ToLower(p.Prefix.Name)
+	return strings.ToLower(module)
 }
 
 // withoutStdlib returns p less a leading "Stdlib.", or p itself.

@@ -1,6 +1,8 @@
 package deriving
 
 import (
+	"slices"
+
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/mapper"
 )
@@ -11,11 +13,14 @@ type relation struct {
 	scalar string                                            // the function for scalars
 	then   func(g *generator, first, rest ast.Expr) ast.Expr // is first unless that means equal
 
-	// These relate $2 and $3, given the function $1 for their elements.
+	// These relate $2 and $3, given the function $1 for their elements. The module of an array is $4.
 	list, option, array string
 
 	// unlike relates values that belong to different alternatives.
 	unlike func(g *generator, s *shape, a, b ast.Expr) ast.Expr
+
+	// ranks says that the result of unlike depends on which alternatives those are.
+	ranks bool
 }
 
 func equalFunction() *function {
@@ -25,11 +30,12 @@ func equalFunction() *function {
 		then:   func(g *generator, first, rest ast.Expr) ast.Expr { return g.app(g.constant("( && )"), first, rest) },
 		list:   "List.equal $1 $2 $3",
 		option: "Option.equal $1 $2 $3",
-		array:  "Array.length $2 = Array.length $3 && Array.for_all2 $1 $2 $3",
+		array:  "$4.length $2 = $4.length $3 && $4.for_all2 $1 $2 $3",
 		unlike: func(g *generator, _ *shape, _, _ ast.Expr) ast.Expr { return g.constant("false") },
 	}
 	return newFunction("eq", function{
-		affix: affix{prefix: "equal"}, args: []string{"a", "b"}, code: r.code, callsAll: true,
+		affix: affix{prefix: "equal"}, args: []string{"a", "b"}, inputs: 2, code: r.code,
+		callsAll: true, asksModule: true,
 		custom:    mapper.NewAttribute("deriving.eq.equal", mapper.Expr),
 		signature: func(g *generator, t, _ ast.Type) ast.Type { return g.Type("$1 -> $1 -> bool", t) },
 	})
@@ -47,13 +53,15 @@ func compareFunction() *function {
 		array: `
 			let xs = $2 and ys = $3 in
 			let rec loop i =
-				if i = Array.length xs then 0
-				else match $1 (Array.get xs i) (Array.get ys i) with 0 -> loop (i + 1) | order -> order
-			in match compare (Array.length xs) (Array.length ys) with 0 -> loop 0 | order -> order`,
+				if i = $4.length xs then 0
+				else match $1 ($4.get xs i) ($4.get ys i) with 0 -> loop (i + 1) | order -> order
+			in match compare ($4.length xs) ($4.length ys) with 0 -> loop 0 | order -> order`,
 		unlike: compareRanks,
+		ranks:  true,
 	}
 	return newFunction("ord", function{
-		affix: affix{prefix: "compare"}, args: []string{"a", "b"}, code: r.code, callsAll: true,
+		affix: affix{prefix: "compare"}, args: []string{"a", "b"}, inputs: 2, code: r.code,
+		callsAll: true, asksModule: true,
 		custom:    mapper.NewAttribute("deriving.ord.compare", mapper.Expr),
 		signature: func(g *generator, t, _ ast.Type) ast.Type { return g.Type("$1 -> $1 -> int", t) },
 	})
@@ -83,12 +91,16 @@ func (r *relation) code(g *generator, s *shape, args []ast.Expr) ast.Expr {
 			a = g.Expr("($1 : $2)", a, g.Type(s.name))
 		}
 		return g.app(g.constant(r.scalar), a, b)
-	case refKind, lazyKind:
+	case refKind:
 		return g.apply(s.args[0], g.contents(s, a), g.contents(s, b))
+	case lazyKind:
+		patterns, forced := g.variables("forced", 2)
+		second := g.let(patterns[1], g.contents(s, b), g.apply(s.args[0], forced...))
+		return g.let(patterns[0], g.contents(s, a), second)
 	case listKind:
 		return g.Expr(r.list, g.closure(s.args[0]), a, b)
 	case arrayKind:
-		return g.Expr(r.array, g.closure(s.args[0]), a, b)
+		return g.Expr(r.array, g.closure(s.args[0]), a, b, g.arrayModule(s))
 	case compositeKind:
 		if s.name == "option" {
 			return g.Expr(r.option, g.closure(s.args[0]), a, b)
@@ -117,5 +129,16 @@ func (r *relation) composite(g *generator, s *shape, a, b ast.Expr) ast.Expr {
 		right, bs := g.destruct(alt, "b")
 		cases = append(cases, &ast.Case{Pattern: g.tuplePattern(left, right), Body: parts(alt, as, bs)})
 	}
-	return g.match(ast.NewTuple(g.Loc.Ghost(), a, b), append(cases, &ast.Case{Pattern: &ast.AnyPattern{Meta: g.meta()}, Body: r.unlike(g, s, a, b)}))
+	alike := func(otherwise ast.Expr) ast.Expr {
+		rest := &ast.Case{Pattern: &ast.AnyPattern{Meta: g.meta()}, Body: otherwise}
+		return g.match(ast.NewTuple(g.Loc.Ghost(), a, b), append(cases, rest))
+	}
+	if r.ranks && slices.ContainsFunc(s.alternatives[1:], inherits) {
+		// An inherited type may repeat an earlier tag, which keeps its first rank. So two
+		// values may match one case although their ranks differ.
+		return r.then(g, r.unlike(g, s, a, b), alike(g.constant(r.same)))
+	}
+	return alike(r.unlike(g, s, a, b))
 }
+
+func inherits(a *alternative) bool { return a.form == inheritForm }

@@ -10,7 +10,8 @@ import (
 
 func decodeFunction() *function {
 	return newFunction("yojson", function{
-		affix: affix{suffix: "of_yojson"}, args: []string{"json"}, code: decodeCode, callsAll: true, openParams: true,
+		affix: affix{suffix: "of_yojson"}, args: []string{"json"}, code: decodeCode,
+		builds: true, callsAll: true, asksModule: true, openParams: true, inlineParams: true,
 		custom: mapper.NewAttribute("deriving.yojson.of_yojson", mapper.Expr),
 		signature: func(g *generator, t, _ ast.Type) ast.Type {
 			return g.Type("$1 -> ($2, string) result", g.jsonType(), t)
@@ -55,6 +56,8 @@ func decodeCode(g *generator, s *shape, args []ast.Expr) ast.Expr {
 	switch json := args[0]; {
 	case isJSON(s):
 		return g.Expr("Ok $1", json)
+	case isPrivate(s):
+		return g.failPrivate()
 	case s.kind == extensibleKind:
 		return g.callHook(args)
 	case s.kind == scalarKind:
@@ -62,12 +65,13 @@ func decodeCode(g *generator, s *shape, args []ast.Expr) ast.Expr {
 	case s.kind == listKind:
 		return g.decodeList(s, json)
 	case s.kind == arrayKind:
-		return g.Expr("Result.map Array.of_list $1", g.decodeList(s, json))
+		return g.Expr("Result.map $1.of_list $2", g.arrayModule(s), g.decodeList(s, json))
 	case s.kind == refKind:
 		return g.Expr("Result.map ref $1", g.within("contents", func() ast.Expr { return g.apply(s.args[0], json) }))
 	case s.kind == compositeKind && s.name == "option":
 		return g.Expr("match $1 with `Null -> Ok None | _ -> Result.map Option.some $2", json, g.apply(s.args[0], json))
 	case s.kind == compositeKind && s.name == "":
+		g.checkJSONNames(s)
 		return g.decodeComposite(s, json)
 	}
 	return g.call(s, args)
@@ -89,15 +93,25 @@ func (g *generator) decodeScalar(s *shape, json ast.Expr) ast.Expr {
 		return g.Expr("match $1 with `String x when String.length x = 1 -> Ok (String.get x 0) | _ -> $2", json, g.mismatch())
 	case "float":
 		return g.Expr("match $1 with `Float x -> Ok (x : float) | `Int x -> Ok (float_of_int x)"+
-			"| `Intlit x -> (match float_of_string_opt x with Some x -> Ok x | None -> $2) | _ -> $2", json, g.mismatch())
+			"| `Intlit x -> (match float_of_string_opt x with Some x when Float.is_finite x -> Ok x | _ -> $2)"+
+			"| _ -> $2", json, g.mismatch())
 	}
+	return g.decodeInteger(s, json)
+}
+
+// decodeInteger decodes a boxed integer, and refuses one that its type cannot hold.
+func (g *generator) decodeInteger(s *shape, json ast.Expr) ast.Expr {
 	module, asString := g.integerModule(s)
 	pattern, digits := g.variable("digits")
-	parse := g.Expr("match $1.of_string_opt $2 with Some x -> Ok x | None -> $3", module, digits, g.mismatch())
+	// With a prefix such as 0x, of_string_opt lets a number wrap round to the other sign.
+	parse := g.Expr(`match $1.of_string_opt $2 with
+		| Some x when x = $1.zero || (x < $1.zero) = (String.get $2 0 = '-') -> Ok x
+		| _ -> $3`, module, digits, g.mismatch())
 	if asString {
 		return g.Expr("match $1 with `String $2 -> $3 | _ -> $4", json, pattern, parse, g.mismatch())
 	}
-	return g.Expr("match $1 with `Int x -> Ok ($5.of_int x) | `Intlit $2 -> $3 | _ -> $4",
+	return g.Expr("match $1 with `Int x when $5.to_int ($5.of_int x) = x -> Ok ($5.of_int x)"+
+		"| `Intlit $2 -> $3 | _ -> $4",
 		json, pattern, parse, g.mismatch(), module)
 }
 
@@ -149,21 +163,24 @@ func (g *generator) decodeItems(a *alternative) *ast.Case {
 	if a.form != tupleForm {
 		patterns = slices.Insert(patterns, 0, g.Pattern("`String $1", g.jsonName(a)))
 	}
-	return g.Case("`List [$1...] -> $2", patterns, g.allOk(results, build))
+	return g.Case("`List [$1...] -> $2", patterns, g.allOk(results, args.callsOut, build))
 }
 
-// allOk builds a value from results. Of several errors it gives the last, as
-// ppx_deriving_yojson does.
-func (g *generator) allOk(results []ast.Expr, build func(parts []ast.Expr) ast.Expr) ast.Expr {
-	patterns, parts := g.variables("x", len(results))
-	e := g.Expr("Ok $1", build(parts))
-	for i, result := range results {
-		e = g.Expr("match $1 with Error message -> Error message | Ok $2 -> $3", result, patterns[i], e)
-	}
-	return e
+// allOk evaluates results in order, and builds a value from them. Of several errors it
+// gives the last, as ppx_deriving_yojson does.
+func (g *generator) allOk(results []ast.Expr, hasEffect func(i int) bool, build func([]ast.Expr) ast.Expr) ast.Expr {
+	return g.inOrder(results, hasEffect, func(results []ast.Expr) ast.Expr {
+		patterns, parts := g.variables("x", len(results))
+		e := g.Expr("Ok $1", build(parts))
+		for i, result := range results {
+			e = g.Expr("match $1 with Error message -> Error message | Ok $2 -> $3", result, patterns[i], e)
+		}
+		return e
+	})
 }
 
-// decodeRecord first sorts the members of an object into a slot for each field.
+// decodeRecord decodes the members of an object, in their order, into a slot for each
+// field. Then it evaluates the defaults of the fields that are missing.
 func (g *generator) decodeRecord(a *alternative, json ast.Expr) ast.Expr {
 	var (
 		slots   []*ast.Binding
@@ -173,34 +190,19 @@ func (g *generator) decodeRecord(a *alternative, json ast.Expr) ast.Expr {
 	memberPattern, member := g.variable("json")
 	for _, s := range a.parts {
 		slotPattern, slot := g.variable("slot")
+		decoded := g.within(s.field, func() ast.Expr { return g.apply(s, member) })
+		absent := g.within(s.field, g.mismatch)
+		if byDefault, ok := jsonDefaultAttr.Get(g.Context, s.node); ok {
+			absent = g.Expr("Ok $1", g.typed(byDefault, s))
+		}
 		slots = append(slots, g.Binding("$1 = ref None", slotPattern))
-		cases = append(cases, g.Case("$1, json -> $2 := Some json; true", g.key(s), slot))
-		results = append(results, g.within(s.field, func() ast.Expr {
-			absent := g.mismatch()
-			if byDefault, ok := jsonDefaultAttr.Get(g.Context, s.node); ok {
-				absent = g.Expr("Ok $1", g.typed(byDefault, s))
-			}
-			return g.Expr("match ! $1 with Some $2 -> $3 | None -> $4", slot, memberPattern, g.apply(s, member), absent)
-		}))
+		cases = append(cases, g.Case("$1, $2 -> $3 := Some $4; true", g.key(s), memberPattern, slot, decoded))
+		results = append(results, g.Expr("match ! $1 with Some result -> result | None -> $2", slot, absent))
 	}
-	record := g.allOk(results, func(parts []ast.Expr) ast.Expr { return g.construct(a, parts) })
+	hasDefault := func(i int) bool { return jsonDefaultAttr.Has(g.Context, a.parts[i].node) }
+	record := g.allOk(results, hasDefault, func(parts []ast.Expr) ast.Expr { return g.construct(a, parts) })
 	return g.Expr("match $1 with `Assoc members ->"+`
 			let $2... in
 			if List.for_all (function $3... | _ -> $4) members then $5 else $6
 		| _ -> $6`, json, slots, cases, !strictOption.Get(g.request), record, g.mismatch())
-}
-
-// typed gives e the type of s, so that e may use constructors and fields that are
-// not in scope. A type that the definition hides cannot be written.
-func (g *generator) typed(e ast.Expr, s *shape) ast.Expr {
-	if g.request.NonRec && g.mentionsGroup(s.node) {
-		return e
-	}
-	erase := &ast.Mapper{OnType: func(m *ast.Mapper, t ast.Type) ast.Type {
-		if varName(t) != "" {
-			return g.Type("_")
-		}
-		return m.DefaultType(ast.WithAttrs(t, nil))
-	}}
-	return g.Expr("($1 : $2)", e, erase.Type(s.node.(ast.Type)))
 }

@@ -29,9 +29,8 @@ const noWarnings = "-a"
 
 // A file is the state of the pass over one file.
 type file struct {
-	yojson3  bool
-	shadowed map[*ast.NamedType]bool // see shadowedTypes; made on first use
-	scanned  *ast.File               // the tree that shadowed is about
+	yojson3 bool
+	names   names // see [generator.names]
 }
 
 func (f *file) rules() []mapper.Rule {
@@ -39,6 +38,10 @@ func (f *file) rules() []mapper.Rule {
 	equal, compare := equalFunction(), compareFunction()
 	iter, mapping, fold := iterFunction(), mapFunction(), foldFunction()
 	encode, decode := encodeFunction(), decodeFunction()
+	f.names.functions = map[string][]*function{
+		"show": {pp}, "pp": {pp}, "eq": {equal}, "ord": {compare}, "iter": {iter}, "map": {mapping}, "fold": {fold},
+		"yojson": {encode, decode}, "to_yojson": {encode}, "of_yojson": {decode},
+	}
 	return []mapper.Rule{
 		f.deriver("show", showOptions(), pp.attributes, func(g *generator) { g.define(pp, show) }),
 		f.deriver("pp", showOptions(), pp.attributes, func(g *generator) { g.define(pp, nil) }),
@@ -48,7 +51,8 @@ func (f *file) rules() []mapper.Rule {
 		f.plainDeriver("map", mapping),
 		f.plainDeriver("fold", fold),
 		f.deriver("enum", nil, []mapper.Rule{valueAttr}, deriveEnum),
-		f.deriver("make", nil, []mapper.Rule{makeDefaultAttr, mainAttr, splitAttr}, deriveMake),
+		f.makeDeriver("make"),
+		f.makeDeriver("create"),
 		f.jsonDeriver("yojson", encode, decode),
 		f.jsonDeriver("to_yojson", encode, nil),
 		f.jsonDeriver("of_yojson", nil, decode),
@@ -71,6 +75,7 @@ func (f *file) deriver(name string, options []mapper.AnyOption, attrs []mapper.R
 		Name: name, Options: options, Attributes: attrs, Warnings: noWarnings,
 		Items: func(c *mapper.Context, d *mapper.Derivation) ([]ast.Item, error) {
 			g := &generator{Context: c, file: f, deriver: name, request: d}
+			g.names() // a later phrase may ask about this one
 			generate(g)
 			return g.items, nil
 		},
@@ -100,7 +105,11 @@ func (f *file) inline(name string, fn *function, w *wrapper) mapper.Rule {
 // expand returns fn, or its wrapper w, for the type t.
 func (f *file) expand(c *mapper.Context, name string, fn *function, w *wrapper, t ast.Type) ast.Expr {
 	g := &generator{Context: c, file: f, deriver: name, request: &mapper.Derivation{}, fn: fn}
-	e := g.closure(g.read(t))
+	var params []ast.Pattern
+	if fn.inlineParams {
+		params, _ = g.bindVariables(typeVariables(t))
+	}
+	e := g.fun(params, g.closure(g.read(t)))
 	if w != nil {
 		e = w.body(g, e)
 	}

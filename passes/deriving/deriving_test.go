@@ -34,7 +34,8 @@ func TestAgreesWithPpxDeriving(t *testing.T) {
 	// Each case brings its own Yojson.Safe.t, so the plugin is named without the library that it would pull in.
 	eachProgram(t, "testdata/agree_*.txtar", func(t *testing.T, dir, source string) string {
 		write(t, dir, source)
-		run(t, dir, exec.Command(ocamlfind, "ocamlc", "-w", "-a", "-linkpkg", "-package", "ppx_deriving.std,ppx_deriving_yojson.runtime",
+		run(t, dir, exec.Command(ocamlfind, "ocamlc", "-w", "-a", "-linkpkg",
+			"-package", "ppx_deriving.std,ppx_deriving.create,ppx_deriving_yojson.runtime",
 			"-ppxopt", "ppx_deriving,package:ppx_deriving_yojson", "-o", "program", "input.ml"))
 		return run(t, dir, exec.Command(filepath.Join(dir, "program")))
 	})
@@ -45,6 +46,21 @@ func TestOldestCompiler(t *testing.T) {
 	ocaml := oracle.Need(t, ast.OCaml413)
 	eachProgram(t, "testdata/*.txtar", func(t *testing.T, dir, source string) string {
 		write(t, dir, printer.String(derive(t, source, &mapper.Session{})))
+		run(t, dir, ocaml.Command("ocamlc", "-w", "+a-70", "-warn-error", "+a", "-o", "program", "input.ml"))
+		return run(t, dir, ocaml.Command("ocamlrun", "program"))
+	})
+}
+
+// Immutable arrays are in no library before that of OCaml 5.4.
+func TestOCaml504(t *testing.T) {
+	ocaml := oracle.Need(t, ast.OCaml504)
+	eachProgram(t, "testdata/5.4/*.txtar", func(t *testing.T, dir, source string) string {
+		var text strings.Builder
+		f := derive(t, source, &mapper.Session{Version: ast.OCaml504})
+		if err := printer.Fprint(&text, f, printer.Options{Version: ast.OCaml504}); err != nil {
+			t.Fatal(err)
+		}
+		write(t, dir, text.String())
 		run(t, dir, ocaml.Command("ocamlc", "-w", "+a-70", "-warn-error", "+a", "-o", "program", "input.ml"))
 		return run(t, dir, ocaml.Command("ocamlrun", "program"))
 	})
@@ -85,7 +101,7 @@ func eachProgram(t *testing.T, glob string, execute func(t *testing.T, dir, sour
 }
 
 func derive(t *testing.T, source string, session *mapper.Session) *ast.File {
-	items, err := parse.Items("input.ml", source, parse.Options{})
+	items, err := parse.Items("input.ml", source, parse.Options{Version: session.Version})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,7 +9,8 @@ import (
 
 func encodeFunction() *function {
 	return newFunction("yojson", function{
-		affix: affix{suffix: "to_yojson"}, args: []string{"x"}, code: encodeCode, callsAll: true, openParams: true,
+		affix: affix{suffix: "to_yojson"}, args: []string{"x"}, inputs: 1, code: encodeCode,
+		callsAll: true, asksModule: true, openParams: true, inlineParams: true,
 		custom:    mapper.NewAttribute("deriving.yojson.to_yojson", mapper.Expr),
 		signature: func(g *generator, t, _ ast.Type) ast.Type { return g.Type("$1 -> $2", t, g.jsonType()) },
 	})
@@ -26,13 +27,14 @@ func encodeCode(g *generator, s *shape, args []ast.Expr) ast.Expr {
 	case s.kind == listKind:
 		return g.Expr("`List (List.rev (List.rev_map $1 $2))", g.closure(s.args[0]), x)
 	case s.kind == arrayKind:
-		return g.Expr("`List (Array.to_list (Array.map $1 $2))", g.closure(s.args[0]), x)
+		return g.Expr("`List ($1.to_list ($1.map $2 $3))", g.arrayModule(s), g.closure(s.args[0]), x)
 	case s.kind == refKind:
 		return g.apply(s.args[0], g.contents(s, x))
 	case s.kind == compositeKind && s.name == "option":
 		pattern, some := g.variable("x")
 		return g.Expr("match $1 with None -> `Null | Some $2 -> $3", x, pattern, g.apply(s.args[0], some))
 	case s.kind == compositeKind && s.name == "":
+		g.checkJSONNames(s)
 		return g.cases(s, x, g.encodeAlternative)
 	}
 	return g.call(s, args)
@@ -71,10 +73,12 @@ func (g *generator) encodeAlternative(a *alternative, parts []ast.Expr) ast.Expr
 	case inlineRecordForm:
 		return g.Expr("`List [`String $1; $2]", g.jsonName(a), g.encodeRecord(a, parts))
 	case tupleForm:
-		return g.Expr("`List [$1...]", g.encodeAll(a, parts))
+		return g.encodeAll(a, parts, func(items []ast.Expr) ast.Expr { return g.Expr("`List [$1...]", items) })
 	}
 	named := func(args *alternative, parts []ast.Expr) ast.Expr {
-		return g.Expr("`List [`String $1; $2...]", g.jsonName(a), g.encodeAll(args, parts))
+		return g.encodeAll(args, parts, func(items []ast.Expr) ast.Expr {
+			return g.Expr("`List [`String $1; $2...]", g.jsonName(a), items)
+		})
 	}
 	if tuple := spread(a); tuple != nil {
 		return g.cases(tuple, parts[0], named)
@@ -82,24 +86,39 @@ func (g *generator) encodeAlternative(a *alternative, parts []ast.Expr) ast.Expr
 	return named(a, parts)
 }
 
-func (g *generator) encodeAll(a *alternative, parts []ast.Expr) []ast.Expr {
+// encodeAll encodes the parts of a in order, and returns what build makes of them.
+func (g *generator) encodeAll(a *alternative, parts []ast.Expr, build func([]ast.Expr) ast.Expr) ast.Expr {
 	encoded := make([]ast.Expr, len(parts))
 	for i, s := range a.parts {
 		encoded[i] = g.apply(s, parts[i])
 	}
-	return encoded
+	return g.inOrder(encoded, a.callsOut, build)
 }
 
-// encodeRecord leaves out the fields that have their default value.
 func (g *generator) encodeRecord(a *alternative, parts []ast.Expr) ast.Expr {
-	members := g.Expr("[]")
-	for i, encoded := range slices.Backward(g.encodeAll(a, parts)) {
-		s := a.parts[i]
-		if byDefault, ok := jsonDefaultAttr.Get(g.Context, s.node); ok {
-			members = g.Expr("let rest = $1 in if $2 = $3 then rest else ($4, $5) :: rest", members, parts[i], byDefault, g.key(s), encoded)
-		} else {
-			members = g.Expr("($1, $2) :: $3", g.key(s), encoded, members)
-		}
+	if slices.ContainsFunc(a.parts, func(s *shape) bool { return jsonDefaultAttr.Has(g.Context, s.node) }) {
+		return g.encodeSparseRecord(a, parts)
 	}
-	return g.Expr("`Assoc $1", members)
+	return g.encodeAll(a, parts, func(encoded []ast.Expr) ast.Expr {
+		members := make([]ast.Expr, len(encoded))
+		for i, s := range a.parts {
+			members[i] = g.Expr("$1, $2", g.key(s), encoded[i])
+		}
+		return g.Expr("`Assoc [$1...]", members)
+	})
+}
+
+// encodeSparseRecord leaves out the fields that have their default value. It collects
+// the others in reverse.
+func (g *generator) encodeSparseRecord(a *alternative, parts []ast.Expr) ast.Expr {
+	pattern, members := g.variable("members")
+	e := g.Expr("`Assoc (List.rev $1)", members)
+	for i, s := range slices.Backward(a.parts) {
+		more := g.Expr("($1, $2) :: $3", g.key(s), g.apply(s, parts[i]), members)
+		if byDefault, ok := jsonDefaultAttr.Get(g.Context, s.node); ok {
+			more = g.Expr("if $1 = $2 then $3 else $4", parts[i], byDefault, members, more)
+		}
+		e = g.let(pattern, more, e)
+	}
+	return g.let(pattern, g.constant("[]"), e)
 }

@@ -10,6 +10,9 @@ import (
 
 var valueAttr = mapper.NewAttribute("deriving.enum.value", mapper.Int)
 
+// maxInt is OCaml's max_int.
+const maxInt = 1<<62 - 1
+
 func deriveEnum(g *generator) {
 	g.fn = newFunction("enum", function{})
 	for _, d := range g.request.Decls {
@@ -21,6 +24,10 @@ func deriveEnum(g *generator) {
 		of := value{name: affix{suffix: "of_enum"}.of(name), decl: d, typ: g.Type("int -> $1 option", t)}
 		if !g.inSignature {
 			s := g.readDecl(d)
+			if d.Private {
+				g.failPrivate()
+				continue
+			}
 			numbers := g.number(s)
 			if numbers == nil {
 				continue
@@ -55,6 +62,9 @@ func (g *generator) number(s *shape) (numbers []int) {
 			g.fail(a.parts[0].node, "the inherited type "+a.path.String(), advice)
 		case len(a.parts) > 0:
 			g.fail(a.node, "the constructor "+a.name+", which has arguments", advice)
+		case next > maxInt:
+			g.fail(a.node, "the constructor "+a.name+", whose value is too large for an int",
+				"Give it another with [@value N].")
 		case owner != nil:
 			g.fail(a.node, fmt.Sprintf("%s and %s, which both have the value %d", owner.name, a.name, next), "Give one of them another with [@value N].")
 		default:

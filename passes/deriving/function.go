@@ -14,7 +14,8 @@ import (
 // parameters it first takes a function of its own kind for each of them.
 type function struct {
 	affix
-	args []string // stems for the names of its own arguments
+	args   []string // stems for the names of its own arguments
+	inputs int      // how many of those, at the end, are values of the type
 
 	signature signature
 
@@ -26,12 +27,25 @@ type function struct {
 	noBuiltin  *mapper.Attribute[struct{}]
 	attributes []mapper.Rule // all that it reads
 
+	// builds says that it returns values of the type.
+	builds bool
+
 	// callsAll says that it calls the function of every named type, not just of those
 	// that hold a parameter.
 	callsAll bool
 
+	// asksModule says that for String.t and Bytes.t it prefers the function of that module.
+	asksModule bool
+
+	// extraTypes are built-in types for which ppx_deriving calls a function by name. It
+	// does too, if the file has one.
+	extraTypes []string
+
 	// openParams says that the user's code may call the function for 'a as poly_a.
 	openParams bool
+
+	// inlineParams says that its inline form first takes a function for each type variable.
+	inlineParams bool
 }
 
 // A signature returns the type of a function for the type t. Mapped is t with other variables.
@@ -86,12 +100,19 @@ func (g *generator) typeOf(d *ast.TypeDecl, result signature) ast.Type {
 
 // bindParams makes a variable for the function of each of d's named parameters.
 func (g *generator) bindParams(d *ast.TypeDecl) (patterns []ast.Pattern, values []ast.Expr) {
-	g.params = map[string]ast.Expr{}
+	var names []string
 	for _, p := range d.Params {
-		v := varName(p.Type)
-		if v == "" {
-			continue
+		if v := varName(p.Type); v != "" {
+			names = append(names, v)
 		}
+	}
+	return g.bindVariables(names)
+}
+
+// bindVariables makes a variable for the function of each of the type variables.
+func (g *generator) bindVariables(names []string) (patterns []ast.Pattern, values []ast.Expr) {
+	g.params = map[string]ast.Expr{}
+	for _, v := range names {
 		name := g.Name("poly_" + v)
 		if !g.fn.openParams {
 			name = g.Fresh(name.Text)
@@ -144,6 +165,12 @@ func (g *generator) functionOf(s *shape) ast.Expr {
 func (g *generator) apply(s *shape, args ...ast.Expr) ast.Expr {
 	if custom, ok := g.custom(s.node); ok {
 		return g.At(s.node).Expr("$1 $2...", custom, args)
+	}
+	if function, ok := g.moduleFunction(s); ok {
+		return g.app(function, args...)
+	}
+	if s.kind == privateKind {
+		return g.applyPrivate(s, args)
 	}
 	return g.fn.code(g, s, args)
 }

@@ -26,6 +26,7 @@ type generator struct {
 
 	constants map[string]ast.Expr // see constant
 	group     map[string]bool     // see inGroup
+	clashes   map[ast.Loc]bool    // where a JSON name has been reported as taken
 
 	items    []ast.Item
 	sigItems []ast.SigItem
@@ -111,6 +112,46 @@ func varName(t ast.Type) string {
 		return v.Name
 	}
 	return ""
+}
+
+// typeVariables returns the free variables of t, in the order of their first use.
+func typeVariables(t ast.Type) (names []string) {
+	replaceVariables(t, func(v *ast.VarType) ast.Type {
+		if !slices.Contains(names, v.Name) {
+			names = append(names, v.Name)
+		}
+		return v
+	})
+	return names
+}
+
+// replaceVariables returns t with no attributes, and with what replace gives for each free variable.
+func replaceVariables(t ast.Type, replace func(*ast.VarType) ast.Type) ast.Type {
+	var bound []ast.Name
+	m := &ast.Mapper{OnType: func(m *ast.Mapper, t ast.Type) ast.Type {
+		switch t := t.(type) {
+		case *ast.VarType:
+			if !slices.ContainsFunc(bound, func(n ast.Name) bool { return n.Text == t.Name }) {
+				return ast.WithAttrs(replace(t), nil)
+			}
+		case *ast.PolyType:
+			outer := bound
+			defer func() { bound = outer }()
+			bound = slices.Concat(bound, t.Vars)
+		}
+		return m.DefaultType(ast.WithAttrs(t, nil))
+	}}
+	return m.Type(t)
+}
+
+// typed gives e the type of s, so that e may use constructors and fields that are
+// not in scope. A type that the definition hides cannot be written.
+func (g *generator) typed(e ast.Expr, s *shape) ast.Expr {
+	if g.request.NonRec && g.mentionsGroup(s.node) {
+		return e
+	}
+	wildcard := func(*ast.VarType) ast.Type { return g.Type("_") }
+	return g.Expr("($1 : $2)", e, replaceVariables(s.node.(ast.Type), wildcard))
 }
 
 // inGroup reports whether p has the name of one of the types being defined.

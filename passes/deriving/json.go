@@ -138,5 +138,5 @@ func spread(a *alternative) *shape {
 func (g *generator) integerModule(s *shape) (module ast.Path, asString bool) {
 	asString, _ = encodingAttr.Get(g.Context, s.node)
 	name := map[string]string{"int32": "Int32", "int64": "Int64", "nativeint": "Nativeint"}[s.name]
-	return g.ModuleExpr(name).(*ast.IdentModule).Path, asString && s.name != "int32"
+	return g.libraryModule(name), asString && s.name != "int32"
 }

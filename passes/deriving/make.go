@@ -8,19 +8,33 @@ import (
 	"github.com/graft/graft/mapper"
 )
 
-var (
-	makeDefaultAttr = mapper.NewAttribute("deriving.make.default", mapper.Expr)
-	mainAttr        = mapper.NewAttribute("deriving.make.main", mapper.Empty)
-	splitAttr       = mapper.NewAttribute("deriving.make.split", mapper.Empty)
-)
+// makeAttributes are those that make or create reads.
+type makeAttributes struct {
+	byDefault   *mapper.Attribute[ast.Expr]
+	main, split *mapper.Attribute[struct{}]
+}
 
-// deriveMake defines make for the records of a group, which must have one.
-func deriveMake(g *generator) {
-	g.fn = newFunction("make", function{})
+// makeDeriver returns the deriver make or create. They differ only in that create takes
+// a last () even if no argument is optional.
+func (f *file) makeDeriver(name string) *mapper.Deriver {
+	attrs := makeAttributes{
+		byDefault: mapper.NewAttribute("deriving."+name+".default", mapper.Expr),
+		main:      mapper.NewAttribute("deriving."+name+".main", mapper.Empty),
+		split:     mapper.NewAttribute("deriving."+name+".split", mapper.Empty),
+	}
+	rules := []mapper.Rule{attrs.byDefault, attrs.main, attrs.split}
+	return f.deriver(name, nil, rules, func(g *generator) { deriveMake(g, attrs) })
+}
+
+// deriveMake defines a function for each record of a group, which must have one.
+func deriveMake(g *generator, attrs makeAttributes) {
+	g.fn = newFunction(g.deriver, function{affix: affix{prefix: g.deriver}})
 	var values []value
 	for _, d := range g.request.Decls {
-		if g.decl = d; d.Kind == ast.RecordKind {
-			values = append(values, (&maker{g: g}).value(d))
+		g.decl = d
+		if d.Kind == ast.RecordKind {
+			m := &maker{g: g, attrs: attrs, needsUnit: g.deriver == "create"}
+			values = append(values, m.value(d))
 		}
 	}
 	if len(values) == 0 {
@@ -31,10 +45,11 @@ func deriveMake(g *generator) {
 
 // A maker collects the parameters of one make function.
 type maker struct {
-	g        *generator
-	params   []*ast.Param
-	types    []ast.Type // of the params
-	optional bool       // one of them is
+	g         *generator
+	attrs     makeAttributes
+	params    []*ast.Param
+	types     []ast.Type // of the params
+	needsUnit bool       // a parameter with no label must end them, as when one is optional
 }
 
 func (m *maker) value(d *ast.TypeDecl) value {
@@ -43,7 +58,7 @@ func (m *maker) value(d *ast.TypeDecl) value {
 	parts := make([]ast.Expr, len(record.parts))
 	main := -1
 	for i, s := range record.parts {
-		isMain := mainAttr.Has(g.Context, s.node)
+		isMain := m.attrs.main.Has(g.Context, s.node)
 		if isMain && main < 0 {
 			main = i
 			continue
@@ -54,12 +69,17 @@ func (m *maker) value(d *ast.TypeDecl) value {
 	}
 	if main >= 0 {
 		parts[main] = m.param(ast.NoLabel, "", d.Fields[main].Type)
-	} else if m.optional {
+	} else if m.needsUnit {
 		m.params, m.types = append(m.params, &ast.Param{Loc: g.Loc.Ghost(), Pattern: g.Pattern("()")}), append(m.types, g.Type("unit"))
 	}
-	v := value{name: affix{prefix: "make"}.of(d.Name.Text), decl: d}
+	v := value{name: g.fn.of(d.Name.Text), decl: d}
 	if !g.inSignature {
-		v.body = g.Expr("fun $1... -> ($2 : $3)", m.params, g.construct(record, parts), g.anyInstance(d))
+		hasDefault := func(i int) bool { return m.attrs.byDefault.Has(g.Context, record.parts[i].node) }
+		body := g.inOrder(parts, hasDefault, func(parts []ast.Expr) ast.Expr { return g.construct(record, parts) })
+		if d.Private {
+			body = g.failPrivate()
+		}
+		v.body = g.Expr("fun $1... -> ($2 : $3)", m.params, body, g.anyInstance(d))
 		return v
 	}
 	if g.request.NonRec && g.mentionsGroup(d) {
@@ -82,11 +102,11 @@ func (m *maker) field(s *shape, f *ast.FieldDecl) ast.Expr {
 		m.param(ast.Labelled, s.field, g.Type("_"))
 		return g.fail(f, "the polymorphic field "+s.field, "No argument can have its type. Write the function by hand.")
 	}
-	if byDefault, ok := makeDefaultAttr.Get(g.Context, s.node); ok {
-		return optional(f.Type, byDefault)
+	if byDefault, ok := m.attrs.byDefault.Get(g.Context, s.node); ok {
+		return optional(f.Type, g.typed(byDefault, s))
 	}
 	switch {
-	case splitAttr.Has(g.Context, s.node):
+	case m.attrs.split.Has(g.Context, s.node):
 		singular, plural := strings.CutSuffix(s.field, "s")
 		pair, ok := f.Type.(*ast.TupleType)
 		if !ok || !plural || singular == "" || len(pair.Parts) != 2 || g.read(pair.Parts[1].Type).kind != listKind {
@@ -94,7 +114,7 @@ func (m *maker) field(s *shape, f *ast.FieldDecl) ast.Expr {
 			return g.fail(f, "the [@split] field "+s.field, "Its name must end in s, and its type must have the form a * b list.")
 		}
 		first := m.param(ast.Labelled, singular, pair.Parts[0].Type)
-		return g.Expr("$1, $2", first, optional(pair.Parts[1].Type, g.Expr("[]")))
+		return g.construct(s.alternatives[0], []ast.Expr{first, optional(pair.Parts[1].Type, g.Expr("[]"))})
 	case s.kind == listKind:
 		return optional(f.Type, g.Expr("[]"))
 	case s.kind == compositeKind && s.name == "option":
@@ -108,6 +128,6 @@ func (m *maker) param(kind ast.LabelKind, label string, t ast.Type) ast.Expr {
 	pattern, x := m.g.variable("x")
 	m.params = append(m.params, &ast.Param{Loc: m.g.Loc.Ghost(), Label: ast.Label{Kind: kind, Name: label}, Pattern: pattern})
 	m.types = append(m.types, ast.WithAttrs(t, nil))
-	m.optional = m.optional || kind == ast.Optional
+	m.needsUnit = m.needsUnit || kind == ast.Optional
 	return x
 }

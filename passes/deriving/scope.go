@@ -1,151 +1,208 @@
 package deriving
 
+// A few choices depend on what a name means: whether string is the built-in type, or
+// whether equal_id was derived or written by hand. Package scope answers, from a copy of
+// the file in which a stub stands for each function that is yet to be derived. Most files
+// never raise such a question, so a quick survey comes first, and names are resolved only
+// if the survey leaves one open.
+
 import (
-	"maps"
-	"strings"
+	"slices"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/ast/scope"
+	"github.com/graft/graft/mapper"
 )
 
-// A scope tells, for each type that has the name of a built-in one, whether it is
-// the user's own. Its keys are paths: "string", "M.string", "String.t". A scope
-// is copied before it changes; few files have more than a handful of keys.
-type scope map[string]bool
+// A survey tells which unusual declarations there are, anywhere in a file.
+type survey struct {
+	builtins  map[string]bool // the names of built-in types that it may declare again
+	wildcards map[string]bool // the names of types with a parameter _
+	jsonNames map[string]bool // that tags are given with [@name]
+}
 
-// with returns s and then the names of other, each after prefix.
-func (s scope) with(prefix string, other scope) scope {
-	if len(other) == 0 {
-		return s
-	}
-	sum := make(scope, len(s)+len(other))
-	maps.Copy(sum, s)
-	for name, own := range other {
-		if name != "t" || prefix == "" || builtinName(new(ast.NewPath(ast.Loc{}, strings.TrimSuffix(prefix, "."), name))) != "" {
-			sum[prefix+name] = own
+// add surveys f, and reports whether it has anything unusual.
+func (s *survey) add(f *ast.File) (unusual bool) {
+	note := func(set *map[string]bool, name string) {
+		if *set == nil {
+			*set = map[string]bool{}
 		}
+		(*set)[name], unusual = true, true
 	}
-	return sum
-}
-
-// A resolver follows scopes through a file.
-type resolver struct {
-	visible  scope
-	exported scope // by the structure or signature that is being read
-	shadowed map[*ast.NamedType]bool
-}
-
-// shadowedTypes returns the uses of a built-in type's name that mean a type which
-// the file defines. It cannot see what other files define.
-func shadowedTypes(f *ast.File) map[*ast.NamedType]bool {
-	r := &resolver{shadowed: map[*ast.NamedType]bool{}}
-	ast.Inspect(f, r.visit)
-	return r.shadowed
-}
-
-func (r *resolver) visit(n ast.Node) bool {
-	switch n := n.(type) {
-	case *ast.NamedType:
-		if len(r.visible) > 0 && r.visible[n.Path.String()] {
-			r.shadowed[n] = true
-		}
-		return true
-	case *ast.TypeItem:
-		r.types(n.Decls, n.NonRec)
-	case *ast.TypeSigItem:
-		r.types(n.Decls, n.NonRec)
-	case *ast.ModuleBinding:
-		r.declare(n.Name.Text+".", r.module(n.Module))
-	case *ast.ModuleDecl:
-		r.declare(n.Name.Text+".", r.module(n.Type))
-	case *ast.IncludeDecl:
-		r.declare("", r.module(n.Module))
-	case *ast.IncludeSigDecl:
-		r.declare("", r.module(n.Type))
-	case *ast.OpenDecl:
-		r.visible = r.visible.with("", r.module(n.Module))
-	case *ast.OpenPath:
-		r.visible = r.visible.with("", r.members(n.Path))
-	case *ast.StructModule, *ast.SigModuleType, *ast.Open, *ast.LetItem, *ast.LetModule:
-		r.inside(n)
-	default:
-		return true
-	}
-	return false
-}
-
-func (r *resolver) declare(prefix string, names scope) {
-	r.visible, r.exported = r.visible.with(prefix, names), r.exported.with(prefix, names)
-}
-
-// inside reads the children of n in a scope of their own, and returns what they declare.
-func (r *resolver) inside(n ast.Node) scope {
-	defer func(visible, exported scope) { r.visible, r.exported = visible, exported }(r.visible, r.exported)
-	r.exported = nil
-	if let, ok := n.(*ast.LetModule); ok {
-		r.declare(let.Name.Text+".", r.module(let.Module))
-		ast.Inspect(let.Body, r.visit)
-	} else {
-		ast.Inspect(n, func(child ast.Node) bool { return child == n || r.visit(child) })
-	}
-	return r.exported
-}
-
-// module reads a module or a module type, and returns what it is known to declare.
-func (r *resolver) module(n ast.Node) scope {
-	switch n := n.(type) {
-	case *ast.IdentModule:
-		return r.members(n.Path)
-	case *ast.StructModule, *ast.SigModuleType:
-		return r.inside(n)
-	case *ast.ConstraintModule:
-		r.module(n.Module)
-		return r.module(n.Type)
-	}
-	r.inside(n)
-	return nil
-}
-
-func (r *resolver) members(module ast.Path) scope {
-	members, prefix := scope{}, module.String()+"."
-	for name, own := range r.visible {
-		if member, ok := strings.CutPrefix(name, prefix); ok {
-			members[member] = own
-		}
-	}
-	return members
-}
-
-func (r *resolver) types(decls []*ast.TypeDecl, nonRec bool) {
-	names := scope{}
-	for _, d := range decls {
-		name := d.Name.Text
-		if _, arity := builtinKind(name); arity >= 0 {
-			names[name] = !r.restates(d)
-		} else if name == "t" && !r.exported[name] { // matters if the module is String or the like
-			t, isAlias := d.Manifest.(*ast.NamedType)
-			if !isAlias || !r.isBuiltin(t) {
-				r.exported = r.exported.with("", scope{name: true})
+	declareTypes := func(names ...ast.Name) {
+		for _, name := range names {
+			if _, arity := builtinKind(name.Text); arity >= 0 {
+				note(&s.builtins, name.Text)
 			}
 		}
 	}
-	if !nonRec {
-		r.declare("", names)
-	}
-	for _, d := range decls {
-		ast.Inspect(d, r.visit)
-	}
-	r.declare("", names)
+	declareModule := func(name ast.Name) { declareTypes(ast.Name{Text: typeOfModule(name.Text)}) }
+	ast.Inspect(f, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.TypeDecl:
+			declareTypes(n.Name)
+			if slices.ContainsFunc(n.Params, isWildcard) {
+				note(&s.wildcards, n.Name.Text)
+			}
+		case *ast.NewType:
+			declareTypes(n.Name)
+		case *ast.Param:
+			if n.TypeName != nil {
+				declareTypes(*n.TypeName)
+			}
+		case *ast.ClassDecl:
+			declareTypes(n.Name)
+		case *ast.ModuleBinding:
+			declareModule(n.Name)
+		case *ast.ModuleDecl:
+			declareModule(n.Name)
+		case *ast.LetModule:
+			declareModule(n.Name)
+		case *ast.FunctorParam:
+			declareModule(n.Name)
+		case *ast.UnpackPattern:
+			declareModule(n.Name)
+		case *ast.TagRow:
+			if name := tagJSONName(n); name != n.Tag.Text {
+				note(&s.jsonNames, name)
+			}
+		}
+		return true
+	})
+	return unusual
 }
 
-// restates reports whether d only gives a built-in type its own name again, as in
-//
-//	type 'a option = 'a Option.t = None | Some of 'a
-func (r *resolver) restates(d *ast.TypeDecl) bool {
-	t, ok := d.Manifest.(*ast.NamedType)
-	return ok && !r.visible[t.Path.String()] && (builtinName(&t.Path) == d.Name.Text || moduleType(&t.Path) == d.Name.Text)
+func isWildcard(p *ast.TypeParam) bool { return varName(p.Type) == "" }
+
+// names is what the pass knows of the names in a file, or in the phrases of a REPL.
+type names struct {
+	survey
+	functions map[string][]*function // that each deriver defines
+
+	tree    *ast.File  // that is being rewritten
+	unusual bool       // the survey found something in it
+	earlier []ast.Item // of the earlier phrases in which it did
+
+	table *scope.Table               // nil until it is needed
+	stubs map[ast.Node]*ast.TypeDecl // the type for which each derived function is
+
+	renamedTags map[*ast.TypeDecl][]*ast.TagRow  // see inheritedTags
+	extensions  map[extensible]map[string]string // the constructor that has each JSON name
 }
 
-func (r *resolver) isBuiltin(t *ast.NamedType) bool {
-	_, arity := builtinKind(builtinName(&t.Path))
-	return arity >= 0 && !r.visible[t.Path.String()]
+// names returns what is known of the names in the tree that is being rewritten.
+func (g *generator) names() *names {
+	n := &g.file.names
+	if n.tree != g.File() {
+		if n.unusual {
+			n.earlier = append(n.earlier, n.tree.Items...)
+		}
+		*n = names{survey: n.survey, functions: n.functions, earlier: n.earlier, tree: g.File()}
+		n.unusual = n.add(n.tree)
+	}
+	return n
+}
+
+// resolved returns the table of names, which it makes on first use.
+func (n *names) resolved() *scope.Table {
+	if n.table != nil {
+		return n.table
+	}
+	n.stubs = map[ast.Node]*ast.TypeDecl{}
+	m := &ast.Mapper{
+		OnItems: func(m *ast.Mapper, items []ast.Item) (all []ast.Item) {
+			for _, item := range m.DefaultItems(items) {
+				all = append(all, item)
+				if types, ok := item.(*ast.TypeItem); ok {
+					for _, stub := range n.stubsFor(types.Decls) {
+						all = append(all, &ast.ExternalItem{Decl: stub})
+					}
+				}
+			}
+			return all
+		},
+		OnSigItems: func(m *ast.Mapper, items []ast.SigItem) (all []ast.SigItem) {
+			for _, item := range m.DefaultSigItems(items) {
+				all = append(all, item)
+				if types, ok := item.(*ast.TypeSigItem); ok {
+					for _, stub := range n.stubsFor(types.Decls) {
+						all = append(all, &ast.ValueSigItem{Decl: stub})
+					}
+				}
+			}
+			return all
+		},
+		// The pass asks about types and type extensions by their address, so they must not be copied.
+		OnAttribute: func(_ *ast.Mapper, attr *ast.Attribute) *ast.Attribute { return attr },
+		OnType:      func(_ *ast.Mapper, t ast.Type) ast.Type { return t },
+	}
+	n.table = scope.Resolve(m.File(&ast.File{Items: slices.Concat(n.earlier, n.tree.Items), SigItems: n.tree.SigItems}))
+	return n.table
+}
+
+// stubsFor declares the functions that will be derived for a group of types.
+func (n *names) stubsFor(decls []*ast.TypeDecl) (stubs []*ast.ValueDecl) {
+	for _, deriver := range mapper.DeriverNames(decls) {
+		for _, fn := range n.functions[deriver] {
+			for _, d := range decls {
+				stub := &ast.ValueDecl{Name: ast.Name{Text: fn.of(d.Name.Text)}, Type: &ast.AnyType{}}
+				stubs, n.stubs[stub] = append(stubs, stub), d
+			}
+		}
+	}
+	return stubs
+}
+
+// meaning returns what the name of a type means in node, a named type or a type extension.
+func (n *names) meaning(node ast.Node) scope.Meaning {
+	for _, use := range n.resolved().UsesAt(node) {
+		if use.Space == scope.Type {
+			return use.Meaning
+		}
+	}
+	return scope.Meaning{}
+}
+
+// definition returns the definition of t, or nil if the file does not show one.
+func (n *names) definition(t *ast.NamedType) *ast.TypeDecl {
+	binder := n.meaning(t).Binder
+	if binder == nil {
+		return nil
+	}
+	d, _ := binder.Node.(*ast.TypeDecl)
+	return d
+}
+
+// findFunction reports whether the file shows the function that a call of g.fn for t
+// would reach. If that is a derived one, it also returns the type for which it is.
+func (g *generator) findFunction(t *ast.NamedType) (derivedFor *ast.TypeDecl, found bool) {
+	n := g.names()
+	if g.inGroup(t.Path) && !g.request.NonRec {
+		return n.definition(t), true
+	}
+	env, _ := n.resolved().At(t)
+	binder := env.Lookup(scope.Value, ast.Path{Prefix: t.Path.Prefix, Name: g.fn.of(t.Path.Name)}).Binder
+	if binder == nil {
+		return nil, false
+	}
+	return n.stubs[binder.Node], true
+}
+
+// functionArgs returns the arguments of t for which its function takes a function. A
+// derived one takes none for a parameter _.
+func (g *generator) functionArgs(t *ast.NamedType) []ast.Type {
+	if len(t.Args) == 0 || !g.names().wildcards[t.Path.Name] {
+		return t.Args
+	}
+	d, _ := g.findFunction(t)
+	if d == nil || len(d.Params) != len(t.Args) {
+		return t.Args
+	}
+	var args []ast.Type
+	for i, p := range d.Params {
+		if !isWildcard(p) {
+			args = append(args, t.Args[i])
+		}
+	}
+	return args
 }

@@ -15,10 +15,10 @@ type shape struct {
 	name         string         // of a built-in type or a variable
 	param        ast.Expr       // the function for a variable; nil if it has none
 	path         *ast.Path      // of any named type, even a built-in one
-	args         []*shape       // of a named type
+	args         []*shape       // of a named type; those for which its function takes one
 	alternatives []*alternative // of a composite
 	fallback     ast.Expr       // the function for what an extension's alternatives leave out
-	field        string         // that has this type, in a record
+	field        string         // that has this type, in a record; or its label, in a tuple
 	generic      bool           // it involves a parameter of the type being defined
 	recurs       bool           // it involves a type of the group being defined
 }
@@ -33,9 +33,10 @@ const (
 	namedKind                  // has functions of its own
 	scalarKind                 // int, string, …
 	listKind                   // a list
-	arrayKind                  // a array
+	arrayKind                  // a array, a iarray
 	refKind                    // a ref
 	lazyKind                   // a lazy_t
+	privateKind                // type t = private a, where a is the one argument
 	extensibleKind             // type t = ..
 	compositeKind              // a tuple, a record or any variant, even option and result
 )
@@ -48,6 +49,12 @@ type alternative struct {
 	name  string   // of a constructor or a tag
 	path  ast.Path // of a constructor or an inherited type
 	parts []*shape
+}
+
+// callsOut reports whether the code for the part at index i may call a function of the user's.
+func (a *alternative) callsOut(i int) bool {
+	s := a.parts[i]
+	return s.kind != scalarKind || len(s.node.Attributes()) > 0 || s.path.Prefix != nil
 }
 
 type form uint8
@@ -71,6 +78,8 @@ func (g *generator) readDecl(d *ast.TypeDecl) *shape {
 		for _, c := range d.Constructors {
 			s.alternatives = append(s.alternatives, g.readConstructor(c))
 		}
+	case isPrivateAbbreviation(d):
+		s.kind, s.args = privateKind, []*shape{g.read(d.Manifest)}
 	case d.Manifest != nil:
 		return g.read(d.Manifest)
 	case d.Kind == ast.OpenKind:
@@ -135,7 +144,7 @@ func (g *generator) readWith(t ast.Type, outer []*ast.Attribute) *shape {
 		s.kind = anyKind
 	case *ast.VarType:
 		s.kind, s.name, s.param, s.generic = varKind, t.Name, g.params[t.Name], true
-		if g.decl == nil { // an inline form finds the function in the user's scope
+		if g.decl == nil && s.param == nil { // an inline form finds the function in the user's scope
 			s.param = g.Expr("$1", g.Name("poly_"+t.Name))
 		}
 	case *ast.AliasType:
@@ -147,10 +156,9 @@ func (g *generator) readWith(t ast.Type, outer []*ast.Attribute) *shape {
 	case *ast.TupleType:
 		a := &alternative{form: tupleForm, node: t}
 		for _, part := range t.Parts {
-			if part.Label != "" {
-				return g.unreadable(s)
-			}
-			a.parts = append(a.parts, g.read(part.Type))
+			labelled := g.read(part.Type)
+			labelled.field = part.Label
+			a.parts = append(a.parts, labelled)
 		}
 		s.compose(a)
 	case *ast.VariantType:
@@ -167,11 +175,18 @@ func (g *generator) readWith(t ast.Type, outer []*ast.Attribute) *shape {
 
 // unreadable makes s a shape that derivers cannot look into.
 func (g *generator) unreadable(s *shape) *shape {
-	s.kind, s.path, s.generic = otherKind, nil, false
-	for v := range ast.All[*ast.VarType](s.node) {
-		s.generic = s.generic || g.decl == nil || g.params[v.Name] != nil
-	}
+	s.kind, s.path, s.generic = otherKind, nil, g.mentionsParam(s.node)
 	return s
+}
+
+// mentionsParam reports whether n involves a parameter of the type being defined.
+func (g *generator) mentionsParam(n ast.Node) bool {
+	for v := range ast.All[*ast.VarType](n) {
+		if g.decl == nil || g.params[v.Name] != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // readPoly reads the type of a polymorphic field, whose variables hide the parameters.
@@ -183,7 +198,7 @@ func (g *generator) readPoly(t *ast.PolyType, attrs []*ast.Attribute) *shape {
 		delete(g.params, v.Text)
 	}
 	s := g.readWith(t.Type, attrs)
-	s.generic = g.unreadable(&shape{node: t}).generic
+	s.generic = g.mentionsParam(t)
 	return s
 }
 
@@ -235,14 +250,18 @@ func (g *generator) readNamed(s *shape, t *ast.NamedType) {
 			return
 		}
 	}
-	s.kind, s.path, s.args = namedKind, &t.Path, g.readAll(t.Args)
-	s.generic = slices.ContainsFunc(s.args, isGeneric)
-	s.recurs = g.inGroup(t.Path) || slices.ContainsFunc(s.args, recurs)
-	if g.fn.noBuiltin.Has(g.Context, s.node) {
-		return
+	s.kind, s.path = namedKind, &t.Path
+	if !g.fn.noBuiltin.Has(g.Context, s.node) {
+		s.path = withoutStdlib(s.path)
+		s.name, s.kind = g.builtin(t)
 	}
-	s.path = withoutStdlib(s.path)
-	s.name, s.kind = g.builtin(t)
+	args := t.Args
+	if s.kind == namedKind {
+		args = g.functionArgs(t)
+	}
+	s.args = g.readAll(args)
+	s.generic = slices.ContainsFunc(s.args, isGeneric) || len(args) < len(t.Args) && g.mentionsParam(t)
+	s.recurs = g.inGroup(t.Path) || slices.ContainsFunc(s.args, recurs)
 	constructor := func(name string, parts ...*shape) *alternative {
 		return &alternative{form: constructorForm, node: t, name: name, path: g.Expr(name).(*ast.Construct).Path, parts: parts}
 	}

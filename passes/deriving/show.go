@@ -18,7 +18,7 @@ func showOptions() []mapper.AnyOption { return []mapper.AnyOption{withPathOption
 
 func printFunction() *function {
 	return newFunction("show", function{
-		affix: affix{prefix: "pp"}, args: []string{"fmt", "x"}, callsAll: true,
+		affix: affix{prefix: "pp"}, args: []string{"fmt", "x"}, inputs: 1, callsAll: true,
 		custom: printerAttr, attributes: []mapper.Rule{polyPrinterAttr, opaqueAttr},
 		signature: func(g *generator, t, _ ast.Type) ast.Type { return g.Type("Format.formatter -> $1 -> unit", t) },
 		code: func(g *generator, s *shape, args []ast.Expr) ast.Expr {
@@ -159,7 +159,7 @@ func (o *output) sequence(before string, s *shape, x ast.Expr, after string) {
 	g := o.g
 	separator := g.constant(`fun fmt () -> Format.fprintf fmt ";@ "`)
 	if s.kind == arrayKind {
-		x = g.Expr("Array.to_list $1", x)
+		x = g.Expr("$1.to_list $2", g.arrayModule(s), x)
 	}
 	o.printf(before)
 	o.nested(s, g.Expr("Format.pp_print_list ~pp_sep:$1 $2", separator, g.closure(s.args[0])), x)
@@ -182,6 +182,9 @@ func (o *output) enclose(before string, shapes []*shape, parts []ast.Expr, after
 	for i, s := range shapes {
 		if i > 0 {
 			o.printf(",@ ")
+		}
+		if s.field != "" {
+			o.text("~" + s.field + ":")
 		}
 		o.value(s, parts[i])
 	}

@@ -7,8 +7,9 @@ import "github.com/graft/graft/ast"
 
 func iterFunction() *function {
 	return newFunction("iter", function{
-		affix: affix{prefix: "iter"}, args: []string{"x"}, code: iterCode,
-		signature: func(g *generator, t, _ ast.Type) ast.Type { return g.Type("$1 -> unit", t) },
+		affix: affix{prefix: "iter"}, args: []string{"x"}, inputs: 1, code: iterCode,
+		extraTypes: []string{"lazy_t"},
+		signature:  func(g *generator, t, _ ast.Type) ast.Type { return g.Type("$1 -> unit", t) },
 	})
 }
 
@@ -19,7 +20,7 @@ func iterCode(g *generator, s *shape, args []ast.Expr) ast.Expr {
 	case s.kind == listKind:
 		return g.Expr("List.iter $1 $2", g.closure(s.args[0]), x)
 	case s.kind == arrayKind:
-		return g.Expr("Array.iter $1 $2", g.closure(s.args[0]), x)
+		return g.Expr("$1.iter $2 $3", g.arrayModule(s), g.closure(s.args[0]), x)
 	case s.kind == refKind || s.kind == lazyKind:
 		return g.apply(s.args[0], g.contents(s, x))
 	case s.kind == compositeKind:
@@ -38,8 +39,9 @@ func iterCode(g *generator, s *shape, args []ast.Expr) ast.Expr {
 
 func mapFunction() *function {
 	return newFunction("map", function{
-		affix: affix{prefix: "map"}, args: []string{"x"}, code: mapCode,
-		signature: func(g *generator, t, mapped ast.Type) ast.Type { return g.Type("$1 -> $2", t, mapped) },
+		affix: affix{prefix: "map"}, args: []string{"x"}, inputs: 1, code: mapCode, builds: true,
+		extraTypes: []string{"ref", "lazy_t"},
+		signature:  func(g *generator, t, mapped ast.Type) ast.Type { return g.Type("$1 -> $2", t, mapped) },
 	})
 }
 
@@ -47,10 +49,12 @@ func mapCode(g *generator, s *shape, args []ast.Expr) ast.Expr {
 	switch x := args[0]; {
 	case !s.generic:
 		return x
+	case isPrivate(s):
+		return g.failPrivate()
 	case s.kind == listKind:
 		return g.Expr("List.rev (List.rev_map $1 $2)", g.closure(s.args[0]), x)
 	case s.kind == arrayKind:
-		return g.Expr("Array.map $1 $2", g.closure(s.args[0]), x)
+		return g.Expr("$1.map $2 $3", g.arrayModule(s), g.closure(s.args[0]), x)
 	case s.kind == refKind:
 		return g.Expr("ref $1", g.apply(s.args[0], g.contents(s, x)))
 	case s.kind == lazyKind:
@@ -60,7 +64,8 @@ func mapCode(g *generator, s *shape, args []ast.Expr) ast.Expr {
 			for i, part := range a.parts {
 				parts[i] = g.apply(part, parts[i])
 			}
-			return g.construct(a, parts)
+			isMapped := func(i int) bool { return a.parts[i].generic }
+			return g.inOrder(parts, isMapped, func(parts []ast.Expr) ast.Expr { return g.construct(a, parts) })
 		})
 	}
 	return g.call(s, args)
@@ -68,7 +73,8 @@ func mapCode(g *generator, s *shape, args []ast.Expr) ast.Expr {
 
 func foldFunction() *function {
 	return newFunction("fold", function{
-		affix: affix{prefix: "fold"}, args: []string{"acc", "x"}, code: foldCode,
+		affix: affix{prefix: "fold"}, args: []string{"acc", "x"}, inputs: 1, code: foldCode,
+		extraTypes: []string{"lazy_t"},
 		signature: func(g *generator, t, _ ast.Type) ast.Type {
 			return g.Type("$1 -> $2 -> $1", g.newTypeVar(g.decl, "acc"), t)
 		},
@@ -82,7 +88,7 @@ func foldCode(g *generator, s *shape, args []ast.Expr) ast.Expr {
 	case s.kind == listKind:
 		return g.Expr("List.fold_left $1 $2 $3", g.closure(s.args[0]), acc, x)
 	case s.kind == arrayKind:
-		return g.Expr("Array.fold_left $1 $2 $3", g.closure(s.args[0]), acc, x)
+		return g.Expr("$1.fold_left $2 $3 $4", g.arrayModule(s), g.closure(s.args[0]), acc, x)
 	case s.kind == refKind || s.kind == lazyKind:
 		return g.apply(s.args[0], acc, g.contents(s, x))
 	case s.kind == compositeKind:

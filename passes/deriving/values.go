@@ -53,7 +53,11 @@ func (g *generator) destruct(a *alternative, stem string) (ast.Pattern, []ast.Ex
 	if len(patterns) == 1 {
 		arg = patterns[0]
 	} else if len(patterns) > 1 {
-		arg = g.tuplePattern(patterns...)
+		tuple := g.tuplePattern(patterns...)
+		for i, part := range a.parts {
+			tuple.Parts[i].Label = part.field
+		}
+		arg = tuple
 	}
 	switch a.form {
 	case tupleForm:
@@ -77,8 +81,14 @@ func (g *generator) construct(a *alternative, parts []ast.Expr) ast.Expr {
 			record.Fields = append(record.Fields, &ast.FieldValue{Path: ast.NewPath(g.Loc.Ghost(), part.field), Value: parts[i]})
 		}
 		arg = record
-	case len(parts) > 0:
-		arg = ast.NewTuple(g.Loc.Ghost(), parts...)
+	case len(parts) == 1:
+		arg = parts[0]
+	case len(parts) > 1:
+		tuple := &ast.Tuple{Meta: g.meta()}
+		for i, part := range a.parts {
+			tuple.Parts = append(tuple.Parts, &ast.Part{Label: part.field, Value: parts[i]})
+		}
+		arg = tuple
 	}
 	switch a.form {
 	case tupleForm, recordForm:
@@ -87,6 +97,19 @@ func (g *generator) construct(a *alternative, parts []ast.Expr) ast.Expr {
 		return &ast.Variant{Meta: g.meta(), Tag: a.name, Arg: arg}
 	}
 	return &ast.Construct{Meta: g.meta(), Path: a.path, Arg: arg}
+}
+
+// arrayModule returns the library's module for s, an array or an immutable one.
+func (g *generator) arrayModule(s *shape) ast.Path {
+	if s.name == "iarray" {
+		return g.libraryModule("Iarray")
+	}
+	return g.libraryModule("Array")
+}
+
+// libraryModule returns a path to a module of the standard library, whatever the user has shadowed.
+func (g *generator) libraryModule(name string) ast.Path {
+	return g.ModuleExpr(name).(*ast.IdentModule).Path
 }
 
 // contents returns what is in x, a reference or a lazy value.

@@ -81,12 +81,18 @@ func (c *Context) LookupEnv(name string) (string, bool) {
 	return os.LookupEnv(name)
 }
 
-// ReadFile reads a file. Unlike [os.ReadFile], it sees the files of a golden test.
+// ReadFile reads a file and records it as a dependency, so that no output of the run
+// replaces it. Unlike [os.ReadFile], it also sees the files of a golden test.
 func (c *Context) ReadFile(path string) ([]byte, error) {
+	read := os.ReadFile
 	if c.session.ReadFile != nil {
-		return c.session.ReadFile(path)
+		read = c.session.ReadFile
 	}
-	return os.ReadFile(path)
+	data, err := read(path)
+	if err == nil {
+		c.session.markRead(path)
+	}
+	return data, err
 }
 
 // Resolve returns a path that is relative to the source file at c.Loc as one that

@@ -19,6 +19,9 @@ const usedCookie = "graft.used"
 // for the hints about misspelt names.
 const triggersCookie = "graft.triggers"
 
+// readCookie carries Session.read, unless that is empty.
+const readCookie = "graft.read"
+
 // patchCookie carries Session.Patch, unless that is zero.
 const patchCookie = "graft.patch"
 
@@ -89,6 +92,12 @@ func (s *Session) restoreCookies(list ast.Expr) (ours bool) {
 			ours = s.learnTriggers(text)
 		case name == patchCookie:
 			s.Patch, _ = ast.IntValue(parts[1])
+		case name == readCookie:
+			paths, _ := parts[1].(*ast.Array)
+			for i := 0; paths != nil && i < len(paths.Elems); i++ {
+				path, _ := ast.StringValue(paths.Elems[i])
+				s.markRead(path)
+			}
 		case name == usedCookie:
 			s.Check = true
 			offsets, _ := parts[1].(*ast.Array)
@@ -115,6 +124,13 @@ func (s *Session) cookieList() ast.Expr {
 			offsets.Elems = append(offsets.Elems, ast.NewInt(nowhere, offset))
 		}
 		cookies[usedCookie] = offsets
+	}
+	if len(s.read) > 0 {
+		paths := &ast.Array{}
+		for _, path := range s.FilesRead() {
+			paths.Elems = append(paths.Elems, ast.NewString(nowhere, path))
+		}
+		cookies[readCookie] = paths
 	}
 	var pairs []ast.Expr
 	for _, name := range slices.Sorted(maps.Keys(cookies)) {

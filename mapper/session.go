@@ -1,6 +1,9 @@
 package mapper
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/graft/graft/ast"
 )
 
@@ -35,6 +38,7 @@ type Session struct {
 	settings []*ast.FieldValue // the compiler's part of the ppx context
 	triggers []trigger         // of the passes that have run
 	used     map[int]bool      // the offsets of attributes that a pass has read
+	read     map[string]bool   // the paths of the files that a pass has read
 	mentions *mentions         // of the latest tree that a pass asked about
 
 	continued map[*Instance]*continuation // if Phrases is set
@@ -65,4 +69,15 @@ func (s *Session) markUsed(offset int) {
 		s.used = map[int]bool{}
 	}
 	s.used[offset] = true
+}
+
+// FilesRead returns the paths that passes have given to [Context.ReadFile], sorted. It
+// includes those of passes in other processes, once their trees are detached.
+func (s *Session) FilesRead() []string { return slices.Sorted(maps.Keys(s.read)) }
+
+func (s *Session) markRead(path string) {
+	if s.read == nil {
+		s.read = map[string]bool{}
+	}
+	s.read[path] = true
 }

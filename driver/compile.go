@@ -14,6 +14,7 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/driver/internal/history"
 	"github.com/graft/graft/driver/internal/toolchain"
+	"github.com/graft/graft/internal/atomicfile"
 	compiled "github.com/graft/graft/internal/machine/program"
 	"github.com/graft/graft/internal/machine/standalone"
 )
@@ -67,10 +68,7 @@ func (c *cli) build(ctx context.Context, operands []string) error {
 		if err != nil {
 			return err
 		}
-		return c.writeFile(ctx, c.output, 0o777, func(w io.Writer) error {
-			_, err := w.Write(data)
-			return err
-		})
+		return c.writeFile(ctx, c.output, 0o777, atomicfile.Bytes(data))
 	})
 }
 
@@ -113,8 +111,10 @@ func (c *cli) loadProgram(ctx context.Context, operands []string) (*program, err
 		return nil, err
 	}
 	sources = withInterfaces(sources)
-	if err := protect(sources, c.output); err != nil {
-		return nil, err
+	if c.output != "" {
+		if err := c.protect(sources, c.output); err != nil {
+			return nil, err
+		}
 	}
 	result := &program{files: make([]*ast.File, len(sources)), inputs: make([]Input, len(sources))}
 	if !c.isEmbedded() {

@@ -27,8 +27,10 @@ func (c *cli) explore(ctx context.Context, operands []string) error {
 	case c.output == "":
 		return usageErrorf("explore", "explore needs -o, with the name of the page")
 	}
-	if err := protect(sources, c.output); err != nil {
-		return err
+	if c.output != "-" {
+		if err := c.protect(sources, c.output); err != nil {
+			return err
+		}
 	}
 	p, err := c.pipeline(ctx)
 	if err != nil {

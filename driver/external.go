@@ -39,13 +39,18 @@ func executable(name string, timeout time.Duration, path string, args []string) 
 // Shell is like [Executable], but has the shell run "command 'IN' 'OUT'", as
 // ocamlc -ppx does.
 func Shell(timeout time.Duration, command string) Step {
-	words, err := shellquote.Split(command)
-	if err != nil {
-		words = strings.Fields(command)
-	}
-	e := &external{runner: runner{name: command, timeout: timeout}, words: words}
+	e := &external{runner: runner{name: command, timeout: timeout}, words: shellWords(command)}
 	e.command = func(in, out string) process.Command { return process.Shell(command, in, out) }
 	return e
+}
+
+// shellWords returns the words of a command, as far as they can be told without a shell.
+func shellWords(command string) []string {
+	words, err := shellquote.Split(command)
+	if err != nil {
+		return strings.Fields(command)
+	}
+	return words
 }
 
 // An external step speaks OCaml's -ppx protocol.
@@ -120,7 +125,7 @@ func (e *external) offer(ctx context.Context, u *Unit, v ast.Version, log io.Wri
 		}
 		u.wire = wireTree{data, v, cargo}
 	}
-	return e.exchange(ctx, u.wire.data, func(ctx context.Context, in, out string) error {
+	return e.exchange(ctx, u.wire.data, codec.IsBinary, func(ctx context.Context, in, out string) error {
 		return e.command(in, out).Run(ctx, log)
 	})
 }

@@ -29,7 +29,7 @@ func (f *filter) Rewrite(ctx context.Context, u *Unit) (*ast.File, error) {
 	}
 	// Files rather than pipes: the command need not read all of its input, and a
 	// process that it leaves behind cannot keep graft waiting.
-	output, err := f.exchange(ctx, input, func(ctx context.Context, in, out string) error {
+	output, err := f.exchange(ctx, input, startsObject, func(ctx context.Context, in, out string) error {
 		stdin, err := os.Open(in)
 		if err != nil {
 			return fmt.Errorf("could not be given its input: %w", err)
@@ -58,4 +58,10 @@ func (f *filter) Rewrite(ctx context.Context, u *Unit) (*ast.File, error) {
 	}
 	tree.Name, u.Session.Foreign = u.Tree.Name, true
 	return tree, nil
+}
+
+// startsObject reports whether a text with this start may be a JSON object.
+func startsObject(start []byte) bool {
+	start = bytes.TrimSpace(bytes.TrimPrefix(start, []byte("\uFEFF")))
+	return len(start) == 0 || start[0] == '{'
 }

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -29,12 +28,6 @@ func codemodFlags(o *options, fs *pflag.FlagSet) {
 // errDiffers is how -diff tells that the chain would change a file.
 const errDiffers = exitCode(1)
 
-// A revision is a file's text before and after the chain.
-type revision struct {
-	path     string
-	old, new []byte
-}
-
 // editSources is the default command under -in-place or -diff. It writes nothing
 // until every file has its new text.
 func (c *cli) editSources(ctx context.Context, operands []string) error {
@@ -46,14 +39,15 @@ func (c *cli) editSources(ctx context.Context, operands []string) error {
 	if err != nil {
 		return err
 	}
-	revisions := make([]*revision, len(sources))
+	revisions := make([]atomicfile.Change, len(sources))
 	err = c.forEach(ctx, sources, func(ctx context.Context, j *job) error {
 		text, err := p.revise(ctx, j)
 		if err != nil || bytes.Equal(text, j.Data) {
 			return err
 		}
-		if revisions[j.index] = new(revision); c.inPlace {
-			*revisions[j.index] = revision{j.Name, j.Data, text}
+		revisions[j.index].Path = j.Name
+		if c.inPlace {
+			revisions[j.index].Old, revisions[j.index].New = j.Data, text
 		}
 		if c.showDiff {
 			name := report.PatchName(j.Name)
@@ -61,7 +55,7 @@ func (c *cli) editSources(ctx context.Context, operands []string) error {
 		}
 		return err
 	})
-	revisions = slices.DeleteFunc(revisions, func(r *revision) bool { return r == nil })
+	revisions = slices.DeleteFunc(revisions, func(r atomicfile.Change) bool { return r.Path == "" })
 	switch {
 	case errors.Is(err, errReported) && c.inPlace && len(sources) > 1:
 		fmt.Fprintln(c.stderr, "No file was changed.")
@@ -109,40 +103,11 @@ func (p *pipeline) revise(ctx context.Context, j *job) ([]byte, error) {
 	return codemod.Apply(j.Data, u.parsed, u.Tree, u.Session.Version)
 }
 
-// commit writes the revisions, unless somebody has edited one of the files meanwhile.
-// A signal that can be caught waits until all are written.
-func (c *cli) commit(ctx context.Context, revisions []*revision) error {
-	for _, r := range revisions {
-		if now, err := os.ReadFile(r.path); err != nil || !bytes.Equal(now, r.old) {
-			return fmt.Errorf("%s changed while graft was working on it\nNo file was changed", r.path)
-		}
-		if err := atomicfile.CanEdit(r.path); err != nil {
-			return fmt.Errorf("cannot write %s: %w\nNo file was changed", r.path, rootCause(err))
-		}
-	}
+// commit writes all the revisions, or none if somebody edits one of the files meanwhile.
+// A signal that can be caught waits until that is done.
+func (c *cli) commit(ctx context.Context, revisions []atomicfile.Change) error {
 	if len(revisions) == 0 {
 		return nil
 	}
-	return c.guard.Do(ctx, func(context.Context) error {
-		for i, r := range revisions {
-			if err := atomicfile.Edit(r.path, r.new); err != nil {
-				return fmt.Errorf("%w\n%s", err, revert(revisions[:i]))
-			}
-		}
-		return nil
-	})
-}
-
-// revert gives files their old text again, and says how that went.
-func revert(written []*revision) string {
-	var changed []string
-	for _, r := range slices.Backward(written) {
-		if atomicfile.Edit(r.path, r.old) != nil {
-			changed = append(changed, r.path)
-		}
-	}
-	if changed == nil {
-		return "No file was changed"
-	}
-	return "These files could not be restored, and have their new text: " + strings.Join(changed, ", ")
+	return c.guard.Finish(ctx, func() error { return atomicfile.Edit(revisions) })
 }

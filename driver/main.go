@@ -15,6 +15,7 @@ import (
 	"github.com/graft/graft/driver/internal/process"
 	"github.com/graft/graft/driver/internal/report"
 	"github.com/graft/graft/internal/cmdline"
+	"github.com/graft/graft/internal/overwrite"
 	"github.com/graft/graft/mapper"
 )
 
@@ -34,6 +35,7 @@ type cli struct {
 	stdin          *os.File
 	stdout, stderr *os.File
 	guard          process.Guard
+	policy         overwrite.Policy // what no output may replace
 	options
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/graft/graft/ast/printer"
 	"github.com/graft/graft/driver/internal/report"
 	"github.com/graft/graft/internal/compiler/warning"
+	"github.com/graft/graft/internal/overwrite"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/parse"
 )
@@ -23,6 +24,7 @@ type pipeline struct {
 	chain     Chain
 	cookies   map[string]ast.Expr
 	available []*mapper.Pass // for hints
+	policy    *overwrite.Policy
 
 	toolName string // that passes see; empty keeps that of the input's ppx context
 	last     bool   // no later tool will expand what the chain leaves
@@ -37,7 +39,7 @@ type pipeline struct {
 
 // pipeline returns the pipeline that the flags describe.
 func (c *cli) pipeline(ctx context.Context) (p *pipeline, err error) {
-	p = &pipeline{options: &c.options, cookies: map[string]ast.Expr{}, available: c.passes}
+	p = &pipeline{options: &c.options, cookies: map[string]ast.Expr{}, available: c.passes, policy: &c.policy}
 	p.settings, p.messageStyle = c.warningSettings(), report.StyleOf(c.stderr)
 	if c.dumpPasses {
 		if p.dumpStyle = report.StyleOf(c.stderr); c.flags.Name() == "" && !c.asPPX && !c.infer {
@@ -102,6 +104,7 @@ func (p *pipeline) rewrite(ctx context.Context, j *job) (*Unit, error) {
 
 // runChain sends u through a chain, and returns or embeds the errors.
 func (p *pipeline) runChain(ctx context.Context, chain Chain, u *Unit) (*Unit, error) {
+	defer p.protectFilesRead(u)
 	err := chain.Run(ctx, u)
 	neglected := p.tellWarnings(u)
 	if err != nil {

@@ -64,7 +64,10 @@ func (c *cli) preprocess(ctx context.Context, operands []string) error {
 	if err != nil {
 		return err
 	}
-	prints := outputs == nil && !c.dumpTree && !c.dumpSource && !c.dumpPasses
+	if outputs != nil {
+		return c.writeResults(ctx, p, sources, outputs)
+	}
+	prints := !c.dumpTree && !c.dumpSource && !c.dumpPasses
 	switch {
 	case !prints || c.emit != emitBinary:
 	case len(sources) > 1:
@@ -74,14 +77,10 @@ func (c *cli) preprocess(ctx context.Context, operands []string) error {
 	}
 	return c.forEach(ctx, sources, func(ctx context.Context, j *job) error {
 		u, err := p.process(ctx, j, j.stdout)
-		write := func(w io.Writer) error { return writeResult(w, u.Tree, c.emit, u.Session.Version) }
-		switch {
-		case err == nil && prints:
-			return write(j.stdout)
-		case err == nil && outputs != nil:
-			return c.writeFile(ctx, outputs[j.index], 0o666, write)
+		if err != nil || !prints {
+			return err
 		}
-		return err
+		return writeResult(j.stdout, u.Tree, c.emit, u.Session.Version)
 	})
 }
 

@@ -16,6 +16,9 @@ import (
 // DefaultTimeout is how long the command line gives an external pass for one file.
 const DefaultTimeout = 2 * time.Minute
 
+// maxGarbage is how much an external pass may write that does not even start like a tree.
+const maxGarbage = 16 << 20
+
 // A runner runs the program of an external pass, whatever form of tree that takes.
 type runner struct {
 	name    string
@@ -25,9 +28,13 @@ type runner struct {
 
 func (r *runner) Name() string { return r.name }
 
+// A treeTest reports whether a file with this start may hold a tree.
+type treeTest func(start []byte) bool
+
 // exchange writes input to a file, calls run on that and on an empty file, and
-// returns what the second then holds.
-func (r *runner) exchange(ctx context.Context, input []byte, run func(ctx context.Context, in, out string) error) (output []byte, _ error) {
+// returns what the second then holds. It ends a run that writes without bound.
+func (r *runner) exchange(ctx context.Context, input []byte, isTree treeTest,
+	run func(ctx context.Context, in, out string) error) (output []byte, _ error) {
 	err := r.guard.InTempDir(ctx, func(ctx context.Context, dir string) (err error) {
 		in, out := filepath.Join(dir, "in"), filepath.Join(dir, "out")
 		if err := errors.Join(os.WriteFile(in, input, 0o600), os.WriteFile(out, nil, 0o600)); err != nil {
@@ -38,12 +45,47 @@ func (r *runner) exchange(ctx context.Context, input []byte, run func(ctx contex
 			ctx, cancel = context.WithTimeoutCause(ctx, r.timeout, fmt.Errorf("did not finish within %v, and was ended (see -pass-timeout)", r.timeout))
 			defer cancel()
 		}
+		ctx, stop := context.WithCancelCause(ctx)
+		defer stop(nil)
+		go watchOutput(ctx, out, isTree, stop)
 		if err = run(ctx, in, out); err == nil {
 			output, err = readOutput(out)
 		}
 		return err
 	})
 	return output, err
+}
+
+// watchOutput calls stop if the file at path outgrows its limits before ctx is done.
+func watchOutput(ctx context.Context, path string, isTree treeTest, stop func(cause error)) {
+	ticker := time.NewTicker(10 * time.Millisecond)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		switch info, err := os.Stat(path); {
+		case err != nil:
+		case info.Size() > maxInput:
+			stop(fmt.Errorf("wrote more than graft's limit of %d bytes, and was ended", maxInput))
+		case info.Size() > maxGarbage && !startsLike(path, isTree):
+			stop(fmt.Errorf("wrote more than %d MB that are not a tree, and was ended", maxGarbage>>20))
+		}
+	}
+}
+
+// startsLike applies isTree to the file at path. One that cannot be read may yet be a tree.
+func startsLike(path string, isTree treeTest) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return true
+	}
+	defer func() { _ = f.Close() }()
+	start := make([]byte, 64)
+	_, err = io.ReadFull(f, start)
+	return err != nil || isTree(start)
 }
 
 func readOutput(path string) ([]byte, error) {

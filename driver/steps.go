@@ -29,8 +29,10 @@ func (c *cli) chain(ctx context.Context) (Chain, error) {
 		switch step := step.(type) {
 		case *external:
 			step.guard, step.remembers = &c.guard, true
+			c.protectCommand(step.words)
 		case *filter:
 			step.guard = &c.guard
+			c.protectCommand(shellWords(step.name))
 		}
 		if _, inProcess := step.(linked); !inProcess {
 			c.guard.Prepare()

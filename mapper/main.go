@@ -7,7 +7,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/codec"
-	"github.com/graft/graft/internal/atomicfile"
+	"github.com/graft/graft/internal/overwrite"
 )
 
 // Main runs p as a whole program, in the way of OCaml's Ast_mapper.run_main:
@@ -55,7 +55,11 @@ func filter(p *Pass, args []string, source, target string) error {
 	if data, err = codec.Encode(s.Answer(output, version), version); err != nil {
 		return fmt.Errorf("pass %s: %w", p.Name, err)
 	}
-	return atomicfile.Write(target, data, 0o666)
+	var policy overwrite.Policy
+	for _, path := range s.FilesRead() {
+		policy.Read(path, "a pass reads")
+	}
+	return policy.Write(target, data)
 }
 
 // malformed words broken invariants as the fault of a pass.

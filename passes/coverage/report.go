@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/graft/graft/internal/atomicfile"
+	"github.com/graft/graft/internal/overwrite"
 )
 
 // reportCommand is "graft coverage".
@@ -60,19 +60,16 @@ func load(paths []string, notes io.Writer) ([]*source, error) {
 	return sources, nil
 }
 
-// save writes a report to path, unless that is empty or one of the inputs.
+// save writes a report to path, unless that is empty, one of the inputs, or a source.
 func save(path string, render func([]*source) string, sources []*source, inputs []string) error {
 	if path == "" {
 		return nil
 	}
-	if output, err := os.Stat(path); err == nil {
-		for _, input := range inputs {
-			if info, err := os.Stat(input); err == nil && os.SameFile(info, output) {
-				return fmt.Errorf("the output %s would overwrite the input %s", path, input)
-			}
-		}
+	var policy overwrite.Policy
+	for _, input := range inputs {
+		policy.Input(input)
 	}
-	return atomicfile.Write(path, []byte(render(sources)), 0o666)
+	return policy.Write(path, []byte(render(sources)))
 }
 
 // summaryOf returns a table with a row for each file.

@@ -20,6 +20,8 @@ const (
 	grace = 500 * time.Millisecond
 	// maxMessages is how much of what a command prints is kept.
 	maxMessages = 16 << 20
+	// floodLimit is how much a command may print before it is ended.
+	floodLimit = 1 << 30
 )
 
 // A Command is a program that works in the background.
@@ -54,13 +56,15 @@ func fatalSignal(state *os.ProcessState) syscall.Signal {
 
 // Run runs c in a process group of its own, and copies its messages
 // to log. When c exits or ctx is done, the whole group is ended. The error is
-// ctx's cause, an [ExitError], or why c could not start.
+// ctx's cause, an [ExitError], why c could not start, or that it printed without end.
 func (c Command) Run(ctx context.Context, log io.Writer) error {
 	r, w, err := os.Pipe()
 	if err != nil {
 		return fmt.Errorf("could not be started: %w", err)
 	}
 	defer func() { _ = r.Close() }()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	cmd, err := c.start(ctx, w)
 	_ = w.Close()
 	if err != nil {
@@ -69,7 +73,7 @@ func (c Command) Run(ctx context.Context, log io.Writer) error {
 	drained := make(chan struct{})
 	go func() {
 		defer close(drained)
-		copyMessages(log, r)
+		copyMessages(log, r, stop)
 	}()
 	err = cmd.Wait()
 
@@ -118,16 +122,22 @@ func (c Command) start(ctx context.Context, output *os.File) (*exec.Cmd, error) 
 	return nil, fmt.Errorf("could not be started: %w", err)
 }
 
-// copyMessages copies r to log, up to a limit, and ends the last line.
-func copyMessages(log io.Writer, r io.Reader) {
-	buf, last, total := make([]byte, 4096), byte('\n'), 0
+// copyMessages copies r to log, up to a limit, and ends the last line. It calls stop
+// if r goes on for much longer.
+func copyMessages(log io.Writer, r io.Reader, stop func(cause error)) {
+	buf := make([]byte, 16<<10)
+	last, total := byte('\n'), int64(0)
 	for {
 		n, err := r.Read(buf)
 		if n > 0 && total < maxMessages {
 			_, _ = log.Write(buf[:n])
 			last = buf[n-1]
 		}
-		if total = min(total+n, 2*maxMessages); err != nil {
+		total += int64(n)
+		if total > floodLimit {
+			stop(fmt.Errorf("printed more than %d GB of messages, and was ended", floodLimit>>30))
+		}
+		if err != nil {
 			break
 		}
 	}

@@ -26,6 +26,7 @@ type Guard struct {
 
 	watching sync.Once
 	working  sync.WaitGroup
+	lasting  sync.Mutex // is held by work that a signal waits for without limit
 
 	mu          sync.Mutex
 	interrupted context.Context
@@ -52,6 +53,15 @@ func (g *Guard) Do(ctx context.Context, work func(context.Context) error) error 
 		select {} // the process is about to die, and has nothing more to say
 	}
 	return err
+}
+
+// Finish is like [Guard.Do] for work that must not be cut short, however long it takes.
+func (g *Guard) Finish(ctx context.Context, work func() error) error {
+	return g.Do(ctx, func(context.Context) error {
+		g.lasting.Lock()
+		defer g.lasting.Unlock()
+		return work()
+	})
 }
 
 // Prepare starts handling signals in the background, so that work which is sure to
@@ -107,6 +117,7 @@ func (g *Guard) watch() {
 				cleaned := make(chan struct{})
 				go func() { g.working.Wait(); close(cleaned) }()
 				await(cleaned, cleanupLimit)
+				g.lasting.Lock() // for good
 				die(sig.(syscall.Signal))
 			}
 		}

@@ -1,0 +1,9 @@
+//go:build !linux && !darwin
+
+package atomicfile
+
+import "errors"
+
+func exchange(string, string) error { return errors.ErrUnsupported }
+
+func awaitWriters(string) {}

@@ -5,156 +5,174 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
-	"os"
-	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/graft/graft/ast"
 )
 
-// A file of counts has any number of these lines, which add up:
+// A file of counts has any number of records of either version, one on each line. They add up.
 //
-//	line   = name " " digest " " point {"," point} {" " count}
-//	name   = the source's path, as a Go string literal
-//	digest = of the source's text when it was compiled, or "-"
-//	point  = line number ":" byte offset in the line
+//	version 2 = "#graft-counts 2 " name " " digest " " point {"," point} {" " count} " ."
+//	version 1 = name " " digest " " position {"," position} {" " count}
+//	name      = the source's path as the compiler was given it, as a Go string literal
+//	digest    = of the source's text when it was compiled, or "-"
+//	point     = position "-" position
+//	position  = line number ":" byte offset in the line
 //
-// Of the counts that one line has for one point, the greatest holds.
+// Points with one start are the same point. Of the counts that one record has for it,
+// the greatest holds. A point whose end is unknown, as all are in version 1, is empty.
+//
+// If a write is cut short, the next run's record follows on the same line. So a line
+// is read from its end, and what is left at its start is skipped.
 
-// pointsPerLine keeps a line within a channel's buffer, so that it is written at once.
-const pointsPerLine = 500
+// The runtime spells recordTag and recordEnd too.
+const (
+	recordTag   = "#graft-counts "
+	recordStart = recordTag + "2 "
+	recordEnd   = " ."
+)
+
+// pointsPerRecord keeps a record within a channel's buffer, so that it is written at once.
+const pointsPerRecord = 500
 
 const unknownDigest = "-"
 
-// A point is where a counted expression starts.
-type point struct{ line, column int }
+// A position is a place between two bytes of a source.
+type position struct{ line, column int }
 
-func (p point) compare(q point) int {
+func positionOf(p ast.Pos) position { return position{p.Line().Number, p.Column()} }
+
+func (p position) compare(q position) int {
 	return cmp.Or(cmp.Compare(p.line, q.line), cmp.Compare(p.column, q.column))
+}
+
+func later(p, q position) position {
+	if p.compare(q) < 0 {
+		return q
+	}
+	return p
+}
+
+// A point is the text of a counted expression.
+type point struct {
+	start, end position
+	count      int
+}
+
+// A pointSet holds the points of one source, by their starts.
+type pointSet map[position]point
+
+// add adds the counts of other to those of s.
+func (s pointSet) add(other pointSet) {
+	for start, p := range other {
+		known := s[start]
+		s[start] = point{start, later(known.end, p.end), known.count + min(p.count, math.MaxInt-known.count)}
+	}
 }
 
 func digestOf(text []byte) string { return fmt.Sprintf("%.8x", sha256.Sum256(text)) }
 
-// heading returns a line up to its counts.
-func heading(file, digest string, points []point) string {
+// A revision is one text that a source file has had.
+type revision struct{ name, digest string }
+
+// heading returns a record up to its counts.
+func heading(r revision, points []point) string {
 	words := make([]string, len(points))
 	for i, p := range points {
-		words[i] = fmt.Sprintf("%d:%d", p.line, p.column)
+		words[i] = fmt.Sprintf("%d:%d-%d:%d", p.start.line, p.start.column, p.end.line, p.end.column)
 	}
-	return fmt.Sprintf("%q %s %s", file, digest, strings.Join(words, ","))
+	return fmt.Sprintf("%s%q %s %s", recordStart, r.name, r.digest, strings.Join(words, ","))
 }
-
-// A version is one text that a source file has had.
-type version struct{ name, digest string }
 
 // A tally holds the sums of all the counts that were read.
-type tally map[version]map[point]int
+type tally map[revision]pointSet
 
-// add reads the file of counts called name.
-func (t tally) add(name, text string) error {
+// add reads the file of counts called name, and returns the numbers of the lines on
+// which it skipped something. It fails only if the file is of another kind.
+func (t tally) add(name, text string) (skipped []int, err error) {
+	text = strings.TrimPrefix(text, byteOrderMark)
+	isCounts := strings.HasPrefix(text, recordTag) || strings.HasPrefix(recordTag, text)
 	number := 0
 	for line := range strings.Lines(text) {
-		if number++; strings.TrimSpace(line) != "" && !t.addLine(line) {
-			return ast.Errorf(ast.AtLine(name, number), "This is not a line of coverage counts.")
-		}
-	}
-	return nil
-}
-
-func (t tally) addLine(line string) bool {
-	quoted, err := strconv.QuotedPrefix(line)
-	words := strings.Fields(line[len(quoted):])
-	if err != nil || len(words) < 3 || strings.Count(words[1], ",")+1 != len(words[2:]) {
-		return false
-	}
-	name, _ := strconv.Unquote(quoted)
-	v := version{filepath.Clean(name), words[0]}
-	counts := map[point]int{}
-	for i, text := range strings.Split(words[1], ",") {
-		first, second, _ := strings.Cut(text, ":")
-		line, err1 := strconv.Atoi(first)
-		column, err2 := strconv.Atoi(second)
-		count, err3 := strconv.Atoi(words[2+i])
-		if errors.Join(err1, err2, err3) != nil || min(line, column, count) < 0 {
-			return false
-		}
-		counts[point{line, column}] = max(counts[point{line, column}], count)
-	}
-	if t[v] == nil {
-		t[v] = map[point]int{}
-	}
-	for p, count := range counts {
-		t[v][p] += min(count, math.MaxInt-t[v][p])
-	}
-	return true
-}
-
-// A source is a file with its counts.
-type source struct {
-	Name   string
-	text   []byte // nil if it cannot be read
-	counts map[point]int
-}
-
-// sources returns the files of the tally in order. The counts for a text that the
-// file no longer has are left out, and the names of such files returned.
-func (t tally) sources() (list []*source, stale []string) {
-	for _, v := range slices.SortedFunc(maps.Keys(t), func(a, b version) int { return cmp.Compare(a.name, b.name) }) {
-		if len(list) == 0 || list[len(list)-1].Name != v.name {
-			s := &source{Name: v.name, counts: map[point]int{}}
-			if info, err := os.Stat(v.name); err == nil && info.Mode().IsRegular() {
-				s.text, _ = os.ReadFile(v.name) // without the text there are still the counts
+		number++
+		rest := strings.TrimSpace(line)
+		for rest != "" {
+			before, ok := t.addLastRecord(rest)
+			if !ok {
+				skipped = append(skipped, number)
+				break
 			}
-			list = append(list, s)
-		}
-		s := list[len(list)-1]
-		if s.text != nil && v.digest != unknownDigest && v.digest != digestOf(s.text) {
-			stale = append(stale, v.name)
-			continue
-		}
-		for p, count := range t[v] {
-			s.counts[p] += count
+			rest, isCounts = before, true
 		}
 	}
-	return slices.DeleteFunc(list, func(s *source) bool { return len(s.counts) == 0 }), slices.Compact(stale)
-}
-
-// lines returns the points of s in order, in one group for each line that has some.
-func (s *source) lines() (groups [][]point) {
-	for _, p := range slices.SortedFunc(maps.Keys(s.counts), point.compare) {
-		if n := len(groups); n == 0 || groups[n-1][0].line != p.line {
-			groups = append(groups, nil)
-		}
-		groups[len(groups)-1] = append(groups[len(groups)-1], p)
+	if !isCounts && len(skipped) > 0 {
+		return nil, ast.Errorf(ast.AtLine(name, skipped[0]), "This is not a line of coverage counts.")
 	}
-	return groups
+	return skipped, nil
 }
 
-// A score tells how many of some points were visited.
-type score struct{ visited, points int }
-
-func (c *score) add(count int) {
-	c.points++
-	c.visited += min(count, 1)
-}
-
-func scoreOf(sources ...*source) (c score) {
-	for _, s := range sources {
-		for _, count := range s.counts {
-			c.add(count)
+// addLastRecord adds the record that ends line, if there is one, and returns the text before it.
+func (t tally) addLastRecord(line string) (before string, ok bool) {
+	closing := strings.LastIndexByte(line, '"')
+	opening := closing - 1
+	for opening >= 0 && (line[opening] != '"' || opening > 0 && line[opening-1] == '\\') {
+		opening--
+	}
+	if opening < 0 {
+		return "", false
+	}
+	before = line[:opening]
+	fields, isVersion2 := strings.CutSuffix(line[closing+1:], recordEnd)
+	if isVersion2 {
+		before, ok = strings.CutSuffix(before, recordStart)
+		if !ok {
+			return "", false
 		}
 	}
-	return c
+	name, err := strconv.Unquote(line[opening : closing+1])
+	words := strings.Fields(fields)
+	if err != nil || len(words) < 3 {
+		return "", false
+	}
+	points, ok := parsePoints(strings.Split(words[1], ","), words[2:], isVersion2)
+	if !ok {
+		return "", false
+	}
+	r := revision{name, words[0]}
+	if t[r] == nil {
+		t[r] = pointSet{}
+	}
+	t[r].add(points)
+	return before, true
 }
 
-// percent rounds down, so that only full coverage shows as 100.
-func (c score) percent() string {
-	tenths := 1000 * c.visited / max(c.points, 1)
-	return fmt.Sprintf("%d.%d%%", tenths/10, tenths%10)
+func parsePoints(points, counts []string, haveEnds bool) (pointSet, bool) {
+	if len(points) != len(counts) {
+		return nil, false
+	}
+	set := pointSet{}
+	for i, text := range points {
+		first, last := text, text
+		if haveEnds {
+			first, last, _ = strings.Cut(text, "-")
+		}
+		start, startOK := parsePosition(first)
+		end, endOK := parsePosition(last)
+		count, err := strconv.Atoi(counts[i])
+		if !startOK || !endOK || err != nil || count < 0 {
+			return nil, false
+		}
+		known := set[start]
+		set[start] = point{start, later(known.end, later(start, end)), max(known.count, count)}
+	}
+	return set, true
 }
 
-func (c score) String() string { return fmt.Sprintf("%d/%d", c.visited, c.points) }
+func parsePosition(text string) (position, bool) {
+	first, second, _ := strings.Cut(text, ":")
+	line, lineErr := strconv.Atoi(first)
+	column, columnErr := strconv.Atoi(second)
+	return position{line, column}, errors.Join(lineErr, columnErr) == nil && min(line, column) >= 0
+}

@@ -48,33 +48,36 @@ func instrument(c *mapper.Context, f *ast.File, path string) *ast.File {
 	if f.Interface {
 		return f
 	}
-	in := &instrumenter{c: c, marked: map[ast.Expr]bool{}, texts: map[string][]byte{}}
+	in := &instrumenter{c: c, marked: map[ast.Expr]ast.Loc{}, texts: map[string][]byte{}, named: filesNamedIn(f)}
 	f = in.mapper().DefaultFile(f)
 	if len(in.counters) == 0 {
 		return f
 	}
-	slices.SortStableFunc(in.counters, func(a, b counter) int { return cmp.Or(cmp.Compare(a.file, b.file), a.compare(b.point)) })
+	slices.SortStableFunc(in.counters, func(a, b counter) int {
+		return cmp.Or(cmp.Compare(a.file, b.file), a.start.compare(b.start))
+	})
 	byFile := map[string][]point{}
 	for i, k := range in.counters {
 		k.number.Value.Text = strconv.Itoa(i)
-		byFile[k.file] = append(byFile[k.file], k.point)
+		byFile[k.file] = append(byFile[k.file], point{start: k.start, end: k.end})
 	}
-	var lines []ast.Expr
+	var records []ast.Expr
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {
 		digest := unknownDigest
 		if text := in.texts[file]; text != nil {
 			digest = digestOf(text)
 		}
 		for rest := byFile[file]; len(rest) > 0; {
-			n := min(pointsPerLine, len(rest))
-			for n < len(rest) && rest[n] == rest[n-1] {
+			n := min(pointsPerRecord, len(rest))
+			for n < len(rest) && rest[n].start == rest[n-1].start {
 				n++
 			}
 			points := rest[:n]
 			rest = rest[n:]
-			lines = append(lines, c.Expr("($1, $2)", heading(file, digest, points), len(points)))
+			records = append(records, c.Expr("($1, $2)", heading(revision{file, digest}, points), len(points)))
 		}
 	}
-	c.Prelude(c.Items("module $1 = struct $2... end", in.module, c.Items(runtime, len(in.counters), ast.NewList(c.Loc.Ghost(), lines...), path))...)
+	items := c.Items(runtime, len(in.counters), ast.NewList(c.Loc.Ghost(), records...), path)
+	c.Prelude(c.Items("module $1 = struct $2... end", in.module, items)...)
 	return f
 }

@@ -9,16 +9,17 @@ import (
 	"github.com/graft/graft/mapper"
 )
 
-// A place is a point in some file.
+// A place is where a point starts.
 type place struct {
-	file string
-	point
+	file  string
+	start position
 }
 
 // A counter is one call that counts. Several may be at one place, if a pass has made
 // more than one expression of the code there.
 type counter struct {
 	place
+	end    position
 	number *ast.Literal // filled in once all are known
 }
 
@@ -28,9 +29,10 @@ type instrumenter struct {
 	c        *mapper.Context
 	module   ast.Name
 	counters []counter
-	marked   map[ast.Expr]bool // the expressions ahead that start a point
-	current  place             // of the innermost point around the node being mapped
-	texts    map[string][]byte // of the files that locations name
+	marked   map[ast.Expr]ast.Loc // the expressions ahead that start a point, and what leads to each
+	current  place                // of the innermost point around the node being mapped
+	texts    map[string][]byte    // of the files that locations name
+	named    map[string]bool      // the files that the user's items name, as line directives make them do
 	off      bool
 }
 
@@ -43,12 +45,12 @@ func (in *instrumenter) mapper() *mapper.Mapper {
 		OnModuleBinding: switchable(in, (*mapper.Mapper).DefaultModuleBinding),
 		OnItems:         in.items,
 		OnCase: func(m *mapper.Mapper, c *ast.Case) *ast.Case {
-			in.mark(c.Body)
+			in.mark(c.Pattern, c.Body)
 			return m.DefaultCase(c)
 		},
 		OnClassField: switchable(in, func(m *mapper.Mapper, f ast.ClassField) ast.ClassField {
 			if init, ok := f.(*ast.InitializerField); ok {
-				in.mark(init.Value)
+				in.mark(init, init.Value)
 			}
 			return m.DefaultClassField(f)
 		}),
@@ -93,11 +95,11 @@ func (in *instrumenter) items(m *mapper.Mapper, items []ast.Item) (out []ast.Ite
 		}
 		switch item := item.(type) {
 		case *ast.EvalItem:
-			in.mark(item.Value)
+			in.mark(item, item.Value)
 		case *ast.ValueItem:
 			for _, b := range item.Bindings {
 				if !item.Rec && computes(b.Value) {
-					in.mark(b.Value)
+					in.mark(b.Pattern, b.Value)
 				}
 			}
 		}
@@ -131,23 +133,24 @@ func isFunction(e ast.Expr) bool {
 }
 
 // mark makes points of expressions, which may be nil, but for those that nobody means to reach.
-func (in *instrumenter) mark(list ...ast.Expr) {
+// The lead is the code that they follow or belong to, such as a case's pattern.
+func (in *instrumenter) mark(lead ast.Node, list ...ast.Expr) {
 	for _, e := range list {
 		if _, refutes := e.(*ast.Unreachable); e != nil && !refutes && !mapper.Match(e, "assert false") {
-			in.marked[e] = true
+			in.marked[e] = lead.Location()
 		}
 	}
 }
 
-func (in *instrumenter) markBody(e ast.Expr) {
+func (in *instrumenter) markBody(lead ast.Node, e ast.Expr) {
 	switch inner := e.(type) {
 	case *ast.NewType:
-		in.markBody(inner.Body)
+		in.markBody(lead, inner.Body)
 	case *ast.Constraint:
-		in.markBody(inner.Value)
+		in.markBody(lead, inner.Value)
 	default:
 		if !isFunction(e) {
-			in.mark(e)
+			in.mark(lead, e)
 		}
 	}
 }
@@ -155,42 +158,53 @@ func (in *instrumenter) markBody(e ast.Expr) {
 func (in *instrumenter) markParts(e ast.Expr) {
 	switch e := e.(type) {
 	case *ast.Function:
-		in.markBody(e.Body)
+		var lead ast.Node = e
+		if len(e.Params) > 0 && e.Params[0].Pattern != nil {
+			lead = e.Params[0].Pattern
+		}
+		in.markBody(lead, e.Body)
 	case *ast.Poly:
-		in.markBody(e.Value)
+		in.markBody(e, e.Value)
 	case *ast.If:
-		in.mark(e.Then, e.Else)
+		in.mark(e, e.Then, e.Else)
 	case *ast.While:
-		in.mark(e.Body)
+		in.mark(e, e.Body)
 	case *ast.For:
-		in.mark(e.Body)
+		in.mark(e, e.Body)
 	case *ast.Lazy:
 		if computes(e.Value) { // a constant is not delayed at all
-			in.mark(e.Value)
+			in.mark(e, e.Value)
 		}
 	case *ast.Sequence:
-		in.markBody(e.Rest)
+		in.markBody(e, e.Rest)
 	case *ast.Let:
-		in.markBody(e.Body)
+		in.markBody(e, e.Body)
 	case *ast.LetOp:
-		in.mark(e.Body)
+		in.mark(e, e.Body)
 	case *ast.Apply:
 		if op, ok := e.Fn.(*ast.Ident); ok && len(e.Args) == 2 && (op.Path.Name == "&&" || op.Path.Name == "||") {
-			in.mark(e.Args[1].Value)
+			in.mark(e, e.Args[1].Value)
 		}
 	}
 }
 
 func (in *instrumenter) expr(m *mapper.Mapper, e ast.Expr) ast.Expr {
 	in.markParts(e)
-	if !in.marked[e] {
+	lead, isMarked := in.marked[e]
+	if !isMarked {
 		return m.DefaultExpr(e)
 	}
 	delete(in.marked, e)
 	outer := in.current
-	visit := in.visit(in.locate(e))
+	var visit ast.Expr
+	if isExpansion(e.Location(), lead) {
+		visit = in.visit(e.Location())
+	} else if loc := in.ownText(e, in.locate(e)); in.isWritten(loc) {
+		visit = in.visit(loc)
+	}
 	e = m.DefaultExpr(e)
-	if in.current = outer; visit == nil {
+	in.current = outer
+	if visit == nil {
 		return e
 	}
 	return &ast.Sequence{Meta: ast.Meta{Loc: e.Location().Ghost()}, First: visit, Rest: e}
@@ -216,35 +230,107 @@ func (in *instrumenter) locate(e ast.Expr) ast.Loc {
 	return loc
 }
 
+// ownText returns loc, unless that is a guest's construct around the current point, as the
+// whole loop is for the step of a "for". It then returns the first part of e that has text
+// of its own, or no location if there is none, as for a return that is left implicit.
+func (in *instrumenter) ownText(e ast.Expr, loc ast.Loc) ast.Loc {
+	isAround := func(loc ast.Loc) bool {
+		return loc.IsGhost() && loc.Start().Line().File == in.current.file &&
+			positionOf(loc.Start()).compare(in.current.start) < 0 && in.current.start.compare(positionOf(loc.End())) < 0
+	}
+	if !in.isWritten(loc) || !isAround(loc) {
+		return loc
+	}
+	var found ast.Loc
+	ast.Inspect(e, func(n ast.Node) bool {
+		part, isExpr := n.(ast.Expr)
+		if !isExpr || !found.IsNone() {
+			_, isCase := n.(*ast.Case)
+			return found.IsNone() && !isCase
+		}
+		if _, isPoint := in.marked[part]; isPoint { // which may not run when e does
+			return false
+		}
+		in.markParts(part)
+		if loc := part.Location(); loc.IsGhost() && in.isWritten(loc) && !isAround(loc) {
+			found = loc
+		}
+		return found.IsNone()
+	})
+	return found
+}
+
 // visit enters the point at loc and returns the call that counts it, or nil if there
 // is to be none.
 func (in *instrumenter) visit(loc ast.Loc) ast.Expr {
-	line := loc.Start().Line()
-	p := place{line.File, point{line.Number, loc.Start().Column()}}
-	if in.off || p == in.current || !in.isWritten(loc) {
+	p := place{loc.Start().Line().File, positionOf(loc.Start())}
+	if in.off || p == in.current || p.start.line < 0 || p.start.column < 0 {
 		return nil
 	}
-	if in.current = p; in.module.Text == "" {
+	in.current = p
+	in.read(p.file)
+	if in.module.Text == "" {
 		in.module = in.c.Fresh("Coverage")
+	}
+	end := p.start
+	if loc.End().Line().File == p.file { // a line directive may come between
+		end = later(end, position{loc.End().Line().Number, max(loc.End().Column(), 0)})
 	}
 	loc = loc.Ghost()
 	number := ast.NewInt(loc, 0)
-	in.counters = append(in.counters, counter{p, number})
+	in.counters = append(in.counters, counter{p, end, number})
 	return &ast.Apply{Meta: ast.Meta{Loc: loc}, Fn: ast.NewIdent(loc, in.module.Text, "visit"), Args: []*ast.Arg{{Value: number}}}
+}
+
+// isExpansion reports whether the code at loc is what a pass made of the user's own
+// branch or body: it is ghost, but its lead is not, and it has a place after that.
+func isExpansion(loc, lead ast.Loc) bool {
+	return loc.IsGhost() && !lead.IsGhost() && !lead.IsNone() && loc.Start().Line().File == lead.Start().Line().File &&
+		lead.Start().Offset() < loc.Start().Offset() && loc.Start().Offset() < loc.End().Offset()
 }
 
 // isWritten reports whether the code at loc stands for text of the user's. In OCaml,
 // ghost code is what a pass added. In a guest language all code is ghost: there a
 // runtime has no file, and the code around the program has the whole file's location.
 func (in *instrumenter) isWritten(loc ast.Loc) bool {
-	file, start, end := loc.Start().Line().File, loc.Start().Offset(), loc.End().Offset()
-	if loc.IsNone() || loc.IsGhost() && (start == end || strings.HasPrefix(filepath.Ext(file), ".ml")) {
+	file := loc.Start().Line().File
+	start, end := loc.Start().Offset(), loc.End().Offset()
+	switch {
+	case loc.IsNone():
+		return false
+	case !loc.IsGhost():
+		return file == in.c.FileName() || in.named[file] || in.read(file) != nil
+	case start == end || strings.HasPrefix(filepath.Ext(file), ".ml"):
 		return false
 	}
+	text := in.read(file)
+	return (text != nil || file == in.c.FileName()) && (start > 0 || end != len(text))
+}
+
+// filesNamedIn returns the files in the locations of the items of f, but for those that a pass added.
+func filesNamedIn(f *ast.File) map[string]bool {
+	files := map[string]bool{}
+	for _, item := range f.Items {
+		ast.Inspect(item, func(n ast.Node) bool {
+			loc := n.Location()
+			if !loc.IsGhost() && !loc.IsNone() {
+				files[loc.Start().Line().File] = true
+			}
+			_, isItem := n.(ast.Item)
+			return !isItem || !loc.IsGhost()
+		})
+	}
+	delete(files, "")
+	delete(files, "_none_")
+	return files
+}
+
+// read returns the text of a file that a location names, or nil if there is none.
+func (in *instrumenter) read(file string) []byte {
 	text, known := in.texts[file]
 	if !known {
-		text, _ = in.c.ReadFile(file) // nil if there is none
+		text, _ = in.c.ReadFile(file) // the counts are of use without the text
 		in.texts[file] = text
 	}
-	return (text != nil || file == in.c.FileName()) && (!loc.IsGhost() || start > 0 || end != len(text))
+	return text
 }

@@ -23,45 +23,71 @@ func reportCommand(flags *pflag.FlagSet) func([]string, io.Writer, io.Writer) er
 		if len(paths) == 0 {
 			paths = []string{cmp.Or(os.Getenv("GRAFT_COVERAGE"), defaultCounts)}
 		}
-		sources, err := load(paths, stderr)
+		r, err := load(paths, stderr)
 		if err != nil {
 			return err
 		}
-		for _, s := range sources {
-			paths = append(paths, s.Name)
+		for _, s := range r.sources {
+			paths = append(paths, s.name)
 		}
-		if err := errors.Join(save(*lcov, lcovOf, sources, paths), save(*page, pageOf, sources, paths)); err != nil {
+		if err := errors.Join(save(*lcov, lcovOf, r, paths), save(*page, pageOf, r, paths)); err != nil {
 			return err
 		}
-		_, err = io.WriteString(stdout, summaryOf(sources))
+		_, err = io.WriteString(stdout, summaryOf(r.sources))
 		return err
 	}
 }
 
-// load merges files of counts.
-func load(paths []string, notes io.Writer) ([]*source, error) {
+// A report is what files of counts tell about the sources as they are now.
+type report struct {
+	sources  []*source
+	warnings []string // about what is left out
+}
+
+// load merges files of counts, and prints the report's warnings.
+func load(paths []string, stderr io.Writer) (report, error) {
+	var r report
+	warn := func(format string, args ...any) {
+		warning := fmt.Sprintf(format, args...)
+		r.warnings = append(r.warnings, warning)
+		fmt.Fprintln(stderr, "Warning:", warning)
+	}
 	t := tally{}
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		if errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("there are no counts in %s\nRun a program first, as in: graft run -pass coverage main.ml", path)
+			return r, fmt.Errorf("there are no counts in %s\nRun a program first, as in: graft run -pass coverage main.ml", path)
+		} else if err != nil {
+			return r, err
 		}
-		if err := cmp.Or(err, t.add(path, string(text))); err != nil {
-			return nil, err
+		skipped, err := t.add(path, string(text))
+		if err != nil {
+			return r, err
+		}
+		for i, number := range skipped {
+			if i == listLimit {
+				warn("so are those on %d more of its lines.", len(skipped)-i)
+				break
+			}
+			warn("counts that are cut short or damaged on line %d of %s are skipped.", number, path)
 		}
 	}
 	sources, stale := t.sources()
 	for _, name := range stale {
-		fmt.Fprintf(notes, "Warning: the counts for an earlier text of %s are left out.\n", name)
+		warn("the counts for an earlier text of %s are left out.", name)
 	}
 	if len(sources) == 0 {
-		return nil, errors.New("there are no counts for the sources as they are now\nRun the program again")
+		return r, errors.New("there are no counts for the sources as they are now\nRun the program again")
 	}
-	return sources, nil
+	r.sources = sources
+	return r, nil
 }
 
+// listLimit is how many lines, or runs of lines, a report lists for one file.
+const listLimit = 8
+
 // save writes a report to path, unless that is empty, one of the inputs, or a source.
-func save(path string, render func([]*source) string, sources []*source, inputs []string) error {
+func save(path string, render func(report) string, r report, inputs []string) error {
 	if path == "" {
 		return nil
 	}
@@ -69,7 +95,7 @@ func save(path string, render func([]*source) string, sources []*source, inputs 
 	for _, input := range inputs {
 		policy.Input(input)
 	}
-	return policy.Write(path, []byte(render(sources)))
+	return policy.Write(path, []byte(render(r)))
 }
 
 // summaryOf returns a table with a row for each file.
@@ -80,7 +106,7 @@ func summaryOf(sources []*source) string {
 		fmt.Fprintf(&out, "%6s  %*s  %s\n", c.percent(), 2*len(strconv.Itoa(total.points))+1, c, rest)
 	}
 	for _, s := range sources {
-		row(scoreOf(s), s.Name+missedLines(s))
+		row(scoreOf(s), s.name+missedLines(s))
 	}
 	row(total, "in all")
 	return out.String()
@@ -88,11 +114,10 @@ func summaryOf(sources []*source) string {
 
 // missedLines lists the first few runs of lines that have a point that was not visited.
 func missedLines(s *source) string {
-	const limit = 8
 	var runs []string
 	first := -1 // of the run that is open
 	for _, points := range s.lines() {
-		switch line, c := points[0].line, s.scoreAt(points); {
+		switch line, c := points.number(), points.score(); {
 		case c.visited == c.points:
 			first = -1
 		case first < 0:
@@ -103,39 +128,24 @@ func missedLines(s *source) string {
 	}
 	if len(runs) == 0 {
 		return ""
-	} else if len(runs) > limit {
-		runs = append(runs[:limit], "…")
+	} else if len(runs) > listLimit {
+		runs = append(runs[:listLimit], "…")
 	}
 	return "  (missed: " + strings.Join(runs, ", ") + ")"
 }
 
-func (s *source) scoreAt(points []point) (c score) {
-	for _, p := range points {
-		c.add(s.counts[p])
-	}
-	return c
-}
-
-// most returns the count of a line: that of its most visited point.
-func (s *source) most(points []point) (count int) {
-	for _, p := range points {
-		count = max(count, s.counts[p])
-	}
-	return count
-}
-
 // lcovOf returns a tracefile. The points of a line that has several are its branches.
-func lcovOf(sources []*source) string {
+func lcovOf(r report) string {
 	var out strings.Builder
-	for _, s := range sources {
+	for _, s := range r.sources {
 		var lines, branches score
-		fmt.Fprintf(&out, "TN:\nSF:%s\n", strings.NewReplacer("\n", "?", "\r", "?").Replace(s.Name))
+		fmt.Fprintf(&out, "TN:\nSF:%s\n", strings.NewReplacer("\n", "?", "\r", "?").Replace(s.name))
 		for _, points := range s.lines() {
-			fmt.Fprintf(&out, "DA:%d,%d\n", points[0].line, s.most(points))
-			lines.add(s.most(points))
+			fmt.Fprintf(&out, "DA:%d,%d\n", points.number(), points.count())
+			lines.add(points.count())
 			for i := 0; i < len(points) && len(points) > 1; i++ {
-				fmt.Fprintf(&out, "BRDA:%d,0,%d,%d\n", points[i].line, i, s.counts[points[i]])
-				branches.add(s.counts[points[i]])
+				fmt.Fprintf(&out, "BRDA:%d,0,%d,%d\n", points.number(), i, points[i].count)
+				branches.add(points[i].count)
 			}
 		}
 		fmt.Fprintf(&out, "BRF:%d\nBRH:%d\nLF:%d\nLH:%d\nend_of_record\n", branches.points, branches.visited, lines.points, lines.visited)

@@ -76,18 +76,66 @@ func startBrowser(t *testing.T) context.Context {
 func (b browser) open(files map[string]string, status int, args ...string) {
 	b.Helper()
 	dir := b.TempDir()
+	b.write(dir, files)
+	b.graft(dir, status, append([]string{"explore", "-o", "page.html"}, args...)...)
+	b.load(dir)
+}
+
+func (b browser) write(dir string, files map[string]string) {
+	b.Helper()
 	for name, text := range files {
 		b.check(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
+}
+
+// graft runs graft in dir, where it must exit with status.
+func (b browser) graft(dir string, status int, args ...string) {
+	b.Helper()
 	self, err := os.Executable()
 	b.check(err)
-	graft := exec.Command(self, append([]string{"explore", "-o", "page.html"}, args...)...)
+	graft := exec.Command(self, args...)
 	graft.Dir, graft.Env = dir, append(os.Environ(), asGraft+"=1", "GRAFT="+self, "WHO=world")
 	if output, err := graft.CombinedOutput(); graft.ProcessState.ExitCode() != status {
 		b.Fatalf("graft: %v, want status %d\n%s", err, status, output)
 	}
+}
+
+// load shows the page.html in dir.
+func (b browser) load(dir string) {
+	b.Helper()
 	page := url.URL{Scheme: "file", Path: filepath.ToSlash(filepath.Join(dir, "page.html"))}
 	b.check(chromedp.Do(b.ctx, chromedp.Navigate(page.String())))
+}
+
+// narrow is the width of a phone's window.
+const narrow = 390
+
+// resize sets the width of the window until the test ends.
+func (b browser) resize(width int64) {
+	b.Helper()
+	b.check(chromedp.Do(b.ctx, chromedp.EmulateViewport(width, 720)))
+	b.Cleanup(func() { b.check(chromedp.Do(b.ctx, chromedp.EmulateViewport(1280, 720))) })
+}
+
+// isInSight checks that the start of the first match of a selector is on the screen, with nothing over it.
+func (b browser) isInSight(selector string) {
+	b.Helper()
+	if !evaluate[bool](b, fmt.Sprintf(`(target => {
+		const box = target?.getClientRects()[0];
+		return !!box && target.contains(document.elementFromPoint(box.x + 2, box.y + box.height / 2));
+	})(document.querySelector(%q))`, selector)) {
+		b.Errorf("%s, which is %q, is out of sight", selector, b.text(selector))
+	}
+}
+
+// fitsWindow checks that nothing but the panes of explore scrolls sideways or is cut off.
+func (b browser) fitsWindow() {
+	b.Helper()
+	const script = `[...document.querySelectorAll("html, header, h2, pre, #steps, #errors")]
+		.filter(e => e.scrollWidth > e.clientWidth).map(e => e.tagName + "#" + e.id).join(" ")`
+	if wide := evaluate[string](b, script); wide != "" {
+		b.Errorf("too wide for the window: %s", wide)
+	}
 }
 
 func (b browser) check(err error) {

@@ -25,6 +25,8 @@ var (
 	pageCSS string
 	//go:embed model.js
 	modelJS string
+	//go:embed changes.js
+	changesJS string
 	//go:embed views.js
 	viewsJS string
 	//go:embed page.js
@@ -88,7 +90,8 @@ func Write(w io.Writer, run Run) error {
 	if err != nil {
 		return err
 	}
-	parts := strings.NewReplacer("/*STYLE*/", pageCSS, "/*SCRIPT*/", modelJS+viewsJS+pageJS, "/*DATA*/", string(data))
+	script := modelJS + changesJS + viewsJS + pageJS
+	parts := strings.NewReplacer("/*STYLE*/", pageCSS, "/*SCRIPT*/", script, "/*DATA*/", string(data))
 	_, err = parts.WriteString(w, pageHTML)
 	return err
 }
@@ -100,6 +103,7 @@ func build(run Run) (*page, error) {
 	input := history.Stage{Pass: "input", After: run.Tree}
 	var tree *ast.File
 	var lines []string
+	shown := map[problem]bool{} // an error stays in the tree, but belongs to the step that made it
 	for i, stage := range slices.Concat([]history.Stage{input}, run.Stages) {
 		s := step{Name: stage.Pass, Failed: stage.After == nil}
 		if i > 0 {
@@ -109,7 +113,12 @@ func build(run Run) (*page, error) {
 			stage.Errors = run.Errors
 		}
 		for _, d := range stage.Errors {
-			s.Errors = append(s.Errors, sources.problem(d))
+			full := sources.problem(d)
+			withoutNotes := problem{d.Message, full.Start, full.End}
+			if !shown[withoutNotes] || s.Failed {
+				s.Errors = append(s.Errors, full)
+			}
+			shown[withoutNotes] = true
 		}
 		if !s.Failed && stage.After != tree {
 			if tree = stage.After; tooLarge(tree) {

@@ -60,6 +60,18 @@ class Tree {
   name(n) { return this.type(n).name.replace(/^.*\./, ""); }
   span(text, n) { return [this.spans[text][2 * n], this.spans[text][2 * n + 1]]; }
 
+  // printedSpan returns where n is in the printed text, or else the nearest node around it that has a place there.
+  printedSpan(n) {
+    while (n > 0 && this.spans.printed[2 * n] < 0) n = this.parent[n];
+    return n > 0 ? this.span("printed", n) : [0, 0];
+  }
+
+  // sort returns "Expr", "Pattern" or the like for a node that another of that sort could replace, or else "".
+  sort(n) {
+    const goType = n > 0 ? this.type(this.parent[n]).fields[this.field[n]][1] : "";
+    return /^(?:\[\])?ast\.(\w+)$/.exec(goType)?.[1] ?? "";
+  }
+
   // edge returns the way from the parent of n to n, as Go writes it.
   edge(n) {
     if (n === 0) return "";
@@ -104,16 +116,6 @@ class Tree {
       if (row[START] >= start && row[END] <= end && width > most) [best, most] = [n, width];
     }
     return best >= 0 ? best : this.around("source", start, end);
-  }
-
-  // firstFrom returns the outermost of the first nodes that start in a range, or -1.
-  firstFrom(text, start, end) {
-    let best = -1;
-    for (let n = 0; n < this.count; n++) {
-      const at = this.spans[text][2 * n];
-      if (at >= start && at < end) [best, end] = [n, at];
-    }
-    return best;
   }
 
   // next returns the leaf that starts nearest to an offset in a direction, or -1.
@@ -167,7 +169,7 @@ const CONTEXT_LINES = 3;
 
 // A Step is the input, or the result of a pass. What is costly is made on first use.
 class Step {
-  #tree; #listing; #oldIds;
+  #tree; #listing; #ids; #comparison;
 
   constructor(fields, previous) {
     Object.assign(this, { errors: [], changes: [] }, fields, { previous });
@@ -177,8 +179,16 @@ class Step {
   get tree() { return this.origin.#tree ??= new Tree(this.origin.root, this.origin.spans); }
   get listing() { return this.origin.#listing ??= new Listing(this.origin.printed); }
 
+  // comparison relates the tree to the previous step's. It is null if the two are one.
+  get comparison() { return this.previous && this.origin === this ? this.#comparison ??= new Comparison(this) : null; }
+
+  // stops lists the changes in the order of the printed text.
+  get stops() { return this.changes.length ? this.comparison.changes : []; }
+
+  has(id) { return (this.origin.#ids ??= new Set(this.tree.ids)).has(id); }
+
   // isNew reports whether the pass made or changed a node.
-  isNew(n) { return !!this.previous && !(this.#oldIds ??= new Set(this.previous.tree.ids)).has(this.tree.ids[n]); }
+  isNew(n) { return !!this.previous && !this.previous.has(this.tree.ids[n]); }
 
   // diffRows lists the lines of the diff. Runs of unchanged lines are folded, unless
   // whole is set or they have the line to keep.
@@ -204,28 +214,6 @@ class Step {
     }
     unchanged(at, listing.count, lead, 0);
     return rows;
-  }
-
-  // stops lists the changes, line by line where as many lines come as go.
-  get stops() {
-    return this.changes.flatMap(([start, end, newStart, newEnd]) => end - start !== newEnd - newStart ? [[start, end, newStart, newEnd]] :
-      Array.from({ length: end - start }, (_, i) => [start + i, start + i + 1, newStart + i, newStart + i + 1]));
-  }
-
-  // nodeOfChange returns the first node in the new text of a change, or else one around it.
-  nodeOfChange([start, end, newStart, newEnd]) {
-    const { listing, tree } = this, from = listing.starts[newStart], to = listing.starts[newEnd];
-    const old = this.previous.listing, isSpace = c => c === " " || c === "\n";
-    let at = from;
-    for (let oldAt = old.starts[start]; at < to && oldAt < old.starts[end]; ) { // skip what is only laid out anew
-      if (isSpace(listing.text[at])) at++;
-      else if (isSpace(old.text[oldAt]) || old.text[oldAt] === listing.text[at] && ++at) oldAt++;
-      else break;
-    }
-    while (at > from && /\w\w/.test(listing.text.slice(at - 1, at + 1))) at--;
-    const first = tree.firstFrom("printed", at, to);
-    if (first < 0) return Math.max(0, tree.around("printed", from, from + 1));
-    return tree.name(first) === "Attribute" ? tree.parent[first] : first;
   }
 }
 

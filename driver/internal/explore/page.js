@@ -6,6 +6,7 @@ const tabs = steps.map((step, i) => stepTab(step, () => goTo(i)));
 let step;           // that is shown
 let chosen = 0;     // the selected node of its tree
 let wanted = null;  // the node that the user last picked, to find again in other steps
+let stop = -1;      // the index of the change that is selected, or that the selection is in
 
 const sourceRows = data.files.flatMap((file, i) => {
   const first = source.lineAt(file.start), end = i + 1 < data.files.length ? source.lineAt(data.files[i + 1].start) : source.count;
@@ -15,18 +16,31 @@ const sourceRows = data.files.flatMap((file, i) => {
 
 function showDiff() {
   if (!step.previous) return;
-  const range = step.tree.span("printed", chosen), keep = range[0] < 0 ? -1 : step.listing.lineAt(range[0]);
-  panes.printed.mark(step.diffRows($("whole").checked, keep), step.listing, range);
+  const change = step.stops[stop], isDeletion = change?.isDeleted;
+  const range = isDeletion ? [-1, -1] : step.tree.span("printed", chosen);
+  const offset = range[0] < 0 && change ? change.at : range[0];
+  const rows = step.diffRows($("whole").checked, offset < 0 ? -1 : step.listing.lineAt(offset));
+  if (isDeletion) panes.printed.mark(rows, step.previous.listing, step.previous.tree.printedSpan(change.old));
+  else panes.printed.mark(rows, step.listing, range[0] < 0 ? [offset, offset] : range);
+  const count = step.stops.length;
+  $("position").textContent = stop >= 0 ? `${stop + 1} of ${count}` : count === 1 ? "1 change" : count ? `${count} changes` : "";
+}
+
+// stopAround returns the index of the innermost change that has the node n, or -1.
+function stopAround(n) {
+  return step.stops.findLastIndex(({ node, isDeleted }) => !isDeleted && node <= n && n < node + step.tree.size[node]);
 }
 
 // show makes n the selected node of every pane.
-function show(n) {
+function show(n, change = stopAround(n)) {
   const { tree } = step;
   chosen = n;
+  stop = change;
   for (let p = tree.parent[n]; p >= 0; p = tree.parent[p]) tree.open[p] = 1;
   const hadFocus = $("node").contains(document.activeElement);
   panes.tree.mark(step, n, true);
-  panes.source.mark(sourceRows, source, tree.span("source", n));
+  const { isDeleted, old } = step.stops[stop] ?? {};
+  panes.source.mark(sourceRows, source, isDeleted ? step.previous.tree.span("source", old) : tree.span("source", n));
   showDiff();
   showNode(step, n, select);
   showDrawing(step, n, select);
@@ -36,7 +50,7 @@ function show(n) {
 // select is show for a node that the user has picked. It ignores -1.
 function select(n) {
   if (!(n >= 0)) return;
-  wanted = n > 0 ? { id: step.tree.ids[n], range: step.tree.span("source", n) } : null;
+  wanted = n > 0 ? { step, node: n } : null;
   show(n);
 }
 
@@ -46,7 +60,20 @@ function setOpen(n, open) {
   else panes.tree.mark(step, chosen, false);
 }
 
-// goTo shows a step, with what has become of the user's node, or else its first change.
+// findWanted returns what the user's node is in the step that is shown, or -1.
+function findWanted() {
+  const from = steps.indexOf(wanted.step), to = steps.indexOf(step);
+  let n = from <= to ? wanted.node : step.tree.ids.indexOf(wanted.step.tree.ids[wanted.node]);
+  for (const { comparison } of steps.slice(from + 1, to + 1)) {
+    if (comparison && n >= 0) n = comparison.successor(n);
+  }
+  return n >= 0 ? n : step.tree.standingFor(...wanted.step.tree.span("source", wanted.node));
+}
+
+// nodeOfError returns the node at the place of an error, or -1.
+const nodeOfError = ({ start, end }) => start < 0 ? -1 : step.tree.around("source", start, end);
+
+// goTo shows a step, with what has become of the user's node, or else its first error or change.
 function goTo(index) {
   if (!steps[index]) return;
   step = steps[index];
@@ -57,25 +84,36 @@ function goTo(index) {
   $("diff-title").textContent = step.failed ? `${step.name} failed` : step.changes.length ? `What ${step.name} changed` : `${step.name} changed nothing`;
   $("legend").hidden = !step.changes.length;
   $("count").textContent = `${tree.count.toLocaleString("en")} ${tree.count === 1 ? "node" : "nodes"}`;
-  $("errors").replaceChildren(...step.errors.slice(0, MAX_ELEMENTS).map(({ message, start, end }) => button(
-    () => select(tree.around("source", start, end)),
-    element("b", "minus", start < 0 ? "Error: " : `Error at ${placeOf(start, end)}: `), message)));
-  let n = wanted ? tree.ids.indexOf(wanted.id) : -1;
-  if (n < 0 && wanted) n = tree.standingFor(...wanted.range);
-  if (n < 0) n = step.changes.length ? step.nodeOfChange(step.changes[0]) : 0;
+  $("errors").replaceChildren(...step.errors.slice(0, MAX_ELEMENTS).map(error => errorButton(error, () => {
+    select(nodeOfError(error));
+    reveal("source");
+  })));
+  let n = wanted ? findWanted() : -1;
+  if (n < 0 && step.errors.length) n = nodeOfError(step.errors[0]);
+  const change = n < 0 && step.stops.length ? 0 : stopAround(n);
+  if (n < 0) n = step.stops[0]?.node ?? 0;
   tree.open[n] = 1;
-  show(n);
+  show(n, change);
 }
 
-// goToChange selects the nearest change in a direction that has another node.
+// reveal scrolls a narrow window to a pane.
+const reveal = id => $(id).parentElement.scrollIntoView({ block: "nearest" });
+
+// goToChange selects the nearest change in a direction. Past the last one, it stays there.
 function goToChange(direction) {
-  const { stops, listing, tree } = step, line = listing.lineAt(tree.span("printed", chosen)[0]);
-  const change = direction > 0 ?
-    stops.find(c => c[2] > line && step.nodeOfChange(c) !== chosen) : stops.findLast(c => c[3] <= line && c[2] < line);
-  if (!change) return;
-  const n = step.nodeOfChange(change);
-  if (n > 0) select(n);
-  panes.printed.show(panes.printed.rows, panes.printed.rows.findIndex(row => row.kind && row.line === change[row.kind === "added" ? 2 : 0]));
+  const { stops, tree } = step;
+  if (!stops.length) return;
+  let index = stop + direction;
+  if (stops[stop]?.node !== chosen) {
+    const [offset] = tree.printedSpan(chosen);
+    const before = lastAtMost(stops.length, i => stops[i].at, offset - 1);
+    index = direction > 0 ? Math.max(before, stop) + 1 : Math.max(before, stop);
+  }
+  index = Math.max(0, Math.min(stops.length - 1, index));
+  const { node, old, isDeleted } = stops[index];
+  wanted = isDeleted ? { step: step.previous, node: old } : { step, node };
+  show(node, index);
+  reveal("diff");
 }
 
 function switchTheme() {
@@ -121,7 +159,7 @@ onKeys($("steps"), { ArrowLeft: () => moveInSteps(-1), ArrowRight: () => moveInS
 onKeys(document, {
   "[": () => moveInSteps(-1),
   "]": () => moveInSteps(1),
-  "*": () => { step.tree.open.fill(1, chosen, chosen + step.tree.size[chosen]); show(chosen); },
+  "*": () => { step.tree.open.fill(1, chosen, chosen + step.tree.size[chosen]); show(chosen, stop); },
   "?": () => $("help").togglePopover(),
   u: selectParent,
   p: () => goToChange(-1),
@@ -170,4 +208,4 @@ $("title").textContent = data.title;
 $("steps").append(...tabs);
 const firstError = steps.findIndex(s => s.errors.length);
 goTo(Math.max(0, firstError));
-$("tree").focus({ focusVisible: false });
+$("tree").focus({ focusVisible: false, preventScroll: true });

@@ -16,6 +16,8 @@ func TestPage(t *testing.T) {
 	for name, test := range map[string]func(browser){
 		"mouse": mouse, "keys": keys, "passes": stepsThroughPasses, "errors": showsErrors, "themes": themes,
 		"markup": keepsMarkupAsText, "guest": guest, "folder": guestFolder, "long": longFile, "deep": deepTree,
+		"changes": stopsAtEachChange, "deletions": stopsAtDeletions, "expansion": followsSelectionToExpansion,
+		"first error": opensAtFirstError, "coverage": coveragePage,
 	} {
 		t.Run(name, func(t *testing.T) { test(browser{t, ctx}) })
 	}

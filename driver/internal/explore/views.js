@@ -74,12 +74,13 @@ const LONGEST_LINE = 4000; // of a longer one, only the part around the selectio
 class TextPane extends List {
   chosen = [-1, -1];
 
-  // mark shows the rows with a range of their text chosen.
+  // mark shows the rows with a range of a listing chosen.
   mark(rows, listing, [start, end]) {
     this.chosen = [start, end];
+    this.listing = listing;
     const rowOf = offset => {
       const line = listing.lineAt(offset);
-      return rows.findIndex(row => row.listing === listing && row.kind !== "deleted" && row.line >= line);
+      return rows.findIndex(row => row.listing === listing && row.line >= line);
     };
     if (start < 0) this.show(rows);
     else this.show(rows, rowOf(start), Math.max(rowOf(start), rowOf(end - 1)));
@@ -91,7 +92,7 @@ class TextPane extends List {
       if (folded !== undefined) row.dataset.row = index;
       return row;
     }
-    const code = span("code"), [from, to] = kind === "deleted" ? [-1, -1] : this.chosen;
+    const code = span("code"), [from, to] = listing === this.listing ? this.chosen : [-1, -1];
     const lineStart = listing.starts[line], lineEnd = lineStart + listing.line(line).length;
     const left = from < lineEnd ? Math.max(lineStart, from - LONGEST_LINE / 2) : lineStart, right = Math.min(lineEnd, left + LONGEST_LINE);
     if (left > lineStart) code.append(span("faint", "…"));
@@ -236,6 +237,10 @@ function showDrawing(step, root, select) {
   $("drawing").setAttribute("height", heightOf(top));
   $("drawing").replaceChildren(...shapes);
   canvas.scrollLeft = (canvas.scrollWidth - canvas.clientWidth) / 2;
+}
+
+function errorButton({ message, start, end }, action) {
+  return button(action, element("b", "minus", start < 0 ? "Error: " : `Error at ${placeOf(start, end)}: `), message);
 }
 
 // stepTab returns the button of a step, with its time and how many lines it changed.

@@ -14,7 +14,7 @@ const isExtension = (tree, n) => tree.name(n).startsWith("Extension");
 const isItem = (tree, n) => tree.name(n).endsWith("Item");
 const placeKey = (tree, n) => `${tree.row(n)[START]}:${tree.row(n)[END]}`;
 
-// isExtensionSyntax reports whether n is an extension, or only what spells one, as the "let" of let%bind does.
+// isExtensionSyntax reports whether n is an extension, or only wraps the code in one.
 function isExtensionSyntax(tree, n) {
   if (isExtension(tree, n) || tree.name(n).endsWith("Payload")) return true;
   return tree.name(n) === "EvalItem" && tree.name(tree.parent[n]).endsWith("Payload");
@@ -92,10 +92,13 @@ class Comparison {
     return a.every((value, f) => f < FIELDS || typeof value !== "string" || typeof b[f] !== "string" || value === b[f]);
   }
 
-  // #isPair reports whether a node that has the place of an old one is that code, or what it was rewritten to.
-  #isPair(old, n) {
-    const sort = this.before.sort(old);
-    return this.#isSameCode(old, n) || sort !== "" && sort === this.after.sort(n) && !this.step.has(this.before.ids[old]);
+  // #isPair reports whether a node that has the place of a part of a replaced node is that code, or what it
+  // was rewritten to. The expansion of an extension may put anything at the places in its payload.
+  #isPair(replaced, part, n) {
+    const { before, after, step } = this, sort = before.sort(part);
+    if (this.#isSameCode(part, n)) return true;
+    if (isExtension(before, replaced) && !isExtension(before, part)) return false;
+    return sort !== "" && sort === after.sort(n) && !step.has(before.ids[part]);
   }
 
   #compare(old, n) {
@@ -177,7 +180,7 @@ class Comparison {
     const parts = this.#partsOf(old);
     for (let n = first + 1; n < last + after.size[last] && parts.size; ) {
       const part = parts.get(placeKey(after, n));
-      const isPair = part !== undefined && this.#partner[part] < 0 && this.#isPair(part, n);
+      const isPair = part !== undefined && this.#partner[part] < 0 && this.#isPair(old, part, n);
       if (isPair) {
         this.#partner[part] = n;
         this.#pending.push([part, n]);

@@ -102,6 +102,7 @@ func opensAtFirstError(b browser) {
 		b.open(map[string]string{"a.ml": text}, 2, "-pass", "string", "-pass", "getenv", "-pass", "blob", "-pass", "let", "a.ml")
 		b.has("#steps [aria-selected=true]", "getenv")
 		b.has("#node", "line 202,")
+		b.is("#position", "1 of 2")
 		b.isInSight("#errors b")
 		b.isInSight("#source .chosen")
 		b.fitsWindow()

@@ -38,13 +38,14 @@ func sample(t *testing.T, name string) string {
 func TestStoredVersions(t *testing.T) {
 	old, current := sample(t, "version1.coverage"), sample(t, "version2.coverage")
 	t.Chdir("testdata")
+	const whole = "1|let y = x + 1 in|string_of_int|y"
 	for _, test := range []struct {
 		text, counts, marks string
 	}{
 		{old, "2 2 0 2 0 0 2", "1|let|string_of_int"},
-		{current, "1 1 0 1 0 0 1", "1|let y = x + 1 in|string_of_int|y"},
-		{old + current + old, "5 5 0 5 0 0 5", "1|let y = x + 1 in|string_of_int|y"},
-		{byteOrderMark + strings.ReplaceAll(current+old, "\n", "\r\n"), "3 3 0 3 0 0 3", "1|let y = x + 1 in|string_of_int|y"},
+		{current, "1 1 0 1 0 0 1", whole},
+		{old + current + old, "5 5 0 5 0 0 5", whole},
+		{byteOrderMark + strings.ReplaceAll(current+old, "\n", "\r\n"), "3 3 0 3 0 0 3", whole},
 	} {
 		sums, skipped := read(t, test.text)
 		sources, stale := sums.sources()

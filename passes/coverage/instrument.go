@@ -197,7 +197,7 @@ func (in *instrumenter) expr(m *mapper.Mapper, e ast.Expr) ast.Expr {
 	delete(in.marked, e)
 	outer := in.current
 	var visit ast.Expr
-	if isExpansion(e.Location(), lead) {
+	if in.isExpansion(e.Location(), lead) {
 		visit = in.visit(e.Location())
 	} else if loc := in.ownText(e, in.locate(e)); in.isWritten(loc) {
 		visit = in.visit(loc)
@@ -284,8 +284,9 @@ func (in *instrumenter) visit(loc ast.Loc) ast.Expr {
 
 // isExpansion reports whether the code at loc is what a pass made of the user's own
 // branch or body: it is ghost, but its lead is not, and it has a place after that.
-func isExpansion(loc, lead ast.Loc) bool {
-	return loc.IsGhost() && !lead.IsGhost() && !lead.IsNone() && loc.Start().Line().File == lead.Start().Line().File &&
+func (in *instrumenter) isExpansion(loc, lead ast.Loc) bool {
+	return loc.IsGhost() && !lead.IsGhost() && in.isWritten(lead) &&
+		loc.Start().Line().File == lead.Start().Line().File &&
 		lead.Start().Offset() < loc.Start().Offset() && loc.Start().Offset() < loc.End().Offset()
 }
 

@@ -61,7 +61,8 @@ class Comparison {
     const { before, after } = this, generated = this.#generatedFor(n);
     if (generated >= 0) return generated;
     const holder = extensionSpelledBy(before, n);
-    if (holder !== n && this.#partner[holder] >= 0 && !isExtension(after, this.#partner[holder])) return this.#partner[holder];
+    const expansion = holder === n ? -1 : this.#partner[holder];
+    if (expansion >= 0 && !isExtension(after, expansion)) return expansion;
     const kept = this.#nearestCompared(n);
     if (kept >= 0 && before.ids[kept] === after.ids[this.#partner[kept]]) return this.#partner[kept] + n - kept;
     if (kept === n) return this.#partner[n];
@@ -141,10 +142,12 @@ class Comparison {
   #compareGap(parent, at, olds, news) {
     const { before, after } = this;
     const ownerOf = n => {
-      const [start] = after.span("source", n), old = olds[lastAtMost(olds.length, i => before.span("source", olds[i])[0], start)];
+      const [start] = after.span("source", n);
+      const old = olds[lastAtMost(olds.length, i => before.span("source", olds[i])[0], start)];
       return start >= 0 && old !== undefined && start < before.span("source", old)[1] ? old : -1;
     };
-    const isInStep = (n, i) => after.span("source", n)[0] < 0 || ownerOf(n) === olds[i] || before.type(olds[i]) === after.type(n);
+    const isInStep = (n, i) =>
+      after.span("source", n)[0] < 0 || ownerOf(n) === olds[i] || before.type(olds[i]) === after.type(n);
     if (olds.length === news.length && news.every(isInStep)) return this.#pairInOrder(olds, news);
     const runs = Map.groupBy(news, ownerOf);
     if (runs.has(-1)) this.#record(-1, runs.get(-1)[0]);
@@ -164,7 +167,8 @@ class Comparison {
     const { before } = this, parts = new Map();
     for (let n = old + 1; n < old + before.size[old]; ) {
       const key = placeKey(before, n);
-      const isPart = before.row(n)[START] >= 0 && key !== placeKey(before, old) && extensionSpelledBy(before, n) !== old;
+      const isSyntax = isExtension(before, old) && extensionSpelledBy(before, n) === old;
+      const isPart = before.row(n)[START] >= 0 && key !== placeKey(before, old) && !isSyntax;
       if (isPart && !parts.has(key)) parts.set(key, n);
       n += before.depth[n] - before.depth[old] < DEEPEST_PART ? 1 : before.size[n];
     }
@@ -176,7 +180,8 @@ class Comparison {
     const { before, after, step } = this;
     this.#partner[old] = first;
     const oldText = step.previous.listing.text.slice(...before.span("printed", old));
-    if (last !== first || !oldText || oldText !== step.listing.text.slice(...after.span("printed", first))) this.#record(old, first);
+    const newText = step.listing.text.slice(...after.span("printed", first));
+    if (last !== first || !oldText || oldText !== newText) this.#record(old, first);
     const parts = this.#partsOf(old);
     for (let n = first + 1; n < last + after.size[last] && parts.size; ) {
       const part = parts.get(placeKey(after, n));

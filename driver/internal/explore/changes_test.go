@@ -19,7 +19,7 @@ func stopsAtEachChange(b browser) {
 	}
 	for _, width := range []int64{1280, narrow} {
 		b.resize(width)
-		b.open(map[string]string{"a.ml": text.String()}, 0, "-pass", "rewrite 'old $1' 'fresh ~with_a_label:0 $1'", "a.ml")
+		b.open(map[string]string{"a.ml": text.String()}, 0, "-pass", "rewrite 'old $1' 'fresh ~label:0 $1'", "a.ml")
 		b.press("]")
 		isAt := func(i int) {
 			b.Helper()
@@ -99,7 +99,8 @@ func opensAtFirstError(b browser) {
 		"let b = (\"" + strings.Repeat("wide ", 30) + "\", [%getenv 1])\nlet c = [%getenv 2]\nlet d = [%blob 3]\n"
 	for _, width := range []int64{narrow, 1280} {
 		b.resize(width)
-		b.open(map[string]string{"a.ml": text}, 2, "-pass", "string", "-pass", "getenv", "-pass", "blob", "-pass", "let", "a.ml")
+		b.open(map[string]string{"a.ml": text}, 2,
+			"-pass", "string", "-pass", "getenv", "-pass", "blob", "-pass", "let", "a.ml")
 		b.has("#steps [aria-selected=true]", "getenv")
 		b.has("#node", "line 202,")
 		b.is("#position", "1 of 2")

@@ -180,7 +180,9 @@ class Step {
   get listing() { return this.origin.#listing ??= new Listing(this.origin.printed); }
 
   // comparison relates the tree to the previous step's. It is null if the two are one.
-  get comparison() { return this.previous && this.origin === this ? this.#comparison ??= new Comparison(this) : null; }
+  get comparison() {
+    return this.previous && this.origin === this ? this.#comparison ??= new Comparison(this) : null;
+  }
 
   // stops lists the changes in the order of the printed text.
   get stops() { return this.changes.length ? this.comparison.changes : []; }

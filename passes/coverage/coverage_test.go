@@ -86,14 +86,18 @@ func TestMarksSpareWhatRanInside(t *testing.T) {
 
 // Wherever a record is cut, those before and after it count in full.
 func TestCutRecords(t *testing.T) {
-	records := []string{`"a \"b\".ml" - 1:0,2:4 1 7` + "\n", `#graft-counts 2 "a \"b\".ml" - 1:0-1:3,2:4-3:0 1 7 .` + "\n"}
+	records := []string{
+		`"a \"b\".ml" - 1:0,2:4 1 7` + "\n",
+		`#graft-counts 2 "a \"b\".ml" - 1:0-1:3,2:4-3:0 1 7 .` + "\n",
+	}
 	for _, cut := range records {
 		for _, whole := range records {
 			for length := 1; length < len(cut)-1; length++ {
 				if cut[length-1] == '\\' && whole == records[0] {
 					continue // the two then make one record of version 1, with another name
 				}
-				for text, runs := range map[string]int{whole + cut[:length]: 1, whole + cut[:length] + whole + whole: 3} {
+				damaged := whole + cut[:length]
+				for text, runs := range map[string]int{damaged: 1, damaged + whole + whole: 3} {
 					sums, skipped := read(t, text)
 					points := sums[revision{`a "b".ml`, unknownDigest}]
 					if !slices.Equal(skipped, []int{2}) || len(sums) != 1 || points[position{2, 4}].count != 7*runs {

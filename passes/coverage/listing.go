@@ -62,7 +62,8 @@ func (s *source) writeListing(out *strings.Builder) {
 
 // firstWordLength returns how much of text surely belongs to an expression that starts there.
 func firstWordLength(text string) int {
-	length := strings.IndexFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' })
+	endsWord := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
+	length := strings.IndexFunc(text, endsWord)
 	switch length {
 	case -1:
 		return len(text)

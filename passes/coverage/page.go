@@ -31,7 +31,8 @@ func pageOf(r report) string {
 	}
 	out.WriteString("</table>\n<p>A line starts with its number and how often it ran. <mark>Marked code</mark> never ran.</p>\n")
 	for i, s := range r.sources {
-		fmt.Fprintf(&out, "<section id=\"file%d\">\n<h2>%s <small>%s</small></h2>\n", i, escape(s.name), scoreOf(s).percent())
+		fmt.Fprintf(&out, "<section id=\"file%d\">\n<h2>%s <small>%s</small></h2>\n",
+			i, escape(s.name), scoreOf(s).percent())
 		if s.text == nil {
 			fmt.Fprintf(&out, "<p>The source cannot be read.%s</p>\n", missedLines(s))
 		} else {

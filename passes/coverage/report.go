@@ -56,7 +56,8 @@ func load(paths []string, stderr io.Writer) (report, error) {
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		if errors.Is(err, fs.ErrNotExist) {
-			return r, fmt.Errorf("there are no counts in %s\nRun a program first, as in: graft run -pass coverage main.ml", path)
+			return r, fmt.Errorf("there are no counts in %s\n"+
+				"Run a program first, as in: graft run -pass coverage main.ml", path)
 		} else if err != nil {
 			return r, err
 		}

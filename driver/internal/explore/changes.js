@@ -111,7 +111,8 @@ class Comparison {
     after.type(n).fields.forEach((_, f) => {
       const oldList = olds.filter(c => before.field[c] === f), newList = news.filter(c => after.field[c] === f);
       // A pass may well add one item and delete another. Other lists of one length are in step.
-      if (oldList.length === newList.length && !newList.some(c => isItem(after, c))) this.#pairInOrder(oldList, newList);
+      const areInStep = oldList.length === newList.length && !newList.some(c => isItem(after, c));
+      if (areInStep) this.#pairInOrder(oldList, newList);
       else this.#compareLists(n, oldList, newList);
     });
   }

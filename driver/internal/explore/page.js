@@ -22,8 +22,8 @@ function showDiff() {
   const rows = step.diffRows($("whole").checked, offset < 0 ? -1 : step.listing.lineAt(offset));
   if (isDeletion) panes.printed.mark(rows, step.previous.listing, step.previous.tree.printedSpan(change.old));
   else panes.printed.mark(rows, step.listing, range[0] < 0 ? [offset, offset] : range);
-  const count = step.stops.length;
-  $("position").textContent = stop >= 0 ? `${stop + 1} of ${count}` : count === 1 ? "1 change" : count ? `${count} changes` : "";
+  const count = step.stops.length, total = count === 1 ? "1 change" : `${count} changes`;
+  $("position").textContent = stop >= 0 ? `${stop + 1} of ${count}` : count ? total : "";
 }
 
 // stopAround returns the index of the innermost change that has the node n, or -1.

@@ -63,3 +63,7 @@ func (v Version) OrDefault() Version {
 
 // String returns the major and minor numbers, as in "5.3".
 func (v Version) String() string { return fmt.Sprintf("%d.%d", v/100, v%100) }
+
+// KeepsCRLF reports whether a CRLF line end inside a string or a doc comment is part of
+// its text. From OCaml 5.2, it is read as LF.
+func (v Version) KeepsCRLF() bool { return v.OrDefault() < OCaml502 }

@@ -152,11 +152,15 @@ func (c *cli) loadProgram(ctx context.Context, operands []string) (*program, err
 func withInterfaces(sources []source) (all []source) {
 	listed := make(map[string]bool, len(sources))
 	for _, s := range sources {
-		listed[toolchain.ModuleName(s.path)] = listed[toolchain.ModuleName(s.path)] || s.kind == Interface || filepath.Ext(s.path) == ".mli"
+		listed[toolchain.ModuleName(s.path)] = listed[toolchain.ModuleName(s.path)] || s.kind == Interface || suffixOf(s.path) == ".mli"
 	}
 	for _, s := range sources {
-		if mli := s.path + "i"; strings.HasSuffix(mli, ".mli") && !listed[toolchain.ModuleName(s.path)] && exists(mli) {
-			all = append(all, source{path: mli})
+		if suffixOf(s.path) == ".ml" && !listed[toolchain.ModuleName(s.path)] {
+			stem := strings.TrimSuffix(s.path, filepath.Ext(s.path))
+			names := []string{stem + ".mli", stem + ".MLI", s.path + "i"}
+			if i := slices.IndexFunc(names, exists); i >= 0 {
+				all = append(all, source{path: names[i]})
+			}
 		}
 		all = append(all, s)
 	}

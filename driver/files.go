@@ -15,6 +15,7 @@ import (
 	"github.com/graft/graft/driver/internal/history"
 	"github.com/graft/graft/driver/internal/memory"
 	"github.com/graft/graft/driver/internal/report"
+	"github.com/graft/graft/internal/charset"
 	"github.com/graft/graft/internal/spell"
 	"github.com/graft/graft/mapper"
 )
@@ -79,6 +80,9 @@ func (c *cli) read(s source) (Input, error) {
 	}
 	if in.Data, err = readAll(f); err != nil {
 		return in, c.cannotRead(s.path, err)
+	}
+	if s.guest != nil { // so that excerpts and pages have the lines that its lexer counts
+		in.Data = []byte(charset.ReplaceLoneReturns(string(in.Data)))
 	}
 	in.More, err = c.readMore(s)
 	return in, err

@@ -44,7 +44,7 @@ func (c *cli) sourceFiles(operands []string) (files []source, _ error) {
 		return nil, err
 	}
 	for _, s := range list {
-		suffix := filepath.Ext(s.path)
+		suffix := suffixOf(s.path)
 		if s.kind != AnyKind || suffix == ".ml" || suffix == ".mli" {
 			files = append(files, s)
 		} else if inside := c.folderSources(s.path, named); inside != nil {
@@ -79,7 +79,7 @@ func (c *cli) namedLanguage() (*mapper.Pass, error) {
 // languageOf returns the last pass that claims the suffix of path, or nil.
 func (c *cli) languageOf(path string) *mapper.Pass {
 	for _, p := range slices.Backward(c.passes) {
-		if p.Language != nil && p.Language.Suffix == filepath.Ext(path) {
+		if p.Language != nil && strings.EqualFold(p.Language.Suffix, filepath.Ext(path)) {
 			return p
 		}
 	}

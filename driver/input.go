@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/codec"
@@ -102,7 +103,7 @@ func (in Input) Parse() (*Unit, error) {
 
 // sourceKind returns what in is if it is source, or AnyKind if nothing tells.
 func (in Input) sourceKind() Kind {
-	switch suffix := filepath.Ext(in.Name); {
+	switch suffix := suffixOf(in.Name); {
 	case in.Kind != AnyKind:
 		return in.Kind
 	case suffix == ".mli":
@@ -112,6 +113,9 @@ func (in Input) sourceKind() Kind {
 	}
 	return AnyKind
 }
+
+// suffixOf returns the suffix of path in lower case, with its dot.
+func suffixOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
 func (in Input) isSource() bool {
 	return in.Guest != nil || !codec.IsBinary(in.Data) && !in.isJSON()
@@ -128,7 +132,7 @@ func (in Input) isJSON() bool {
 		_, rest, _ = bytes.Cut(rest, []byte(`"`))
 		return bytes.HasPrefix(bytes.TrimLeft(rest, space), []byte(":"))
 	}
-	return in.Kind == AnyKind && filepath.Ext(in.Name) == ".json"
+	return in.Kind == AnyKind && suffixOf(in.Name) == ".json"
 }
 
 func (in Input) decode() (_ *Unit, err error) {

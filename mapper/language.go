@@ -13,7 +13,7 @@ import (
 // first in the chain unless it is already there. So the pass needs a rule for that
 // item: an [ItemExtension] of the shape [StringLiteral], or [Texts].
 type Language struct {
-	Suffix string // with its dot
+	Suffix string // with its dot; a file may have it in capitals
 
 	// Folder makes one program of the files that have the suffix in a folder, or on
 	// the command line of a run or a build. Each becomes an item.

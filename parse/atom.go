@@ -366,6 +366,9 @@ func (p *parser) record() ast.Expr {
 	if ident, ok := first.(*ast.Ident); ok && p.prevKind == kLower && !p.at(kWith) {
 		path = ident.Path
 	} else {
+		if c, ok := first.(*ast.Construct); ok && p.prevKind == kUpper && !p.at(kWith) {
+			p.suspectCapital(c.Path.Name)
+		}
 		p.want(kWith)
 		record.Base, path = first, p.lowerPath(plainPath)
 	}
@@ -382,7 +385,11 @@ func (p *parser) record() ast.Expr {
 //
 //	field = lower-path [ annotation ] [ = expr ]
 func (p *parser) fieldValue(path ast.Path) *ast.FieldValue {
-	start, annotation := p.start(), p.annotation()
+	start := p.start()
+	var annotation *ast.Annotation
+	if p.at(kColon) || p.at(kColonGreater) {
+		annotation = fieldType(p, path, p.annotation)
+	}
 	var value ast.Expr
 	if p.got(kEqual) {
 		value = p.expr()

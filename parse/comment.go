@@ -9,7 +9,7 @@ func (l *lexer) comment(i int) (end int, doc docComment, isDoc bool) {
 	doc.loc = ast.Span(opening.Start(), l.pos(end))
 	isDoc = l.src[i+2] == '*' && l.src[i+3] != '*'
 	if isDoc && end > i+len("(**)") {
-		doc.text = unixLines(l.src[i+3 : end-2])
+		doc.text = l.unixLines(l.src[i+3 : end-2])
 	}
 	if l.onComment != nil {
 		l.onComment(doc.loc, isDoc)

@@ -26,6 +26,9 @@ func (p *parser) complete(o openExpr, last ast.Expr) ast.Expr {
 		n.Arg.(*ast.Tuple).Loc = n.Loc.Ghost()
 	case *ast.Sequence:
 		ast.MetaOf(e).Loc = p.span(o.head.start) // the extension of a ;%name b is never ghost
+		if p.at(kElse) {
+			p.suspectCutIf(n.First)
+		}
 	}
 	return e
 }

@@ -23,8 +23,12 @@ func place(loc ast.Loc) string {
 	return fmt.Sprintf("%d:%d-%d", loc.Start().Line().Number, loc.Start().Column(), loc.End().Column())
 }
 
-func TestErrors(t *testing.T) {
-	golden.Run(t, "testdata/errors.txtar", func(name, src string) string {
+func TestErrors(t *testing.T) { golden.Run(t, "testdata/errors.txtar", describeError(t)) }
+
+func TestHints(t *testing.T) { golden.Run(t, "testdata/hints.txtar", describeError(t)) }
+
+func describeError(t *testing.T) func(name, src string) string {
+	return func(name, src string) string {
 		_, err := parseFile(name, src, parse.Options{Version: golden.Version(name)})
 		d, ok := errors.AsType[*ast.Diagnostic](err)
 		if !ok {
@@ -35,7 +39,7 @@ func TestErrors(t *testing.T) {
 			text += place(note.Loc) + ": " + note.Message + "\n"
 		}
 		return text
-	})
+	}
 }
 
 // outline lists the types of the nodes under n, with the children of each in brackets.

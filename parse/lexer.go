@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/charset"
 	"github.com/graft/graft/internal/slab"
 )
 
@@ -53,16 +54,9 @@ func (l *lexer) open(name, src string, opts Options) {
 	if len(l.src) > ast.MaxOffset-l.base {
 		fail(ast.Errorf(l.loc(0, 0), "The input is longer than %d bytes, which is graft's limit.", ast.MaxOffset))
 	}
-	if isWide(src) {
-		fail(ast.Errorf(l.loc(0, 0), "The file is encoded in UTF-16 or UTF-32. Save it as UTF-8."))
+	if charset.IsWide(src) {
+		fail(ast.Errorf(l.loc(0, 0), charset.WideMessage))
 	}
-}
-
-// isWide reports whether src starts as text in UTF-16 or UTF-32 does. The mark alone
-// does not tell, since in Latin-1 it is two letters.
-func isWide(src string) bool {
-	return len(src) >= 4 && ((src[:2] == "\xFF\xFE" || src[:2] == "\xFE\xFF") && (src[2] == 0 || src[3] == 0) ||
-		src[0] == 0 && src[2] == 0 && src[3] != 0 || src[0] != 0 && src[1] == 0 && src[3] == 0)
 }
 
 // pos returns the position of offset i, which is on the current line.
@@ -81,6 +75,12 @@ func (l *lexer) loc(i, j int) ast.Loc { return ast.Span(l.pos(i), l.pos(j)) }
 // source returns the text at loc.
 func (l *lexer) source(loc ast.Loc) string {
 	return l.src[loc.Start().Offset()-l.base : loc.End().Offset()-l.base]
+}
+
+// holds reports whether loc starts in the source.
+func (l *lexer) holds(loc ast.Loc) bool {
+	offset := loc.Start().Offset() - l.base
+	return !loc.IsNone() && 0 <= offset && offset <= len(l.src)
 }
 
 // newLine notes that a line starts at offset i.

@@ -149,7 +149,8 @@ func (l *lexer) stringBody(i int, inComment bool) (text string, end int, closed 
 			i++
 			l.newLine(i)
 		case '\r':
-			if i++; l.byteAt(i) == '\n' {
+			i++
+			if l.byteAt(i) == '\n' && !l.version.KeepsCRLF() {
 				decoded, pending = append(decoded, l.src[pending:i-1]...), i
 			}
 		default:
@@ -241,7 +242,7 @@ func (l *lexer) quotedString(t *lexeme, i int) int {
 	}
 	q.textLoc = ast.Span(opening.End(), l.pos(bar))
 	t.kind = [...]kind{kString, kQuotedExpr, kQuotedItem}[o.ext-i-1]
-	t.text, t.quote = unixLines(l.src[o.bar+1:bar]), q
+	t.text, t.quote = l.unixLines(l.src[o.bar+1:bar]), q
 	return end
 }
 
@@ -260,4 +261,11 @@ func (l *lexer) quotedBody(i int, delim string) (bar, end int, closed bool) {
 	return i, i, false
 }
 
-func unixLines(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
+// unixLines returns the text of a quoted string or a doc comment with LF for each CRLF,
+// if the version does so.
+func (l *lexer) unixLines(text string) string {
+	if l.version.KeepsCRLF() {
+		return text
+	}
+	return strings.ReplaceAll(text, "\r\n", "\n")
+}

@@ -9,9 +9,10 @@
 // adds let before almost any item, (module M : S) -> t, polymorphic parameters and
 // external types.
 //
-// Parsing stops at the first error, which is an [*ast.Diagnostic]. Time and memory
-// are linear in the input. Input is refused if it is longer than [ast.MaxOffset],
-// is nested deeper than [MaxNesting], or makes a tree deeper than [ast.MaxDepth].
+// Parsing stops at the first error, which is an [*ast.Diagnostic], with a hint if the
+// slip is a common one. Time and memory are linear in the input. Input is refused if it
+// is longer than [ast.MaxOffset], is nested deeper than [MaxNesting], or makes a tree
+// deeper than [ast.MaxDepth].
 //
 // # Templates
 //
@@ -29,7 +30,11 @@
 // A $1... that begins a line is never an argument of what precedes it.
 package parse
 
-import "github.com/graft/graft/ast"
+import (
+	"errors"
+
+	"github.com/graft/graft/ast"
+)
 
 // MaxNesting limits how deep brackets, modules, functions and the like may nest,
 // and how many parts a path may have. Lists, sequences, and chains of let, else if
@@ -121,8 +126,13 @@ func fragment[N ast.Node](name, src string, opts Options, rule func(*parser) N) 
 // run parses all of src by a rule. If the rule stops early, expected says what
 // could have come next.
 func run[T any](name, src string, opts Options, expected string, rule func(*parser) T) (_ T, err error) {
-	defer catch(&err)
 	p := new(parser)
+	defer func() {
+		if d, ok := errors.AsType[*ast.Diagnostic](err); ok && p.holds(d.Loc) {
+			p.addHint(d, readHistory(name, src, opts, d.Loc))
+		}
+	}()
+	defer catch(&err)
 	p.open(name, src, opts)
 	p.tok.loc = p.loc(0, 0)
 	p.next()

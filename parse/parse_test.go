@@ -136,3 +136,24 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestCRLFInText(t *testing.T) {
+	const src = "(** a\r\nb *)\r\nlet x = \"a\r\nb\\\r\n  c\", {|a\r\nb|}\r\n"
+	for version, want := range map[ast.Version][]string{
+		ast.OCaml413: {"a\r\nbc", "a\r\nb", " a\r\nb "},
+		ast.OCaml501: {"a\r\nbc", "a\r\nb", " a\r\nb "},
+		ast.OCaml502: {"a\nbc", "a\nb", " a\nb "},
+	} {
+		f, err := parseFile("x.ml", src, parse.Options{Version: version})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for literal := range ast.All[*ast.Literal](f) {
+			got = append(got, literal.Value.Text)
+		}
+		if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
+			t.Errorf("OCaml %s: got %q, want %q", version, got, want)
+		}
+	}
+}

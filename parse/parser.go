@@ -27,6 +27,9 @@ type parser struct {
 
 	paramStart ast.Pos // of the last pattern that is a whole parameter
 
+	suspicion  suspicion // the latest
+	typedField string    // the field of a record whose type is being parsed
+
 	spine   slab.Stack[openExpr]
 	conses  slab.Stack[openCons]
 	letGaps slab.Stack[*docGap]

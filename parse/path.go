@@ -19,14 +19,30 @@ func (p *parser) nameIf(ok bool, what string) ast.Name {
 
 func (p *parser) atUpper() bool { return p.at(kUpper) || p.atHole() }
 
-func (p *parser) lowerName() ast.Name { return p.nameIf(p.at(kLower), "a lowercase name") }
+func (p *parser) lowerName() ast.Name { return p.lowercase("a lowercase name") }
+
+// lowercase is name for a lexeme that must be a LOWER.
+func (p *parser) lowercase(what string) ast.Name {
+	if p.at(kUpper) {
+		p.suspectCapital(p.tok.text)
+	}
+	return p.nameIf(p.at(kLower), what)
+}
+
+// capitalized is nameIf for the name of a module or a constructor.
+func (p *parser) capitalized(ok bool, what string) ast.Name {
+	if !ok && p.at(kLower) {
+		p.suspectLowercase(p.tok.text)
+	}
+	return p.nameIf(ok, what)
+}
 
 // ident = LOWER | UPPER
 func (p *parser) anyName() ast.Name { return p.nameIf(p.at(kLower) || p.at(kUpper), "a name") }
 
 // module-name = UPPER | _
 func (p *parser) moduleName() ast.Name {
-	return p.nameIf(p.atUpper() || p.at(kUnderscore), "a module's name")
+	return p.capitalized(p.atUpper() || p.at(kUnderscore), "a module's name")
 }
 
 // lower-names = LOWER { LOWER }
@@ -66,7 +82,7 @@ func (p *parser) valueName() ast.Name {
 	if p.at(kLParen) {
 		return p.operatorName(p.opener())
 	}
-	return p.nameIf(p.at(kLower), "a value's name")
+	return p.lowercase("a value's name")
 }
 
 // operatorName parses what follows the parenthesis of a value-name.
@@ -125,7 +141,7 @@ func (p *parser) constructorName() ast.Name {
 	case kLParen:
 		return p.parenConstructor(p.opener())
 	}
-	return p.nameIf(p.atUpper() || p.at(kTrue) || p.at(kFalse), "a constructor")
+	return p.capitalized(p.atUpper() || p.at(kTrue) || p.at(kFalse), "a constructor")
 }
 
 // parenConstructor parses what follows the parenthesis of a constructor-name.
@@ -180,7 +196,7 @@ func (p *parser) atModule(mode pathMode) bool {
 //	modules = UPPER | modules . UPPER | modules ( modules )
 func (p *parser) modules(mode pathMode) (path ast.Path, dot bool) {
 	depth := p.depth
-	path = pathOf(p.nameIf(p.atUpper(), "a module's name"))
+	path = pathOf(p.capitalized(p.atUpper(), "a module's name"))
 	for !dot {
 		if mode&withFunctors != 0 && p.at(kLParen) {
 			p.enterPart()
@@ -227,8 +243,11 @@ func (p *parser) lowerPath(mode pathMode) ast.Path {
 
 // finishPath parses the end of a lower-path, given the results of modules.
 func (p *parser) finishPath(prefix ast.Path, dot bool) ast.Path {
-	if !dot {
-		p.want(kDot)
+	if !dot { // which modules would have taken
+		if prefix.Arg == nil {
+			p.suspectCapital(prefix.Name)
+		}
+		p.expected(quoted(kDot))
 	}
 	return p.dotted(prefix, p.lowerName())
 }

@@ -406,7 +406,11 @@ func (p *parser) recordPattern() ast.Pattern {
 // field-pattern = lower-path [ : type ] [ = pattern ]
 func (p *parser) fieldPattern() *ast.FieldPattern {
 	field := &ast.FieldPattern{Path: p.lowerPath(plainPath)}
-	start, typ := p.start(), p.typeAfter(kColon)
+	start := p.start()
+	var typ ast.Type
+	if p.got(kColon) {
+		typ = fieldType(p, field.Path, p.coreType)
+	}
 	if p.got(kEqual) {
 		field.Pattern = p.pattern()
 	} else {

@@ -111,6 +111,9 @@ func (p *parser) typeDefinition(d *ast.TypeDecl) {
 	}
 	if d.Private = p.got(kPrivate); !p.atRepresentation() {
 		if d.Manifest = p.coreType(); d.Private || !p.got(kEqual) {
+			if named, ok := d.Manifest.(*ast.NamedType); ok && (p.at(kBar) || p.at(kOf)) {
+				p.suspectLowercase(named.Path.Name)
+			}
 			return
 		}
 		d.Private = p.got(kPrivate)
@@ -178,8 +181,14 @@ func (p *parser) fieldDecls() (fields []*ast.FieldDecl) {
 		if hole && !p.at(kColon) {
 			field.Type = &ast.NamedType{Meta: p.meta(start), Path: pathOf(field.Name)}
 		} else {
+			if p.at(kEqual) {
+				p.suspect(ast.Loc{}, `A field's type follows ":", as in { %s : … }.`, abridge(field.Name.Text))
+			}
 			p.want(kColon)
 			field.Type = p.polyType(p.aliasType)
+		}
+		if p.at(kComma) {
+			p.suspect(ast.Loc{}, `Fields are separated by ";".`)
 		}
 		field.Meta, more = p.fieldMeta(start)
 		fields = append(fields, field)

@@ -26,6 +26,9 @@ func (p *printer) commentText(a *ast.Attribute, name string) string {
 	if c == nil || c.Kind != ast.StringConstant || c.Quoted || !fitsComment(c.Text) || c.Text == stopComment && name == docAttribute {
 		return ""
 	}
+	if strings.Contains(c.Text, "\r") && !p.version.KeepsCRLF() {
+		return ""
+	}
 	return c.Text
 }
 
@@ -101,7 +104,7 @@ func (p *printer) docs(index int, attrs []*ast.Attribute, style docStyle) (t tra
 // holds text. It matches nested comments, strings and characters as the lexer
 // does, and says no when in doubt.
 func fitsComment(text string) bool {
-	if text == "" || text[0] == '*' || text[0] == ')' || text[len(text)-1] == '(' || strings.Contains(text, "\r") {
+	if text == "" || text[0] == '*' || text[0] == ')' || text[len(text)-1] == '(' {
 		return false
 	}
 	depth := 0

@@ -116,7 +116,7 @@ func (p *printer) canQuote(c *ast.Constant) bool {
 	}
 	valid := isPlainDelimiter(c.Delim) ||
 		p.version >= ast.OCaml503 && token.IsLower(c.Delim) && !strings.ContainsFunc(c.Delim, token.IsUpperLetter)
-	return valid && !strings.Contains(c.Text, "|"+c.Delim+"}") && (p.version >= ast.OCaml502 || !strings.Contains(c.Text, "\r\n"))
+	return valid && !strings.Contains(c.Text, "|"+c.Delim+"}")
 }
 
 func isPlainDelimiter(s string) bool { return strings.Trim(s, "abcdefghijklmnopqrstuvwxyz_") == "" }
@@ -125,7 +125,11 @@ func isPlainDelimiter(s string) bool { return strings.Trim(s, "abcdefghijklmnopq
 func (p *printer) quoted(c *ast.Constant) {
 	p.word(c.Delim)
 	p.char('|')
-	p.verbatim(strings.ReplaceAll(c.Text, "\r\n", "\r\r\n")) // the lexer drops one return before a line feed
+	if p.version.KeepsCRLF() {
+		p.verbatim(c.Text)
+	} else {
+		p.verbatim(strings.ReplaceAll(c.Text, "\r\n", "\r\r\n")) // the lexer drops one return before a line feed
+	}
 	p.char('|')
 	p.word(c.Delim)
 	p.char('}')

@@ -23,6 +23,7 @@ import (
 //
 //	exec graft, custom, append-pass   the programs of TestMain
 //	exits N PROG ARG…                 exec, which must end with status N
+//	unescape FILE…                    turns the Go escapes in each file into bytes
 //	await FILE                        wait until FILE has something in it
 //	gone FILE                         no process whose id FILE lists is alive
 //	marshal FILE OBJECTS HEX…         write a 5.3 implementation with this Marshal data
@@ -49,12 +50,13 @@ func TestScripts(t *testing.T) {
 		UpdateScripts:       os.Getenv("UPDATE_GOLDEN") != "",
 		Condition:           condition,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits":   command(2, exits),
-			"await":   command(1, await),
-			"gone":    command(1, gone),
-			"marshal": command(3, marshal),
-			"ocaml":   command(1, useOCaml),
-			"usego":   command(0, func(ts *testscript.TestScript, _ []string) { useGo(ts, goEnv) }),
+			"exits":    command(2, exits),
+			"await":    command(1, await),
+			"gone":     command(1, gone),
+			"marshal":  command(3, marshal),
+			"ocaml":    command(1, useOCaml),
+			"unescape": command(1, unescape),
+			"usego":    command(0, func(ts *testscript.TestScript, _ []string) { useGo(ts, goEnv) }),
 		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("ROOT", root)
@@ -175,4 +177,14 @@ func alive(pid string) bool {
 		return !strings.Contains(string(stat), ") Z ")
 	}
 	return exec.Command("sh", "-c", `kill -0 "$1"`, "sh", pid).Run() == nil
+}
+
+// unescape replaces each file, which has one line, with the bytes that its Go escapes stand for.
+func unescape(ts *testscript.TestScript, files []string) {
+	for _, name := range files {
+		line := strings.TrimRight(ts.ReadFile(name), "\r\n")
+		text, err := strconv.Unquote(`"` + strings.ReplaceAll(line, `"`, `\"`) + `"`)
+		ts.Check(err)
+		ts.Check(os.WriteFile(ts.MkAbs(name), []byte(text), 0o666))
+	}
 }

@@ -138,7 +138,7 @@ func (g *generator) constant() ast.Constant {
 	default:
 		c.Text, c.TextLoc = g.text(), c.Loc
 		delim := pick(g, "", "x")
-		fits := !strings.Contains(c.Text, "|"+delim+"}") && (c.Text != "\r\n" || g.version >= ast.OCaml502)
+		fits := !strings.Contains(c.Text, "|"+delim+"}")
 		if c.Quoted = g.oneIn(2) && (fits || g.loose); c.Quoted {
 			c.Delim = delim
 		}

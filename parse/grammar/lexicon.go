@@ -11,6 +11,7 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/charset"
 )
 
 // A Token is a word of the text. Its Value is as written, with the quotes of a
@@ -34,6 +35,7 @@ const (
 )
 
 // A Lexicon describes a language's tokens. White space between them is skipped.
+// A line ends with LF, CRLF or CR.
 type Lexicon struct {
 	Keywords string // with spaces between them
 	Symbols  string // likewise; the longest that fits is taken
@@ -97,6 +99,10 @@ func (s *scanner) stream(src *Source) *stream {
 // Next implements [lexer.Lexer].
 func (s *stream) Next() (Token, error) {
 	text := s.src.text
+	if s.offset == 0 && charset.IsWide(text) {
+		t := Token{Type: Symbol, Pos: s.position()}
+		return t, ast.Errorf(s.src.Loc(t), charset.WideMessage)
+	}
 	for s.offset < len(text) {
 		switch text[s.offset] {
 		case '\n':

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/charset"
 )
 
 // A Source is a text together with its place in a file. It turns tokens and nodes
@@ -23,6 +24,7 @@ const byteOrderMark = "\uFEFF"
 // newSource reads the lines of a string literal. OCaml's lexer has dropped the
 // carriage returns from one in a file with CRLF line ends, which its length tells.
 func newSource(literal ast.Constant) *Source {
+	literal.Text = charset.ReplaceLoneReturns(literal.Text)
 	start, count := literal.TextLoc.Start(), strings.Count(literal.Text, "\n")
 	line, shift, dropped := *start.Line(), max(start.Offset(), 0), 0
 	if literal.TextLoc.End().Offset()-shift == len(literal.Text)+count {

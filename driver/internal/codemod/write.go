@@ -106,9 +106,9 @@ func (w *writer) copy(t *text, s span, in indent) {
 		if s.start += len(line) + 1; !more {
 			return
 		}
-		inLiteral := covers(t.literals, s.start-1)
-		w.write(choose(t == w.src, "\n", w.lineEnd))
-		if _, blank := t.lineEnd(s.start); blank || inLiteral || covers(t.comments, s.start-1) || t.s[s.start] == '#' {
+		inText := covers(t.literals, s.start-1) || covers(t.comments, s.start-1)
+		w.write(choose(t == w.src || inText && w.version.KeepsCRLF(), "\n", w.lineEnd))
+		if _, blank := t.lineEnd(s.start); blank || inText || t.s[s.start] == '#' {
 			continue
 		}
 		margin := t.s[s.start:min(t.skip(s.start, blanks), s.end)]

@@ -201,7 +201,7 @@ func (p *program) checkType(s *classScope, typ grammar.Token) {
 
 // hintAtFolder helps someone who has named one file of a program that has several.
 func (p *program) hintAtFolder(d mistake) {
-	if len(p.classes) == 1 && len(*d.notes) == 0 && strings.HasSuffix(p.c.FileName(), ".jack") {
+	if len(p.classes) == 1 && len(*d.notes) == 0 && strings.HasSuffix(strings.ToLower(p.c.FileName()), ".jack") {
 		d.notef(ast.Loc{}, "If the program has other files, name its folder.")
 	}
 }

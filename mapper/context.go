@@ -30,7 +30,8 @@ type run struct {
 	reported ast.Diagnostics
 	warnings []Warning
 	prelude  []ast.Item
-	names    *nameSupply // made on first use
+	save     func() (restore func()) // see Checkpoint
+	names    *nameSupply             // made on first use
 }
 
 func newContext(p *Pass, f *ast.File, s *Session) *Context {

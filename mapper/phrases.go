@@ -9,14 +9,28 @@ import (
 
 // A continuation is what a pass keeps from one phrase to the next. Its state is in
 // closures, which cannot be copied. So to forget a phrase, the pass starts afresh and
-// is given the earlier ones again.
+// is given the earlier ones again, unless it has told how to go back: see [Context.Checkpoint].
 type continuation struct {
 	c     *Context
 	rules []Rule
 
-	phrases []phrase // that the pass has seen, if it has a Setup
+	save    func() (restore func()) // nil if the pass cannot go back
+	restore func()                  // goes back to before the first of phrases
+
+	phrases []phrase // that the pass has seen, if it has a Setup; if it can go back, only the latest
 	kept    int      // how many of them have been evaluated
 	spoilt  bool     // it has also seen one that failed
+}
+
+// Checkpoint tells how the pass forgets a phrase that fails in a REPL, which spares it a
+// replay of all the earlier ones. It is for the result of [Pass.Setup] to call. Before
+// each phrase, save notes the state of the pass and returns a function that restores it.
+// A pass that keeps nothing from one phrase to the next gives nil.
+func (c *Context) Checkpoint(save func() (restore func())) {
+	if save == nil {
+		save = func() func() { return func() {} }
+	}
+	c.save = save
 }
 
 // A phrase is what one run of a pass started from.
@@ -31,29 +45,41 @@ type phrase struct {
 func (in *Instance) begin(f *ast.File, s *Session) (*Context, []Rule) {
 	k := s.continued[in]
 	if k != nil && k.spoilt {
-		k = in.replay(k.phrases, *s)
+		k = in.replay(k, *s)
 	}
 	if k != nil {
 		*k.c.run = run{pass: in.Pass, file: f, session: s}
 	} else {
 		k = &continuation{c: newContext(in.Pass, f, s)}
 		k.rules = in.rules(k.c)
+		k.save = k.c.save
 		s.declare(in.Pass, k.rules)
 	}
 	if s.Phrases {
 		if s.continued == nil {
 			s.continued = map[*Instance]*continuation{}
 		}
-		if s.continued[in] = k; in.perFile != nil {
+		s.continued[in] = k
+		if k.save != nil && k.kept == len(k.phrases) {
+			k.phrases, k.kept, k.restore = nil, 0, k.save()
+		}
+		if in.perFile != nil {
 			k.phrases = append(k.phrases, phrase{f, s.names, maps.Clone(s.Cookies)})
 		}
 	}
 	return k.c, k.rules
 }
 
-// replay returns the state that the pass has after these phrases, or nil if there are none.
-func (in *Instance) replay(phrases []phrase, s Session) *continuation {
+// replay returns the state that the pass has after the phrases that k has kept, or nil
+// if it has yet to start.
+func (in *Instance) replay(k *continuation, s Session) *continuation {
+	phrases := k.phrases
 	s.continued, s.triggers, s.used = nil, nil, nil
+	if k.save != nil {
+		k.restore()
+		k.phrases, k.kept, k.spoilt = nil, 0, false
+		s.continued = map[*Instance]*continuation{in: k}
+	}
 	s.Warnings = nil
 	for _, p := range phrases {
 		s.names, s.Cookies = p.names, p.cookies

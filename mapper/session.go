@@ -28,7 +28,8 @@ type Session struct {
 
 	// Phrases says that the trees are the parts of one file, as in a REPL. The result of
 	// a pass's Setup then runs only for the first, so its state lasts. After a phrase that
-	// failed it runs again, and the pass is given the earlier phrases once more.
+	// failed it runs again, and the pass is given the earlier phrases once more, unless it
+	// has a [Context.Checkpoint].
 	Phrases bool
 
 	// The outside world, for tests to replace. Nil means the real one.

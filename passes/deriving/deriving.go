@@ -21,7 +21,11 @@ var Pass = &mapper.Pass{
 	Doc:  "[@@deriving show, eq, ord, enum, iter, map, fold, make, yojson] writes functions from a type",
 	Setup: func(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 		yojson3 := flags.Bool("yojson3", false, "in signatures and for extensible types, use the JSON type of Yojson 3, which has no tuples or variants")
-		return func(*mapper.Context) []mapper.Rule { return (&file{yojson3: *yojson3}).rules() }
+		return func(c *mapper.Context) []mapper.Rule {
+			f := &file{yojson3: *yojson3}
+			c.Checkpoint(f.save)
+			return f.rules()
+		}
 	},
 }
 
@@ -31,6 +35,12 @@ const noWarnings = "-a"
 type file struct {
 	yojson3 bool
 	names   names // see [generator.names]
+}
+
+// save notes the state before a phrase. The survey need not go back, as it may list too much.
+func (f *file) save() (restore func()) {
+	saved := *f
+	return func() { *f = saved }
 }
 
 func (f *file) rules() []mapper.Rule {

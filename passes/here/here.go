@@ -29,5 +29,8 @@ func setup(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 		return c.Expr("{ Lexing.pos_fname = $1; pos_lnum = $2; pos_cnum = $3; pos_bol = $4 }",
 			file, line.Number, start.Offset(), line.Start), nil
 	})
-	return func(*mapper.Context) []mapper.Rule { return []mapper.Rule{rule} }
+	return func(c *mapper.Context) []mapper.Rule {
+		c.Checkpoint(nil)
+		return []mapper.Rule{rule}
+	}
 }

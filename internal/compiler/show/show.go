@@ -161,7 +161,7 @@ func (p *printer) variant(v heap.Value, row *types.Row) shown {
 	if !v.IsInt() {
 		hash = v.Field(0)
 	}
-	for _, tag := range row.Tags {
+	for _, tag := range row.Tags() {
 		switch {
 		case types.HashTag(tag.Name) != hash.Int():
 		case v.IsInt():

@@ -54,7 +54,9 @@ func (b *binder) aliasedType(p *typed.Pattern) *types.Type {
 			b.unify(arg.Loc, aPattern, b.aliasedType(arg), t)
 		}
 		if p.Abbreviation != nil && len(p.Args) > 0 {
-			b.w.SetRow(t.Repr(), &types.Row{Tags: t.Repr().Row.Tags, Name: p.Abbreviation})
+			row := *t.Repr().Row
+			row.Name = p.Abbreviation
+			b.w.SetRow(t.Repr(), &row)
 		}
 		return t
 	case typed.BindPattern:

@@ -1,6 +1,7 @@
 package typecheck
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -18,7 +19,7 @@ type coverage struct {
 	cases []*typed.Case
 	typ   *types.Type // of the value
 	// path has the test that led here at each step, in prefix order.
-	path []*typed.Pattern
+	path []step
 	used []bool
 	// reached has the marks of the alternatives that some value takes.
 	reached map[*types.Symbol]bool
@@ -31,6 +32,13 @@ type coverage struct {
 	// fuel bounds the walk, which can take exponential time. Without it the match
 	// is compiled as a partial one, and nothing is reported.
 	fuel int
+}
+
+// A step is a test on the way to a leaf of the tree: the value is what head says, or
+// else it is none of the heads of groups. Those other values are listed only for an example.
+type step struct {
+	head   *typed.Pattern
+	groups []matrix.Group
 }
 
 const fuelPerMatch, fuelPerCase = 2_000_000, 200
@@ -161,10 +169,10 @@ func (v *coverage) split(rows []matrix.Row) {
 		return
 	}
 	for _, g := range groups {
-		v.follow(g.Head, g.Rows)
+		v.follow(step{head: g.Head}, g.Rows)
 	}
-	if rest := v.complement(groups); rest != nil {
-		v.follow(rest, others)
+	if v.complement(groups, 1) != nil {
+		v.follow(step{groups: groups}, others)
 	}
 }
 
@@ -193,10 +201,10 @@ func coherent(p, q *typed.Pattern) bool {
 	return p.Constant.Shape == q.Constant.Shape
 }
 
-// follow walks the rows that are left if the next value is what head says. The
+// follow walks the rows that are left if the next value passes a test. The
 // arguments of a head that no row has are not among the columns.
-func (v *coverage) follow(head *typed.Pattern, rows []matrix.Row) {
-	v.path = append(v.path, head)
+func (v *coverage) follow(test step, rows []matrix.Row) {
+	v.path = append(v.path, test)
 	v.walk(rows)
 	v.path = v.path[:len(v.path)-1]
 }
@@ -225,10 +233,13 @@ func (v *coverage) example(thorough bool) *typed.Pattern {
 		if len(path) == 0 {
 			return typed.Any
 		}
-		p := *path[0]
-		if path = path[1:]; p.Kind == typed.OrPattern || p.Kind == typed.AnyPattern {
-			return &p // a complement
+		test := path[0]
+		path = path[1:]
+		if test.head == nil {
+			rest := *v.complement(test.groups, math.MaxInt)
+			return &rest
 		}
+		p := *test.head
 		p.Args = slices.Clone(p.Args)
 		for i := range p.Args {
 			p.Args[i] = next()
@@ -246,7 +257,8 @@ func (v *coverage) example(thorough bool) *typed.Pattern {
 }
 
 // complement returns the or-pattern of what no group matches, or nil if there is none.
-func (v *coverage) complement(groups []matrix.Group) *typed.Pattern {
+// It stops at a number of alternatives.
+func (v *coverage) complement(groups []matrix.Group, limit int) *typed.Pattern {
 	if len(groups) == 0 {
 		return typed.Any
 	}
@@ -272,6 +284,9 @@ func (v *coverage) complement(groups []matrix.Group) *typed.Pattern {
 			return &typed.Pattern{Tag: "*extension*"}
 		}
 		for _, k := range head.Constructor.Owner.Constructors {
+			if len(rest.Args) == limit {
+				break
+			}
 			offer(typed.Pattern{Kind: typed.ConstructPattern, Constructor: k}, len(k.Args))
 		}
 	case typed.VariantPattern:
@@ -279,7 +294,10 @@ func (v *coverage) complement(groups []matrix.Group) *typed.Pattern {
 		if t.Kind != types.Variant { // known only by a GADT's equation
 			return typed.Any
 		}
-		for _, tag := range t.Row.Tags {
+		for _, tag := range t.Row.Tags() {
+			if len(rest.Args) == limit {
+				break
+			}
 			if tag.Present || tag.Matched || !v.assumeClosed || t.Rigid || t.Row.Private != nil {
 				offer(typed.Pattern{Kind: typed.VariantPattern, Tag: tag.Name}, min(len(tag.Args), 1))
 			}

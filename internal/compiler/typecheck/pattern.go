@@ -298,13 +298,11 @@ func (b *binder) tuple(p *ast.TuplePattern, want *types.Type) *typed.Pattern {
 func (b *binder) tags(p *ast.TagsPattern, want *types.Type) *typed.Pattern {
 	s := b.find(types.TypeSymbol, &p.Path)
 	name := b.w.Named(s, b.w.Vars(len(s.Type().Params))...)
-	row := &types.Row{Tags: slices.Clone(b.staticRow(p.Loc, name).Tags), Name: name}
-	for i := range row.Tags {
-		row.Tags[i].Present, row.Tags[i].Matched = false, true
-	}
+	row := b.staticRow(p.Loc, name).MapTags(func(tag *types.Tag) { tag.Present, tag.Matched = false, true })
+	row.Closed, row.Name = false, name
 	result := b.matches(p, typed.OrPattern, b.w.Variant(row), want)
 	result.Abbreviation = name
-	for _, tag := range row.Tags {
+	for _, tag := range row.Tags() {
 		alternative := &typed.Pattern{Kind: typed.VariantPattern, Loc: p.Loc, Type: want, Tag: tag.Name}
 		if !tag.Constant {
 			alternative.Args = []*typed.Pattern{{Loc: p.Loc, Type: tag.Args[0]}}

@@ -29,15 +29,22 @@ type Options struct {
 type Program struct {
 	Options
 	World   *types.World
-	units   []*types.Symbol
+	units   env // what a unit starts with: the library, and the units before it
 	library map[string]*types.Symbol
 	repl    *checker
 	// interfaces has those of the units that have no implementation yet.
-	interfaces map[*types.Symbol]*ast.File
+	interfaces map[string]pendingInterface
 	at         ast.Node // what is being checked
 	// hasRecursion is set once there are recursive modules, whose types may turn cyclic.
 	hasRecursion bool
 	anyWeak      bool // some item may have left a weak type variable
+}
+
+// A pendingInterface is a unit whose implementation may come later.
+type pendingInterface struct {
+	sym    *types.Symbol
+	file   *ast.File
+	hidden *types.Symbol // what its name meant before, or nil
 }
 
 // formats is the one module of the library that does not see Stdlib.
@@ -45,9 +52,10 @@ const formats = "CamlinternalFormatBasics"
 
 // NewProgram returns a program that has no unit yet.
 func NewProgram(options Options) *Program {
-	p := &Program{Options: options, World: types.NewWorld(), library: map[string]*types.Symbol{}, interfaces: map[*types.Symbol]*ast.File{}}
+	p := &Program{Options: options, World: types.NewWorld(), library: map[string]*types.Symbol{}, interfaces: map[string]pendingInterface{}}
 	p.World.Library = p.Library
 	p.World.Stdlib = p.Library("Stdlib")
+	p.units = p.initial("")
 	return p
 }
 
@@ -70,13 +78,22 @@ func (p *Program) initial(module string) env {
 	return e
 }
 
+// userChecker returns a checker that adds to the env of the units, so there is one at a time.
 func (p *Program) userChecker() *checker {
-	c := p.newChecker(p.initial(""))
+	c := p.newChecker(p.units)
 	c.warnings = p.Warnings
-	for _, unit := range p.units {
-		c.env.add(unit)
-	}
 	return c
+}
+
+// inUnit checks one file, and then forgets the names that it has bound.
+func (p *Program) inUnit(check func(c *checker)) {
+	c := p.userChecker()
+	defer func(start envMark) {
+		c.env.restore(start)
+		p.units = c.env
+	}(c.env.mark())
+	check(c)
+	c.finish()
 }
 
 // inLibrary checks a part of the library, where an error is a fault of graft's.
@@ -139,39 +156,37 @@ func (p *Program) Unit(name string, impl, intf *ast.File, sealed bool) (u Unit, 
 
 func (p *Program) unit(name string, impl, intf *ast.File, sealed bool) (u Unit) {
 	var sig *types.Signature
-	declared := func(s *types.Symbol) bool { return s.Name == name && p.interfaces[s] != nil }
-	if i := slices.IndexFunc(p.units, declared); i >= 0 && intf == nil {
-		// Its interface came earlier, with other units in between.
-		u.Sym = p.units[i]
-		p.units = slices.Delete(p.units, i, i+1)
-		sig, intf = u.Sym.ModuleType().(*types.Signature), p.interfaces[u.Sym]
-		delete(p.interfaces, u.Sym)
+	key := types.Key{Kind: types.ModuleSymbol, Name: name}
+	if pending, ok := p.interfaces[name]; ok && intf == nil {
+		// Its interface came earlier, with other units in between. It does not see itself.
+		u.Sym, intf = pending.sym, pending.file
+		sig = u.Sym.ModuleType().(*types.Signature)
+		p.units.bind(key, types.Part{Of: pending.hidden})
+		delete(p.interfaces, name)
 	} else if intf != nil {
-		c := p.userChecker()
-		sig = c.signature(intf.SigItems)
-		c.finish()
+		p.inUnit(func(c *checker) { sig = c.signature(intf.SigItems) })
 	}
 	if impl != nil {
-		c := p.userChecker()
-		u.Code = c.structure(impl.Items)
-		if intf == nil {
-			sig = u.Code.Sig
-			c.export(sig)
-		} else if bad := p.World.Include(u.Code.Sig, sig); bad != nil {
-			excluded(ast.AtLine(impl.Name, 1), "The implementation "+quote(impl.Name)+" does not match the interface "+quote(intf.Name)+":", bad)
-		}
-		if sealed {
-			c.checkGeneralized(sig)
-		}
-		c.finish()
+		p.inUnit(func(c *checker) {
+			u.Code = c.structure(impl.Items)
+			if intf == nil {
+				sig = u.Code.Sig
+				c.export(sig)
+			} else if bad := p.World.Include(u.Code.Sig, sig); bad != nil {
+				excluded(ast.AtLine(impl.Name, 1), "The implementation "+quote(impl.Name)+" does not match the interface "+quote(intf.Name)+":", bad)
+			}
+			if sealed {
+				c.checkGeneralized(sig)
+			}
+		})
 	}
 	if u.Sym == nil {
 		u.Sym = p.World.NewSymbol(types.ModuleSymbol, name, 0, sig)
 	}
 	if impl == nil {
-		p.interfaces[u.Sym] = intf
+		p.interfaces[name] = pendingInterface{u.Sym, intf, p.units.find(key)}
 	}
-	p.units = append(p.units, u.Sym)
+	p.units.add(u.Sym)
 	return u
 }
 

@@ -161,7 +161,9 @@ func (c *checker) privateRow(s *types.Symbol, d *ast.TypeDecl, decl *types.TypeD
 	m := decl.Manifest.Repr()
 	free := m.Kind == types.Variant && m.IsVariable() && !slices.Contains(c.w.Variables(decl.Params...), m)
 	if free {
-		c.w.SetRow(m, &types.Row{Tags: m.Row.Tags, Closed: m.Row.Closed, Private: s})
+		row := *m.Row
+		row.Private, row.Name = s, nil
+		c.w.SetRow(m, &row)
 	} else if isRow && (row.Open || row.AtMost) {
 		fail(d.Loc, "This private row type declaration is invalid.\nThe type expression on the right-hand side reduces to\n  %s\nwhich does not have a free row type variable.", c.show(m))
 	}

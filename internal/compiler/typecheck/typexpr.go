@@ -187,7 +187,8 @@ func isConstrained(params []*types.Type) bool {
 }
 
 func (c *checker) variantType(t *ast.VariantType) *types.Type {
-	row := &types.Row{Closed: !t.Open}
+	var tags []types.Tag
+	var name *types.Type
 	byHash := map[int]int{}
 	add := func(loc ast.Loc, tag types.Tag) {
 		tag.Present = !t.AtMost || slices.Contains(t.Present, tag.Name)
@@ -197,15 +198,15 @@ func (c *checker) variantType(t *ast.VariantType) *types.Type {
 		c.w.NoteTag(tag.Name)
 		i, seen := byHash[types.HashTag(tag.Name)]
 		if !seen {
-			byHash[types.HashTag(tag.Name)] = len(row.Tags)
-			row.Tags = append(row.Tags, tag)
+			byHash[types.HashTag(tag.Name)] = len(tags)
+			tags = append(tags, tag)
 			return
 		}
-		if row.Tags[i].Name != tag.Name {
-			fail(t.Loc, "%s", c.w.Collision([]types.Tag{row.Tags[i], tag}))
+		if tags[i].Name != tag.Name {
+			fail(t.Loc, "%s", c.w.Collision([]types.Tag{tags[i], tag}))
 		}
 		c.unify(loc, phrasing{has: "This variant type contains a constructor", wanted: "which should be"},
-			c.w.Variant(types.NewRow(true, tag)), c.w.Variant(types.NewRow(true, row.Tags[i])))
+			c.w.Variant(types.NewRow(true, tag)), c.w.Variant(types.NewRow(true, tags[i])))
 	}
 	for _, r := range t.Rows {
 		switch r := r.(type) {
@@ -213,15 +214,16 @@ func (c *checker) variantType(t *ast.VariantType) *types.Type {
 			add(r.Loc, types.Tag{Name: r.Tag.Text, Constant: r.Constant, Args: readAll(r.Args, c.innerType)})
 		case *ast.InheritRow:
 			inherited := c.innerType(r.Type)
-			for _, tag := range c.staticRow(r.Loc, inherited).Tags {
+			for _, tag := range c.staticRow(r.Loc, inherited).Tags() {
 				add(r.Loc, tag)
 			}
 			if len(t.Rows) == 1 && inherited.Repr().Kind == types.Named {
-				row.Name = inherited
+				name = inherited
 			}
 		}
 	}
-	row.Tags = types.NewRow(false, row.Tags...).Tags
+	row := types.NewRow(!t.Open, tags...)
+	row.Name = name
 	for _, name := range t.Present {
 		if row.Find(name) == nil {
 			fail(t.Loc, "The constructor %s is missing from the upper bound of this polymorphic variant", quote("`"+name))

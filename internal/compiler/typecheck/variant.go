@@ -17,17 +17,14 @@ func (c *checker) settleVariants(cases []*typed.Case, variants []*typed.Pattern)
 	fuel := fuelPerMatch + fuelPerCase*len(cases)
 	c.closeVariants(rowsOf(cases, valuePattern), &fuel)
 	for _, p := range variants {
+		c.w.Refuel()
 		t := c.w.Expand(p.Type)
 		if t.Kind != types.Variant || !t.Row.Find(p.Tag).IsMatched() {
 			continue
 		}
-		row := *t.Row
-		row.Tags = slices.Clone(row.Tags)
-		for i := range row.Tags {
-			tag := &row.Tags[i]
-			tag.Present, tag.Matched = tag.Present || tag.Matched && !row.Closed, false
-		}
-		c.w.SetRow(t, &row)
+		c.w.SetRow(t, t.Row.MapTags(func(tag *types.Tag) {
+			tag.Present, tag.Matched = tag.Present || tag.Matched && !t.Row.Closed, false
+		}))
 	}
 }
 
@@ -38,12 +35,23 @@ func (c *checker) watchVariants(variants []*typed.Pattern) {
 	}
 	c.delayed = append(c.delayed, func() {
 		for _, p := range variants {
+			c.w.Refuel()
 			if t := c.w.Expand(p.Type); t.Kind == types.Variant && t.Row.Static() && t.Row.Find(p.Tag) == nil {
 				tag := types.Tag{Name: p.Tag, Constant: len(p.Args) == 0, Matched: true, Args: c.w.Vars(len(p.Args))}
 				c.unify(p.Loc, aPattern, c.w.Variant(types.NewRow(false, tag)), t)
 			}
 		}
 	})
+}
+
+// closedRow returns the row that allows only the tags of r that are present or matched.
+func closedRow(r *types.Row) *types.Row {
+	tags := slices.DeleteFunc(slices.Clone(r.Tags()), func(tag types.Tag) bool { return !tag.Present && !tag.Matched })
+	closed := types.NewRow(true, tags...)
+	if len(tags) == len(r.Tags()) {
+		closed.Name = r.Name
+	}
+	return closed
 }
 
 func (c *checker) closeVariants(rows []matrix.Row, fuel *int) {
@@ -56,11 +64,7 @@ func (c *checker) closeVariants(rows []matrix.Row, fuel *int) {
 		v.walk(others)
 		*fuel = v.fuel
 		if t := c.w.Expand(groups[0].Head.Type); v.missing != nil && t.Kind == types.Variant && t.IsVariable() && !t.Rigid {
-			row := &types.Row{Closed: true, Tags: slices.DeleteFunc(slices.Clone(t.Row.Tags), func(tag types.Tag) bool { return !tag.Present && !tag.Matched })}
-			if len(row.Tags) == len(t.Row.Tags) {
-				row.Name = t.Row.Name
-			}
-			c.w.SetRow(t, row)
+			c.w.SetRow(t, closedRow(t.Row))
 		}
 	}
 	for _, g := range groups {

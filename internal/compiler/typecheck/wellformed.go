@@ -48,7 +48,7 @@ func (c *checker) checkCycles(loc ast.Loc, s *types.Symbol, scope int32) {
 			fail(loc, "This recursive type is not regular.\nThe type constructor %s is used as %s.", quote(s.Name), c.show(t))
 		case t.Is(s):
 		case t.Kind == types.Variant:
-			for _, tag := range t.Row.Tags {
+			for _, tag := range t.Row.Tags() {
 				for _, arg := range tag.Args {
 					visit(arg, true)
 				}

@@ -146,7 +146,9 @@ func (w *World) reify(list ...*Type) *Mismatch {
 		case v.Level < s.Scope && !w.probing:
 			return escape(v, s)
 		default:
-			w.SetRow(v, &Row{Tags: v.Row.Tags, Closed: v.Row.Closed, Name: v.Row.Name, Private: s})
+			row := *v.Row
+			row.Private = s
+			w.SetRow(v, &row)
 		}
 	}
 	return nil
@@ -155,7 +157,7 @@ func (w *World) reify(list ...*Type) *Mismatch {
 // disjointRows reports whether no instances of two Variant nodes can be equal.
 func (w *World) disjointRows(t1, t2 *Type) bool {
 	lacks := func(a, b *Row) bool {
-		return slices.ContainsFunc(a.Tags, func(tag Tag) bool {
+		return slices.ContainsFunc(a.Tags(), func(tag Tag) bool {
 			other := b.Find(tag.Name)
 			switch {
 			case !tag.Present:

@@ -219,7 +219,7 @@ func (w *World) fitsManifest(params []*Type, self *Type, b *TypeDecl) bool {
 		level, in := w.Level, w.Instantiate()
 		w.Level = Generic
 		bounds := in.Of(m)
-		bounds.Row = &Row{Tags: bounds.Row.Tags, Closed: m.Row.Closed}
+		bounds.Row = sortedRow(m.Row.Closed, bounds.Row.Tags())
 		general, specific := w.Tuple(nil, append(in.All(b.Params), bounds)...), w.Tuple(nil, append(slices.Clip(params), self)...)
 		w.Level = level
 		return w.MoreGeneral(general, specific)

@@ -75,7 +75,9 @@ func (w *World) Lower(t *Type, level int32) (bad *Mismatch) {
 	}
 	w.change(t).Level = level
 	if t.Kind == Variant && t.Row.Name != nil && t.Row.Name.Repr().Kind == Named && t.Row.Name.Repr().Sym.Scope > level {
-		t.Row = &Row{Tags: t.Row.Tags, Closed: t.Row.Closed, Private: t.Row.Private}
+		row := *t.Row
+		row.Name = nil
+		t.Row = &row
 	}
 	w.descend()
 	t.parts(func(part *Type) {
@@ -229,7 +231,7 @@ func (w *World) bindParts(pattern, t *Type) {
 	switch {
 	case was.Kind != t.Kind:
 	case t.Kind == Variant:
-		for _, tag := range was.Row.Tags {
+		for _, tag := range was.Row.Tags() {
 			if other := t.Row.Find(tag.Name); other != nil && len(tag.Args) > 0 && len(other.Args) > 0 {
 				w.bindParts(tag.Args[0], other.Args[0])
 			}
@@ -278,14 +280,41 @@ func (w *World) Manifest(t *Type) *Type {
 // Expand returns t without the abbreviations at its head.
 func (w *World) Expand(t *Type) *Type {
 	t = w.repr(t)
+	if t.Kind != Named {
+		return t
+	}
+	level, lasting := min(t.Level, Generic-1), len(w.equations) == 0 && w.equating == 0
+	if known, ok := w.longVariants[t]; ok && known.level == t.Level && lasting {
+		e := w.Variant(known.row)
+		e.Level = level
+		return e
+	}
+	e := t
 	for range maxExpansions {
-		e := w.expand(t)
-		if e == nil {
+		next := w.expand(e)
+		if next == nil {
 			break
 		}
-		t = e
+		e = next
 	}
-	return t
+	if e.Kind == Variant && e.Row.size >= longRow && e.Row.Static() && e.Level == level && lasting && !w.isCyclic(e) {
+		w.longVariants[t] = expansion{e.Row, t.Level}
+	}
+	return e
+}
+
+// isCyclic reports whether the parts of the node t lead back to it.
+func (w *World) isCyclic(t *Type) (found bool) {
+	w.walks++
+	t.parts(func(part *Type) { found = found || w.reaches(t, part, true) })
+	return found
+}
+
+// An expansion is the row that an abbreviation stood for, when its node had some level.
+// It is remembered since each case of a match expands the type of the value.
+type expansion struct {
+	row   *Row
+	level int32
 }
 
 // Reveal is [World.Expand] that also sees through private abbreviations.

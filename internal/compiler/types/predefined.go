@@ -116,7 +116,7 @@ func (w *World) Shape(t *Type) Shape {
 		return AnyShape
 	case t.Kind == Named:
 		return w.namedShape(t.Sym, t.Sym.Type())
-	case t.Kind == Variant && t.Row.Closed && !slices.ContainsFunc(t.Row.Tags, func(tag Tag) bool { return len(tag.Args) > 0 }):
+	case t.Kind == Variant && t.Row.Closed && t.Row.withArgs == 0:
 		return IntShape
 	}
 	return NoFloatShape

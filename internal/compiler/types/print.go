@@ -268,14 +268,14 @@ func (p *Printer) arguments(args []*Type, each func(i, level int)) {
 
 func (p *Printer) showsName(t *Type) bool {
 	name := t.Row.Name
-	return name != nil && name.Repr().Kind == Named && !slices.ContainsFunc(t.Row.Tags, func(tag Tag) bool {
+	return name != nil && name.Repr().Kind == Named && !slices.ContainsFunc(t.Row.Tags(), func(tag Tag) bool {
 		return len(p.w.distinct(tag.Args)) > 1 || tag.Constant && len(tag.Args) > 0 || !tag.Present && !t.Row.Closed
 	})
 }
 
 func (p *Printer) row(t *Type) {
 	r := t.Row
-	all := !slices.ContainsFunc(r.Tags, func(tag Tag) bool { return !tag.Present })
+	all := r.optional == 0
 	if p.showsName(t) && r.Closed && all {
 		p.typ(r.Name, atomLevel)
 		return
@@ -293,10 +293,10 @@ func (p *Printer) row(t *Type) {
 	if p.showsName(t) {
 		p.typ(r.Name, atomLevel)
 	} else {
-		p.tags(r.Tags)
+		p.tags(r.Tags())
 	}
 	separator := " > "
-	for _, tag := range r.Tags {
+	for _, tag := range r.Tags() {
 		if tag.Present && !all {
 			p.write(separator, "`", tag.Name)
 			separator = " "

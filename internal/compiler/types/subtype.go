@@ -37,7 +37,7 @@ func (w *World) Subtype(sub, super *Type) *Mismatch {
 		case x.Kind == Named && y.Kind != Var && x.Sym.Type().Manifest != nil:
 			visit(w.Manifest(x), b)
 		case alike && x.Kind == Variant && fitsIn(x.Row, y):
-			for _, tag := range x.Row.Tags {
+			for _, tag := range x.Row.Tags() {
 				if len(tag.Args) > 0 {
 					visit(tag.Args[0], y.Row.Find(tag.Name).Args[0])
 				}
@@ -53,7 +53,7 @@ func (w *World) Subtype(sub, super *Type) *Mismatch {
 
 // fitsIn reports whether each tag that row allows is present in the Variant node t.
 func fitsIn(row *Row, t *Type) bool {
-	return row.Closed && !slices.ContainsFunc(row.Tags, func(tag Tag) bool {
+	return row.Closed && !slices.ContainsFunc(row.Tags(), func(tag Tag) bool {
 		other := t.Row.Find(tag.Name)
 		return other == nil || !other.Present || other.Constant != tag.Constant || len(other.Args) != min(len(tag.Args), 1)
 	})
@@ -67,11 +67,9 @@ func (w *World) enlarge(t *Type, positive bool, depth int) *Type {
 	switch {
 	case e.Kind == Variant && e.Row.Static() && e.Row.Private == nil && depth > 0:
 		row := e.Row.mapTypes(func(arg *Type) *Type { return w.enlarge(arg, positive, depth-1) })
+		row = row.MapTags(func(tag *Tag) { tag.Present = !positive })
 		row.Closed, row.Name = positive, nil
-		for i := range row.Tags {
-			row.Tags[i].Present = !positive
-		}
-		if e != t.Repr() && !slices.ContainsFunc(row.Tags, func(tag Tag) bool { return len(tag.Args) > 0 }) {
+		if e != t.Repr() && row.withArgs == 0 {
 			row.Name = t
 		}
 		return w.Variant(row)

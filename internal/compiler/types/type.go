@@ -89,8 +89,8 @@ func (t *Type) parts(f func(*Type)) {
 		f(arg)
 	}
 	if t.Kind == Variant {
-		for i := range t.Row.Tags {
-			for _, arg := range t.Row.Tags[i].Args {
+		for _, tag := range t.Row.Tags() {
+			for _, arg := range tag.Args {
 				f(arg)
 			}
 		}
@@ -131,6 +131,7 @@ type World struct {
 	depth          int
 	tags           map[int]string // by their hashes
 	tagsCollide    bool
+	longVariants   map[*Type]expansion
 	weakNames      map[*Type]string
 	abstractCounts map[string]int
 }
@@ -138,6 +139,7 @@ type World struct {
 // NewWorld returns a world that has only the predefined types.
 func NewWorld() *World {
 	w := &World{weakNames: map[*Type]string{}, abstractCounts: map[string]int{}, tags: map[int]string{}}
+	w.longVariants = map[*Type]expansion{}
 	w.Unlimit()
 	w.predefine()
 	return w
@@ -266,6 +268,7 @@ func (w *World) Restore(s Snapshot) {
 		*w.trail[i].node = w.trail[i].was
 	}
 	w.trail = w.trail[:s.trail]
+	clear(w.longVariants) // they may rest on what was undone
 	w.DropEquations(s.equations)
 	w.snapshots = s.outer
 }

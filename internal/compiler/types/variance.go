@@ -152,7 +152,7 @@ func (w *World) determine(known occurrences, t *Type, v Variance) {
 		w.determine(known, t.Args[0], v.within(Negative))
 		w.determine(known, t.Args[1], v)
 	case Variant:
-		for _, tag := range t.Row.Tags {
+		for _, tag := range t.Row.Tags() {
 			if tag.Present && len(tag.Args) > 0 {
 				w.determine(known, tag.Args[0], v)
 			}
@@ -224,7 +224,7 @@ func (o occurrences) add(t *Type, v Variance) {
 			o.add(arg, v.within(Invariant|Injective))
 		}
 	case Variant:
-		for _, tag := range t.Row.Tags {
+		for _, tag := range t.Row.Tags() {
 			for _, arg := range tag.Args {
 				if tag.Present {
 					o.add(arg, v)

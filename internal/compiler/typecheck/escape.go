@@ -15,6 +15,10 @@ func (c *checker) mention(mt types.ModuleType, gone func(*types.Symbol) bool) (u
 	switch mt := mt.(type) {
 	case *types.Functor:
 		return c.mention(mt.Result, gone)
+	case *types.Alias:
+		if gone(mt.Module) { // its signature takes the place of its name
+			return c.mention(mt.Module.ModuleType(), gone)
+		}
 	case *types.Signature:
 		for _, item := range mt.Items {
 			if item.Hidden() {

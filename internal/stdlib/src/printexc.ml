@@ -29,11 +29,7 @@ let to_string_default e =
   | Undefined_recursive_module place -> at place 6 "Undefined recursive module"
   | _ -> exception_to_string e
 
-let rec to_string e =
-  match (use_printers e, e) with
-  | Some text, _ -> text
-  | None, Fun.Finally_raised inner -> "Fun.Finally_raised: " ^ to_string inner
-  | None, _ -> to_string_default e
+let to_string e = match use_printers e with Some text -> text | None -> to_string_default e
 
 let exn_slot_name e =
   let text = exception_to_string e in

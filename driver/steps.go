@@ -64,14 +64,17 @@ func (c *cli) passStep(ctx context.Context, text string) (Step, error) {
 		return Linked(pass, args...)
 	}
 	if gopass.IsSource(name) {
-		path, err := gopass.Build(ctx, &c.guard, name)
+		built, err := gopass.Build(ctx, &c.guard, name)
 		if err != nil {
 			return nil, fmt.Errorf("pass %s cannot be built: %w", name, err)
 		}
 		if dir, err := os.Getwd(); err == nil && name == "." {
 			name = filepath.Base(dir) // for messages
 		}
-		return executable(name, c.timeout, path, args), nil
+		for _, path := range built.Files {
+			c.policy.Read(path, "a pass is built from")
+		}
+		return executable(name, c.timeout, built.Executable, args), nil
 	}
 	if _, err := exec.LookPath(name); err != nil {
 		err = fmt.Errorf("pass %s cannot be run: %w", name, rootCause(err))

@@ -7,6 +7,7 @@ import (
 	"hash/fnv"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 // Path returns the place of the entry that the key's words name, among the entries
@@ -23,10 +24,10 @@ func Path(kind string, key ...string) (string, error) {
 	return filepath.Abs(filepath.Join(root, kind, Digest(key...)))
 }
 
-// Scratch makes a new folder inside an entry.
+// Scratch makes a new folder inside an entry. Its name sorts after those of earlier ones.
 func Scratch(entry string) (dir string, err error) {
 	if err = os.MkdirAll(entry, 0o777); err == nil {
-		dir, err = os.MkdirTemp(entry, "build-")
+		dir, err = os.MkdirTemp(entry, fmt.Sprintf("build-%016x-", time.Now().UnixNano()))
 	}
 	if err != nil {
 		return "", fmt.Errorf("graft's cache cannot be written (%w)\nSet GRAFT_CACHE to a folder that can", err)
@@ -43,7 +44,7 @@ func Digest(words ...string) string {
 	return fmt.Sprintf("%x", h.Sum(nil))
 }
 
-// Stamp returns a text that changes when the file at path is written, made or removed.
+// Stamp returns a text that changes with the size and the time of the file at path.
 func Stamp(path string) string {
 	info, err := os.Stat(path)
 	if err != nil {

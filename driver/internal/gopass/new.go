@@ -20,6 +20,14 @@ import (
 //go:embed template
 var template embed.FS
 
+// ownWorkspace is the go.work of a pass that is made under another.
+const ownWorkspace = `// This file keeps the pass out of the workspace in a folder above. To join that one,
+// remove this file and run "go work use ." here.
+go 1.26.0
+
+use .
+`
+
 // New makes the folder dir, with a module that has a pass and its test. The pass
 // and its extension are named after dir. If New fails, it leaves nothing.
 func New(ctx context.Context, dir string) (err error) {
@@ -52,8 +60,14 @@ func New(ctx context.Context, dir string) (err error) {
 	if err != nil {
 		return err
 	}
+	// go refuses to work in a module that the workspace around it does not list.
+	if findAbove(abs, "go.work") != "" {
+		if err := os.WriteFile(filepath.Join(abs, "go.work"), []byte(ownWorkspace), 0o666); err != nil {
+			return err
+		}
+	}
 	// A bare name could be that of a standard package, such as log.
-	return Self().initModule(ctx, abs, "example.com/"+name)
+	return Self().initModule(ctx, abs, "example.com/"+name, ".")
 }
 
 // isPassName reports whether name suits both a Go module and a new OCaml extension.

@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
+
+	"github.com/graft/graft/driver/internal/cache"
 )
 
 // modulePath is the path of graft's module.
@@ -50,9 +52,18 @@ func (o Origin) requirement() string {
 	return fmt.Sprintf("require %s %s\n", modulePath, cmp.Or(strings.TrimSuffix(o.Version, "+dirty"), "latest"))
 }
 
-// initModule makes the Go files in dir a module that depends on o. It needs no
-// network if what built o is still in Go's module cache.
-func (o Origin) initModule(ctx context.Context, dir, name string) error {
+// identity returns a text that differs for grafts that a pass would be built against differently.
+func (o Origin) identity() string {
+	if o.dir != "" || o.sum != "" {
+		return o.requirement()
+	}
+	self, _ := os.Executable() // the requirement may not name one version
+	return o.requirement() + cache.Stamp(self)
+}
+
+// initModule makes dir a module that depends on o, and on what its package pkg imports. It
+// needs no network if what built o is still in Go's module cache.
+func (o Origin) initModule(ctx context.Context, dir, name, pkg string) error {
 	var sums []byte
 	var env []string
 	if o.dir != "" {
@@ -68,7 +79,7 @@ func (o Origin) initModule(ctx context.Context, dir, name string) error {
 		os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o666))
 	if err == nil {
 		// Unlike "go mod tidy", this does not fetch the tests' needs of every dependency.
-		_, err = runGo(ctx, dir, append(env, "GOWORK=off"), "list", "-mod=mod", "-test", "-deps", "./...")
+		_, err = runGo(ctx, dir, append(env, "GOWORK=off"), "list", "-mod=mod", "-buildvcs=false", "-test", "-deps", pkg)
 	}
 	return err
 }

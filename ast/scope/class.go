@@ -7,7 +7,7 @@ import "github.com/graft/graft/ast"
 
 // declareClass brings a class or a class type into scope in each of its namespaces.
 func (r *resolver) declareClass(n ast.Node, space Namespace, name ast.Name) *Binder {
-	b := r.declare(n, Member, space, name.Text)
+	b := r.declare(n, Member, space, name)
 	if space == Class {
 		r.introduce(ClassType, b)
 	}
@@ -89,7 +89,7 @@ func (r *resolver) classBody(body *ast.ClassBody) *contents {
 			r.open(f, parent)
 			class.include(f, parent)
 			if f.Alias != nil {
-				r.declare(f, Self, Value, f.Alias.Text)
+				r.declare(f, Self, Value, *f.Alias)
 			}
 		case *ast.ValField:
 			r.walk(f)
@@ -104,7 +104,7 @@ func (r *resolver) classBody(body *ast.ClassBody) *contents {
 }
 
 func (r *resolver) instanceVariable(class *contents, n ast.Node, name ast.Name) *Binder {
-	b := r.newBinder(n, Instance, Value, name.Text)
+	b := r.newBinder(n, Instance, Value, name)
 	class.add(Value, b)
 	class.add(InstanceVariable, b)
 	return b

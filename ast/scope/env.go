@@ -39,6 +39,7 @@ type history struct {
 	bindings  map[key]*timeline[binding]
 	openings  map[*contents]*timeline[*opening]
 	providers map[key][]*contents // the opened modules that have each name
+	outer     Env                 // around the root
 }
 
 // A binding is a binder that has come into scope.
@@ -126,15 +127,7 @@ func (e Env) resolveName(space Namespace, path *ast.Path) Meaning {
 	if e.history == nil {
 		return Meaning{External: path}
 	}
-	k := key{space, path.Name}
-	found := e.history.bindings[k].at(e.time)
-	if open := e.latestOpening(k); open != nil && open.since > found.since {
-		member := open.module.members[k]
-		found = binding{binder: member.binder, unseenDepth: open.unseenDepth}
-		if open.module.partial() && !open.module.mayHide(member) {
-			found.unseenDepth++
-		}
-	}
+	found, _ := e.find(key{space, path.Name})
 	meaning := Meaning{Binder: found.binder, Head: found.binder, unseenDepth: found.unseenDepth}
 	if found.binder == nil {
 		meaning.External = path
@@ -146,6 +139,41 @@ func (e Env) resolveName(space Namespace, path *ast.Path) Meaning {
 		}
 	}
 	return meaning
+}
+
+// find returns the binding of a name, and the environment whose walk made it.
+func (e Env) find(k key) (binding, Env) {
+	if e.history == nil {
+		return binding{}, e
+	}
+	found := e.history.bindings[k].at(e.time)
+	if open := e.latestOpening(k); open != nil && open.since > found.since {
+		member := open.module.members[k]
+		found = binding{member.binder, open.since, open.unseenDepth}
+		if open.module.partial() && !open.module.mayHide(member) {
+			found.unseenDepth++
+		}
+	}
+	if found.binder == nil {
+		return e.history.outer.find(k)
+	}
+	return found, e
+}
+
+// Hidden returns the binder that a name would mean here if the one that it does
+// mean were not there, or nil.
+func (e Env) Hidden(space Namespace, name string) *Binder {
+	k := key{space, name}
+	visible, e := e.find(k)
+	found := visible
+	for found.binder != nil && found.binder == visible.binder { // a module may be opened twice
+		around := *e.around
+		for around.open != nil && around.open.since >= found.since {
+			around.open = around.open.outer
+		}
+		found, e = Env{e.history, found.since - 1, &around}.find(k)
+	}
+	return found.binder
 }
 
 // latestOpening returns the innermost open that provides a name, or nil.

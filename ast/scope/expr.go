@@ -4,6 +4,9 @@ import "github.com/graft/graft/ast"
 
 // expr resolves e, and reports whether its children are still to be visited.
 func (r *resolver) expr(e ast.Expr) bool {
+	if !r.wanted(e) {
+		return false
+	}
 	r.place(e)
 	switch e := e.(type) {
 	case *ast.Ident:
@@ -11,9 +14,11 @@ func (r *resolver) expr(e ast.Expr) bool {
 	case *ast.Construct:
 		inline := r.use(e, Constructor, &e.Path)
 		if record, ok := e.Arg.(*ast.Record); ok && inline != nil {
-			r.place(record)
-			r.recordFields(record, inline)
-			r.children(record)
+			if r.wanted(record) {
+				r.place(record)
+				r.recordFields(record, inline)
+				r.children(record)
+			}
 			walkAll(r, e.Attrs)
 			return false
 		}
@@ -36,6 +41,10 @@ func (r *resolver) expr(e ast.Expr) bool {
 		return false
 	}
 	return true
+}
+
+func (r *resolver) wanted(e ast.Expr) bool {
+	return r.options.Visit == nil || r.options.Visit(e, r.env)
 }
 
 // header resolves all of an expression that binds names but its body, which it
@@ -73,7 +82,7 @@ func (r *resolver) header(e ast.Expr) (body ast.Node) {
 		return e.Body
 	case *ast.LetModule:
 		module := r.moduleExpr(e.Module)
-		r.declare(e, Local, Module, e.Name.Text).contents = module
+		r.declare(e, Local, Module, e.Name).contents = module
 		return e.Body
 	case *ast.LetException:
 		r.extensionConstructor(Local, e.Constructor)
@@ -90,7 +99,7 @@ func (r *resolver) header(e ast.Expr) (body ast.Node) {
 		r.exports = exports
 		return e.Body
 	case *ast.NewType:
-		r.declare(e, Local, Type, e.Name.Text)
+		r.declare(e, Local, Type, e.Name)
 		return e.Body
 	case *ast.Open:
 		r.walk(e.Decl)
@@ -102,7 +111,7 @@ func (r *resolver) header(e ast.Expr) (body ast.Node) {
 func (r *resolver) param(p *ast.Param) {
 	r.place(p)
 	if p.TypeName != nil {
-		r.declare(p, Local, Type, p.TypeName.Text)
+		r.declare(p, Local, Type, *p.TypeName)
 		return
 	}
 	r.walk(p.Default)

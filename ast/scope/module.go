@@ -54,7 +54,7 @@ func (r *resolver) declaration(n ast.Node) bool {
 	switch n := n.(type) {
 	case *ast.ValueDecl:
 		r.children(n)
-		r.declare(n, Member, Value, n.Name.Text)
+		r.declare(n, Member, Value, n.Name)
 	case *ast.TypeDecl: // only as the root
 		r.typeDecls(Member, true, []*ast.TypeDecl{n})
 	case *ast.TypeExtension:
@@ -65,15 +65,15 @@ func (r *resolver) declaration(n ast.Node) bool {
 	case *ast.ModuleBinding:
 		walkAll(r, n.Attrs)
 		module := r.moduleExpr(n.Module)
-		r.declare(n, Member, Module, n.Name.Text).contents = module
+		r.declare(n, Member, Module, n.Name).contents = module
 	case *ast.ModuleDecl:
 		walkAll(r, n.Attrs)
 		module := r.moduleType(n.Type)
-		r.declare(n, Member, Module, n.Name.Text).contents = module
+		r.declare(n, Member, Module, n.Name).contents = module
 	case *ast.ModuleSubst:
 		walkAll(r, n.Attrs)
 		module := r.use(n, Module, &n.Path)
-		r.declare(n, Local, Module, n.Name.Text).contents = module
+		r.declare(n, Local, Module, n.Name).contents = module
 	case *ast.ModuleTypeDecl:
 		r.moduleTypeDecl(Member, n)
 	case *ast.OpenDecl:
@@ -104,7 +104,7 @@ func (r *resolver) moduleTypeDecl(kind Kind, d *ast.ModuleTypeDecl) {
 	if d.Type != nil {
 		signature = r.moduleType(d.Type)
 	}
-	r.declare(d, kind, ModuleType, d.Name.Text).contents = signature
+	r.declare(d, kind, ModuleType, d.Name).contents = signature
 }
 
 // recModules resolves all the signatures first, so that each body sees into each module.
@@ -112,7 +112,7 @@ func (r *resolver) recModules(list []*ast.ModuleBinding) {
 	binders := make([]*Binder, len(list))
 	for i, b := range list {
 		r.enter(b)
-		binders[i] = r.declare(b, Member, Module, b.Name.Text)
+		binders[i] = r.declare(b, Member, Module, b.Name)
 	}
 	for i, b := range list {
 		if sealed, ok := b.Module.(*ast.ConstraintModule); ok {
@@ -133,7 +133,7 @@ func (r *resolver) recModuleDecls(list []*ast.ModuleDecl) {
 	binders := make([]*Binder, len(list))
 	for i, d := range list {
 		r.enter(d)
-		binders[i] = r.declare(d, Member, Module, d.Name.Text)
+		binders[i] = r.declare(d, Member, Module, d.Name)
 	}
 	for i, d := range list {
 		binders[i].contents = r.moduleType(d.Type)
@@ -186,7 +186,7 @@ func (r *resolver) functorParam(p *ast.FunctorParam) {
 	if p != nil {
 		r.place(p)
 		module := r.moduleType(p.Type)
-		r.declare(p, Local, Module, p.Name.Text).contents = module
+		r.declare(p, Local, Module, p.Name).contents = module
 	}
 }
 
@@ -227,7 +227,7 @@ func (r *resolver) constrain(signature *contents, c ast.With) *contents {
 		if subst {
 			return signature.with(space, path, nil)
 		}
-		b := r.newBinder(n, Member, space, path.Name)
+		b := r.newBinder(n, Member, space, ast.Name{Text: path.Name, Loc: path.Loc})
 		b.contents = inner
 		return signature.with(space, path, b)
 	}

@@ -19,7 +19,11 @@ func (r *resolver) collect(g *group, p ast.Pattern) {
 }
 
 func (r *resolver) bindGroup(g *group) {
+	start := r.env.time
 	for _, b := range g.binders {
+		if b.Space == Value && r.env.history.bindings[key{Value, b.Name}].at(r.env.time).since > start {
+			r.repeated = append(r.repeated, b)
+		}
 		r.introduce(b.Space, b)
 	}
 }
@@ -38,7 +42,7 @@ func (r *resolver) variable(p ast.Pattern, space Namespace, name ast.Name) *Bind
 		r.sites = append(r.sites, fact[*Binder]{p, b})
 		return b
 	}
-	b := r.newBinder(p, g.kind, space, name.Text)
+	b := r.newBinder(p, g.kind, space, name)
 	g.binders = append(g.binders, b)
 	if g.byName != nil {
 		g.byName[k] = b

@@ -6,24 +6,30 @@ import "github.com/graft/graft/ast"
 // [ast.Inspect], and visits the children of the others in the order of scope.
 type resolver struct {
 	tracker
+	options Options
 	visitor func(ast.Node) bool
 	exports *contents // of the structure or signature that is being read
 	group   *group    // of the pattern that is being read, or nil
 
 	binders       []*Binder
+	repeated      []*Binder
 	uses          []fact[*Use]
 	sites         []fact[*Binder]
 	before, after []fact[Env]
 }
 
-func newResolver() *resolver {
-	r := &resolver{exports: &contents{}}
+func newResolver(options Options) *resolver {
+	r := &resolver{options: options, exports: &contents{}}
 	r.visitor = r.visit
 	r.env.around = &surroundings{}
+	if outer := options.Outer.around; outer != nil {
+		r.env.around = &surroundings{unseen: outer.unseen, within: outer.within}
+	}
 	r.env.history = &history{
 		bindings:  map[key]*timeline[binding]{},
 		openings:  map[*contents]*timeline[*opening]{},
 		providers: map[key][]*contents{},
+		outer:     options.Outer,
 	}
 	return r
 }
@@ -145,8 +151,8 @@ func (r *resolver) addUse(n ast.Node, space Namespace, path *ast.Path, meaning M
 }
 
 // newBinder makes a binder that is not yet in scope.
-func (r *resolver) newBinder(n ast.Node, kind Kind, space Namespace, name string) *Binder {
-	b := &Binder{Space: space, Name: name, Kind: kind, Node: n}
+func (r *resolver) newBinder(n ast.Node, kind Kind, space Namespace, name ast.Name) *Binder {
+	b := &Binder{Space: space, Name: name.Text, Kind: kind, Node: n, Loc: name.Loc}
 	r.binders = append(r.binders, b)
 	r.sites = append(r.sites, fact[*Binder]{n, b})
 	return b
@@ -161,7 +167,7 @@ func (r *resolver) introduce(space Namespace, b *Binder) {
 }
 
 // declare makes a binder and brings it into scope.
-func (r *resolver) declare(n ast.Node, kind Kind, space Namespace, name string) *Binder {
+func (r *resolver) declare(n ast.Node, kind Kind, space Namespace, name ast.Name) *Binder {
 	b := r.newBinder(n, kind, space, name)
 	r.introduce(space, b)
 	return b
@@ -169,6 +175,6 @@ func (r *resolver) declare(n ast.Node, kind Kind, space Namespace, name string) 
 
 func (r *resolver) declareLocals(n ast.Node, space Namespace, names []ast.Name) {
 	for _, name := range names {
-		r.declare(n, Local, space, name.Text)
+		r.declare(n, Local, space, name)
 	}
 }

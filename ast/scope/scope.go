@@ -56,6 +56,7 @@ type Binder struct {
 	// [ast.TypeDecl] or an [ast.FunctorParam]. [Table.BindersAt] also finds a variable
 	// at the later alternatives of an or-pattern.
 	Node ast.Node
+	Loc  ast.Loc // of the name
 
 	contents *contents // of a module, a module type, a class, or a constructor's inline record
 }
@@ -122,6 +123,9 @@ type Unseen struct {
 type Table struct {
 	Uses    []*Use    // every use, once
 	Binders []*Binder // every binder, once
+	// Repeated lists the variables that one pattern or one let binds a second time,
+	// which OCaml refuses.
+	Repeated []*Binder
 
 	end       Env
 	usesAt    func() map[ast.Node][]*Use
@@ -133,12 +137,26 @@ type Table struct {
 // Resolve returns the table for root, which may be any node. Wrap a list of items
 // in an [ast.File]. Its time is proportional to the size of the tree and of what
 // each include copies, but for a binary search at each use.
-func Resolve(root ast.Node) *Table {
-	r := newResolver()
+func Resolve(root ast.Node) *Table { return ResolveWith(root, Options{}) }
+
+// Options adjust [ResolveWith].
+type Options struct {
+	// Outer is what is in scope around the root, from another table.
+	Outer Env
+	// Visit, if set, is called at each place of each expression, with what is in
+	// scope there. If it returns false, the table leaves the expression out.
+	Visit func(e ast.Expr, env Env) bool
+}
+
+// ResolveWith is like [Resolve], with options. It can tell what new code would
+// mean if it were put somewhere in a file.
+func ResolveWith(root ast.Node, options Options) *Table {
+	r := newResolver(options)
 	r.walk(root)
 	return &Table{
 		Uses:      values(r.uses),
 		Binders:   r.binders,
+		Repeated:  r.repeated,
 		end:       r.env,
 		usesAt:    byNode(r.uses),
 		bindersAt: byNode(r.sites),
@@ -156,6 +174,9 @@ func (t *Table) BindersAt(n ast.Node) []*Binder { return t.bindersAt()[n] }
 // At returns what is in scope where n starts. For a node that is not in the tree,
 // it returns the zero Env and false.
 func (t *Table) At(n ast.Node) (Env, bool) { return first(t.before()[n]) }
+
+// Places is like [Table.At], for each place of a node that the tree shares.
+func (t *Table) Places(n ast.Node) []Env { return t.before()[n] }
 
 // After returns what is in scope just after an [ast.Item] or an [ast.SigItem].
 // For any other node, it returns the zero Env and false.

@@ -31,7 +31,7 @@ func (r *resolver) typ(t ast.Type) bool {
 		walkAll(r, t.Attrs)
 		r.walk(t.Package)
 		start, module := r.mark(), r.packageContents(t.Package)
-		r.declare(t, Local, Module, t.Name.Text).contents = module
+		r.declare(t, Local, Module, t.Name).contents = module
 		r.walk(t.Result)
 		r.leave(start)
 		return false
@@ -44,7 +44,7 @@ func (r *resolver) typeParams(params []*ast.TypeParam) {
 		r.place(p)
 		r.enter(p.Type)
 		if v, ok := p.Type.(*ast.VarType); ok {
-			r.declare(v, Local, TypeVariable, v.Name)
+			r.declare(v, Local, TypeVariable, ast.Name{Text: v.Name, Loc: v.Loc})
 		}
 	}
 }
@@ -53,17 +53,17 @@ func (r *resolver) typeParams(params []*ast.TypeParam) {
 func (r *resolver) typeDecls(kind Kind, rec bool, decls []*ast.TypeDecl) {
 	types, parts := &group{}, &group{}
 	for _, d := range decls {
-		types.binders = append(types.binders, r.newBinder(d, kind, Type, d.Name.Text))
+		types.binders = append(types.binders, r.newBinder(d, kind, Type, d.Name))
 	}
 	// Where two types of one item have a constructor or a field of one name, OCaml takes the first.
 	for i := len(decls) - 1; i >= 0; i-- {
 		for _, c := range decls[i].Constructors {
-			b := r.newBinder(c, kind, Constructor, c.Name.Text)
+			b := r.newBinder(c, kind, Constructor, c.Name)
 			b.contents = r.inlineRecord(kind, c.Fields)
 			parts.binders = append(parts.binders, b)
 		}
 		for _, f := range decls[i].Fields {
-			parts.binders = append(parts.binders, r.newBinder(f, kind, Field, f.Name.Text))
+			parts.binders = append(parts.binders, r.newBinder(f, kind, Field, f.Name))
 		}
 	}
 	if rec {
@@ -108,7 +108,7 @@ func (r *resolver) inlineRecord(kind Kind, fields []*ast.FieldDecl) *contents {
 	}
 	record := &contents{}
 	for _, f := range fields {
-		record.add(Field, r.newBinder(f, kind, Field, f.Name.Text))
+		record.add(Field, r.newBinder(f, kind, Field, f.Name))
 	}
 	return record
 }
@@ -120,7 +120,7 @@ func (r *resolver) extensionConstructor(kind Kind, c *ast.ExtensionConstructor) 
 // newExtensionConstructor resolves c, and returns its binder, which is not yet in scope.
 func (r *resolver) newExtensionConstructor(kind Kind, c *ast.ExtensionConstructor) *Binder {
 	r.constructorType(c, c.Vars)
-	b := r.newBinder(c, kind, Constructor, c.Name.Text)
+	b := r.newBinder(c, kind, Constructor, c.Name)
 	b.contents = r.inlineRecord(kind, c.Fields)
 	if c.Rebind != nil {
 		b.contents = r.use(c, Constructor, c.Rebind)

@@ -8,9 +8,39 @@ import (
 	"github.com/graft/graft/ast"
 )
 
-// Match reports whether n has the form of t. If so it stores what each hole stood
-// for through the pointer in targets, and otherwise it stores nothing.
-func (t *Template) Match(n ast.Node, targets []any) bool {
+// A Match tells what the holes of a template stand for in a tree.
+type Match struct {
+	// Occurrences has an entry for each place of each hole.
+	Occurrences []Occurrence
+
+	found []any // for each hole: a node, a name, a path or a []ast.Node
+}
+
+// An Occurrence is what one place of a hole stands for: nodes, or else a name.
+type Occurrence struct {
+	Hole  int // from 0
+	Nodes []ast.Node
+	Path  ast.Path // the name
+	In    ast.Node // that holds the name; nil if the hole stands for nodes
+}
+
+// Value returns what a hole stands for, as an argument for filling a template: a
+// node, an [ast.Name], an [ast.Path], or a slice of nodes. It is nil if the
+// template has no such hole.
+func (m *Match) Value(hole int) any {
+	list, isList := m.found[hole].([]ast.Node)
+	if !isList {
+		return unwrap(m.found[hole])
+	}
+	elems := make([]any, len(list))
+	for i, n := range list {
+		elems[i] = unwrap(n)
+	}
+	return elems
+}
+
+// Find returns what the holes stand for if n has the form of t, and else nil.
+func (t *Template) Find(n ast.Node) *Match {
 	root := t.verbatim
 	if f, ok := root.(*ast.File); ok {
 		if len(f.Items)+len(f.SigItems) != 1 {
@@ -22,10 +52,26 @@ func (t *Template) Match(n ast.Node, targets []any) bool {
 		}
 	}
 	if _, isHole := holeOf(root); !isHole && reflect.TypeOf(root) != reflect.TypeOf(n) {
-		return false // the usual answer, at no cost
+		return nil // the usual answer, at no cost
 	}
-	m := matcher{root: ast.MetaOf(n), found: make([]any, t.Holes)}
+	m := &matcher{Match: Match{found: make([]any, t.Holes)}, root: ast.MetaOf(n)}
 	if !m.node(root, n) {
+		return nil
+	}
+	if len(m.postponed) > 0 {
+		m.repeated = repeatedHoles(t)
+		if !m.searchAll(m.takePostponed(), func() bool { return true }) {
+			return nil
+		}
+	}
+	return &m.Match
+}
+
+// Match reports whether n has the form of t. If so it stores what each hole stood
+// for through the pointer in targets, and otherwise it stores nothing.
+func (t *Template) Match(n ast.Node, targets []any) bool {
+	m := t.Find(n)
+	if m == nil {
 		return false
 	}
 	values := make([]reflect.Value, len(targets))
@@ -50,15 +96,30 @@ func (t *Template) Match(n ast.Node, targets []any) bool {
 
 // A matcher compares a template with a tree, field by field.
 type matcher struct {
-	root  *ast.Meta // whose attributes do not count
-	found []any     // for each hole: a node, a name, a path or a []ast.Node
+	Match
+	root    *ast.Meta // whose attributes do not count
+	current ast.Node  // whose fields are being compared
+	search
 }
 
 func (m *matcher) bind(h hole, value any) bool {
-	if earlier := m.found[h.index]; earlier != nil {
-		return sameValue(earlier, value)
+	if earlier := m.found[h.index]; earlier == nil {
+		m.found[h.index] = value
+		m.noteBound(h)
+	} else if !sameValue(unwrap(earlier), unwrap(value)) {
+		return false
 	}
-	m.found[h.index] = value
+	occurrence := Occurrence{Hole: h.index}
+	switch v := value.(type) {
+	case ast.Node:
+		occurrence.Nodes = []ast.Node{v}
+	case []ast.Node:
+		occurrence.Nodes = v
+	default:
+		occurrence.Path, _ = asPath(v)
+		occurrence.In = m.current
+	}
+	m.Occurrences = append(m.Occurrences, occurrence)
 	return true
 }
 
@@ -69,17 +130,20 @@ func sameValue(a, b any) bool {
 	}
 	if x, ok := a.([]ast.Node); ok {
 		y, ok := b.([]ast.Node)
-		return ok && slices.EqualFunc(x, y, ast.Same)
+		return ok && slices.EqualFunc(x, y, func(a, b ast.Node) bool {
+			return ast.Same(unwrap(a).(ast.Node), unwrap(b).(ast.Node))
+		})
 	}
 	y, ok := b.(ast.Node)
 	return ok && ast.Same(a.(ast.Node), y)
 }
 
 func (m *matcher) node(template, n ast.Node) bool {
+	_, isItem := template.(ast.Item)
 	if h, ok := holeOf(template); ok && h.sequence {
 		e, ok := n.(ast.Expr)
 		return ok && m.bind(h, nodes(ast.TupleValues(e)))
-	} else if ok && content(template) != nil {
+	} else if ok && !isItem && content(template) != nil {
 		return content(n) != nil && m.bind(h, content(n))
 	} else if ok {
 		return m.bind(h, n)
@@ -88,15 +152,56 @@ func (m *matcher) node(template, n ast.Node) bool {
 		list, ok := listElems(n)
 		return ok && m.list(elems, list)
 	}
+	if hasSequenceOfSteps(template) {
+		return m.list(steps(template), steps(n))
+	}
 	t, v := reflect.ValueOf(template), reflect.ValueOf(n)
-	return t.Type() == v.Type() && m.fields(t.Elem(), v.Elem())
+	outer := m.current
+	m.current = n
+	matches := t.Type() == v.Type() && m.fields(t.Elem(), v.Elem())
+	m.current = outer
+	return matches
 }
 
-func listElems(n ast.Node) ([]ast.Node, bool) {
-	e, _ := n.(ast.Expr)
-	elems, ok := ast.ListElems(e)
-	return nodes(elems), ok
+// listElems returns the elements of n if it is a list, as an expression or a pattern.
+func listElems(n ast.Node) (list []ast.Node, ok bool) {
+	if e, isExpr := n.(ast.Expr); isExpr {
+		elems, ok := ast.ListElems(e)
+		return nodes(elems), ok
+	}
+	for {
+		p, ok := n.(*ast.ConstructPattern)
+		if !ok {
+			return nil, false
+		}
+		pair, ok := p.Arg.(*ast.TuplePattern)
+		if !ok || !p.Path.Is("::") || len(pair.Parts) != 2 {
+			return list, p.Path.Is("[]") && p.Arg == nil
+		}
+		list = append(list, pair.Parts[0].Pattern)
+		n = pair.Parts[1].Pattern
+	}
 }
+
+// steps returns the expressions of a; b; c, or else n alone.
+func steps(n ast.Node) (list []ast.Node) {
+	for {
+		s, ok := n.(*ast.Sequence)
+		if !ok || len(list) > 0 && len(s.Attrs) > 0 {
+			return append(list, n)
+		}
+		list = append(list, s.First)
+		n = s.Rest
+	}
+}
+
+func hasSequenceOfSteps(template ast.Node) bool {
+	_, ok := template.(*ast.Sequence)
+	return ok && slices.ContainsFunc(steps(template), isSequence)
+}
+
+// SpansSteps reports whether t is a; b; … with a sequence hole for some of the steps.
+func (t *Template) SpansSteps() bool { return hasSequenceOfSteps(t.verbatim) }
 
 func nodes[N ast.Node](list []N) []ast.Node {
 	out := make([]ast.Node, len(list))
@@ -111,12 +216,16 @@ func isSequence(n ast.Node) bool {
 	return ok
 }
 
-// list matches elements in order. The first sequence hole takes all that the
-// other elements leave.
+// list matches elements in order. A lone sequence hole takes all that the other
+// elements leave. With several there is a choice, which is left to the search.
 func (m *matcher) list(templates, list []ast.Node) bool {
 	i := slices.IndexFunc(templates, isSequence)
 	if i < 0 {
 		return slices.EqualFunc(templates, list, m.node)
+	}
+	if slices.ContainsFunc(templates[i+1:], isSequence) {
+		m.postponed = append(m.postponed, &goal{templates: templates, list: list})
+		return true
 	}
 	h, _ := sequenceOf(templates[i])
 	end := len(list) - len(templates[i+1:])
@@ -277,7 +386,7 @@ func readings(found any) []any {
 	return list
 }
 
-// content returns what an element of a list holds, if it has no label.
+// content returns what an element of a list holds, if it has no label or attribute.
 func content(v any) ast.Node {
 	switch n := v.(type) {
 	case *ast.Arg:
@@ -300,8 +409,20 @@ func content(v any) ast.Node {
 		if n.Label.Kind == ast.NoLabel && n.Pattern != nil {
 			return n.Pattern
 		}
+	case *ast.EvalItem:
+		if len(n.Attrs) == 0 {
+			return n.Value
+		}
 	}
 	return nil
+}
+
+// unwrap returns the content of v if it has one, and else v.
+func unwrap(v any) any {
+	if inner := content(v); inner != nil {
+		return inner
+	}
+	return v
 }
 
 // TakesAttributes reports whether a match accounts for the attributes of the node

@@ -1,13 +1,13 @@
 // Package rewrite is the pass that replaces code of one form with code of another.
 // Both are given on the command line, as the templates of package mapper.
+//
+// It never changes which binder a name means, and never makes an effect happen more
+// often. Where a replacement would, it warns and leaves the match alone.
 package rewrite
 
 import (
-	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/spf13/pflag"
@@ -15,7 +15,6 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/quote"
 	"github.com/graft/graft/mapper"
-	"github.com/graft/graft/parse"
 )
 
 // Pass replaces what matches a pattern.
@@ -33,109 +32,41 @@ var Pass = &mapper.Pass{
 	},
 }
 
-// A rule is one pattern with its replacement.
-type rule struct {
-	pattern, replacement string
-	form                 *quote.Template // of the pattern
-	holes                map[int]bool    // those of the pattern, from 0, and whether each is a sequence
-	used                 int             // the highest hole of the replacement
-}
-
-func kindOf(flags *pflag.FlagSet) (quote.Kind, error) {
-	switch word := flags.Lookup("in").Value.String(); word {
-	case "expressions":
-		return quote.Expr, nil
-	case "patterns":
-		return quote.Pattern, nil
-	case "types":
-		return quote.Type, nil
-	case "modules":
-		return quote.ModuleExpr, nil
-	default:
-		return "", fmt.Errorf("-in takes expressions, patterns, types or modules, but not %q", word)
-	}
-}
-
-func readRules(flags *pflag.FlagSet) (rules []*rule, _ error) {
-	kind, err := kindOf(flags)
-	if err != nil {
-		return nil, err
-	}
-	if flags.NArg() == 0 || flags.NArg()%2 != 0 {
-		return nil, errors.New("expected a pattern and a replacement, each in quotes of its own, as in -pass \"rewrite 'not (not \\$1)' '\\$1'\"")
-	}
-	for pair := range slices.Chunk(flags.Args(), 2) {
-		r := &rule{pattern: pair[0], replacement: pair[1]}
-		if r.form, r.holes, err = readTemplate(kind, "pattern", r.pattern); err != nil {
-			return nil, err
-		}
-		result, holes, err := readTemplate(kind, "replacement", r.replacement)
-		if err != nil {
-			return nil, err
-		}
-		for i := range result.Holes {
-			many, used := holes[i]
-			if was, bound := r.holes[i]; used && (!bound || was != many) {
-				return nil, fmt.Errorf("the replacement %q has %s, but the pattern %q does not", r.replacement, holeName(i, many), r.pattern)
-			}
-		}
-		r.used, rules = result.Holes, append(rules, r)
-	}
-	return rules, nil
-}
-
-func holeName(i int, many bool) string {
-	if many {
-		return fmt.Sprintf("$%d...", i+1)
-	}
-	return fmt.Sprintf("$%d", i+1)
-}
-
-func readTemplate(kind quote.Kind, role, text string) (*quote.Template, map[int]bool, error) {
-	t, err := quote.Parse(kind, text)
-	if d, ok := errors.AsType[*ast.Diagnostic](err); ok {
-		return nil, nil, fmt.Errorf("the %s %q does not parse, at character %d: %s\nInside double quotes, the shell needs \\$1 for $1",
-			role, text, d.Loc.Start().Offset(), strings.TrimSuffix(d.Message, "."))
-	} else if err != nil {
-		return nil, nil, err
-	}
-	holes, stray := map[int]bool{}, ""
-	err = parse.Scan(role, text, parse.Options{Holes: true}, func(tok parse.Token) {
-		name, isHole := strings.CutPrefix(strings.Trim(tok.Text, "~?:"), "$")
-		digits, many := strings.CutSuffix(name, "...")
-		switch n, err := strconv.Atoi(digits); {
-		case !isHole || errors.Is(err, strconv.ErrSyntax):
-		case n < 1 || n > t.Holes:
-			stray = tok.Text
-		default:
-			holes[n-1] = many
-		}
-	})
-	if stray != "" {
-		return nil, nil, fmt.Errorf("the %s %q has %s, but holes are numbered $1, $2 and so on", role, text, stray)
-	}
-	return t, holes, err
-}
-
 func setup(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 	flags.String("in", "expressions", "what to match: `expressions`, patterns, types or modules")
 	read := sync.OnceValues(func() ([]*rule, error) { return readRules(flags) })
 	traverse := mapper.Traverse(func(c *mapper.Context) *mapper.Mapper {
 		rules, _ := read() // Validate has seen the errors
+		r := &rewriter{c: c, rules: rules, file: newFile(c.File()), filler: quote.NewFiller(asWritten{})}
 		m := &mapper.Mapper{OnAttribute: func(_ *mapper.Mapper, a *ast.Attribute) *ast.Attribute { return a }}
 		switch kind, _ := kindOf(flags); kind {
 		case quote.Expr:
-			m.OnExpr = hook(c, rules, (*mapper.Mapper).DefaultExpr, (*mapper.Context).Expr)
+			m.OnExpr = hook(r, (*mapper.Mapper).DefaultExpr)
 		case quote.Pattern:
-			m.OnPattern = hook(c, rules, (*mapper.Mapper).DefaultPattern, (*mapper.Context).Pattern)
+			m.OnPattern = hook(r, (*mapper.Mapper).DefaultPattern)
 		case quote.Type:
-			m.OnType = hook(c, rules, (*mapper.Mapper).DefaultType, (*mapper.Context).Type)
+			m.OnType = hook(r, (*mapper.Mapper).DefaultType)
 		default:
-			m.OnModuleExpr = hook(c, rules, (*mapper.Mapper).DefaultModuleExpr, (*mapper.Context).ModuleExpr)
+			m.OnModuleExpr = hook(r, (*mapper.Mapper).DefaultModuleExpr)
 		}
 		return m
 	})
 	return func(*mapper.Context) []mapper.Rule { return []mapper.Rule{traverse} }
+}
+
+// asWritten makes a filler leave each name of a replacement as it is.
+type asWritten struct{}
+
+func (asWritten) Suffix() string        { return "" }
+func (asWritten) Stdlib() string        { return "Stdlib" }
+func (asWritten) Redefines(string) bool { return false }
+
+// A rewriter applies rules to one file.
+type rewriter struct {
+	c      *mapper.Context
+	rules  []*rule
+	file   *file
+	filler *quote.Filler
 }
 
 // unwritten returns the parts of n that the reader does not see: the pair in a :: b,
@@ -161,82 +92,74 @@ func unwritten(n ast.Node) (pair, tail ast.Node) {
 }
 
 // hook returns the function that rewrites the nodes of one category.
-func hook[N ast.Node](c *mapper.Context, rules []*rule, parts func(*mapper.Mapper, N) N, fill func(*mapper.Context, string, ...any) N) func(*mapper.Mapper, N) N {
-	matches := make([]match, len(rules))
-	for i, r := range rules {
-		matches[i] = newMatch(r)
-	}
-	hidden := map[ast.Node]bool{}
-	return func(m *mapper.Mapper, n N) N {
-		if pair, tail := unwritten(n); pair != nil {
+func hook[N ast.Node](r *rewriter, parts func(*mapper.Mapper, N) N) func(*mapper.Mapper, N) N {
+	hidden, laterSteps := map[ast.Node]bool{}, map[ast.Node]bool{}
+	matched := map[ast.Node]N{} // so that a node that the tree shares is checked once
+	return func(m *mapper.Mapper, original N) N {
+		if result, ok := matched[original]; ok {
+			return result
+		}
+		if pair, tail := unwritten(original); pair != nil {
 			hidden[pair], hidden[tail] = true, true
 		}
-		// The pattern for an object's self is there even if it has no text.
-		if loc := n.Location(); loc.IsGhost() && (hidden[n] || !loc.IsNone() && loc.Start().Offset() >= loc.End().Offset()) {
-			return parts(m, n)
+		if s, ok := ast.Node(original).(*ast.Sequence); ok && len(s.Rest.Attributes()) == 0 {
+			laterSteps[s.Rest] = true
 		}
-		n = parts(m, n)
-		switch ast.Node(n).(type) {
-		case *ast.Poly, *ast.Unreachable, *ast.PolyType: // these only mark a place
+		n := parts(m, original)
+		if isUnwritten(original, hidden[original]) {
 			return n
 		}
-		for _, found := range matches {
-			if !found.form.Match(n, found.targets) {
-				continue
+		result, matches := r.rewrite(original, n, laterSteps[original])
+		if matches {
+			matched[original] = result.(N)
+		}
+		return result.(N)
+	}
+}
+
+// isUnwritten reports whether n only marks a place, or has no text of its own.
+func isUnwritten(n ast.Node, partOfList bool) bool {
+	switch n.(type) {
+	case *ast.Poly, *ast.Unreachable, *ast.PolyType:
+		return true
+	}
+	// The pattern for an object's self is there even if it has no text.
+	loc := n.Location()
+	return loc.IsGhost() && (partOfList || !loc.IsNone() && loc.Start().Offset() >= loc.End().Offset())
+}
+
+// rewrite applies the first rule that it can to n, which is the node original of
+// the file with its parts rewritten. It also reports whether any rule had n's form.
+func (r *rewriter) rewrite(original, n ast.Node, isLaterStep bool) (_ ast.Node, matches bool) {
+	warning := ""
+	for _, rule := range r.rules {
+		if isLaterStep && rule.pattern.SpansSteps() { // it is tried on the whole sequence
+			continue
+		}
+		found := rule.pattern.Find(n)
+		if found == nil {
+			continue
+		}
+		matches = true
+		m := newMatch(r, rule, found, original, n)
+		result, obstacle := m.replace()
+		switch {
+		case obstacle == nil:
+			if attrs := n.Attributes(); len(attrs) > 0 && !rule.pattern.TakesAttributes() {
+				result = ast.WithAttrs(result, slices.Concat(result.Attributes(), attrs))
 			}
-			if result := replace(c.At(n).Verbatim(), found, n, fill); !found.strands(n, result) {
-				return result
-			}
-		}
-		return n
-	}
-}
-
-// A match receives what the holes of a rule stand for.
-type match struct {
-	*rule
-	targets []any
-}
-
-func newMatch(r *rule) match {
-	m := match{r, make([]any, r.form.Holes)}
-	for i, many := range r.holes {
-		if m.targets[i] = new(any); many {
-			m.targets[i] = new([]any)
+			return result, true
+		case obstacle == misfit:
+			c := r.c.At(n)
+			c.Report(c.Errorf("This matches %q, but what its holes stand for does not fit into %q.",
+				rule.pattern.text, rule.replacement.text))
+			return n, true
+		case obstacle != noMatch && warning == "":
+			warning = fmt.Sprintf("This matches %q, but is left alone: %s.", rule.pattern.text, obstacle.reason)
 		}
 	}
-	return m
-}
-
-// values returns the arguments for the replacement.
-func (m match) values() []any {
-	values := make([]any, m.used)
-	for i := range values {
-		switch target := m.targets[i].(type) {
-		case *[]any:
-			values[i] = *target
-		case *any:
-			values[i] = *target
-			if v, ok := values[i].(*ast.VarPattern); ok && len(v.Attrs) == 0 {
-				values[i] = v.Name // which may stand in an expression too
-			}
-		}
+	if warning != "" {
+		r.c.At(n).Warn(warning)
 	}
-	return values
-}
-
-// replace returns the replacement for n, with n's attributes unless the pattern took them.
-func replace[N ast.Node](c *mapper.Context, m match, n N, fill func(*mapper.Context, string, ...any) N) (result N) {
-	defer func() {
-		if recover() != nil { // the template is the user's, so a misfit is no bug of the pass
-			c.Report(c.Errorf("This matches %q, but what its holes stand for does not fit into %q.", m.pattern, m.replacement))
-			result = n
-		}
-	}()
-	values := m.values()
-	result = fill(c, m.replacement, values...)
-	if attrs := n.Attributes(); len(attrs) > 0 && !m.form.TakesAttributes() {
-		result = ast.WithAttrs(result, slices.Concat(result.Attributes(), attrs))
-	}
-	return result
+	return n, matches
 }

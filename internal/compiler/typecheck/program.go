@@ -52,7 +52,8 @@ const formats = "CamlinternalFormatBasics"
 
 // NewProgram returns a program that has no unit yet.
 func NewProgram(options Options) *Program {
-	p := &Program{Options: options, World: types.NewWorld(), library: map[string]*types.Symbol{}, interfaces: map[string]pendingInterface{}}
+	p := &Program{Options: options, World: types.NewWorld(), library: map[string]*types.Symbol{}}
+	p.interfaces = map[string]pendingInterface{}
 	p.World.Library = p.Library
 	p.World.Stdlib = p.Library("Stdlib")
 	p.units = p.initial("")
@@ -173,7 +174,8 @@ func (p *Program) unit(name string, impl, intf *ast.File, sealed bool) (u Unit) 
 				sig = u.Code.Sig
 				c.export(sig)
 			} else if bad := p.World.Include(u.Code.Sig, sig); bad != nil {
-				excluded(ast.AtLine(impl.Name, 1), "The implementation "+quote(impl.Name)+" does not match the interface "+quote(intf.Name)+":", bad)
+				title := "The implementation " + quote(impl.Name) + " does not match the interface " + quote(intf.Name)
+				excluded(ast.AtLine(impl.Name, 1), title+":", bad)
 			}
 			if sealed {
 				c.checkGeneralized(sig)

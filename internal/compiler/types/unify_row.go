@@ -239,5 +239,6 @@ func (w *World) identical(a, b *Type, depth int) bool {
 			return x.Name == y.Name && slices.EqualFunc(x.Args, y.Args, same)
 		})
 	}
-	return a.Sym == b.Sym && a.ArgLabel() == b.ArgLabel() && slices.Equal(a.Names, b.Names) && slices.EqualFunc(a.Args, b.Args, same)
+	return a.Sym == b.Sym && a.ArgLabel() == b.ArgLabel() && slices.Equal(a.Names, b.Names) &&
+		slices.EqualFunc(a.Args, b.Args, same)
 }

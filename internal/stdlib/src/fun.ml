@@ -2,7 +2,10 @@ external id : 'a -> 'a = "%identity"
 
 exception Finally_raised of exn
 
-let describe e = match e with Finally_raised inner -> Some ("Fun.Finally_raised: " ^ Printexc.to_string inner) | _ -> None
+let describe = function
+  | Finally_raised inner -> Some ("Fun.Finally_raised: " ^ Printexc.to_string inner)
+  | _ -> None
+
 let () = Printexc.register_printer describe
 
 let const x _ = x

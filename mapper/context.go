@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/userpath"
 	"github.com/graft/graft/parse"
 )
 
@@ -32,6 +33,7 @@ type run struct {
 	prelude  []ast.Item
 	save     func() (restore func()) // see Checkpoint
 	names    *nameSupply             // made on first use
+	tooDeep  bool                    // an expansion is nested deeper than ast.MaxDepth
 }
 
 func newContext(p *Pass, f *ast.File, s *Session) *Context {
@@ -100,9 +102,9 @@ func (c *Context) ReadFile(path string) ([]byte, error) {
 // [Context.ReadFile] can open.
 func (c *Context) Resolve(path string) string {
 	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
+		return userpath.Clean(path)
 	}
-	return filepath.Join(filepath.Dir(c.Loc.Start().Line().File), path)
+	return userpath.Join(userpath.Dir(c.Loc.Start().Line().File), path)
 }
 
 // Errorf returns an error at c.Loc, for a rule to return or to [Context.Report].

@@ -23,6 +23,8 @@ type expander struct {
 	depth   int  // of the expansions whose results are being scanned
 	limit   int  // of depth; worked out when it first matters
 	runaway bool // the limit was hit: expand nothing until depth is zero again
+
+	level int // of the node being mapped, in the tree that is being made
 }
 
 // finish returns the mapper for the rules that have been installed.
@@ -44,6 +46,7 @@ func (x *expander) finish() *Mapper {
 			return m.DefaultAttribute(attr)
 		}
 	}
+	x.limitDepth()
 	x.c.trackModules(&x.m)
 	return &x.m
 }

@@ -101,6 +101,9 @@ func (in *Instance) Rewrite(f *ast.File, s *Session) (result *ast.File, err erro
 		if m, rules = nextPhase(c, f, rules); m != nil {
 			f = m.File(f)
 		}
+		if c.tooDeep {
+			return nil, depthError(f)
+		}
 	}
 	return c.finish(f), nil
 }

@@ -101,7 +101,7 @@ func (p *place[N]) single(x *expander, children func(*Mapper, N) N) func(*Mapper
 			x.leave()
 			return n
 		}
-		return p.rewrite(x, children(m, n))
+		return p.rewrite(x, descend(x, m, children, n))
 	}
 	return hook
 }
@@ -117,7 +117,7 @@ func (p *place[N]) list(x *expander, children func(*Mapper, N) N) func(*Mapper, 
 				x.depth++
 				expansion = hook(m, expansion)
 				x.leave()
-			} else if n = p.rewrite(x, children(m, n)); out == nil && any(n) == any(list[i]) {
+			} else if n = p.rewrite(x, descend(x, m, children, n)); out == nil && any(n) == any(list[i]) {
 				continue
 			}
 			if out == nil {

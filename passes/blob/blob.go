@@ -4,9 +4,9 @@ package blob
 import (
 	"errors"
 	"io/fs"
-	"path/filepath"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/userpath"
 	"github.com/graft/graft/mapper"
 )
 
@@ -28,7 +28,7 @@ func expand(c *mapper.Context, path string) (ast.Expr, error) {
 		return c.Expr("$1", string(data)), nil
 	case !errors.Is(err, fs.ErrNotExist):
 		return nil, c.Errorf("Cannot read the blob: %v.", err)
-	case filepath.Clean(path) == beside:
+	case userpath.Clean(path) == beside:
 		return nil, c.Errorf("There is no file %s.", path)
 	}
 	return nil, c.Errorf("There is no file %s, nor %s.", beside, path)

@@ -45,6 +45,7 @@ type context struct {
 	// path is the module or value being defined, and unit the file's module.
 	path, unit string
 	mode       mode
+	nesting    int // of the functions around this place
 	// once is set outside expressions, where code runs exactly one time.
 	once bool
 }

@@ -18,18 +18,22 @@ var Pass = &mapper.Pass{
 	Setup: func(*pflag.FlagSet) func(*mapper.Context) []mapper.Rule { return rules },
 }
 
-// A form is one of the extensions: bind, mapn, bind_open and so on.
+// A form is one of the extensions: bind, mapn, bindl_open and so on.
 type form struct {
-	op   string // "bind" or "map"
-	nary bool   // several bindings call map2, map3… instead of both
-	open bool   // right-hand sides see Let_syntax.Open_on_rhs
+	op    string // "bind" or "map"
+	local bool   // the function makes no tail call, as one on local values must not
+	nary  bool   // several bindings call map2, map3… instead of both
+	open  bool   // right-hand sides see Let_syntax.Open_on_rhs
 }
 
 func rules(*mapper.Context) (list []mapper.Rule) {
 	shape := mapper.Shared(mapper.Expr) // [%map: t] is a deriver's
 	for _, op := range []string{"bind", "map"} {
-		for _, f := range []form{{op, false, false}, {op, true, false}, {op, false, true}, {op, true, true}} {
-			list = append(list, mapper.ExprExtension(f.String()+".*", shape, f.expand))
+		for _, f := range []form{{}, {nary: true}, {open: true}, {nary: true, open: true}} {
+			for _, local := range []bool{false, true} {
+				f.op, f.local = op, local
+				list = append(list, mapper.ExprExtension(f.String()+".*", shape, f.expand))
+			}
 		}
 	}
 	return list
@@ -38,6 +42,9 @@ func rules(*mapper.Context) (list []mapper.Rule) {
 // String returns the name of the extension.
 func (f form) String() string {
 	name := f.op
+	if f.local {
+		name += "l"
+	}
 	if f.nary {
 		name += "n"
 	}
@@ -98,7 +105,20 @@ func (f form) opened(c *mapper.Context, e ast.Expr) ast.Expr {
 	return ast.WithAttrs(open, []*ast.Attribute{mayBeUnused})
 }
 
+// result returns the body of the function that is passed as ~f.
+func (f form) result(c *mapper.Context, body ast.Expr) ast.Expr {
+	if !f.local {
+		return body
+	}
+	return c.Expr("let result = $1 in result", body)
+}
+
 func (f form) match(c *mapper.Context, value ast.Expr, cases ...*ast.Case) ast.Expr {
+	if f.local {
+		x := c.Fresh("value")
+		body := f.result(c, c.Expr("match $1 with $2...", x, cases))
+		return c.Expr("$1 $2 ~f:(fun $3 -> $4)", member(c, f.op), f.opened(c, value), x, body)
+	}
 	return c.Expr("$1 $2 ~f:(function $3...)", member(c, f.op), f.opened(c, value), cases)
 }
 
@@ -112,7 +132,7 @@ func (f form) loop(c *mapper.Context, e ast.Expr) ast.Expr {
 	if e, ok := e.(*ast.While); ok {
 		again := c.Fresh("loop")
 		step := c.Expr("$1 $2 ~f:$3", bind, e.Body, again)
-		return c.Expr("let rec $1 () = $2 in $1 ()", again, f.branch(c, e.Cond, step, done))
+		return c.Expr("let rec $1 () = $2 in $1 ()", again, f.result(c, f.branch(c, e.Cond, step, done)))
 	}
 	loop := e.(*ast.For)
 	beyond, next := c.Expr("( > )"), c.Expr("succ")
@@ -155,7 +175,7 @@ func (f form) let(c *mapper.Context, e *ast.Let) (ast.Expr, error) {
 	} else {
 		patterns, values = paired(c, patterns, values)
 	}
-	call := c.Expr("$1 $2... ~f:(fun $3... -> $4)", member(c, op), values, patterns, e.Body)
+	call := c.Expr("$1 $2... ~f:(fun $3... -> $4)", member(c, op), values, patterns, f.result(c, e.Body))
 	return c.Expr("let $1... in $2", temporaries, call), nil
 }
 

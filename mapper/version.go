@@ -1,8 +1,7 @@
 package mapper
 
 import (
-	"path/filepath"
-	"strings"
+	"runtime"
 
 	"github.com/graft/graft/ast"
 )
@@ -11,34 +10,47 @@ import (
 func (c *Context) Version() ast.Version { return c.session.Version.OrDefault() }
 
 // Patch returns the third number of that version, or zero if it is not known. A binary
-// tree does not tell it, but the library on the load path of its compiler does.
+// tree does not tell it, but the library of the compiler that sent the tree does.
 func (c *Context) Patch() int {
-	if c.session.Patch != 0 {
+	sentByCompiler := c.session.settings != nil && c.ToolName() != "graft"
+	if c.session.Patch != 0 || !sentByCompiler {
 		return c.session.Patch
 	}
-	for _, dir := range c.session.loadPath() {
-		header, _ := c.ReadFile(filepath.Join(dir, "caml", "version.h")) // most folders have none
-		_, rest, _ := strings.Cut(string(header), `OCAML_VERSION_STRING "`)
-		text, _, _ := strings.Cut(rest, `"`)
-		if v, err := ast.ParseVersion(text); err == nil && v == c.Version() {
-			return ast.ParsePatch(text)
-		}
-	}
-	return 0
+	found, _ := c.findLibrary()
+	return found.patch
 }
 
-// loadPath returns the folders in which the compiler that sent the tree looks for modules.
-func (s *Session) loadPath() (dirs []string) {
-	for _, f := range s.settings {
-		if !f.Path.Is("load_path") {
-			continue
-		}
-		visible, _ := ast.ListElems(ast.TupleValues(f.Value)[0])
-		for _, e := range visible {
-			if dir, ok := ast.StringValue(e); ok {
-				dirs = append(dirs, dir)
-			}
+// A Target is how the compiler that the result is for was configured.
+type Target struct {
+	OSType       string // as in Sys.os_type: "Unix", "Win32" or "Cygwin"
+	Architecture string // as ocamlc -config has it: "amd64", "arm64", "i386" and so on
+	Flambda      bool
+}
+
+// Target returns the configuration of the installed compiler that the result is for, and
+// may run a program to find it. For graft's own compiler, or if there is none of the
+// right version, it describes this machine.
+func (c *Context) Target() Target {
+	if c.session.ToolName != "graft" { // a driver that only prints the result names no tool
+		if found, ok := c.findLibrary(); ok {
+			return c.readTarget(found.dir)
 		}
 	}
-	return dirs
+	return hostTarget()
+}
+
+func hostTarget() Target {
+	t := Target{OSType: "Unix", Architecture: runtime.GOARCH}
+	if runtime.GOOS == "windows" {
+		t.OSType = "Win32"
+	}
+	switch runtime.GOARCH {
+	case "386":
+		t.Architecture = "i386"
+	case "ppc64", "ppc64le":
+		t.Architecture = "power"
+	case "riscv64":
+		t.Architecture = "riscv"
+	}
+	return t
 }

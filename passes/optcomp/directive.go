@@ -69,7 +69,7 @@ func first[N ast.Node](items []N) *ast.Extension {
 	return directiveOf(items[0])
 }
 
-// A conditional is an [%%if] whose [%%endif] has not come yet.
+// A conditional is an [%%if] or an #if whose end has not come yet.
 type conditional struct {
 	start   ast.Name
 	active  bool // the current branch is kept
@@ -91,10 +91,11 @@ func (p *processor) finish(open conditionals) {
 // obey follows one directive. Next is the one straight after it, or nil.
 func (p *processor) obey(open *conditionals, directive, next *ast.Extension) {
 	c := p.c.AtLoc(directive.Name.Loc)
+	condition := func() (bool, error) { return p.condition(directive, next) }
 	switch keyword(directive) {
 	case "if", "ifdef", "ifndef":
 		*open = append(*open, conditional{start: directive.Name, settled: !open.active()})
-		c.Report(p.enter(&(*open)[len(*open)-1], directive, next))
+		c.Report((*open)[len(*open)-1].enter(false, condition))
 	case "elif", "else", "endif":
 		if len(*open) == 0 {
 			c.Report(c.Errorf("This [%%%%%s] has no [%%%%if].", directive.Name.Text))
@@ -111,7 +112,7 @@ func (p *processor) obey(open *conditionals, directive, next *ast.Extension) {
 		case k.last:
 			c.Report(c.Errorf("[%%%%%s] cannot follow [%%%%else].", directive.Name.Text))
 		default:
-			c.Report(p.enter(k, directive, next))
+			c.Report(k.enter(keyword(directive) == "else", condition))
 		}
 	default:
 		if open.active() {
@@ -121,10 +122,10 @@ func (p *processor) obey(open *conditionals, directive, next *ast.Extension) {
 }
 
 // enter starts a branch of k. After an error no branch is kept.
-func (p *processor) enter(k *conditional, directive, next *ast.Extension) (err error) {
-	k.active, k.last = false, keyword(directive) == "else"
+func (k *conditional) enter(isElse bool, condition func() (bool, error)) (err error) {
+	k.active, k.last = false, isElse
 	if !k.settled {
-		k.active, err = p.condition(directive, next)
+		k.active, err = condition()
 		k.settled = k.active || err != nil
 	}
 	return err
@@ -185,7 +186,7 @@ func (p *processor) perform(c *mapper.Context, directive *ast.Extension) error {
 		c.Warn(argument)
 		return nil
 	}
-	return p.include(c, argument)
+	return p.include(c, argument, false)
 }
 
 // definitionIn reads NAME or NAME VALUE. The value that is left out is ().

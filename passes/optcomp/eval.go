@@ -44,10 +44,10 @@ func (e *env) evaluate(x ast.Expr) (value, error) {
 		}
 	case *ast.Tuple:
 		parts, err := e.evaluateAll(ast.TupleValues(x))
-		return bounded(x, parts, err)
+		return bounded(x.Loc, parts, err)
 	case *ast.Apply:
 		v, err := e.apply(x)
-		return bounded(x, v, err)
+		return bounded(x.Loc, v, err)
 	case *ast.If:
 		if yes, err := e.holds(x.Cond); err != nil {
 			return nil, err
@@ -66,9 +66,9 @@ func (e *env) evaluate(x ast.Expr) (value, error) {
 	return nil, unsupported(x)
 }
 
-func bounded(x ast.Expr, v value, err error) (value, error) {
+func bounded(loc ast.Loc, v value, err error) (value, error) {
 	if err == nil && size(v) > maxSize {
-		err = ast.Errorf(x.Location(), "This value has more than %d parts or bytes, which is the limit.", maxSize)
+		err = ast.Errorf(loc, "This value has more than %d parts or bytes, which is the limit.", maxSize)
 	}
 	return v, err
 }

@@ -24,7 +24,7 @@ func (e *env) unary(fn *ast.Ident, x ast.Expr) (value, error) {
 	op := fn.Path.String()
 	switch op {
 	case "defined", "not_defined":
-		name, ok := variable(x)
+		name, ok := variableName(x)
 		if !ok {
 			return nil, ast.Errorf(x.Location(), "%s takes the name of a variable.", op)
 		}
@@ -65,7 +65,7 @@ func (e *env) unary(fn *ast.Ident, x ast.Expr) (value, error) {
 	return nil, unsupported(fn)
 }
 
-func variable(x ast.Expr) (ast.Path, bool) {
+func variableName(x ast.Expr) (ast.Path, bool) {
 	switch x := x.(type) {
 	case *ast.Ident:
 		return x.Path, true

@@ -3,7 +3,6 @@ package optcomp
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -32,8 +31,8 @@ func setup(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 	undefined := flags.StringArray("undef", nil, "make `NAME` known but not defined")
 	names := directiveNames()
 	return func(c *mapper.Context) []mapper.Rule {
-		variables := sync.OnceValue(func() *env { // Patch may read files
-			e := predefined(c.Version(), c.Patch())
+		variables := sync.OnceValue(func() *env {
+			e := predefined(c)
 			for _, d := range given {
 				e.set(d.name, d.value)
 			}
@@ -46,22 +45,30 @@ func setup(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 			if !slices.ContainsFunc(names, c.Mentions) {
 				return nil
 			}
-			return (&processor{c: c, env: variables()}).mapper()
+			return (&processor{c: c, env: variables(), importing: map[string]int{}}).mapper()
 		}, names...)}
 	}
 }
 
-func predefined(v ast.Version, patch int) *env {
-	system := "Unix"
-	if runtime.GOOS == "windows" {
-		system = "Win32"
+// predefined returns the variables that ppx_optcomp has. Asking for the patch or the
+// target may read files and run the compiler.
+func predefined(c *mapper.Context) *env {
+	patch, target := sync.OnceValue(c.Patch), sync.OnceValue(c.Target)
+	hostIs := func(architecture string) variable {
+		return variable{value: func() value { return boolean(target().Architecture == architecture) }}
 	}
-	return &env{values: map[string]value{
-		"ocaml_version":   tuple{integer(v / 100), integer(v % 100), integer(patch)},
-		"os_type":         text(system),
-		"flambda_backend": boolean(false),
-		"flambda2":        boolean(false),
+	version := func() value { return tuple{integer(c.Version() / 100), integer(c.Version() % 100), integer(patch())} }
+	e := &env{variables: map[string]variable{
+		"ocaml_version": {value: version},
+		"os_type":       {value: func() value { return text(target().OSType) }},
+		"flambda":       {value: func() value { return boolean(target().Flambda) }},
+		"host_is_i386":  hostIs("i386"),
+		"host_is_amd64": hostIs("amd64"),
+		"host_is_arm64": hostIs("arm64"),
 	}}
+	e.set("flambda_backend", boolean(false))
+	e.set("flambda2", boolean(false))
+	return e
 }
 
 // A definition is one -define.
@@ -79,7 +86,7 @@ func parseDefinition(argument string) (definition, error) {
 	if err != nil {
 		return definition{}, err
 	}
-	v, err := (&env{values: map[string]value{}}).evaluate(e)
+	v, err := (&env{variables: map[string]variable{}}).evaluate(e)
 	if err != nil {
 		return definition{}, fmt.Errorf("%w (a string needs its double quotes)", err)
 	}
@@ -90,8 +97,9 @@ func parseDefinition(argument string) (definition, error) {
 type processor struct {
 	c         *mapper.Context
 	env       *env
-	importing []string
-	depth     int // of lists of items
+	importing map[string]int // how many times over each file is being read, by its real path
+	imports   int            // so far
+	depth     int            // of lists of items
 }
 
 func (p *processor) mapper() *mapper.Mapper {

@@ -2,13 +2,9 @@ package optcomp
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/spell"
 )
 
 // A value is what an expression in a directive stands for.
@@ -71,63 +67,4 @@ func size(v value) int {
 		}
 	}
 	return n
-}
-
-// An env holds the variables in scope.
-type env struct {
-	values map[string]value // nil for a variable that is known to be undefined
-	trail  []shadowed
-	show   func(ast.Loc, value) // may be nil
-}
-
-// shadowed is what a name meant before it was set.
-type shadowed struct {
-	name  string
-	value value
-	known bool
-}
-
-func (e *env) set(name string, v value) {
-	old, known := e.values[name]
-	e.trail = append(e.trail, shadowed{name, old, known})
-	e.values[name] = v
-}
-
-// mark returns the point that restore goes back to.
-func (e *env) mark() int { return len(e.trail) }
-
-func (e *env) restore(mark int) {
-	for _, s := range slices.Backward(e.trail[mark:]) {
-		if e.values[s.name] = s.value; !s.known {
-			delete(e.values, s.name)
-		}
-	}
-	e.trail = e.trail[:mark]
-}
-
-// maxCandidates keeps the time for many errors among many variables linear.
-const maxCandidates = 500
-
-// defined fails for a name that was never heard of, which is likely a slip.
-func (e *env) defined(name ast.Path) (bool, error) {
-	v, known := e.values[name.String()]
-	if known {
-		return v != nil, nil
-	}
-	hint := ""
-	if len(e.values) <= maxCandidates {
-		hint = spell.Hint(name.String(), slices.Sorted(maps.Keys(e.values)))
-	}
-	if hint == "" {
-		hint = "Declare it with [%%define] or [%%undef], or the flag -define or -undef."
-	}
-	return false, ast.Errorf(name.Loc, "Unknown variable %s.", name).Notef(ast.Loc{}, "%s", hint)
-}
-
-func (e *env) lookup(name ast.Path) (value, error) {
-	defined, err := e.defined(name)
-	if err == nil && !defined {
-		err = ast.Errorf(name.Loc, "The variable %s is undefined.", name)
-	}
-	return e.values[name.String()], err
 }

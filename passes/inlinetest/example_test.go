@@ -9,5 +9,5 @@ func Example() {
 	passtest.Show(`let double x = 2 * x
 let%test "double" = double 2 = 4`, inlinetest.Pass)
 	// Output:
-	// let double x = 2 * x
+	// let[@ocaml.warning "-32"] double x = 2 * x
 }

@@ -4,89 +4,152 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/mapper"
-	"github.com/graft/graft/parse"
 )
 
-// A file of corrections has lines of OCaml literals:
-//
-//	"source"                       the tests of the source start, and earlier lines about it lapse
-//	"source" START END "output"    the block between these offsets saw this output
-
-// A block is the offsets of the two ends of an expectation.
-type block struct{ start, end int }
-
-// readCorrections returns what each block of a source has seen.
-func readCorrections(path, text, source string) (map[block][]string, error) {
-	outputs, number := map[block][]string{}, 0
-	for line := range strings.Lines(text) {
-		number++
-		e, err := parse.Expr(path, line, parse.Options{})
-		var file, output string
-		var b block
-		starts := err == nil && mapper.Match(e, "$1", &file)
-		if !starts && (err != nil || !mapper.Match(e, "$1 $2 $3 $4", &file, &b.start, &b.end, &output)) {
-			return nil, ast.Errorf(ast.AtLine(path, number), "This is not a correction that a test has written.")
-		}
-		if same := absolute(file) == absolute(source); same && starts {
-			clear(outputs)
-		} else if same {
-			outputs[b] = append(outputs[b], output)
-		}
-	}
-	return outputs, nil
-}
-
-func absolute(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		return abs
-	}
-	return path
+// A promoter writes the corrections of one source into its tests.
+type promoter struct {
+	c           *mapper.Context
+	corrections map[span]correction // that are still to be written
+	stamper     *stamper
+	stamp       string // of the test being mapped
 }
 
 // promote returns the mapper that writes the corrections in a file into their blocks.
-func promote(c *mapper.Context, path string) *mapper.Mapper {
+func promote(c *mapper.Context, path string) (*mapper.Mapper, error) {
 	text, err := c.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("There is no file %s. Run the tests with -pass 'test -run -corrections %[1]s' first.", path)
 	}
-	var outputs map[block][]string
-	if err == nil {
-		outputs, err = readCorrections(path, string(text), c.FileName())
+	if err != nil {
+		return nil, err
 	}
-	if c.Report(err); len(outputs) == 0 {
-		return nil
+	runs, err := readRuns(path, string(text))
+	if err != nil {
+		return nil, err
 	}
-	return &mapper.Mapper{
-		OnFile: func(m *mapper.Mapper, f *ast.File) *ast.File {
-			if f = m.DefaultFile(f); len(outputs) > 0 {
-				c.Report(c.Errorf("This file has changed since its tests wrote to %s. Run them again.", path))
-			}
-			return f
-		},
-		OnExpr: func(m *mapper.Mapper, e ast.Expr) ast.Expr {
-			old, ok := e.(*ast.ExtensionExpr)
-			b := block{e.Location().Start().Offset(), e.Location().End().Offset()}
-			seen, failed := outputs[b]
-			if !ok || !failed || !slices.Contains([]string{"expect", "expect_exact"}, old.Ext.Name.Text) {
-				return m.DefaultExpr(e)
-			}
-			delete(outputs, b)
-			for i := 0; i < len(seen) && old.Ext.Name.Text == "expect"; i++ {
-				seen[i] = layOut(seen[i], old.Loc.Start().Column()+2)
-			}
-			if seen = slices.Compact(seen); len(seen) > 1 {
-				c.Report(c.At(e).Errorf("This expectation is reached several times, with different output, so no text would be right."))
-				return e
-			}
-			return &ast.ExtensionExpr{Meta: old.Meta, Ext: &ast.Extension{Name: old.Ext.Name, Payload: ast.NewPayload(quoted(old.Loc.Ghost(), seen[0]))}}
-		},
+	run := latestRun(runs, c.FileName())
+	if run == nil && c.Mentions(expectTestName) {
+		c.Warn(fmt.Sprintf("Nothing is promoted here, since no run of this file's tests has written to %s.", path))
 	}
+	if run == nil || len(run.corrections) == 0 {
+		return nil, nil
+	}
+	p := &promoter{c: c, corrections: run.corrections}
+	if p.stamper, err = newStamper(c.FileName()); err != nil {
+		return nil, err
+	}
+	return &mapper.Mapper{OnItem: p.item, OnExpr: p.expr, OnFile: func(m *mapper.Mapper, f *ast.File) *ast.File {
+		f = m.DefaultFile(f)
+		if len(p.corrections) > 0 {
+			c.Report(c.Errorf("This file has changed since its tests wrote to %s. Run them again.", path))
+		}
+		return f
+	}}, nil
+}
+
+// take returns the payload for what was seen at n, unless the code has changed since.
+// Output is laid out for a block at a column, or kept as it is if exact is set.
+func (p *promoter) take(n ast.Node, column int, exact bool) (ast.Payload, bool) {
+	at := spanOf(n.Location())
+	seen, failed := p.corrections[at]
+	if !failed || seen.stamp != p.stamp {
+		return nil, false
+	}
+	delete(p.corrections, at)
+	texts := seen.outputs
+	if !exact {
+		for i, text := range texts {
+			texts[i] = layOut(text, column+2)
+		}
+	}
+	if len(slices.Compact(texts)) > 1 {
+		what := "This expectation"
+		if isTest(n) {
+			what = "The end of this test"
+		}
+		p.c.Report(p.c.At(n).Errorf("%s is reached several times, with different output, so no text would be right.", what))
+		return nil, false
+	}
+	return ast.NewPayload(quoted(n.Location().Ghost(), texts[0])), true
+}
+
+// expr corrects a block.
+func (p *promoter) expr(m *mapper.Mapper, e ast.Expr) ast.Expr {
+	if old, ok := e.(*ast.ExtensionExpr); ok && isBlockName(old.Ext.Name.Text) {
+		if payload, ok := p.take(e, old.Loc.Start().Column(), old.Ext.Name.Text == "expect_exact"); ok {
+			return &ast.ExtensionExpr{Meta: old.Meta, Ext: &ast.Extension{Name: old.Ext.Name, Payload: payload}}
+		}
+	}
+	return m.DefaultExpr(e)
+}
+
+// item corrects the blocks of a test, and adds one for what it printed after them.
+func (p *promoter) item(m *mapper.Mapper, item ast.Item) ast.Item {
+	ext := mapper.ExtensionOf(item)
+	if ext == nil || ext.Name.Text != expectTestName {
+		return m.DefaultItem(item)
+	}
+	stamp := p.stamper.stamp(item.Location())
+	defer func(outer string) { p.stamp = outer }(p.stamp)
+	p.stamp = stamp
+	appender := mapper.Mapper{OnBinding: func(_ *mapper.Mapper, b *ast.Binding) *ast.Binding {
+		body := p.withLastBlock(item, b.Value)
+		if body == b.Value {
+			return b
+		}
+		b = ast.Clone(b)
+		b.Value = body
+		return b
+	}}
+	return appender.Item(m.DefaultItem(item))
+}
+
+// withLastBlock returns e, which ends a test, with a new block after its last statement
+// if the test needs one.
+func (p *promoter) withLastBlock(test ast.Item, e ast.Expr) ast.Expr {
+	if rest := restOf(e); rest != nil {
+		if longer := p.withLastBlock(test, rest); longer != rest {
+			return ast.ReplaceChild(e, rest, longer)
+		}
+		return e
+	}
+	start, column := e.Location().Start(), test.Location().Start().Column()+2
+	if start.Line().Number > test.Location().Start().Line().Number {
+		column = p.stamper.indentation(start)
+	}
+	payload, ok := p.take(test, column, false)
+	if !ok {
+		return e
+	}
+	c := p.c.At(e).Verbatim()
+	block := &ast.ExtensionExpr{Meta: ast.Meta{Loc: c.Loc.Ghost()}, Ext: &ast.Extension{Name: c.Name("expect"), Payload: payload}}
+	return &ast.Sequence{Meta: block.Meta, First: e, Rest: block}
+}
+
+// restOf returns what follows the ; or the in of e, or nil if it has neither.
+func restOf(e ast.Expr) ast.Expr {
+	switch e := e.(type) {
+	case *ast.Sequence:
+		return e.Rest
+	case *ast.Let:
+		return e.Body
+	case *ast.LetModule:
+		return e.Body
+	case *ast.LetException:
+		return e.Body
+	case *ast.LetItem:
+		return e.Body
+	case *ast.Open:
+		if e.Decl.Loc.Start().Offset() > e.Loc.Start().Offset() { // not M.( … )
+			return e.Body
+		}
+	}
+	return nil
 }
 
 // layOut returns output as an [%expect] holds it: one line between spaces, or else

@@ -4,6 +4,8 @@
 let verbose : bool = $1
 let corrections : string = $2
 let source : string = $3
+let real_path : string = $4
+let run_mark : string = $5
 
 (* Reports *)
 
@@ -41,6 +43,10 @@ let () =
         exit 2
       end)
 
+(* Each test draws the numbers that it does under ppx_inline_test, whatever ran before
+   it, and leaves the program's generator as it was. *)
+let seeded = lazy (Random.State.make [| 100; 200; 300 |])
+
 (* A test counts as failed until it ends, since it may call exit. *)
 let test_unit place name (body : unit -> unit) =
   let before = !faults in
@@ -48,7 +54,10 @@ let test_unit place name (body : unit -> unit) =
   incr ran;
   incr failed;
   running_at := place;
+  let generator = Random.get_state () in
+  Random.set_state (Lazy.force seeded);
   (try body () with e -> raised place e []);
+  Random.set_state generator;
   running_at := "";
   if !faults = before then begin
     decr failed;
@@ -151,45 +160,64 @@ let capture body =
 
 let unreached : string list ref = ref []
 
+let refuse reason =
+  say [ "Cannot write corrections: " ^ reason ^ "." ];
+  exit 2
+
+let starts_with_mark () =
+  let channel = open_in_bin corrections in
+  let start = try really_input_string channel (String.length run_mark) with End_of_file -> "" in
+  close_in channel;
+  start = run_mark
+
+(* A pipe or a terminal has no length, and nothing to lose. *)
+let is_empty channel = try out_channel_length channel = 0 with Sys_error _ -> true
+
 let record line =
-  if corrections <> "" then begin
-    let flags = [ Stdlib.Open_wronly; Stdlib.Open_append; Stdlib.Open_creat; Stdlib.Open_binary ] in
-    let channel = open_out_gen flags 0o666 corrections in
-    output_string channel line;
-    close_out channel
-  end
+  if corrections <> "" then
+    try
+      let flags = [ Stdlib.Open_wronly; Stdlib.Open_append; Stdlib.Open_creat; Stdlib.Open_binary ] in
+      let channel = open_out_gen flags 0o666 corrections in
+      if not (is_empty channel || starts_with_mark ()) then
+        refuse (corrections ^ " holds something else. Name a new file, or remove that one");
+      output_string channel line;
+      close_out channel
+    with Sys_error reason -> refuse reason
 
-(* The source's name alone ends the corrections of earlier runs. *)
-let () = record ("\"" ^ String.escaped source ^ "\"\n")
+(* The format of these lines is described in corrections.go. *)
+let () = record (Printf.sprintf "%s %S %S\n" run_mark real_path source)
 
-(* A correction has the file, the offsets of the block's two ends, and the actual output. *)
-let correct (start, stop) actual = record (Printf.sprintf "%S %d %d %S\n" source start stop actual)
+let correct (start, stop, stamp) actual = record (Printf.sprintf "%S %d %d %S %S\n" real_path start stop stamp actual)
 
-(* What each block saw first. One that is reached again may see something else. *)
-let first : (int * int, string) Hashtbl.t = Hashtbl.create 16
+(* What each site saw first. One that is reached again may see something else. *)
+let first : (int * int * string, string) Hashtbl.t = Hashtbl.create 16
 
-let expect place span exact expected =
-  unreached := List.filter (fun other -> other <> place) !unreached;
-  let lines = if exact then String.split_on_char '\n' else tidy in
+(* Takes the output since the last expectation, and returns its difference from what is
+   expected, if any. [lines] keeps what matters of a text. *)
+let check site lines expected =
   let actual = output () in
-  (match Hashtbl.find_opt first span with
-   | None -> Hashtbl.add first span actual
-   | Some earlier -> if lines earlier <> lines actual then List.iter (correct span) [ earlier; actual ]);
-  if lines actual <> lines expected then begin
-    fault place "printed something else (-expected +actual):" (diff (lines expected) (lines actual));
-    correct span actual
+  (match Hashtbl.find_opt first site with
+   | None -> Hashtbl.add first site actual
+   | Some earlier -> if lines earlier <> lines actual then List.iter (correct site) [ earlier; actual ]);
+  if lines actual = lines expected then None
+  else begin
+    correct site actual;
+    Some (diff (lines expected) (lines actual))
   end
+
+let expect place site exact expected =
+  unreached := List.filter (fun other -> other <> place) !unreached;
+  check site (if exact then String.split_on_char '\n' else tidy) expected
+  |> Option.iter (fault place "printed something else (-expected +actual):")
 
 let unreachable place = fault place "reached this, which it should not." []
 
-let expect_test place name blocks (body : unit -> unit) =
+let expect_test place site name blocks (body : unit -> unit) =
   test_unit place name (fun () ->
       capture (fun () ->
-          let rest () = diff [] (tidy (output ())) in
           unreached := blocks;
           match body () with
-          | exception e -> raised place e (rest ())
+          | exception e -> raised place e (diff [] (tidy (output ())))
           | () ->
             List.iter (fun block -> fault block "never reached this." []) !unreached;
-            let lines = rest () in
-            if lines <> [] then fault place "printed more after its last expectation:" lines))
+            check site tidy "" |> Option.iter (fault place "printed more after its last expectation:")))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/spell"
+	"github.com/graft/graft/internal/userpath"
 	"github.com/graft/graft/mapper"
 )
 
@@ -97,7 +98,7 @@ func (c *cli) folderSources(dir string, only *mapper.Pass) (files []source) {
 		p := c.languageOf(entry.Name())
 		hidden := strings.HasPrefix(entry.Name(), ".")
 		if p != nil && p.Language.Folder && cmp.Or(only, p) == p && !entry.IsDir() && !hidden {
-			files = append(files, source{path: filepath.Join(dir, entry.Name()), guest: p})
+			files = append(files, source{path: userpath.Join(dir, entry.Name()), guest: p})
 		}
 	}
 	return files

@@ -8,13 +8,13 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/graft/graft/driver/internal/report"
 	"github.com/graft/graft/internal/atomicfile"
+	"github.com/graft/graft/internal/userpath"
 )
 
 // outputs returns the file that -o names for each source, or nil without -o. It
@@ -36,7 +36,7 @@ func (c *cli) outputs(sources []source) ([]string, error) {
 		if s.isStdin() {
 			return nil, fmt.Errorf("standard input has no name to give its result in the folder %s", c.output)
 		}
-		paths[i] = filepath.Join(c.output, s.resultName())
+		paths[i] = userpath.Join(c.output, s.resultName())
 		key := strings.ToLower(paths[i]) // some file systems ignore case, as OCaml's module names partly do
 		if owner, taken := owners[key]; taken {
 			return nil, fmt.Errorf("the results of %s and %s would both be written to %s", owner, s.path, paths[i])

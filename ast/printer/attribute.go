@@ -70,7 +70,8 @@ func soleConstant(payload ast.Payload) *ast.Constant {
 
 // extension writes [%name payload] or {%name|…|}, with the given percent signs.
 func (p *printer) extension(percent string, ext *ast.Extension) {
-	if c := soleConstant(ext.Payload); c != nil && p.canQuote(c) {
+	inBrackets := ext.Name.Text == "expect" && ext.Name.Loc.IsGhost() // a new block, as everyone writes them
+	if c := soleConstant(ext.Payload); c != nil && p.canQuote(c) && !inBrackets {
 		p.char('{')
 		p.word(percent)
 		p.attributeName(&ext.Name, true)

@@ -104,7 +104,7 @@ func (s *suite) excuses(c *mapper.Context) *mapper.Mapper {
 		if s.run { // the tests that stay may hold what the others used
 			return excuseFile(f)
 		}
-		return excuseUnused(f)
+		return excuseUnused(c, f)
 	}}
 }
 

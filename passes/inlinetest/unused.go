@@ -28,21 +28,23 @@ type needs struct {
 }
 
 // excuseUnused returns f with no warning that dropping its tests could cause.
-func excuseUnused(f *ast.File) *ast.File {
+func excuseUnused(c *mapper.Context, f *ast.File) *ast.File {
 	n := &needs{names: map[string]bool{}}
-	f = ast.Clone(f)
-	f.Items = slices.Clone(f.Items)
+	results := make([][]ast.Item, len(f.Items))
 	for i, item := range slices.Backward(f.Items) {
 		before := n.tests
 		n.addTests(item)
+		results[i] = f.Items[i : i+1]
 		switch {
 		case isTest(item):
 		case n.tests > before: // they may use its parameters and local names
-			f.Items[i] = n.excuse(item, unusedAnything)
+			results[i] = n.excuse(c.At(item), item, unusedAnything)
 		case n.tests > 0 && n.mayUse(item):
-			f.Items[i] = n.excuse(item, unusedValue)
+			results[i] = n.excuse(c.At(item), item, unusedValue)
 		}
 	}
+	f = ast.Clone(f)
+	f.Items = slices.Concat(results...)
 	return f
 }
 
@@ -99,15 +101,45 @@ func (n *needs) mayUse(item ast.Item) bool {
 	return found || opens
 }
 
-// excuse returns item with the warnings off on each of its declarations. forValues
-// is the setting for those that declare values.
-func (n *needs) excuse(item ast.Item, forValues string) ast.Item {
-	if eval, ok := item.(*ast.EvalItem); ok && forValues == unusedAnything {
-		return without[*ast.EvalItem](forValues)(nil, eval)
-	}
+// excuse returns what stands for item once it causes no warning. forValues is the setting
+// for a declaration of values.
+func (n *needs) excuse(c *mapper.Context, item ast.Item, forValues string) []ast.Item {
 	// A test that gives a module to a functor uses the members of any that it stands for.
 	for module := range ast.All[*ast.IdentModule](item) {
 		n.addPath(&module.Path)
+	}
+	switch item.(type) {
+	case *ast.ClassItem, *ast.ClassTypeItem: // the check on their names ignores their attributes
+		return c.Items("include struct [@@@ocaml.warning $1] $2... end", unusedAnything, []ast.Item{item})
+	}
+	return append([]ast.Item{withoutWarnings(item, forValues)}, uses(c, item)...)
+}
+
+// uses returns items that do nothing but use the modules and the extension constructors
+// that item declares. The checks on a module's name, and in OCaml 4.13 on a constructor's,
+// ignore its attributes, and an include around it would change how exceptions are printed.
+func uses(c *mapper.Context, item ast.Item) (items []ast.Item) {
+	ast.Inspect(item, func(node ast.Node) bool {
+		switch d := node.(type) {
+		case *ast.ModuleBinding:
+			if d.Name.Text != "_" {
+				items = append(items, c.Items("module _ = $1", c.Name(d.Name.Text))...)
+			}
+		case *ast.ExtensionConstructor:
+			constructor := ast.NewConstruct(c.Loc.Ghost(), d.Name.Text, nil)
+			items = append(items, c.Items("let _ = [%ocaml.extension_constructor $1]", constructor)...)
+		case *ast.ExceptionDecl, *ast.TypeExtension:
+			return true
+		}
+		return node == item
+	})
+	return items
+}
+
+// withoutWarnings returns item with the warnings off on each of its declarations.
+func withoutWarnings(item ast.Item, forValues string) ast.Item {
+	if eval, ok := item.(*ast.EvalItem); ok && forValues == unusedAnything {
+		return without[*ast.EvalItem](forValues)(nil, eval)
 	}
 	m := mapper.Mapper{
 		OnBinding:              without[*ast.Binding](forValues),
@@ -118,8 +150,6 @@ func (n *needs) excuse(item ast.Item, forValues string) ast.Item {
 		OnModuleTypeDecl:       without[*ast.ModuleTypeDecl](unusedAnything),
 		OnOpenDecl:             without[*ast.OpenDecl](unusedAnything),
 		OnIncludeDecl:          without[*ast.IncludeDecl](unusedAnything),
-		OnClassDecl:            without[*ast.ClassDecl](unusedAnything),
-		OnClassTypeDecl:        without[*ast.ClassTypeDecl](unusedAnything),
 		OnExpr:                 keep[ast.Expr],
 		OnAttribute:            keep[*ast.Attribute],
 	}

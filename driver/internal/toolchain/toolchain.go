@@ -15,6 +15,7 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/codec"
 	"github.com/graft/graft/driver/internal/process"
+	"github.com/graft/graft/internal/userpath"
 	"github.com/graft/graft/parse"
 )
 
@@ -101,7 +102,7 @@ func ModuleName(path string) string { return parse.ModuleName(stem(path), ast.De
 // Link compiles files in order, and returns the path of the executable. All that
 // it writes is inside dir. The compiler's messages go to log.
 func (c *Compiler) Link(ctx context.Context, dir string, files []*ast.File, log io.Writer) (string, error) {
-	dir, err := filepath.Abs(dir)
+	dir, err := userpath.Abs(dir)
 	if err != nil {
 		return "", err
 	}
@@ -114,7 +115,7 @@ func (c *Compiler) Link(ctx context.Context, dir string, files []*ast.File, log 
 		cmd.Dir = dir // they would hide the program's own
 		for i, arg := range cmd.Args {
 			if _, err := os.Stat(arg); err == nil && (strings.ContainsAny(arg, "./") || i > 0 && cmd.Args[i-1] == "-I") {
-				cmd.Args[i], _ = filepath.Abs(arg)
+				cmd.Args[i], _ = userpath.Abs(arg)
 			}
 		}
 	}

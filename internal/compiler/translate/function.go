@@ -7,7 +7,6 @@ import (
 	"github.com/graft/graft/internal/compiler/lambda"
 	"github.com/graft/graft/internal/compiler/typed"
 	"github.com/graft/graft/internal/compiler/types"
-	"github.com/graft/graft/parse"
 )
 
 // inFunction emits the body of f.
@@ -69,14 +68,8 @@ const maxSpread = 8
 // function fills f, and returns it along with any function that it needs. If the
 // only parameter is a tuple, f just passes its parts on, and is always inlined.
 func (t *Translator) function(f *lambda.Function, e *typed.Function, modCons bool) []*lambda.Function {
-	// The parser has the same limit, but passes and binding operators make functions out of chains.
-	if t.nesting >= parse.MaxNesting {
-		const message = "Functions are nested more than %d deep here, which is graft's limit."
-		panic(failure{ast.Errorf(e.Loc, message, parse.MaxNesting).
-			Notef(ast.Loc{}, "Each let* or let%%bind makes a function of what follows it.")})
-	}
-	t.nesting++
-	defer func() { t.nesting-- }()
+	t.nest(e.Loc)
+	defer t.unnest()
 	f.Line, f.Inline = e.Loc.Start().Line(), lambda.Inlining(e.Inline)
 	tuple := e.Params[0].Pattern
 	if len(e.Params) > 1 || tuple.Kind != typed.TuplePattern || len(tuple.Args) > maxSpread || e.Params[0].Default != nil || f.Name == anonymous {

@@ -238,6 +238,8 @@ func (t *Translator) items(item typed.Item) {
 }
 
 func (t *Translator) namedModule(m *typed.Module) module {
+	t.nest(m.Sym.Loc)
+	defer t.unnest()
 	path := t.path
 	t.path = t.within(m.Sym.Name)
 	defer func() { t.path = path }()

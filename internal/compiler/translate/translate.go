@@ -14,6 +14,7 @@ import (
 	"github.com/graft/graft/internal/compiler/typecheck"
 	"github.com/graft/graft/internal/compiler/types"
 	"github.com/graft/graft/internal/machine/heap"
+	"github.com/graft/graft/parse"
 )
 
 // A Translator translates one program, or the phrases of a REPL.
@@ -45,7 +46,7 @@ type context struct {
 	// path is the module or value being defined, and unit the file's module.
 	path, unit string
 	mode       mode
-	nesting    int // of the functions around this place
+	nesting    int // of the functions and modules around this place
 	// once is set outside expressions, where code runs exactly one time.
 	once bool
 }
@@ -76,6 +77,19 @@ func New(program *typecheck.Program, interactive bool) *Translator {
 
 // A failure is the panic that ends a translation.
 type failure struct{ *ast.Diagnostic }
+
+// nest enters a function or a module. The parser has the same limit, but passes and
+// binding operators can make nesting out of a chain.
+func (t *Translator) nest(loc ast.Loc) {
+	if t.nesting == parse.MaxNesting {
+		const message = "Functions and modules are nested more than %d deep here, which is graft's limit."
+		panic(failure{ast.Errorf(ast.Span(loc.Start(), loc.Start()), message, parse.MaxNesting).
+			Notef(ast.Loc{}, "Each let* or let%%bind makes a function of what follows it.")})
+	}
+	t.nesting++
+}
+
+func (t *Translator) unnest() { t.nesting-- }
 
 // run builds the main function, whose own code body emits.
 func (t *Translator) run(body func()) (main *lambda.Function, err error) {

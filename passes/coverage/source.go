@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/graft/graft/internal/userpath"
 )
 
 const byteOrderMark = "\uFEFF"
@@ -29,7 +31,7 @@ func (t tally) sources() (list []*source, stale []string) {
 		path := realPath(r.name)
 		s := byPath[path]
 		if s == nil {
-			s = &source{name: filepath.Clean(r.name), points: pointSet{}}
+			s = &source{name: userpath.Clean(r.name), points: pointSet{}}
 			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 				s.text, _ = os.ReadFile(path) // without the text there are still the counts
 			}

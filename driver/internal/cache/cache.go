@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/graft/graft/internal/userpath"
 )
 
 // Path returns the place of the entry that the key's words name, among the entries
@@ -21,7 +23,7 @@ func Path(kind string, key ...string) (string, error) {
 		}
 		root = filepath.Join(user, "graft")
 	}
-	return filepath.Abs(filepath.Join(root, kind, Digest(key...)))
+	return userpath.Abs(userpath.Join(root, filepath.Join(kind, Digest(key...))))
 }
 
 // Scratch makes a new folder inside an entry. Its name sorts after those of earlier ones.

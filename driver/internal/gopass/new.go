@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/userpath"
 	"github.com/graft/graft/parse"
 )
 
@@ -46,7 +47,7 @@ func New(ctx context.Context, dir string) (err error) {
 		}
 	}()
 	err = fs.WalkDir(template, "template", func(path string, entry fs.DirEntry, err error) error {
-		target := filepath.Join(dir, strings.TrimSuffix(strings.TrimPrefix(path, "template"), ".in"))
+		target := userpath.Join(dir, strings.TrimSuffix(strings.TrimPrefix(path, "template"), ".in"))
 		if err != nil || entry.IsDir() {
 			return errors.Join(err, os.MkdirAll(target, 0o777))
 		}
@@ -56,7 +57,7 @@ func New(ctx context.Context, dir string) (err error) {
 	if err != nil {
 		return err
 	}
-	abs, err := filepath.Abs(dir)
+	abs, err := userpath.Abs(dir)
 	if err != nil {
 		return err
 	}

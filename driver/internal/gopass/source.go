@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/driver/internal/cache"
+	"github.com/graft/graft/internal/userpath"
 )
 
 // IsSource reports whether path is something for [Build]: a Go file or a folder.
@@ -23,7 +24,7 @@ type source struct {
 }
 
 func locate(path string) (source, error) {
-	path, err := filepath.Abs(path)
+	path, err := userpath.Abs(path)
 	if err != nil {
 		return source{}, err
 	}

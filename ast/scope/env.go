@@ -6,8 +6,8 @@ package scope
 // look-up is a binary search.
 //
 // An open does not copy the module's names, or many local opens of a large module
-// would take quadratic time. A look-up searches either the opens around it or the
-// opened modules that have the name, whichever are fewer.
+// would take quadratic time. A look-up searches the opens around it from the inside,
+// and turns to the opened modules that have the name once those are fewer than its steps.
 
 import (
 	"sort"
@@ -55,7 +55,6 @@ type opening struct {
 	since       int
 	unseenDepth int // not counting the module's own unseen part
 	outer       *opening
-	depth       int
 }
 
 // A timeline holds the values that something has had, in order of time.
@@ -147,7 +146,7 @@ func (e Env) find(k key) (binding, Env) {
 		return binding{}, e
 	}
 	found := e.history.bindings[k].at(e.time)
-	if open := e.latestOpening(k); open != nil && open.since > found.since {
+	if open := e.latestOpening(k, found.since); open != nil {
 		member := open.module.members[k]
 		found = binding{member.binder, open.since, open.unseenDepth}
 		if open.module.partial() && !open.module.mayHide(member) {
@@ -176,23 +175,25 @@ func (e Env) Hidden(space Namespace, name string) *Binder {
 	return found.binder
 }
 
-// latestOpening returns the innermost open that provides a name, or nil.
-func (e Env) latestOpening(k key) (latest *opening) {
+// latestOpening returns the innermost open since a time that provides a name, or nil.
+func (e Env) latestOpening(k key, since int) (latest *opening) {
 	if e.around.open == nil {
 		return nil
 	}
 	providers := e.history.providers[k]
-	if e.around.open.depth <= len(providers) {
-		for open := e.around.open; open != nil; open = open.outer {
-			if _, has := open.module.members[k]; has {
-				return open
-			}
+	open := e.around.open
+	for range providers {
+		if open == nil || open.since < since {
+			return nil
 		}
-		return nil
+		if _, has := open.module.members[k]; has {
+			return open
+		}
+		open = open.outer
 	}
 	for _, module := range providers {
 		open := e.history.openings[module].at(e.time)
-		if open != nil && (latest == nil || open.since > latest.since) {
+		if open != nil && open.since > since && (latest == nil || open.since > latest.since) {
 			latest = open
 		}
 	}
@@ -262,10 +263,7 @@ func (t *tracker) open(node ast.Node, module *contents) {
 				h.providers[k] = append(h.providers[k], module)
 			}
 		}
-		open := &opening{module: module, since: t.env.time, unseenDepth: t.unseenDepth(), outer: around.open, depth: 1}
-		if open.outer != nil {
-			open.depth += open.outer.depth
-		}
+		open := &opening{module: module, since: t.env.time, unseenDepth: t.unseenDepth(), outer: around.open}
 		record(t, h.openings, module, open)
 		around.open = open
 	}

@@ -2,10 +2,10 @@ package driver
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 
@@ -40,6 +40,7 @@ func (c *cli) editSources(ctx context.Context, operands []string) error {
 		return err
 	}
 	revisions := make([]atomicfile.Change, len(sources))
+	diffs := make([]fileDiff, len(sources))
 	err = c.forEach(ctx, sources, func(ctx context.Context, j *job) error {
 		text, err := p.revise(ctx, j)
 		if err != nil || bytes.Equal(text, j.Data) {
@@ -50,11 +51,13 @@ func (c *cli) editSources(ctx context.Context, operands []string) error {
 			revisions[j.index].Old, revisions[j.index].New = j.Data, text
 		}
 		if c.showDiff {
-			name := report.PatchName(j.Name)
-			_, err = io.WriteString(j.stdout, report.StyleOf(c.stdout).Diff(name, name, string(j.Data), string(text)))
+			diffs[j.index] = fileDiff{j.Name, report.StyleOf(c.stdout).Hunks(string(j.Data), string(text))}
 		}
-		return err
+		return nil
 	})
+	if ctx.Err() == nil {
+		err = cmp.Or(c.writeDiffs(diffs), err)
+	}
 	revisions = slices.DeleteFunc(revisions, func(r atomicfile.Change) bool { return r.Path == "" })
 	switch {
 	case errors.Is(err, errReported) && c.inPlace && len(sources) > 1:

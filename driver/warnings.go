@@ -37,7 +37,8 @@ func (p *pipeline) tellWarnings(u *Unit) (fatal ast.Diagnostics) {
 			fatal = append(fatal, ast.Errorf(w.Loc, "%s", w.Message).
 				Notef(ast.Loc{}, "This is warning 22 [preprocessor], which was made an error."))
 		case on:
-			remarks = append(remarks, remark(warning.Warning{Loc: w.Loc, Number: warning.Preprocessor, Message: w.Message}))
+			shown := warning.Warning{Loc: w.Loc, Number: warning.Preprocessor, Message: w.Message}
+			remarks = append(remarks, remark(shown))
 		}
 	}
 	u.Session.Warnings = nil

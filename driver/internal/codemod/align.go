@@ -11,6 +11,11 @@ import (
 )
 
 // This file tells which element of an old list each element of a new one was.
+//
+// Elements are matched by their place in the source, then by their structure, and then by
+// their name. The longest run of matches that is still in order stays where it is, and the
+// other matches have moved: they are deleted and inserted. What has no match is paired off
+// between the elements that stay, so that it can be edited and need not be printed anew.
 
 // A pair is the indices of an old element and of the new one that it became.
 type pair struct{ old, new int }
@@ -58,7 +63,8 @@ func (p *patcher) sources(old, list []ast.Node) []int {
 	sources := make([]int, len(list))
 	for j, n := range list {
 		i, ok := byPlace[key(n)]
-		if sources[j] = -1; ok && sameType(old[i], n) {
+		sources[j] = -1
+		if ok && sameType(old[i], n) {
 			sources[j] = i
 			delete(byPlace, key(n))
 		}
@@ -92,7 +98,8 @@ func (p *patcher) sources(old, list []ast.Node) []int {
 func title(n ast.Node) string {
 	budget := searchLimit
 	for inner := range ast.All[ast.Node](n) {
-		if name := reflect.ValueOf(inner).Elem().FieldByName("Name"); name.IsValid() && name.Type() == reflect.TypeFor[ast.Name]() {
+		name := reflect.ValueOf(inner).Elem().FieldByName("Name")
+		if name.IsValid() && name.Type() == reflect.TypeFor[ast.Name]() {
 			return fmt.Sprintf("%T %s", n, name.Interface().(ast.Name).Text)
 		} else if p, ok := inner.(*ast.ConstructPattern); ok {
 			return fmt.Sprintf("%T %s", n, p.Path)

@@ -2,8 +2,12 @@
 //
 // The old and the new tree are compared by structure, and each difference becomes an
 // edit of the smallest text that stands for a whole node. A new node is printed with
-// holes for the parts that have text already, which is then moved there. Nothing is
-// trusted: the result is parsed again, and its comments are counted.
+// holes for the parts that have text already, which is then moved there. Last, the comments
+// between nodes follow the code that they are about.
+//
+// Nothing is trusted: the result is parsed again, and its comments are counted. If an item
+// comes out wrong, the file is tried again with more caution in that item. So the rules for
+// layout and parentheses decide how good the text looks, but never what it means.
 package codemod
 
 import (
@@ -47,7 +51,8 @@ const byteOrderMark = "\uFEFF"
 // The result has all the comments but those inside deleted nodes. If Apply finds no
 // such text, the error is an [*ast.Diagnostic].
 func Apply(source []byte, before, after *ast.File, version ast.Version) ([]byte, error) {
-	if after = named(after, before.Name); ast.Same(before, after) {
+	after = named(after, before.Name)
+	if ast.Same(before, after) {
 		return source, nil
 	}
 	body, marked := bytes.CutPrefix(source, []byte(byteOrderMark))
@@ -64,7 +69,8 @@ func Apply(source []byte, before, after *ast.File, version ast.Version) ([]byte,
 		if err == nil {
 			return out, nil
 		}
-		if r.caution[culprit]++; culprit == nil || r.caution[culprit] > wholeItems || attempt == maxAttempts {
+		r.caution[culprit]++
+		if culprit == nil || r.caution[culprit] > wholeItems || attempt == maxAttempts {
 			return nil, refusal(before, culprit, err)
 		}
 	}
@@ -107,13 +113,41 @@ func (r *rewriter) attempt(before, after *ast.File) (out []byte, culprit ast.Nod
 	}
 	w := writer{
 		rewriter: r, out: make([]byte, 0, len(r.src.s)+len(r.src.s)/8),
-		copied: make([]bool, len(r.excused)), homes: map[int]int{}, edges: map[int]int{},
+		copies: make([][]int, len(r.excused)), homes: map[int]int{},
 	}
-	if w.edited(r.src, span{0, len(r.src.s)}, p.edits, beforeEnd); w.err != nil {
+	w.edited(r.src, span{0, len(r.src.s)}, p.edits, beforeEnd)
+	if w.err != nil {
 		return nil, nil, w.err
 	}
-	out = w.withStrays()
-	tree, err := parse.File(before.Name, out, before.Interface, parse.Options{Version: r.version})
+	tree, culprit, err := w.verify(w.out, after)
+	if err != nil || len(r.src.comments) == 0 {
+		return w.out, culprit, err
+	}
+	written, err := scan(string(w.out), r.version)
+	if err != nil {
+		return nil, nil, err
+	}
+	// If a comment that moves comes between a doc comment and its item, none moves.
+	for _, splices := range [][]splice{
+		w.followingComments(written, before, after, tree),
+		w.atHome(written, 0, len(r.src.comments)-1),
+	} {
+		if splices == nil {
+			return w.out, nil, r.checkComments(written.s, before.Name)
+		}
+		out = written.spliced(splices)
+		_, culprit, err = w.verify(out, after)
+		if err == nil {
+			return out, nil, r.checkComments(string(out), before.Name)
+		}
+	}
+	return nil, culprit, err
+}
+
+// verify parses out, and fails unless that gives the tree after. With an error, it returns
+// the item of after that is to blame, if it can tell.
+func (w *writer) verify(out []byte, after *ast.File) (tree *ast.File, culprit ast.Node, err error) {
+	tree, err = parse.File(after.Name, out, after.Interface, parse.Options{Version: w.version})
 	if d, ok := errors.AsType[*ast.Diagnostic](err); ok {
 		for _, s := range w.starts {
 			if s.offset <= d.Loc.End().Offset() {
@@ -125,13 +159,14 @@ func (r *rewriter) attempt(before, after *ast.File) (out []byte, culprit ast.Nod
 	if !ast.Same(tree, after) {
 		got := topItems(tree)
 		for i, item := range topItems(after) {
-			if culprit = item; i == len(got) || !ast.Same(item, got[i]) {
+			culprit = item
+			if i == len(got) || !ast.Same(item, got[i]) {
 				break
 			}
 		}
 		return nil, culprit, errors.New("the new text would not mean what the passes built")
 	}
-	return out, nil, r.checkComments(string(out), before.Name)
+	return tree, nil, nil
 }
 
 // checkComments fails if out lacks a comment that was outside the deleted nodes.
@@ -148,9 +183,12 @@ func (r *rewriter) checkComments(out, name string) error {
 		if r.excused[i] {
 			continue
 		}
-		if count[r.src.at(c)]--; count[r.src.at(c)] < 0 {
-			line := &ast.Line{File: name, Number: 1 + strings.Count(r.src.s[:c.start], "\n"), Start: r.src.lineStart(c.start)}
-			return ast.Errorf(ast.Span(line.At(c.start), line.At(c.start+len("(*"))), "The change cannot be written back: this comment would be lost.")
+		count[r.src.at(c)]--
+		if count[r.src.at(c)] < 0 {
+			number := 1 + strings.Count(r.src.s[:c.start], "\n")
+			line := &ast.Line{File: name, Number: number, Start: r.src.lineStart(c.start)}
+			opening := ast.Span(line.At(c.start), line.At(c.start+len("(*")))
+			return ast.Errorf(opening, "The change cannot be written back: this comment would be lost.")
 		}
 	}
 	return err

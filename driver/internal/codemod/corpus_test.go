@@ -16,6 +16,7 @@ import (
 	"github.com/graft/graft/internal/oracle"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/parse"
+	"github.com/graft/graft/passes/deriving"
 	"github.com/graft/graft/passes/rewrite"
 )
 
@@ -32,6 +33,10 @@ var frequent = map[string][]string{
 	"modules":   {"-in", "modules", "$1 ($2)", "$2 ($1)", "List", "functor () -> L"},
 	"all sides": {"--", "$1 $2", "$2; $1", "$1 - $2", "- $1", "$1 || $2", "$1.($2) <- $1"},
 }
+
+// keepsOrder has the sets of rules that leave the parts of a match in order, so that no
+// comment outside it has cause to move.
+var keepsOrder = map[string]bool{"to calls": true, "unwrap": true, "wrap": true}
 
 func TestInstalledSources(t *testing.T) { checkCorpus(t, oracle.Need(t, ast.OCaml503).Lib) }
 
@@ -70,7 +75,7 @@ func checkCorpus(t *testing.T, dir string) {
 				continue
 			}
 			changes[name]++
-			if problem := check(in, u.Tree, after); problem != "" {
+			if problem := check(in, u.Tree, after, keepsOrder[name]); problem != "" {
 				t.Errorf("%s, %s: %s", path, name, problem)
 			}
 		}
@@ -90,7 +95,7 @@ func run(tree *ast.File, step driver.Step) *ast.File {
 }
 
 // check applies a rewrite, and verifies the result without relying on Apply's own checks.
-func check(in driver.Input, before, after *ast.File) string {
+func check(in driver.Input, before, after *ast.File, commentsStay bool) string {
 	out, err := codemod.Apply(in.Data, before, after, ast.OCaml503)
 	if err != nil {
 		return err.Error()
@@ -107,14 +112,16 @@ func check(in driver.Input, before, after *ast.File) string {
 		count[c]++
 	}
 	for _, c := range comments(in.Data) {
-		if count[c]--; count[c] < 0 {
+		count[c]--
+		if count[c] < 0 {
 			return "lost " + c
 		}
 	}
 	rest := string(out)
-	for _, kept := range outsideMatches(in.Data, before, after) {
+	for _, kept := range outsideMatches(in.Data, before, after, commentsStay) {
 		_, more, found := strings.Cut(rest, kept)
-		if rest = more; !found {
+		rest = more
+		if !found {
 			return "changed text outside the matches: " + kept[:min(len(kept), 200)]
 		}
 	}
@@ -132,7 +139,8 @@ func comments(text []byte) (list []string) {
 
 // outsideMatches returns the stretches of text between the nodes that a rule replaced.
 // Such a node is gone from the new tree, where its ancestors still have their places.
-func outsideMatches(text []byte, before, after *ast.File) (kept []string) {
+// Unless comments stay, a stretch also ends at a comment and at the end of a line.
+func outsideMatches(text []byte, before, after *ast.File, commentsStay bool) (kept []string) {
 	type mark struct {
 		loc  ast.Loc
 		kind reflect.Type
@@ -170,6 +178,16 @@ func outsideMatches(text []byte, before, after *ast.File) (kept []string) {
 				end = max(end, a.Loc.End().Offset())
 			}
 			for i := loc.Start().Offset(); i < end; i++ {
+				matched[i] = true
+			}
+		}
+	}
+	if !commentsStay {
+		for i, c := range text {
+			matched[i] = matched[i] || c == '\n'
+		}
+		for _, tok := range must(parse.Tokens("", string(text), parse.Options{})) {
+			for i := tok.Loc.Start().Offset(); tok.Kind == parse.Comment && i < tok.Loc.End().Offset(); i++ {
 				matched[i] = true
 			}
 		}
@@ -218,5 +236,120 @@ func TestLaterRelease(t *testing.T) {
 	}
 	if files == 0 {
 		t.Error("the releases have no source in common")
+	}
+}
+
+// TestItemsComeAndGo deletes, inserts and swaps items all over real
+// sources, whose doc comments must stay with the items that they belong to.
+func TestItemsComeAndGo(t *testing.T) {
+	extra := withoutLocations(must(parse.Implementation("x.ml", []byte("let extra = 1"), parse.Options{}))).Items[0]
+	extraSig := withoutLocations(must(parse.File("x.mli", []byte("val extra : t"), true, parse.Options{}))).SigItems[0]
+	for _, path := range must(oracle.Sources(oracle.Need(t, ast.OCaml503).Lib)) {
+		in := driver.Input{Name: path, Data: must(os.ReadFile(path))}
+		u, err := in.Parse()
+		if err != nil {
+			continue
+		}
+		for _, how := range []string{"delete", "insert", "swap"} {
+			after := ast.Clone(u.Tree)
+			after.Items, after.SigItems = shaken(how, after.Items, extra), shaken(how, after.SigItems, extraSig)
+			if _, err := codemod.Apply(in.Data, u.Tree, after, ast.OCaml503); err != nil {
+				t.Errorf("%s: %v", how, err)
+			}
+		}
+	}
+}
+
+// shaken returns items with a change at every third one.
+func shaken[N ast.Node](how string, items []N, extra N) (list []N) {
+	for i, item := range items {
+		switch {
+		case i%3 != 1:
+			list = append(list, item)
+		case how == "insert":
+			list = append(list, extra, item)
+		case how == "swap":
+			list = slices.Insert(list, len(list)-1, item)
+		}
+	}
+	return list
+}
+
+// TestDerivingInPlace writes [@@deriving show] after each type of real sources that takes
+// it, and then writes the derived code into them.
+func TestDerivingInPlace(t *testing.T) {
+	step := must(driver.Linked(deriving.Pass))
+	attr := ast.NewAttribute(ast.Loc{}, "deriving", ast.NewIdent(ast.Loc{}, "show"))
+	annotate := func(decls []*ast.TypeDecl) []*ast.TypeDecl {
+		marked := slices.Clone(decls)
+		last := decls[len(decls)-1]
+		i := len(last.Attrs)
+		if i > 0 && last.Attrs[i-1].Name.Text == "ocaml.doc" &&
+			last.Attrs[i-1].Loc.Start().Offset() > last.Loc.Start().Offset() {
+			i--
+		}
+		marked[len(decls)-1] = ast.WithAttrs(last, slices.Insert(slices.Clone(last.Attrs), i, attr))
+		if run(&ast.File{Name: "x.ml", Items: []ast.Item{&ast.TypeItem{Decls: marked}}}, step) == nil {
+			return decls
+		}
+		return marked
+	}
+	annotator := ast.Mapper{
+		OnItem: func(m *ast.Mapper, item ast.Item) ast.Item {
+			if types, ok := item.(*ast.TypeItem); ok {
+				types = ast.Clone(types)
+				types.Decls = annotate(types.Decls)
+				return types
+			}
+			return m.DefaultItem(item)
+		},
+		OnSigItem: func(m *ast.Mapper, item ast.SigItem) ast.SigItem {
+			if types, ok := item.(*ast.TypeSigItem); ok {
+				types = ast.Clone(types)
+				types.Decls = annotate(types.Decls)
+				return types
+			}
+			return m.DefaultSigItem(item)
+		},
+	}
+	derived := 0
+	for _, path := range must(oracle.Sources(oracle.Need(t, ast.OCaml503).Lib)) {
+		in := driver.Input{Name: path, Data: must(os.ReadFile(path))}
+		u, err := in.Parse()
+		if err != nil {
+			continue
+		}
+		in.Data, err = codemod.Apply(in.Data, u.Tree, annotator.File(u.Tree), ast.OCaml503)
+		if err != nil {
+			t.Errorf("the attribute: %v", err)
+			continue
+		}
+		before := must(in.Parse()).Tree
+		after := run(before, step)
+		if after == nil || after == before {
+			continue
+		}
+		derived++
+		out, err := codemod.Apply(in.Data, before, after, ast.OCaml503)
+		if err != nil {
+			t.Error(err)
+			continue
+		}
+		rest := string(out)
+		for line := range strings.Lines(string(in.Data)) {
+			if strings.Contains(line, "[@@deriving") {
+				continue
+			}
+			var found bool
+			_, rest, found = strings.Cut(rest, strings.TrimSpace(line))
+			if !found {
+				t.Errorf("%s: this line changed: %s", path, line)
+				break
+			}
+		}
+	}
+	t.Log(derived, "files")
+	if derived == 0 {
+		t.Error("nothing was derived")
 	}
 }

@@ -8,6 +8,12 @@ import (
 )
 
 // This file tells which text belongs to a parsed node.
+//
+// Locations are OCaml's, and they are not enough. A node's location leaves out its attributes
+// and doc comments, and takes in its parentheses. A node that stands for sugar, such as the
+// function in let f x = e, has a location whose text would mean something else in another
+// place. So there are three spans, each inside the next: bare, spanOf and extent. They may be
+// cut out or copied only if the node owns its text.
 
 // A category is a set of nodes that can stand for one another.
 type category uint8
@@ -72,7 +78,8 @@ func (t *text) spanOf(n ast.Node) span {
 	case *ast.Case:
 		return t.spanOf(n.Pattern).join(t.spanOf(n.Body))
 	case *ast.FunctorModule, *ast.FunctorModuleType: // located from the parameter on
-		if before, ok := strings.CutSuffix(t.s[:t.skipBack(s.start, spaces)], "functor"); ok && (before == "" || !isWordByte(before[len(before)-1])) {
+		before, ok := strings.CutSuffix(t.s[:t.skipBack(s.start, spaces)], "functor")
+		if ok && (before == "" || !isWordByte(before[len(before)-1])) {
 			s.start = len(before)
 		}
 	case *ast.ConstructorDecl:
@@ -87,8 +94,10 @@ func (t *text) spanOf(n ast.Node) span {
 	for _, a := range n.Attributes() {
 		if !isComment(a) && !a.Loc.IsNone() {
 			// In (t) [@attr], the location of a type or a module lacks the parentheses.
-			for i := t.nextToken(s.end); i < spanAt(a.Loc).start && t.s[i] == ')' && t.byteBefore(s.start) == '('; i = t.nextToken(s.end) {
+			i := t.nextToken(s.end)
+			for i < spanAt(a.Loc).start && t.s[i] == ')' && t.byteBefore(s.start) == '(' {
 				s = span{t.skipBack(s.start, spaces) - 1, i + 1}
+				i = t.nextToken(s.end)
 			}
 			s = s.join(spanAt(a.Loc))
 		}
@@ -115,7 +124,7 @@ func (t *text) docsOf(n ast.Node) (inside, around []*ast.Attribute) {
 // extent returns the span of n together with its doc comments.
 func (t *text) extent(n ast.Node) span {
 	s := t.spanOf(n)
-	if categoryOf(n) >= items && len(t.comments) > 0 {
+	if (categoryOf(n) >= items || sameType(n, &ast.ExtensionConstructor{})) && len(t.comments) > 0 {
 		_, around := t.docsOf(n)
 		for _, a := range around {
 			s = s.join(spanAt(a.Loc))
@@ -135,6 +144,26 @@ func (t *text) bare(n ast.Node) span {
 	return s
 }
 
+// unterminated returns s without a semicolon at its end, as in begin a; b; end. That belongs
+// to the place: before a let, it would start a sequence.
+func (t *text) unterminated(s span) span {
+	if s.end > s.start && t.s[s.end-1] == ';' {
+		s.end = t.skipBack(s.end-1, spaces)
+	}
+	return s
+}
+
+// inside returns the span of n without the parentheses around it, or a begin…end of several lines.
+func (t *text) inside(n ast.Node) span {
+	s := t.bare(n)
+	if s != t.spanOf(n) || categoryOf(n) != exprs || len(n.Attributes()) > 0 || !t.isBlock(n) ||
+		!strings.Contains(t.at(s), "\n") {
+		return s
+	}
+	body := span{t.nextToken(s.start + len("begin")), t.skipBack(s.end-len("end"), spaces)}
+	return choose(body.start < body.end && t.s[body.start] != '%', body, s)
+}
+
 // wraps reports whether outer is inner in parentheses.
 func (t *text) wraps(outer, inner span) bool {
 	return strings.HasPrefix(t.at(outer), "(") && outer.holds(inner) && t.nextToken(outer.start+1) == inner.start
@@ -144,7 +173,8 @@ func (t *text) wraps(outer, inner span) bool {
 func (t *text) isBlock(n ast.Node) bool {
 	s := t.bare(n)
 	rest, block := strings.CutPrefix(t.at(s), "begin")
-	if block = block && strings.HasSuffix(rest, "end") && !isWordByte(rest[0]); block {
+	block = block && strings.HasSuffix(rest, "end") && !isWordByte(rest[0])
+	if block {
 		ast.Inspect(n, func(part ast.Node) bool {
 			loc := part.Location()
 			block = block && (part == n || loc.IsGhost() || loc.Start().Offset() != s.start)
@@ -187,7 +217,8 @@ func (t *text) owns(n, host ast.Node) bool {
 		return !loc.IsGhost() && (startsWith("fun") || t.isWrapped(n))
 	case *ast.FunctorModule, *ast.FunctorModuleType:
 		return !loc.IsGhost() && startsWith("functor")
-	case *ast.Constraint, *ast.Coerce, *ast.ConstraintPattern, *ast.ConstraintModule, *ast.PackageType, *ast.Pack, *ast.UnpackPattern:
+	case *ast.Constraint, *ast.Coerce, *ast.ConstraintPattern, *ast.ConstraintModule,
+		*ast.PackageType, *ast.Pack, *ast.UnpackPattern:
 		return !loc.IsGhost() && startsWith("(")
 	case *ast.Array: // a.%{i; j}
 		return !loc.IsGhost() && (startsWith("[|") || t.isWrapped(n))

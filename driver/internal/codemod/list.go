@@ -8,6 +8,11 @@ import (
 )
 
 // This file inserts into and deletes from lists of items, cases, constructors and fields.
+//
+// Once the two lists are aligned, each new element without a partner is inserted after the
+// last old one that stays, and each old one without a partner is deleted. An element brings
+// or takes one separator, in the style of its neighbour. Doc comments need care, since
+// OCaml gives one to each item that it touches: blank lines must keep it from the others.
 
 // nodesOf returns the elements of such a list, and nil for any other.
 func nodesOf(list reflect.Value) (nodes []ast.Node) {
@@ -29,26 +34,65 @@ func (p *patcher) list(old, list []ast.Node, parent, host ast.Node) bool {
 	if len(old) != len(list) && (!p.src.owns(old[0], host) || len(list) == 0 && !categoryOf(old[0]).isItem()) {
 		return false
 	}
+	if len(old) != len(list) && !categoryOf(old[0]).isItem() && p.caution[p.item] == wholeItems {
+		return false
+	}
 	pairs := p.align(old, list)
 	last := pair{-1, -1}
 	for _, next := range append(pairs, pair{len(old), len(list)}) {
+		inserts, deletes := next.new > last.new+1, next.old > last.old+1
+		if (inserts || deletes) && last.old >= 0 && last.new+1 < len(list) {
+			p.dropSemicolon(old[last.old])
+		}
 		for _, n := range list[last.new+1 : next.new] {
 			p.enter(n, isFile)
 			p.insert(n, old, last.old, next.old)
 		}
-		if next.old > last.old+1 {
+		if deletes {
 			p.delete(old, last.old+1, next.old)
 		}
-		if last = next; next.old == len(old) {
+		if (inserts || deletes) && last.old >= 0 && next.old < len(old) && categoryOf(old[0]).isItem() {
+			p.keepApart(old[last.old], old[next.old])
+		}
+		last = next
+		if next.old == len(old) {
 			break
 		}
 		if a, b := old[next.old], list[next.new]; !ast.Same(a, b) {
-			if p.enter(b, isFile); !p.node(a, b, host) {
+			p.enter(b, isFile)
+			if !p.node(a, b, host) {
 				return false
 			}
 		}
 	}
 	return true
+}
+
+// keepApart is for two items that stay, after the edits of what is between them. If either
+// has a doc comment on that side, a blank line keeps it from its new neighbour. If they
+// shared one, each now has its own.
+func (p *patcher) keepApart(first, second ast.Node) {
+	t := p.src
+	a, b := t.extent(first), t.extent(second)
+	if !t.endsWithDoc(first) && !covers(t.comments, b.start) {
+		return
+	}
+	gap := max(t.endOf(first), p.edits[len(p.edits)-1].end)
+	at := min(t.skip(gap, spaces), t.spanOf(second).start)
+	e := edit{span: span{at, at}, afterBlankLine: true}
+	if b.start < a.end {
+		e.after = strings.ReplaceAll(t.at(span{b.start, a.end}), "\r\n", "\n") + "\n" + t.margin(at)
+	}
+	p.add(e)
+}
+
+func (t *text) endsWithDoc(item ast.Node) bool { return covers(t.comments, t.extent(item).end-1) }
+
+// dropSemicolon removes the one that an item may end with, since it gets a new neighbour.
+func (p *patcher) dropSemicolon(item ast.Node) {
+	if s := p.src.spanOf(item); categoryOf(item) == items && p.src.unterminated(s) != s {
+		p.add(edit{span: span{s.end - 1, s.end}, deletes: true})
+	}
 }
 
 func (p *patcher) enter(n ast.Node, isTop bool) {
@@ -82,12 +126,14 @@ func (t *text) separator(n ast.Node) string {
 		return choose(t.startsLine(start), ";\n"+t.margin(start), "; ")
 	case t.byteBefore(start) == '|' && t.startsLine(t.skipBack(start, spaces)-1):
 		return "\n" + t.margin(start) + "| "
+	case t.startsLine(start): // a first one without its bar
+		return "\n" + strings.TrimSuffix(t.margin(start), "  ") + "| "
 	}
 	return " | "
 }
 
 // endOf returns where the element n ends, with the comments on its last line.
-func (t *text) endOf(n ast.Node) int { return t.pastComments(t.extent(n).end, blanks) }
+func (t *text) endOf(n ast.Node) int { return t.pastComments(t.extent(n).end) }
 
 // insert adds n after old[last], or if there is none, before old[next] or what is deleted.
 func (p *patcher) insert(n ast.Node, old []ast.Node, last, next int) {
@@ -96,10 +142,13 @@ func (p *patcher) insert(n ast.Node, old []ast.Node, last, next int) {
 		e := edit{before: t.separator(old[last]) + terminator(n), node: n, beforeBar: true}
 		end := t.endOf(old[last])
 		if semi := t.nextToken(t.spanOf(old[last]).end); categoryOf(n) == fields && t.s[semi] == ';' {
-			end, e.before, e.after = max(end, t.pastComments(semi+1, blanks)), e.before[1:], ";"
+			end, e.before, e.after = max(end, t.pastComments(semi+1)), e.before[1:], ";"
+		}
+		if categoryOf(n).isItem() && (hasOwnDoc(n) || t.endsWithDoc(old[last])) {
+			e.before = "\n\n" + t.margin(t.spanOf(old[last]).start) + terminator(n)
 		}
 		if categoryOf(n).isItem() && hasOwnDoc(n) {
-			e.before, e.after = "\n\n"+t.margin(t.spanOf(old[last]).start)+terminator(n), t.blankAfter(end)
+			e.after = t.blankAfter(end)
 		}
 		e.span = span{end, end}
 		p.add(e)
@@ -143,7 +192,8 @@ func (t *text) blankBefore(i int) string {
 // blankAfter returns what to write at i so that a blank line comes before the next item.
 func (t *text) blankAfter(i int) string {
 	next := t.skip(i, spaces)
-	if word, ok := strings.CutPrefix(t.s[next:], "end"); next == len(t.s) || ok && (word == "" || !isWordByte(word[0])) {
+	word, ok := strings.CutPrefix(t.s[next:], "end")
+	if next == len(t.s) || ok && (word == "" || !isWordByte(word[0])) {
 		return ""
 	}
 	return strings.Repeat("\n", max(2-strings.Count(t.s[i:next], "\n"), 0))
@@ -180,7 +230,8 @@ func (p *patcher) delete(old []ast.Node, from, to int) {
 // closeGap takes a blank line away with whole lines that had one on each side.
 func (p *patcher) closeGap(s *span) {
 	t := p.src
-	if s.start > 0 && t.s[s.start-1] != '\n' || t.s[s.end-1] != '\n' || s.start > 0 && !t.startsLine(t.skipBack(s.start-1, "\r")) {
+	if s.start > 0 && t.s[s.start-1] != '\n' || t.s[s.end-1] != '\n' ||
+		s.start > 0 && !t.startsLine(t.skipBack(s.start-1, "\r")) {
 		return
 	}
 	if next, blank := t.lineEnd(s.end); s.end == len(t.s) && s.start > 0 {

@@ -9,6 +9,10 @@ import (
 
 // The printer knows where its own spelling of a node needs parentheses. This file
 // knows that for a node as somebody wrote it: a :: [] and [a] are one tree.
+//
+// There are two tests. The text must hold together at least as tightly as its place asks,
+// which is a comparison of levels. And it must not take in the token that follows it, as
+// a match does with a bar; that is found by going down the right edge of the expression.
 
 // A level tells how tightly a text holds together. Each place asks for a least one.
 type level uint8
@@ -139,7 +143,8 @@ func (t *text) levelOf(n ast.Node) level {
 		return anything
 	case *ast.AliasPattern, *ast.AliasType:
 		return alias
-	case *ast.Let, *ast.Function, *ast.Match, *ast.Try, *ast.If, *ast.LetModule, *ast.LetException, *ast.LetItem, *ast.NewType, *ast.LetOp,
+	case *ast.Let, *ast.Function, *ast.Match, *ast.Try, *ast.If, *ast.LetModule,
+		*ast.LetException, *ast.LetItem, *ast.NewType, *ast.LetOp,
 		*ast.OrPattern, *ast.ExceptionPattern, *ast.EffectPattern, *ast.ArrowType, *ast.FunctorType,
 		*ast.FunctorModule, *ast.FunctorModuleType, *ast.WithModuleType, *ast.TypeOfModuleType:
 		return open
@@ -166,7 +171,8 @@ func (t *text) constantLevel(n ast.Node, c *ast.Constant) level {
 
 // keywordPayload returns the payload of e if e is written as let%ext or the like.
 func keywordPayload(e *ast.ExtensionExpr) ast.Expr {
-	if inner := ast.PayloadExpr(e.Ext.Payload); inner != nil && inner.Location().Start().Offset() < e.Ext.Name.Loc.Start().Offset() {
+	inner := ast.PayloadExpr(e.Ext.Payload)
+	if inner != nil && inner.Location().Start().Offset() < e.Ext.Name.Loc.Start().Offset() {
 		return inner
 	}
 	return nil
@@ -330,11 +336,11 @@ func (t *text) followerAt(i int) follower {
 	return beforeOperator
 }
 
-func isSymbol(c byte) bool { return strings.IndexByte("!$%&*+-./:<=>?@^|~#", c) >= 0 }
+func isSymbol(c byte) bool { return strings.IndexByte(symbols, c) >= 0 }
 
 // swallows reports whether the bare text of e would take in the token after it.
 func (t *text) swallows(e ast.Node, next follower) bool {
-	end := t.bare(e).end
+	end := t.unterminated(t.bare(e)).end
 	for next > beforeEnd && e != nil && !t.isBlock(e) {
 		switch n := e.(type) {
 		case *ast.Match, *ast.Try, *ast.FunctionCases:
@@ -362,7 +368,7 @@ func (t *text) lastPart(e ast.Node, end int) (last ast.Node) {
 		if n == e || n.Location().IsNone() {
 			return true
 		}
-		if t.spanOf(n).end == end && !t.isWrapped(n) {
+		if t.unterminated(t.spanOf(n)).end == end && !t.isWrapped(n) {
 			last = n
 		}
 		return false

@@ -10,6 +10,15 @@ import (
 	"github.com/graft/graft/ast/token"
 )
 
+// This file finds the edits that turn the text of the old tree into that of the new one.
+//
+// The two trees are walked together, field by field. Where they differ, the patcher tries
+// the smallest change first: a new name, an element more or less in a list, or another node
+// in the place of a child. Only a node that owns its text can be replaced (see extent.go).
+// If a difference has no such edit, the function that met it returns false, the edits made
+// for that node so far are dropped, and the node around it is replaced instead. So the edits
+// that remain do not overlap, and all text outside them stays as it is.
+
 // An edit replaces a span of a text with before, a node if there is one, and after.
 type edit struct {
 	span
@@ -20,6 +29,8 @@ type edit struct {
 	deletes   bool     // the comments in the span go too
 	beforeBar bool     // a case is to follow the node
 	item      ast.Node // of the new file, that the edit is in
+
+	afterBlankLine bool // one is added unless the other edits leave one
 }
 
 // A patcher finds the edits that turn the text of a node into that of another.
@@ -75,7 +86,8 @@ func (p *patcher) replace(old, n, host ast.Node) bool {
 	e := edit{span: t.spanOf(old), node: n, old: old, host: host}
 	var dropped []*ast.Attribute
 	for _, doc := range around {
-		if less := withoutDoc(rest, doc, spanAt(doc.Loc).start > e.start); less != rest {
+		less := withoutDoc(rest, doc, spanAt(doc.Loc).start > e.start)
+		if less != rest && p.caution[p.item] < wholeItems {
 			rest = less
 		} else {
 			dropped = append(dropped, doc)
@@ -188,13 +200,15 @@ func (p *patcher) rename(loc ast.Loc, old, name string) bool {
 		return true
 	}
 	last := func(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
-	return !loc.IsGhost() && p.isPlain(old) && p.isPlain(name) && token.IsUpper(last(old)) == token.IsUpper(last(name)) &&
+	return !loc.IsGhost() && p.isPlain(old) && p.isPlain(name) &&
+		token.IsUpper(last(old)) == token.IsUpper(last(name)) &&
 		p.src.at(spanAt(loc)) == old && p.add(edit{span: spanAt(loc), before: name})
 }
 
 func (p *patcher) isPlain(path string) bool {
 	for name := range strings.SplitSeq(path, ".") {
-		if name == "" || name == "_" || strings.TrimFunc(name, token.IsNameChar) != "" || token.IsKeyword(name, int(p.version)) {
+		if name == "" || name == "_" || strings.TrimFunc(name, token.IsNameChar) != "" ||
+			token.IsKeyword(name, int(p.version)) {
 			return false
 		}
 	}
@@ -213,10 +227,16 @@ func (p *patcher) excuseDocs(old ast.Node) (around []*ast.Attribute) {
 
 // attributes edits or removes the attributes of parent, and adds some after a declaration.
 func (p *patcher) attributes(old, list []*ast.Attribute, parent ast.Node) bool {
-	if i, j := len(old)-1, len(list)-1; min(i, j) >= 0 && spanAt(old[i].Loc).start >= spanAt(parent.Location()).end && ast.Same(old[i], list[j]) && isComment(old[i]) {
+	i, j := len(old)-1, len(list)-1
+	if min(i, j) >= 0 && spanAt(old[i].Loc).start >= spanAt(parent.Location()).end &&
+		ast.Same(old[i], list[j]) && isComment(old[i]) {
 		old, list = old[:i], list[:j] // the comment after parent stays last
+		if len(old) > 0 && !slices.ContainsFunc(list, isWrittenAfter) {
+			p.shieldConstructor(parent)
+		}
 	}
-	docFollows := len(old) > 0 && isComment(old[len(old)-1]) && spanAt(old[len(old)-1].Loc).start > spanAt(parent.Location()).start
+	docFollows := len(old) > 0 && isComment(old[len(old)-1]) &&
+		spanAt(old[len(old)-1].Loc).start > spanAt(parent.Location()).start
 	for i, a := range old {
 		switch {
 		case len(list) > 0 && (ast.Same(a, list[0]) || len(list) >= len(old)-i && a.Name.Text == list[0].Name.Text):
@@ -232,18 +252,56 @@ func (p *patcher) attributes(old, list []*ast.Attribute, parent ast.Node) bool {
 	}
 	for _, a := range list {
 		var out strings.Builder
-		if !takesItemAttributes(parent) || isDoc(a) || docFollows || printer.Fprint(&out, a, printer.Options{Version: p.version, Width: printer.OneLine}) != nil {
+		if !takesItemAttributes(parent) || isDoc(a) || docFollows ||
+			printer.Fprint(&out, a, printer.Options{Version: p.version, Width: printer.OneLine}) != nil {
 			return false
 		}
 		end := p.src.spanOf(parent).end
+		if last := lastConstructor(parent); last != nil { // whose doc comment has to touch it
+			end = max(end, p.src.pastDoc(last))
+		}
 		p.add(edit{span: span{end, end}, before: " [@" + out.String()[1:]})
 	}
 	return true
 }
 
+func isWrittenAfter(a *ast.Attribute) bool { return !isDoc(a) }
+
+// shieldConstructor is for a declaration that loses the attributes before its doc comment.
+// If it ends with a constructor, that would take the comment, so it gets an empty one.
+func (p *patcher) shieldConstructor(decl ast.Node) {
+	if last := lastConstructor(decl); last != nil && p.src.pastDoc(last) == p.src.spanOf(last).end {
+		end := p.src.spanOf(last).end
+		p.add(edit{span: span{end, end}, before: " " + emptyDoc})
+	}
+}
+
+// emptyDoc takes the place of a doc comment, and leaves no attribute.
+const emptyDoc = "(**)"
+
+// pastDoc returns where a constructor ends, with the doc comment after it, if only an empty one.
+func (t *text) pastDoc(constructor ast.Node) int {
+	end := t.extent(constructor).end
+	if next := t.skip(end, spaces); strings.HasPrefix(t.s[next:], emptyDoc) {
+		return next + len(emptyDoc)
+	}
+	return end
+}
+
+// lastConstructor returns the last one that decl declares, or nil.
+func lastConstructor(decl ast.Node) (last ast.Node) {
+	eachChild(decl, func(n ast.Node) {
+		if sameType(n, &ast.ConstructorDecl{}) || sameType(n, &ast.ExtensionConstructor{}) {
+			last = n
+		}
+	})
+	return last
+}
+
 func takesItemAttributes(n ast.Node) bool {
 	switch n.(type) {
-	case *ast.Binding, *ast.TypeDecl, *ast.ValueDecl, *ast.ModuleBinding, *ast.ModuleDecl, *ast.ModuleTypeDecl, *ast.ExceptionDecl, ast.ClassField:
+	case *ast.Binding, *ast.TypeDecl, *ast.ValueDecl, *ast.ModuleBinding, *ast.ModuleDecl,
+		*ast.ModuleTypeDecl, *ast.ExceptionDecl, ast.ClassField:
 		return true
 	}
 	return false

@@ -9,6 +9,14 @@ import (
 	"github.com/graft/graft/parse"
 )
 
+// This file makes the text for a node that takes another's place.
+//
+// If the node came from the source, its old text serves, with edits for what has changed
+// inside it. Otherwise it is printed, but the printer must not respell the parts of it that
+// did come from the source. So each such part is swapped for a made-up name, a hole, that is
+// about as wide. This skeleton is printed and parsed, which tells where each hole is in the
+// printed text, and each hole becomes an edit that puts the part's own text there.
+
 // A piece is the text for a node: a parsed node that is like it, and the edits
 // that make up the difference.
 type piece struct {
@@ -56,13 +64,21 @@ type hole struct {
 func (s *skeleton) print(width int) (*piece, error) {
 	module := func(name string) ast.Path { return ast.Path{Name: name} }
 	m := ast.Mapper{
-		OnExpr: hollow(s, (*ast.Mapper).DefaultExpr, "h", func(name string) ast.Expr { return ast.NewIdent(ast.Loc{}, name) }),
+		OnExpr: hollow(s, (*ast.Mapper).DefaultExpr, "h", func(name string) ast.Expr {
+			return ast.NewIdent(ast.Loc{}, name)
+		}),
 		OnPattern: hollow(s, (*ast.Mapper).DefaultPattern, "H", func(name string) ast.Pattern {
 			return &ast.ConstructPattern{Path: module(name)}
 		}),
-		OnType:       hollow(s, (*ast.Mapper).DefaultType, "h", func(name string) ast.Type { return &ast.NamedType{Path: module(name)} }),
-		OnModuleExpr: hollow(s, (*ast.Mapper).DefaultModuleExpr, "H", func(name string) ast.ModuleExpr { return &ast.IdentModule{Path: module(name)} }),
-		OnModuleType: hollow(s, (*ast.Mapper).DefaultModuleType, "H", func(name string) ast.ModuleType { return &ast.IdentModuleType{Path: module(name)} }),
+		OnType: hollow(s, (*ast.Mapper).DefaultType, "h", func(name string) ast.Type {
+			return &ast.NamedType{Path: module(name)}
+		}),
+		OnModuleExpr: hollow(s, (*ast.Mapper).DefaultModuleExpr, "H", func(name string) ast.ModuleExpr {
+			return &ast.IdentModule{Path: module(name)}
+		}),
+		OnModuleType: hollow(s, (*ast.Mapper).DefaultModuleType, "H", func(name string) ast.ModuleType {
+			return &ast.IdentModuleType{Path: module(name)}
+		}),
 		OnItem: hollow(s, (*ast.Mapper).DefaultItem, "H", func(name string) ast.Item {
 			return &ast.OpenItem{Decl: &ast.OpenDecl{Module: &ast.IdentModule{Path: module(name)}}}
 		}),
@@ -107,12 +123,16 @@ func (s *skeleton) print(width int) (*piece, error) {
 }
 
 // hollow returns the hook that puts names in the place of the nodes of one category.
-func hollow[N ast.Node](s *skeleton, children func(*ast.Mapper, N) N, initial string, named func(string) N) func(*ast.Mapper, N) N {
+func hollow[N ast.Node](
+	s *skeleton, children func(*ast.Mapper, N) N, initial string, named func(string) N,
+) func(*ast.Mapper, N) N {
 	return func(m *ast.Mapper, n N) N {
 		if h, attrs := s.holeFor(n); h.piece != nil {
 			name := fmt.Sprintf("%s'%d'", initial, len(s.holes))
-			name += strings.Repeat("_", max(h.piece.width()-len(name), 0))
-			if s.holes[name] = h; len(attrs) > 0 {
+			width := choose(s.hasLineComment(h.piece.node), lineWidth, h.piece.width())
+			name += strings.Repeat("_", max(width-len(name), 0))
+			s.holes[name] = h
+			if len(attrs) > 0 {
 				return ast.WithAttrs(named(name), m.Attributes(attrs))
 			}
 			return named(name)
@@ -128,7 +148,8 @@ func hollow[N ast.Node](s *skeleton, children func(*ast.Mapper, N) N, initial st
 // holeFor returns the text that n has already, if any, and the attributes that this lacks.
 func (s *skeleton) holeFor(n ast.Node) (_ hole, attrs []*ast.Attribute) {
 	o := s.origin(n, s.parent)
-	if s.isSpelledOut(n) && !s.anchorsComment(o.node) {
+	isWord := sameType(n, &ast.Ident{}) || sameType(n, &ast.Construct{})
+	if s.isSpelledOut(n) && (!isWord || !s.hasLineComment(o.node)) {
 		return hole{}, nil
 	}
 	if o.node == nil && s.edit.old != nil && n != s.edit.node {
@@ -143,14 +164,22 @@ func (s *skeleton) holeFor(n ast.Node) (_ hole, attrs []*ast.Attribute) {
 	return hole{n, s.reuse(o, n, s.edit.item)}, attrs
 }
 
-// anchorsComment reports whether old, which may be nil, is a word that a comment touches.
-// The comment can follow it only if its text is moved.
-func (s *skeleton) anchorsComment(old ast.Node) bool {
-	if !sameType(old, &ast.Ident{}) && !sameType(old, &ast.Construct{}) {
+// hasLineComment reports whether old, which may be nil, has a comment above it or at the end
+// of its line, inside the text that is replaced. It is then to have a line of its own.
+func (s *skeleton) hasLineComment(old ast.Node) bool {
+	if old == nil || s.edit.old == nil {
 		return false
 	}
-	t, at := s.src, spanAt(old.Location())
-	return covers(t.comments, t.skipBack(at.start, spaces)-1) || covers(t.comments, t.skip(at.end, blanks))
+	t, at := s.src, s.src.spanOf(old)
+	before, after := t.skipBack(at.start, spaces)-1, t.skip(at.end, blanks+";,")
+	if !s.edit.holds(at) || at == s.edit.span {
+		return false
+	}
+	if before >= s.edit.start && covers(t.comments, before) && t.startsLine(at.start) {
+		return t.startsLine(t.comments[from(t.comments, before)].start)
+	}
+	_, endsLine := t.lineEnd(t.pastComments(after))
+	return after < s.edit.end && covers(t.comments, after) && endsLine
 }
 
 // isSpelledOut reports whether the printer has to see n to write what is around it.

@@ -21,7 +21,8 @@ func (p *patcher) sugar(old, n, host ast.Node) (done, ok bool) {
 	case *ast.Apply:
 		return p.call(old, n.(*ast.Apply))
 	case *ast.Arg:
-		if s := t.spanOf(old.Value); old.Label.Kind != ast.NoLabel && strings.IndexByte("~?", t.byteBefore(s.start)) >= 0 {
+		s := t.spanOf(old.Value)
+		if old.Label.Kind != ast.NoLabel && strings.IndexByte("~?", t.byteBefore(s.start)) >= 0 {
 			n := n.(*ast.Arg)
 			if old.Label != n.Label || punsAlike(old.Value, n.Value) {
 				return old.Label != n.Label, false
@@ -37,12 +38,14 @@ func (p *patcher) sugar(old, n, host ast.Node) (done, ok bool) {
 			return p.unpun(old.Path, n.Path, old.Pattern, n.Pattern, host)
 		}
 	case *ast.Param:
-		if n := n.(*ast.Param); old.Label.Kind != ast.NoLabel && !strings.HasPrefix(t.at(spanAt(old.Loc))[1:], old.Label.Name+":") {
+		n := n.(*ast.Param)
+		if old.Label.Kind != ast.NoLabel && !strings.HasPrefix(t.at(spanAt(old.Loc))[1:], old.Label.Name+":") {
 			return n.Pattern == nil || !punsAlike(old.Pattern, n.Pattern), false
 		}
 	case *ast.Binding:
 		n := n.(*ast.Binding)
-		return true, p.attributes(old.Attrs, n.Attrs, old) && p.define(old, n, overlap(old.Pattern.Location(), old.Value))
+		pun = overlap(old.Pattern.Location(), old.Value)
+		return true, p.attributes(old.Attrs, n.Attrs, old) && p.define(old, n, pun)
 	case *ast.OpBinding:
 		pun = overlap(old.Pattern.Location(), old.Value)
 	case *ast.InstanceValue:
@@ -54,9 +57,12 @@ func (p *patcher) sugar(old, n, host ast.Node) (done, ok bool) {
 			return true, ast.Same(old, n) || p.redocument(old, n.(*ast.Attribute))
 		}
 	case *ast.ExtensionExpr:
-		if n := n.(*ast.ExtensionExpr); ast.Same(old.Ext, &ast.Extension{Name: n.Ext.Name, Payload: ast.NewPayload(nil)}) && ast.PayloadExpr(n.Ext.Payload) != nil {
+		n := n.(*ast.ExtensionExpr)
+		payload := ast.PayloadExpr(n.Ext.Payload)
+		if payload != nil && ast.Same(old.Ext, &ast.Extension{Name: n.Ext.Name, Payload: ast.NewPayload(nil)}) {
 			end := spanAt(old.Ext.Name.Loc).end
-			return true, p.add(edit{span: span{end, end}, before: " ", node: ast.PayloadExpr(n.Ext.Payload)}) && p.attributes(old.Attrs, n.Attrs, old)
+			p.add(edit{span: span{end, end}, before: " ", node: payload})
+			return true, p.attributes(old.Attrs, n.Attrs, old)
 		}
 	case *ast.Extension:
 		if c := ast.PayloadExpr(old.Payload); c != nil && sameType(c, &ast.Literal{}) && c.Location().IsGhost() {
@@ -71,7 +77,8 @@ func (p *patcher) define(old, n *ast.Binding, pun bool) bool {
 	mark := len(p.edits)
 	fixed := pun || old.Value.Location().IsGhost() && !sameType(old.Pattern, n.Pattern) // let f x = …
 	bare, like := ast.WithAttrs(n, nil), ast.WithAttrs(old, nil)
-	if fixed && ast.Same(like, bare) || !fixed && p.fields(reflect.ValueOf(like).Elem(), reflect.ValueOf(bare).Elem(), old, old) {
+	if fixed && ast.Same(like, bare) ||
+		!fixed && p.fields(reflect.ValueOf(like).Elem(), reflect.ValueOf(bare).Elem(), old, old) {
 		return true
 	}
 	p.edits = p.edits[:mark]
@@ -101,6 +108,10 @@ func (p *patcher) unpun(oldPath, path ast.Path, old, n, host ast.Node) (done, ok
 		return false, false
 	}
 	s := spanAt(oldPath.Loc).join(p.src.spanOf(old))
+	if ast.Same(n, ast.NewIdent(ast.Loc{}, path.Name)) ||
+		ast.Same(n, &ast.VarPattern{Name: ast.Name{Text: path.Name}}) {
+		return true, p.isPlain(path.String()) && p.add(edit{span: s, before: path.String()})
+	}
 	return true, p.isPlain(path.String()) && p.add(edit{span: s, before: path.String() + " = ", node: n, host: host})
 }
 
@@ -121,7 +132,8 @@ func (p *patcher) call(old, n *ast.Apply) (done, ok bool) {
 		return true, false
 	}
 	op := old.Fn.(*ast.Ident)
-	if token.Classify(fn.Path.Name) != token.Infix || token.InfixPrecedence(fn.Path.Name) != token.InfixPrecedence(op.Path.Name) {
+	if token.Classify(fn.Path.Name) != token.Infix ||
+		token.InfixPrecedence(fn.Path.Name) != token.InfixPrecedence(op.Path.Name) {
 		return true, false
 	}
 	p.add(edit{span: spanAt(op.Loc), before: fn.Path.Name})

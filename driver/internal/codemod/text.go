@@ -17,16 +17,22 @@ func spanAt(loc ast.Loc) span { return span{loc.Start().Offset(), loc.End().Offs
 func (s span) join(t span) span  { return span{min(s.start, t.start), max(s.end, t.end)} }
 func (s span) holds(t span) bool { return s.start <= t.start && t.end <= s.end }
 
+// compare orders spans by their starts, and then by their ends.
+func (s span) compare(t span) int {
+	return cmp.Or(cmp.Compare(s.start, t.start), cmp.Compare(s.end, t.end))
+}
+
 // A text is OCaml source: a file, or what the printer made of a new node.
 type text struct {
 	s        string
 	comments []span
+	runEnds  []int  // for each comment, where it and those that directly follow it end
 	literals []span // the strings and characters that hold a line break
 }
 
 func scan(s string, version ast.Version) (*text, error) {
 	t := &text{s: s}
-	return t, parse.Scan("", s, parse.Options{Version: version}, func(tok parse.Token) {
+	err := parse.Scan("", s, parse.Options{Version: version}, func(tok parse.Token) {
 		switch tok.Kind {
 		case parse.Comment, parse.DocComment:
 			t.comments = append(t.comments, spanAt(tok.Loc))
@@ -36,6 +42,14 @@ func scan(s string, version ast.Version) (*text, error) {
 			}
 		}
 	})
+	t.runEnds = make([]int, len(t.comments))
+	for i, c := range slices.Backward(t.comments) {
+		t.runEnds[i] = c.end
+		if i+1 < len(t.comments) && t.skip(c.end, spaces) == t.comments[i+1].start {
+			t.runEnds[i] = t.runEnds[i+1]
+		}
+	}
+	return t, err
 }
 
 func (t *text) at(s span) string { return t.s[s.start:s.end] }
@@ -59,8 +73,9 @@ func (t *text) eachComment(s span, f func(int)) {
 }
 
 const (
-	blanks = " \t"
-	spaces = " \t\r\n\f"
+	blanks  = " \t"
+	spaces  = " \t\r\n\f"
+	symbols = "!$%&*+-./:<=>?@^|~#"
 )
 
 // skip returns the first offset from i on whose byte is not in the set.
@@ -69,10 +84,10 @@ func (t *text) skip(i int, set string) int { return len(t.s) - len(strings.TrimL
 // skipBack returns where the bytes of the set that end at i begin.
 func (t *text) skipBack(i int, set string) int { return len(strings.TrimRight(t.s[:i], set)) }
 
-// pastComments skips comments, and the bytes of the set before each.
-func (t *text) pastComments(i int, set string) int {
+// pastComments skips the comments that follow i on its line.
+func (t *text) pastComments(i int) int {
 	for {
-		j := t.skip(i, set)
+		j := t.skip(i, blanks)
 		if !strings.HasPrefix(t.s[j:], "(*") || !covers(t.comments, j) {
 			return i
 		}
@@ -81,7 +96,13 @@ func (t *text) pastComments(i int, set string) int {
 }
 
 // nextToken returns where the first token from i on starts.
-func (t *text) nextToken(i int) int { return t.skip(t.pastComments(i, spaces), spaces) }
+func (t *text) nextToken(i int) int {
+	i = t.skip(i, spaces)
+	if strings.HasPrefix(t.s[i:], "(*") && covers(t.comments, i) {
+		return t.skip(t.runEnds[from(t.comments, i)], spaces)
+	}
+	return i
+}
 
 // precedes reports whether word comes next from i on.
 func (t *text) precedes(i int, word string) bool {
@@ -90,7 +111,8 @@ func (t *text) precedes(i int, word string) bool {
 
 // byteBefore returns the last byte before i that is not a space, or zero.
 func (t *text) byteBefore(i int) byte {
-	if i = t.skipBack(i, spaces); i > 0 {
+	i = t.skipBack(i, spaces)
+	if i > 0 {
 		return t.s[i-1]
 	}
 	return 0
@@ -111,7 +133,8 @@ func (t *text) startsLine(i int) bool {
 
 // lineEnd returns where the next line starts, if only blanks are between i and that.
 func (t *text) lineEnd(i int) (int, bool) {
-	if i = t.skip(i, blanks+"\r"); i == len(t.s) {
+	i = t.skip(i, blanks+"\r")
+	if i == len(t.s) {
 		return i, true
 	}
 	return i + 1, t.s[i] == '\n'

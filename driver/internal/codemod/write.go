@@ -2,13 +2,20 @@ package codemod
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/token"
 )
+
+// This file writes the new text.
+//
+// The writer copies a text up to its next edit, and then writes the edit's node. The text
+// for that is a piece: a part of the source, or a printed skeleton. A piece has edits of its
+// own, so the writer recurses. On the way it changes the margin of each line by as much as
+// the piece has moved, and adds parentheses where the piece would not hold together. It
+// only appends to the output, so the offsets that it records for comments stay true.
 
 // A writer puts the new text together.
 type writer struct {
@@ -18,9 +25,8 @@ type writer struct {
 	seam      bool // what comes next was not written next to the end of out
 	err       error
 
-	copied []bool      // for each comment of the source
+	copies [][]int     // for each comment of the source, where it is in out
 	homes  map[int]int // for a comment in replaced text, where the replacement starts in out
-	edges  map[int]int // where the ends of moved text are in out
 	starts []start
 }
 
@@ -35,7 +41,8 @@ func isWordByte(c byte) bool { return c > '~' || token.IsNameChar(rune(c)) }
 // joins reports whether two bytes might be read as part of one token.
 func joins(a, b byte) bool {
 	return isWordByte(a) && isWordByte(b) || isSymbol(a) && isSymbol(b) ||
-		a == '(' && b == '*' || a == '*' && b == ')' || a == '[' && strings.IndexByte("|<>@%", b) >= 0 || (a == '|' || a == '>') && b == ']'
+		a == '(' && b == '*' || a == '*' && b == ')' ||
+		a == '[' && strings.IndexByte("|<>@%", b) >= 0 || (a == '|' || a == '>') && b == ']'
 }
 
 func (w *writer) write(s string) {
@@ -54,13 +61,26 @@ func (w *writer) write(s string) {
 // insert writes new text, with the file's line ends.
 func (w *writer) insert(s string) {
 	if strings.HasPrefix(s, "\n") && w.column() == len(w.margin()) { // which would be left on a blank line
-		if w.out = w.out[:w.lineStart]; bytes.HasSuffix(w.out, []byte("\n"+w.lineEnd)) {
+		w.out = w.out[:w.lineStart]
+		if bytes.HasSuffix(w.out, []byte("\n"+w.lineEnd)) {
 			s = strings.TrimLeft(s, "\n")
 		}
 	}
 	w.seam = true
 	w.write(strings.ReplaceAll(s, "\n", w.lineEnd))
 	w.seam = true
+}
+
+// blankLine sees to it that one comes before what is written next.
+func (w *writer) blankLine() {
+	gap := w.out[len(bytes.TrimRight(w.out, spaces)):]
+	margin := string(w.margin())
+	switch bytes.Count(gap, []byte("\n")) {
+	case 0:
+		w.insert("\n\n" + margin)
+	case 1:
+		w.insert("\n" + margin)
+	}
 }
 
 func (w *writer) column() int { return len(w.out) - w.lineStart }
@@ -91,19 +111,34 @@ func (w *writer) indentFor(t *text, s span) indent {
 	return indent{pad(old, column), pad(margin[:min(len(margin), lineWidth)], w.column())}
 }
 
-// copy writes s of t. Lines inside comments and strings are not indented.
+// copy writes s of t, and records where the comments of the source go.
 func (w *writer) copy(t *text, s span, in indent) {
 	if t == w.src {
-		t.eachComment(s, func(i int) { w.copied[i] = true })
-		if in.old == in.new {
-			w.write(t.at(s))
-			return
-		}
+		t.eachComment(s, func(i int) {
+			comment := t.comments[i]
+			if comment.start < s.start {
+				return
+			}
+			w.copyLines(t, span{s.start, comment.start}, in)
+			w.write(t.at(comment))
+			w.copies[i] = append(w.copies[i], len(w.out)-len(t.at(comment)))
+			s.start = comment.end
+		})
+	}
+	w.copyLines(t, s, in)
+}
+
+// copyLines writes s of t. Lines inside comments and strings are not indented.
+func (w *writer) copyLines(t *text, s span, in indent) {
+	if t == w.src && in.old == in.new {
+		w.write(t.at(s))
+		return
 	}
 	for s.start < s.end {
 		line, _, more := strings.Cut(t.at(s), "\n")
 		w.write(line)
-		if s.start += len(line) + 1; !more {
+		s.start += len(line) + 1
+		if !more {
 			return
 		}
 		inText := covers(t.literals, s.start-1) || covers(t.comments, s.start-1)
@@ -120,12 +155,13 @@ func (w *writer) copy(t *text, s span, in indent) {
 
 // edited writes s of t with the edits in it. Next is what will follow.
 func (w *writer) edited(t *text, s span, edits []edit, next follower) {
-	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.end, b.end)) })
+	slices.SortStableFunc(edits, func(a, b edit) int { return a.compare(b.span) })
 	in := w.indentFor(t, s)
 	at := s.start
 	for i := range edits {
 		e := &edits[i]
-		if e.start < at && e.end > e.start && !e.deletes { // two nodes share the text, and the check will tell if they agree
+		// Two nodes may share a text. The check will tell if they agree.
+		if e.start < at && e.end > e.start && !e.deletes {
 			continue
 		}
 		w.copy(t, span{at, max(at, min(e.start, s.end))}, in)
@@ -140,6 +176,9 @@ func (w *writer) edited(t *text, s span, edits []edit, next follower) {
 }
 
 func (w *writer) apply(t *text, e *edit, next follower) {
+	if e.afterBlankLine {
+		w.blankLine()
+	}
 	w.insert(e.before)
 	w.starts = append(w.starts, start{len(w.out), e.item})
 	if t == w.src && e.deletes {
@@ -149,7 +188,8 @@ func (w *writer) apply(t *text, e *edit, next follower) {
 	}
 	if e.node != nil && w.err == nil {
 		p := w.pieces[e.node]
-		if delete(w.pieces, e.node); p == nil {
+		delete(w.pieces, e.node)
+		if p == nil {
 			p, w.err = w.pieceFor(e, w.column())
 		}
 		if w.err == nil {
@@ -169,10 +209,10 @@ func (w *writer) place(p *piece, t *text, e *edit, next follower) {
 		return
 	}
 	at := place{attributed, next, e.host}
-	var kept span // the text inside the parentheses of e.old, if it has any
+	var kept span // the text inside the parentheses or the begin…end of e.old, if it has any
 	if e.old != nil {
 		at.least = t.leastFor(e.old, e.host)
-		if bare := t.bare(e.old); t == w.src && bare != e.span && t.spanOf(e.old) == e.span {
+		if bare := t.inside(e.old); t == w.src && bare != e.span && t.spanOf(e.old) == e.span {
 			kept = bare
 		}
 		if t != w.src && len(e.old.Attributes()) > 0 {
@@ -183,7 +223,8 @@ func (w *writer) place(p *piece, t *text, e *edit, next follower) {
 	closed := p.levelOf(p.node) >= word
 	fits := p.fits(p.node, at) && (closed || w.caution[e.item] < allParentheses)
 	switch {
-	case fits && p.levelOf(p.node) == tuple && (p.text == w.src || kept != span{} || e.old == nil || t.levelOf(e.old) != tuple):
+	case fits && p.levelOf(p.node) == tuple &&
+		(p.text == w.src || kept != span{} || e.old == nil || t.levelOf(e.old) != tuple):
 		w.piece(p, whole, choose(whole == bare, next, beforeEnd))
 	case fits && (closed || kept == span{}):
 		w.piece(p, bare, next)
@@ -203,49 +244,6 @@ func (w *writer) place(p *piece, t *text, e *edit, next follower) {
 
 func (w *writer) piece(p *piece, s span, next follower) {
 	w.seam = true
-	begin := len(w.out)
-	w.edited(p.text, s, p.edits, next)
-	if w.seam = true; p.text == w.src {
-		w.edges[s.start], w.edges[s.end] = begin, len(w.out)
-	}
-}
-
-// withStrays returns the output with the comments whose surroundings were replaced. Each
-// goes next to the moved text that it touched, or else before the replacement.
-func (w *writer) withStrays() []byte {
-	type stray struct {
-		offset int
-		text   string
-	}
-	var strays []stray
-	t := w.src
-	for i, c := range t.comments {
-		home, replaced := w.homes[i]
-		if w.copied[i] || w.excused[i] || !replaced {
-			continue
-		}
-		after, leads := w.edges[t.nextToken(c.end)]
-		before, trails := w.edges[t.skipBack(c.start, blanks)]
-		if trails && !leads {
-			strays = append(strays, stray{before, " " + t.at(c)})
-			continue
-		}
-		s := stray{choose(leads, after, home), t.at(c) + " "}
-		if _, ends := t.lineEnd(c.end); ends {
-			if margin := w.out[bytes.LastIndexByte(w.out[:s.offset], '\n')+1 : s.offset]; len(bytes.Trim(margin, blanks)) == 0 {
-				s.text = t.at(c) + w.lineEnd + string(margin)
-			}
-		}
-		strays = append(strays, s)
-	}
-	if strays == nil {
-		return w.out
-	}
-	slices.SortStableFunc(strays, func(a, b stray) int { return cmp.Compare(a.offset, b.offset) })
-	var out []byte
-	at := 0
-	for _, s := range strays {
-		out, at = append(append(out, w.out[at:s.offset]...), s.text...), s.offset
-	}
-	return append(out, w.out[at:]...)
+	w.edited(p.text, p.unterminated(s), p.edits, next)
+	w.seam = true
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // contextLines is how many unchanged lines stand on each side of a change.
@@ -15,9 +16,20 @@ func (s Style) Diff(oldName, newName, before, after string) string {
 	if before == after {
 		return ""
 	}
-	w := diffWriter{style: s, before: Lines(before), after: Lines(after)}
+	return s.Heading(oldName, newName) + s.Hunks(before, after)
+}
+
+// Heading returns the two lines that start a diff.
+func (s Style) Heading(oldName, newName string) string {
+	w := diffWriter{style: s}
 	w.lines(bold, "--- ", oldName+"\n")
 	w.lines(bold, "+++ ", newName+"\n")
+	return w.String()
+}
+
+// Hunks returns the rest of a diff, after its heading.
+func (s Style) Hunks(before, after string) string {
+	w := diffWriter{style: s, before: Lines(before), after: Lines(after)}
 	for changes := Changes(w.before, w.after); len(changes) > 0; {
 		n := 1
 		for n < len(changes) && changes[n].Start-changes[n-1].End <= 2*contextLines {
@@ -32,12 +44,25 @@ func (s Style) Diff(oldName, newName, before, after string) string {
 // PatchName returns a path as the heading of a diff must have it for patch and git.
 func PatchName(path string) string {
 	switch {
-	case strings.HasPrefix(path, `"`) || strings.ContainsAny(path, "\t\r\n"):
-		return strconv.Quote(path)
+	case strings.HasPrefix(path, `"`), strings.TrimSpace(path) != path, strings.ContainsFunc(path, unicode.IsControl):
+		return quoteAsC(path)
 	case strings.Contains(path, " "):
 		return path + "\t"
 	}
 	return path
+}
+
+// quoteAsC returns a string literal with only the escapes that patch reads.
+func quoteAsC(text string) string {
+	quoted := []byte{'"'}
+	for _, c := range []byte(text) {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			quoted = fmt.Appendf(quoted, `\%03o`, c)
+		} else {
+			quoted = append(quoted, c)
+		}
+	}
+	return string(quoted) + `"`
 }
 
 type diffWriter struct {
@@ -78,7 +103,8 @@ func (w *diffWriter) lines(c colour, mark string, lines ...string) {
 			line = printable([]byte(strings.TrimSuffix(line, "\r")))
 		}
 		w.WriteString(w.style.paint(c, mark+line))
-		if w.WriteByte('\n'); !ended {
+		w.WriteByte('\n')
+		if !ended {
 			w.WriteString("\\ No newline at end of file\n")
 		}
 	}

@@ -45,12 +45,14 @@ func TestChangesTurnOneTextIntoTheOther(t *testing.T) {
 		}
 		at := 0
 		for _, c := range Changes(before, after) {
-			if got = append(got, before[at:c.Start]...); len(got) != c.ReplStart {
+			got = append(got, before[at:c.Start]...)
+			if len(got) != c.ReplStart {
 				t.Fatalf("%+v comes after %d lines", c, len(got))
 			}
 			got, at = append(got, after[c.ReplStart:c.ReplEnd]...), c.End
 		}
-		if got = append(got, before[at:]...); !slices.Equal(got, after) {
+		got = append(got, before[at:]...)
+		if !slices.Equal(got, after) {
 			t.Fatalf("the changes turn %v into %v, want %v", before, got, after)
 		}
 	}

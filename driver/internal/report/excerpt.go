@@ -41,9 +41,11 @@ func (r *reporter) excerpt(text []byte, loc ast.Loc) {
 
 // underlined writes the first line of text, with carets under the bytes from start to end.
 func (r *reporter) underlined(number int, text []byte, start, end int) {
-	before := printable(text[:start])
+	var before string
 	if start > maxWidth-margin {
 		before = "..." + printable(text[start-margin:start])
+	} else {
+		before = printable(text[:start])
 	}
 	rest := firstLine(text[start:])
 	if before == "" && rest == "" {

@@ -32,7 +32,8 @@ func TestExcerpt(t *testing.T) {
 		"«1\n2\n3\n4\n5\n6\n7\n8\n9\n10\n11»": " 1 | 1\n 2 | 2\n 3 | 3\n 4 | 4\n 5 | 5\n...\n 8 | 8\n 9 | 9\n10 | 10\n11 | 11\n",
 	} {
 		var r reporter
-		if r.excerpt(marked(text)); r.String() != want {
+		r.excerpt(marked(text))
+		if r.String() != want {
 			t.Errorf("the excerpt of %q is\n%s\nwant\n%s", text, r.String(), want)
 		}
 	}

@@ -58,6 +58,7 @@ func (p *place[N]) rewrite(x *expander, n N) N {
 			x.c.Loc = loc
 		}
 		n = f(x.c, n)
+		x.c.forgetDefinitions()
 	}
 	return n
 }
@@ -173,6 +174,7 @@ func apply[N ast.Node](x *expander, c *Context, name ast.Name, rule func() ([]N,
 // guard runs a rule, and turns its panic or a nil in its result into an error.
 func guard[N ast.Node](c *Context, rule func() ([]N, error)) (out []N, err error) {
 	defer c.pass.recoverAs(&err, c.Loc)
+	defer c.forgetDefinitions()
 	out, err = rule()
 	if err == nil && slices.ContainsFunc(out, func(n N) bool { return any(n) == nil }) {
 		return nil, c.Errorf("The pass returned neither a node nor an error.")

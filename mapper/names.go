@@ -2,8 +2,6 @@ package mapper
 
 import (
 	"maps"
-	"strconv"
-	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/quote"
@@ -12,8 +10,7 @@ import (
 // A nameSupply makes names that a file does not use, and knows which of the
 // names that templates rely on the file has taken for itself.
 //
-// A fresh name is a stem, two underscores and a number higher than any that
-// follows two underscores in the file.
+// A fresh name has a number higher than that of any such name in the file.
 type nameSupply struct {
 	last     int
 	declared map[string]bool // types and constructors, and "Stdlib" if it is rebound
@@ -34,7 +31,8 @@ func (c *Context) supply() *nameSupply {
 	s.filler = quote.NewFiller(s)
 	m := Mapper{
 		OnName: func(_ *Mapper, n ast.Name) ast.Name {
-			if s.see(n.Text); n.Text == "Stdlib" {
+			s.see(n.Text)
+			if n.Text == "Stdlib" {
 				s.declared[n.Text] = true
 			}
 			return n
@@ -62,17 +60,7 @@ func (c *Context) supply() *nameSupply {
 	return s
 }
 
-func (s *nameSupply) see(name string) {
-	if name == "" || name[len(name)-1] > '9' {
-		return
-	}
-	if i := strings.LastIndex(name, "__"); i >= 0 {
-		n, _ := strconv.ParseUint(name[i+2:], 10, 62)
-		if n < 1<<61 { // counting will never reach a larger one
-			s.last = max(s.last, int(n))
-		}
-	}
-}
+func (s *nameSupply) see(name string) { s.last = max(s.last, quote.FreshNumber(name)) }
 
 func (s *nameSupply) declare(name string) {
 	if quote.IsPredefined(name) {
@@ -80,10 +68,10 @@ func (s *nameSupply) declare(name string) {
 	}
 }
 
-// Suffix implements quote.Names.
-func (s *nameSupply) Suffix() string {
+// Number implements quote.Names.
+func (s *nameSupply) Number() int {
 	s.last++
-	return "__" + strconv.Itoa(s.last)
+	return s.last
 }
 
 // Redefines implements quote.Names.
@@ -95,7 +83,7 @@ func (s *nameSupply) Stdlib() string {
 		return "Stdlib"
 	}
 	if s.alias == "" {
-		s.alias = "Stdlib" + s.Suffix()
+		s.alias = quote.FreshName("Stdlib", s.Number())
 	}
 	return s.alias
 }
@@ -118,8 +106,19 @@ func private(warnings string, items ...ast.Item) ast.Item {
 }
 
 // Fresh returns a name that starts with stem and is used nowhere else, for
-// templates to share through a hole.
-func (c *Context) Fresh(stem string) ast.Name { return c.Name(stem + c.supply().Suffix()) }
+// templates to share through a hole. With a capital, as in Fresh("Table"), it names a
+// module or a constructor.
+func (c *Context) Fresh(stem string) ast.Name {
+	return c.Name(quote.FreshName(stem, c.supply().Number()))
+}
+
+// forgetDefinitions separates the templates of one call of a rule from those of others,
+// whose results go elsewhere.
+func (c *Context) forgetDefinitions() {
+	if c.names != nil {
+		c.names.filler.ForgetDefinitions()
+	}
+}
 
 // Name returns text as a name for a hole, where a plain string would become a
 // literal. Hygiene leaves it alone, so it means what it does in the user's code.

@@ -16,18 +16,29 @@ import (
 //   - a string, int, bool or float64, or a byte for a character, which becomes a literal;
 //   - an [ast.Name] or an [ast.Path], wherever a name can stand: a variable,
 //     constructor, field, label, type or module. Where only a name can, a string will do.
+//     But $1.(e) is always an index: to open a module, write let open $1 in e.
 //
 // The hole $1... takes a slice of such values. It stands among arguments,
 // parameters, parts of a tuple, elements of a list, an array or a sequence,
 // fields, cases, bindings, items, type arguments and the parameters of an arrow.
 // In parentheses of its own it is a tuple. $$ is a dollar in an operator.
 //
-// Templates are hygienic. The local variables, modules, exceptions and type
-// variables that a template binds are renamed, so they cannot capture those of
-// the user's code; to share one between templates use [Context.Fresh]. The names
-// of the standard library, such as not, ( + ), List.map, Some and string, mean the
-// library's whatever the user has shadowed. Top-level names, labels and fields
-// stay as written.
+// Templates are hygienic. The local variables, operators, modules, exceptions and
+// type variables that a template binds are renamed, and so are an object's self and
+// the instance variables that a hole could see. So they cannot capture those of the
+// user's code; to share one between templates use [Context.Fresh]. The names that a
+// structure defines, labels and fields stay as written, and so does an instance
+// variable that is virtual, is in a class type or may override an unknown class's.
+//
+// The names of the standard library, such as not, ( + ), List.map, Some and string,
+// mean the library's whatever the user has shadowed. But if [Context.Items] has
+// defined such a name, it means that definition for the rest of the rule's call.
+//
+// A local open, as in Float.(abs $1), serves the template's own names and does not
+// reach the holes. An open at the top level of the template does reach them, and so
+// does one with only holes under it, as in let open M in $1. Write M.C rather than
+// open M for a constructor whose argument is $1... or a hole in a pattern, and likewise
+// for a class, a type to extend and an exception to rebind: those keep the open in force.
 //
 // A template that does not parse, or does not fit its arguments, is a bug in the
 // pass: Expr panics, and the pass reports that as an error.

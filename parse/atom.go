@@ -159,6 +159,9 @@ func (p *parser) construct(path ast.Path) *ast.Construct {
 func (p *parser) atom() ast.Expr {
 	switch p.tok.kind {
 	case kLower:
+		if p.atHole() && p.atModuleHole() {
+			return p.qualified()
+		}
 		return p.ident(p.name())
 	case kUpper:
 		return p.qualified()
@@ -360,18 +363,8 @@ func (p *parser) record() ast.Expr {
 	if !p.starts(startsSimpleExpr) {
 		p.expected("a field's name")
 	}
-	// The first field's name reads as an expression, until it is clear that "with" does not follow.
-	first := p.simpleExpr()
 	var path ast.Path
-	if ident, ok := first.(*ast.Ident); ok && p.prevKind == kLower && !p.at(kWith) {
-		path = ident.Path
-	} else {
-		if c, ok := first.(*ast.Construct); ok && p.prevKind == kUpper && !p.at(kWith) {
-			p.suspectCapital(c.Path.Name)
-		}
-		p.want(kWith)
-		record.Base, path = first, p.lowerPath(plainPath)
-	}
+	record.Base, path = p.recordStart()
 	record.Fields = append(make([]*ast.FieldValue, 0, 4), p.fieldValue(path))
 	for p.moreBefore(kRBrace) {
 		record.Fields = append(record.Fields, p.fieldValue(p.lowerPath(plainPath)))
@@ -379,6 +372,23 @@ func (p *parser) record() ast.Expr {
 	p.close(brace, kRBrace)
 	record.Meta, record.Fields = p.meta(brace.start()), slices.Clip(record.Fields)
 	return record
+}
+
+// recordStart parses a record's base, which may be absent, and the name of its first field.
+func (p *parser) recordStart() (base ast.Expr, field ast.Path) {
+	if p.atHole() && p.atFieldOfModuleHole() {
+		return nil, p.lowerPath(plainPath)
+	}
+	// The first field's name reads as an expression, until it is clear that "with" does not follow.
+	first := p.simpleExpr()
+	if ident, ok := first.(*ast.Ident); ok && p.prevKind == kLower && !p.at(kWith) {
+		return nil, ident.Path
+	}
+	if c, ok := first.(*ast.Construct); ok && p.prevKind == kUpper && !p.at(kWith) {
+		p.suspectCapital(c.Path.Name)
+	}
+	p.want(kWith)
+	return first, p.lowerPath(plainPath)
 }
 
 // fieldValue parses what follows the path.

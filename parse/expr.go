@@ -270,7 +270,7 @@ func (p *parser) signed() ast.Expr {
 func (p *parser) application() ast.Expr {
 	start, first := p.start(), p.tok.kind
 	e := p.atom()
-	if first == kLower {
+	if first == kLower && p.prevKind == kLower { // else it was a hole for a module
 		if p.got(kLeftArrow) {
 			return &ast.SetInstanceVar{Name: lastName(e.(*ast.Ident).Path), Value: p.expr(), Meta: p.meta(start)}
 		}

@@ -50,6 +50,39 @@ func (l *lexer) templateSymbols(t *lexeme, i, end int, class charClass) int {
 func (p *parser) atHole() bool         { return p.tok.hole != noHole }
 func (p *parser) atSequenceHole() bool { return p.tok.hole >= sequenceHole }
 
+// atModuleHole reports whether what follows a hole in an expression shows that it is no
+// record: it is a module in $1.C, $1.( + ) and $1.M.( … ), but may be either in $1.M.x.
+func (p *parser) atModuleHole() bool {
+	n := p.peekPastModules()
+	if p.peek(n) != kDot {
+		return n > 1 && p.peek(n) != kDotOp
+	}
+	if n > 1 {
+		return p.peek(n+1) != kLower
+	}
+	return p.peek(2) == kLParen && p.namesOperator(p.peek(3), 3)
+}
+
+// atFieldOfModuleHole reports whether the hole that starts a record is the module of its
+// first field, as in { $1.x = e }.
+func (p *parser) atFieldOfModuleHole() bool {
+	n := p.peekPastModules()
+	if p.peek(n) != kDot || p.peek(n+1) != kLower {
+		return false
+	}
+	next := p.peek(n + 2)
+	return next == kEqual || next == kSemi || next == kRBrace || next == kColon
+}
+
+// peekPastModules returns how far ahead the lexeme is that follows { . UPPER }.
+func (p *parser) peekPastModules() int {
+	n := 1
+	for p.peek(n) == kDot && p.peek(n+1) == kUpper && n < 2*MaxNesting {
+		n += 2
+	}
+	return n
+}
+
 // atHoleCase reports whether a hole stands for whole cases. In $1 | _ -> e, it is
 // half of an or-pattern instead.
 func (p *parser) atHoleCase() bool {
@@ -57,7 +90,7 @@ func (p *parser) atHoleCase() bool {
 		return false
 	}
 	switch next := p.peek(1); next {
-	case kArrow, kWhen:
+	case kArrow, kWhen, kDot:
 		return false
 	default:
 		return p.atSequenceHole() || !continuesPattern(next) && terminals[next].roles&startsPattern == 0

@@ -42,10 +42,10 @@ func convertAll[N any](f *Filler, h hole, convert func(any) N) (out []N) {
 // name returns the name for a word of the template, which may be marked or a hole.
 func (f *Filler) name(text string) ast.Name {
 	if stem, ok := strings.CutPrefix(text, localMark); ok {
-		if f.suffix == "" {
-			f.suffix = f.names.Suffix()
+		if f.number == 0 {
+			f.number = f.names.Number()
 		}
-		text = stem + f.suffix
+		text = FreshName(stem, f.number)
 	} else if h, ok := holeNamed(text); ok && !h.sequence {
 		return f.toName(f.args[h.index])
 	}
@@ -91,8 +91,11 @@ func (f *Filler) root(text string) ast.Path {
 	if text == stdlibMark {
 		return ast.Path{Name: f.names.Stdlib()}
 	}
+	if strings.HasPrefix(text, libraryMark) {
+		return f.libraryPath(text)
+	}
 	if name, ok := strings.CutPrefix(text, predefinedMark); ok {
-		if !f.names.Redefines(name) {
+		if f.defined[text] || !f.names.Redefines(name) {
 			return ast.Path{Name: name}
 		}
 		module, inModule := predefined(name)
@@ -105,6 +108,19 @@ func (f *Filler) root(text string) ast.Path {
 		}
 	}
 	return ast.Path{Name: f.name(text).Text}
+}
+
+// libraryPath fills a name that has the mark of the library.
+func (f *Filler) libraryPath(marked string) ast.Path {
+	name := marked[len(libraryMark)+1:]
+	if f.defined[marked] {
+		return ast.Path{Name: name}
+	}
+	module := ast.Path{Name: f.names.Stdlib()}
+	if isOption(name) {
+		module = module.Dot("Option")
+	}
+	return module.Dot(name)
 }
 
 // under returns the path module.p.

@@ -8,8 +8,8 @@ import (
 
 // Names is what hygiene needs to know about the file that a template goes into.
 type Names interface {
-	// Suffix returns an ending that makes any name one that is used nowhere else.
-	Suffix() string
+	// Number returns a number with which [FreshName] makes names that are used nowhere else.
+	Number() int
 	// Stdlib returns a name for the real Stdlib.
 	Stdlib() string
 	// Redefines reports whether the file declares a predefined type or constructor again.
@@ -20,17 +20,19 @@ type Names interface {
 type Filler struct {
 	names  Names
 	mapper ast.Mapper
+	// defined holds the marked names of the library that earlier templates have defined again.
+	defined map[string]bool
 
 	// The filling in progress.
 	template *Template
 	loc      ast.Loc
 	args     []any
-	suffix   string // of the template's own names; made on first use
+	number   int // of the template's own names; made on first use
 }
 
 // NewFiller returns a filler for the file that names describes.
 func NewFiller(names Names) *Filler {
-	f := &Filler{names: names}
+	f := &Filler{names: names, defined: map[string]bool{}}
 	f.mapper = ast.Mapper{
 		OnLoc:        func(*ast.Mapper, ast.Loc) ast.Loc { return f.loc },
 		OnName:       func(_ *ast.Mapper, n ast.Name) ast.Name { return f.name(n.Text) },
@@ -70,12 +72,21 @@ func NewFiller(names Names) *Filler {
 // Fill returns t with args in its holes and loc on its own nodes. It panics if an
 // argument does not suit its hole.
 func (f *Filler) Fill(t *Template, loc ast.Loc, hygienic bool, args []any) ast.Node {
-	f.template, f.loc, f.args, f.suffix = t, loc, args, ""
-	if hygienic {
-		return f.mapper.Node(t.hygienic())
+	f.template, f.loc, f.args, f.number = t, loc, args, 0
+	if !hygienic {
+		return f.mapper.Node(t.verbatim)
 	}
-	return f.mapper.Node(t.verbatim)
+	marked := t.hygienic()
+	filled := f.mapper.Node(marked.root)
+	for _, name := range marked.defines {
+		f.defined[name] = true
+	}
+	return filled
 }
+
+// ForgetDefinitions ends the effect of the items so far: in later templates, the names
+// that those define mean the library's again.
+func (f *Filler) ForgetDefinitions() { clear(f.defined) }
 
 func (f *Filler) meta() ast.Meta { return ast.Meta{Loc: f.loc} }
 
@@ -146,6 +157,14 @@ func (f *Filler) fillExpr(m *ast.Mapper, template ast.Expr) ast.Expr {
 		if isConstructor(e.Path.Name) { // M.$1
 			return &ast.Construct{Meta: e.Meta, Path: e.Path}
 		}
+	case *ast.Field:
+		if record, path, ok := regroupField(e.Record, e.Path); ok {
+			return &ast.Field{Meta: e.Meta, Record: record, Path: path}
+		}
+	case *ast.SetField:
+		if record, path, ok := regroupField(e.Record, e.Path); ok {
+			return &ast.SetField{Meta: e.Meta, Record: record, Path: path, Value: e.Value}
+		}
 	case *ast.Apply:
 		return f.finishApply(m, e, template.(*ast.Apply))
 	case *ast.Construct:
@@ -189,6 +208,12 @@ func (f *Filler) reshapeExpr(m *ast.Mapper, template ast.Expr) ast.Expr {
 				return f.toExpr(under(module, f.path(e.Path)))
 			}
 		}
+	case *ast.Let: // the same, after it has moved out of an open
+		if v, ok := e.Bindings[0].Pattern.(*ast.VarPattern); ok && v.Name.Text == recordVariable {
+			for field := range ast.All[*ast.Field](e.Body) {
+				return f.reshapeExpr(m, &ast.Field{Record: e.Bindings[0].Value, Path: field.Path})
+			}
+		}
 	case *ast.Construct: // [$1...; rest]
 		if pair, ok := e.Arg.(*ast.Tuple); ok && isCons(e.Path) {
 			if h, ok := sequenceOf(pair.Parts[0].Value); ok {
@@ -210,6 +235,17 @@ func (f *Filler) reshapeExpr(m *ast.Mapper, template ast.Expr) ast.Expr {
 		}
 	}
 	return nil
+}
+
+// regroupField mends r.$1.x, which was read as a field of r.$1, if $1 is a module.
+func regroupField(record ast.Expr, field ast.Path) (ast.Expr, ast.Path, bool) {
+	inner, ok := record.(*ast.Field)
+	if !ok || !isConstructor(inner.Path.Name) {
+		return nil, ast.Path{}, false
+	}
+	path := under(inner.Path, field)
+	path.Loc = field.Loc
+	return inner.Record, path, true
 }
 
 // finishApply tidies a call that has lost its arguments, or whose function turned

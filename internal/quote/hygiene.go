@@ -1,393 +1,319 @@
 package quote
 
+// Hygiene keeps a template's names and the user's apart. It takes two steps. Once for
+// each template, markNames resolves the names with package scope, and puts a mark, a
+// byte that no real name has, before those that need care. Each filling then turns the
+// marks into names that suit the file, and resolves nothing.
+//
+// The marked template keeps three invariants:
+//
+//   - No local binder captures a name in a hole. Each is marked, with its uses, and a
+//     filling gives all marked names one fresh suffix, so that they hide each other just
+//     as they did. The members of a structure keep their names: other code may use them.
+//   - No binder of the user's captures a name of the standard library. Such a name is
+//     marked if it is free and nothing that the template opens may provide it.
+//   - No open that the template needs for its own names reaches a hole: see opens.go.
+//
+// An attribute is left as it is. In an extension only local names are marked, since
+// its pass may give the others any meaning.
+
 import (
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/ast/scope"
 	"github.com/graft/graft/ast/token"
 )
 
-// Hygiene takes two steps. Once for each template, markNames resolves its names
-// and puts a mark, a byte that no real name has, before those that need care.
-// Each filling then turns the marks into names that suit the file.
 const (
 	localMark      = "\x01" // bound by the template: gets a fresh suffix
 	stdlibMark     = "\x02" // alone: the real Stdlib
 	predefinedMark = "\x03" // built in: goes through Stdlib if the file redefines it
+	libraryMark    = "\x04" // before a byte for the namespace: a member of Stdlib
 )
 
-type namespace uint8
-
-const (
-	values namespace = iota
-	modules
-	constructors
-	types
-	opened // not a name: from here on, free names may come from an opened module
-)
-
-// A scope is a list of bindings, innermost first.
-type scope struct {
-	space   namespace
-	name    string
-	renamed string
-	outer   *scope
+// A markedTemplate is a template that is ready to be filled hygienically.
+type markedTemplate struct {
+	root ast.Node
+	// defines lists the library's names that the items define again, with the marks
+	// that a later template would put on them.
+	defines []string
 }
 
-// A resolver marks the names of one template.
-type resolver struct {
-	scope     *scope
-	operators int // how many have been given a word for a name
+// A marker marks the names of one template. In a tree that was just parsed, a name or
+// a path is told from all others by its text and its location.
+type marker struct {
+	table   *scope.Table
+	uses    map[ast.Path]*scope.Use
+	binders map[*scope.Binder]string // what those that are renamed are now called
+	names   map[ast.Name]string      // the same for each name that stands for one of them
+
+	operators []string // that have been given a word for a name
+	narrowing
 }
 
-func markNames(root ast.Node) ast.Node {
-	r := &resolver{}
+func markNames(kind Kind, root ast.Node) markedTemplate {
+	resolved := root
+	if b, ok := root.(*ast.Binding); ok { // which may well go into a let rec
+		resolved = &ast.ValueItem{Rec: true, Bindings: []*ast.Binding{b}}
+	}
+	k := &marker{
+		table: scope.Resolve(resolved),
+		uses:  map[ast.Path]*scope.Use{}, binders: map[*scope.Binder]string{}, names: map[ast.Name]string{},
+	}
+	if kind != Pattern { // whose variables are for code that is not in the template
+		k.renameBinders(root)
+	}
+	k.indexUses()
 	m := &ast.Mapper{
-		OnExpr:       scoped(r, r.expr),
-		OnPattern:    r.pattern,
-		OnType:       r.typ,
-		OnModuleExpr: scoped(r, r.moduleExpr),
-		OnItems:      scoped(r, r.items),
-		OnSigItems:   scoped(r, r.sigItems),
-		OnPath:       func(_ *ast.Mapper, p ast.Path) ast.Path { return r.qualified(p) },
+		OnName:       func(_ *ast.Mapper, n ast.Name) ast.Name { return k.name(n) },
+		OnPath:       func(_ *ast.Mapper, p ast.Path) ast.Path { return k.path(p) },
 		OnAttribute:  func(_ *ast.Mapper, a *ast.Attribute) *ast.Attribute { return a },
-		OnCase: scoped(r, func(m *ast.Mapper, c *ast.Case) *ast.Case {
-			r.bindPattern(c.Pattern, true)
-			return m.DefaultCase(c)
-		}),
-		OnExtension: scoped(r, func(m *ast.Mapper, e *ast.Extension) *ast.Extension {
-			r.bind(opened, "", false) // its pass may give names any meaning
-			return m.DefaultExtension(e)
-		}),
-		OnClassDecl: scoped(r, func(m *ast.Mapper, d *ast.ClassDecl) *ast.ClassDecl {
-			r.bindClass(d)
-			return m.DefaultClassDecl(d)
-		}),
+		OnExpr:       k.expr,
+		OnPattern:    k.pattern,
+		OnModuleExpr: k.moduleExpr,
+		OnType:       markTypeVariables,
 	}
-	if b, ok := root.(*ast.Binding); ok {
-		return r.bindings(m, true, []*ast.Binding{b}, false)[0]
-	}
-	return m.Node(root)
-}
-
-// scoped returns hook with its bindings undone when it returns.
-func scoped[N any](r *resolver, hook func(*ast.Mapper, N) N) func(*ast.Mapper, N) N {
-	return func(m *ast.Mapper, n N) N {
-		defer func(outer *scope) { r.scope = outer }(r.scope)
-		return hook(m, n)
-	}
-}
-
-// bind brings name into scope, and returns what it is now called.
-func (r *resolver) bind(space namespace, name string, rename bool) string {
-	renamed := name
-	_, isHole := holeNamed(name)
-	switch {
-	case !rename || isHole || name == "_":
-	case token.IsLower(name) || token.IsUpper(name):
-		renamed = localMark + name
-	case !strings.HasPrefix(name, "let") && !strings.HasPrefix(name, "and"): // only its own syntax can use one of those
-		r.operators++
-		renamed = localMark + "op'" + strconv.Itoa(r.operators)
-	}
-	r.scope = &scope{space, name, renamed, r.scope}
-	return renamed
-}
-
-func (r *resolver) bindName(space namespace, name ast.Name) ast.Name {
-	name.Text = r.bind(space, name.Text, true)
-	return name
-}
-
-// lookup returns what name is called if the template binds it, and else whether
-// it could come from an opened module.
-func (r *resolver) lookup(space namespace, name string) (renamed string, bound, open bool) {
-	for s := r.scope; s != nil; s = s.outer {
-		if s.space == space && s.name == name {
-			return s.renamed, true, false
-		}
-		open = open || s.space == opened
-	}
-	return name, false, open
-}
-
-func (r *resolver) renamed(space namespace, name ast.Name) ast.Name {
-	name.Text, _, _ = r.lookup(space, name.Text)
-	return name
-}
-
-// resolve marks a path whose last part is in the namespace.
-func (r *resolver) resolve(space namespace, p ast.Path) ast.Path {
-	if p.Prefix != nil {
-		return r.qualified(p)
-	}
-	name, bound, open := r.lookup(space, p.Name)
-	stdlib := ast.Path{Loc: p.Loc, Name: stdlibMark}
-	switch {
-	case bound || open:
-		p.Name = name
-	case space == modules && name == "Stdlib":
-		return stdlib
-	case inStdlib(space, name):
-		return stdlib.Dot(name)
-	case space == constructors && (name == "None" || name == "Some"): // too often redefined in another file
-		return stdlib.Dot("Option").Dot(name)
-	case (space == constructors || space == types) && IsPredefined(name):
-		p.Name = predefinedMark + name
-	}
-	return p
-}
-
-// qualified marks the modules in p.
-func (r *resolver) qualified(p ast.Path) ast.Path {
-	if p.Prefix != nil {
-		p.Prefix = new(r.resolve(modules, *p.Prefix))
-	}
-	if p.Arg != nil {
-		p.Arg = new(r.resolve(modules, *p.Arg))
-	}
-	return p
-}
-
-func (r *resolver) bindPattern(p ast.Node, rename bool) {
-	for p := range ast.All[ast.Pattern](p) {
-		switch p := p.(type) {
-		case *ast.VarPattern:
-			r.bind(values, p.Name.Text, rename)
-		case *ast.AliasPattern:
-			r.bind(values, p.Name.Text, rename)
-		case *ast.UnpackPattern:
-			r.bind(modules, p.Name.Text, rename)
-		}
-	}
-}
-
-// bindClass brings all that a class or an object binds into scope at once, under
-// its own name: instance variables are part of the class's type.
-func (r *resolver) bindClass(n ast.Node) {
-	r.bindPattern(n, false)
-	for field := range ast.All[ast.ClassField](n) {
-		if val, ok := field.(*ast.ValField); ok {
-			r.bind(values, val.Name.Text, false)
-		}
-	}
-}
-
-// bindings marks a let's bindings, and leaves what they bind in scope.
-func (r *resolver) bindings(m *ast.Mapper, rec bool, list []*ast.Binding, rename bool) []*ast.Binding {
-	outer := r.scope
-	for _, b := range list {
-		r.bindPattern(b.Pattern, rename)
-	}
-	inner := r.scope
-	out := make([]*ast.Binding, len(list))
-	for i, b := range list {
-		b = ast.Clone(b)
-		b.Pattern = m.Pattern(b.Pattern)
-		if !rec {
-			r.scope = outer
-		}
-		if b.Annotation != nil {
-			a := ast.Clone(b.Annotation)
-			a.Vars = mapNames(a.Vars, func(name ast.Name) ast.Name { return r.bindName(types, name) })
-			b.Annotation = m.Annotation(a)
-		}
-		b.Value = m.Expr(b.Value)
-		out[i], r.scope = b, inner
-	}
-	return out
-}
-
-func mapNames(names []ast.Name, f func(ast.Name) ast.Name) (out []ast.Name) {
-	for _, name := range names {
-		out = append(out, f(name))
-	}
-	return out
-}
-
-// expr works on a copy of each node, whose children it marks in the order of scope.
-func (r *resolver) expr(m *ast.Mapper, original ast.Expr) ast.Expr {
-	switch e := ast.Clone(original).(type) {
-	case *ast.Ident:
-		e.Path = r.resolve(values, e.Path)
-		return e
-	case *ast.Construct:
-		if e.Path = r.resolve(constructors, e.Path); e.Arg != nil {
-			e.Arg = m.Expr(e.Arg)
-		}
-		return e
-	case *ast.Let:
-		e.Bindings = r.bindings(m, e.Rec, e.Bindings, true)
-		e.Body = m.Expr(e.Body)
-		return e
-	case *ast.Function:
-		params := e.Params
-		e.Params = nil
-		marked := r.params(m, params)
-		e = ast.Clone(m.DefaultExpr(e).(*ast.Function))
-		e.Params = marked
-		return e
-	case *ast.For:
-		e.From, e.To = m.Expr(e.From), m.Expr(e.To)
-		r.bindPattern(e.Var, true)
-		e.Var, e.Body = m.Pattern(e.Var), m.Expr(e.Body)
-		return e
-	case *ast.LetOp:
-		return r.letOp(m, e)
-	case *ast.LetModule:
-		e.Module = m.ModuleExpr(e.Module)
-		e.Name = r.bindName(modules, e.Name)
-		e.Body = m.Expr(e.Body)
-		return e
-	case *ast.LetException:
-		e.Constructor = ast.Clone(e.Constructor)
-		e.Constructor.Name = r.bindName(constructors, e.Constructor.Name)
-		return m.DefaultExpr(e)
-	case *ast.NewType:
-		e.Name = r.bindName(types, e.Name)
-		return m.DefaultExpr(e)
-	case *ast.Open:
-		e.Decl = m.OpenDecl(e.Decl)
-		r.bind(opened, "", false)
-		e.Body = m.Expr(e.Body)
-		return e
-	case *ast.Object:
-		r.bindClass(e)
-	}
-	return m.DefaultExpr(original)
-}
-
-func (r *resolver) params(m *ast.Mapper, params []*ast.Param) (out []*ast.Param) {
-	for _, p := range params {
-		p = ast.Clone(p)
-		if p.Default != nil {
-			p.Default = m.Expr(p.Default)
-		}
-		if p.TypeName != nil {
-			p.TypeName = new(r.bindName(types, *p.TypeName))
-		} else {
-			r.bindPattern(p.Pattern, true)
-			p.Pattern = m.Pattern(p.Pattern)
-		}
-		out = append(out, p)
-	}
-	return out
-}
-
-func (r *resolver) letOp(m *ast.Mapper, e *ast.LetOp) ast.Expr {
-	all := append([]*ast.OpBinding{e.Let}, e.Ands...)
-	for i, b := range all {
-		all[i] = ast.Clone(b)
-		all[i].Value = m.Expr(b.Value)
-	}
-	for _, b := range all {
-		r.bindPattern(b.Pattern, true)
-		b.Pattern = m.Pattern(b.Pattern)
-	}
-	e.Let, e.Ands, e.Body = all[0], all[1:], m.Expr(e.Body)
-	return e
-}
-
-func (r *resolver) pattern(m *ast.Mapper, original ast.Pattern) ast.Pattern {
-	marked := ast.Clone(m.DefaultPattern(original))
-	switch p := marked.(type) {
-	case *ast.VarPattern:
-		p.Name = r.renamed(values, p.Name)
-	case *ast.AliasPattern:
-		p.Name = r.renamed(values, p.Name)
-	case *ast.UnpackPattern:
-		p.Name = r.renamed(modules, p.Name)
-	case *ast.ConstructPattern:
-		p.Path = r.resolve(constructors, original.(*ast.ConstructPattern).Path)
-	case *ast.OpenPattern:
-		p.Path = r.resolve(modules, original.(*ast.OpenPattern).Path)
+	marked := markedTemplate{root: m.Node(root)}
+	if kind == Items || kind == SigItems {
+		marked.defines = k.redefinitions()
 	}
 	return marked
 }
 
-// typ renames every type variable: an unbound one belongs to the whole top-level
-// item, where it would meet those of the user.
-func (r *resolver) typ(m *ast.Mapper, original ast.Type) ast.Type {
-	variable := func(name ast.Name) ast.Name {
-		if _, isHole := holeNamed(name.Text); !isHole {
-			name.Text = localMark + name.Text
+// renameBinders chooses the binders to rename, and their new names.
+func (k *marker) renameBinders(root ast.Node) {
+	instanceVariables := k.capturingInstanceVariables()
+	ast.Inspect(root, func(n ast.Node) bool {
+		for _, b := range k.table.BindersAt(n) {
+			rename := b.Kind == scope.Local || b.Kind == scope.Self || b.Kind == scope.Instance && instanceVariables[b.Name]
+			if !rename || b.Name == "_" || isHole(b.Name) {
+				continue
+			}
+			for _, name := range declaredNames(n) {
+				if name.Text == b.Name {
+					k.binders[b] = k.localName(b.Name)
+					k.names[name] = k.binders[b]
+				}
+			}
 		}
-		return name
+		return true
+	})
+}
+
+// declaredNames returns the names in n that may be renamed. Type variables are not
+// among them, since all of those are.
+func declaredNames(n ast.Node) []ast.Name {
+	switch n := n.(type) {
+	case *ast.VarPattern:
+		return []ast.Name{n.Name}
+	case *ast.AliasPattern:
+		return []ast.Name{n.Name}
+	case *ast.UnpackPattern:
+		return []ast.Name{n.Name}
+	case *ast.ConstructPattern:
+		return n.Vars
+	case *ast.LetModule:
+		return []ast.Name{n.Name}
+	case *ast.FunctorParam:
+		return []ast.Name{n.Name}
+	case *ast.ExtensionConstructor:
+		return append([]ast.Name{n.Name}, n.Vars...)
+	case *ast.ConstructorDecl:
+		return n.Vars
+	case *ast.NewType:
+		return []ast.Name{n.Name}
+	case *ast.Param:
+		return []ast.Name{*n.TypeName}
+	case *ast.Annotation:
+		return n.Vars
+	case *ast.ValField:
+		return []ast.Name{n.Name}
+	case *ast.InheritField:
+		return []ast.Name{*n.Alias}
+	}
+	return nil
+}
+
+// localName returns the marked name for a binder. An operator can take no suffix, so it
+// becomes a word, unless only the syntax of let and and can use it.
+func (k *marker) localName(name string) string {
+	if token.IsLower(name) || token.IsUpper(name) || isBindingOperator(name) {
+		return localMark + name
+	}
+	if !slices.Contains(k.operators, name) {
+		k.operators = append(k.operators, name)
+	}
+	return localMark + "op'" + strconv.Itoa(slices.Index(k.operators, name)+1)
+}
+
+// capturingInstanceVariables tells which instance variables to rename: those that a
+// hole can see. But classes are joined by these names, so one stays if it may have to
+// meet a class type, a subclass that defines it, or a class outside the template.
+func (k *marker) capturingInstanceVariables() map[string]bool {
+	capturing, shared := map[string]bool{}, map[string]bool{}
+	for _, b := range k.table.Binders {
+		if b.Kind != scope.Instance {
+			continue
+		}
+		field, ok := b.Node.(*ast.ValField)
+		if !ok || field.Value == nil || k.followsUnseenClass(field) {
+			shared[b.Name] = true
+		}
+		for _, use := range k.table.Uses {
+			if use.Space == scope.Value && isHole(use.Path.Name) && use.Env.LookupName(scope.Value, b.Name).Binder == b {
+				capturing[b.Name] = true
+			}
+		}
+	}
+	for name := range shared {
+		delete(capturing, name)
+	}
+	return capturing
+}
+
+// followsUnseenClass reports whether field may override one of an inherited class.
+func (k *marker) followsUnseenClass(field *ast.ValField) bool {
+	env, _ := k.table.At(field)
+	for unseen := range env.LookupName(scope.InstanceVariable, field.Name.Text).AllUnseen() {
+		if _, inherits := unseen.Node.(*ast.InheritField); inherits {
+			return true
+		}
+	}
+	return false
+}
+
+// indexUses lets the hooks for names and paths find what those mean.
+func (k *marker) indexUses() {
+	for _, use := range k.table.Uses {
+		switch use.Node.(type) {
+		case *ast.OpBinding, *ast.SetInstanceVar, *ast.InstanceValue: // which hold a name, not a path
+			if renamed, ok := k.binders[use.Binder]; ok {
+				k.names[ast.Name{Text: use.Path.Name, Loc: use.Path.Loc}] = renamed
+			}
+		default:
+			k.uses[*use.Path] = use
+		}
+	}
+}
+
+func (k *marker) name(n ast.Name) ast.Name {
+	if renamed, ok := k.names[n]; ok {
+		n.Text = renamed
+	}
+	return n
+}
+
+func (k *marker) path(p ast.Path) ast.Path {
+	use := k.uses[p]
+	if use == nil { // a member that a constraint on a signature names
+		return p
+	}
+	marked := k.markPath(use, use.Space, p)
+	marked.Loc = p.Loc
+	return marked
+}
+
+// markPath marks the first name of p, which is part of a use, and of each functor's argument in p.
+func (k *marker) markPath(use *scope.Use, space scope.Namespace, p ast.Path) ast.Path {
+	if p.Prefix == nil {
+		return k.markFirstName(firstName(use, space, p.Name))
+	}
+	p.Prefix = new(k.markPath(use, scope.Module, *p.Prefix))
+	if p.Arg != nil {
+		p.Arg = new(k.markPath(use, scope.Module, *p.Arg))
+	}
+	return p
+}
+
+// A reference is the first name of a path: the only one that depends on what is in scope.
+type reference struct {
+	use   *scope.Use
+	space scope.Namespace
+	name  string
+	scope.Meaning
+}
+
+func firstName(use *scope.Use, space scope.Namespace, name string) reference {
+	return reference{use, space, name, use.Env.LookupName(space, name)}
+}
+
+func referenceOf(use *scope.Use) reference {
+	if use.Path.Prefix == nil {
+		return firstName(use, use.Space, use.Path.Name)
+	}
+	return firstName(use, scope.Module, use.Path.Root())
+}
+
+func (r reference) isStdlib() bool {
+	return r.Binder == nil && r.space == scope.Module && r.name == "Stdlib"
+}
+
+func (k *marker) markFirstName(r reference) ast.Path {
+	if renamed, ok := k.binders[r.Binder]; ok {
+		return ast.Path{Name: renamed}
+	}
+	providers := k.providers(r)
+	switch {
+	case providers != nil && r.hasAlias():
+		return k.alias(r, providers)
+	case providers != nil || r.Binder != nil || r.use.Env.Within() != nil:
+		return ast.Path{Name: r.name}
+	case r.isStdlib():
+		return ast.Path{Name: stdlibMark}
+	case k.underOtherOpen(r.Meaning):
+		return ast.Path{Name: r.name}
+	}
+	return ast.Path{Name: markLibraryName(r.space, r.name)}
+}
+
+// markLibraryName returns name with a mark, if the library or the language defines it.
+func markLibraryName(space scope.Namespace, name string) string {
+	switch {
+	case inStdlib(space, name) || space == scope.Constructor && isOption(name):
+		return libraryMark + string(rune(space)) + name
+	case (space == scope.Constructor || space == scope.Type) && IsPredefined(name):
+		return predefinedMark + name
+	}
+	return name
+}
+
+// isOption reports whether name is None or Some. Unlike the other predefined names,
+// they are too often redefined in another file to go unqualified.
+func isOption(name string) bool { return name == "None" || name == "Some" }
+
+// redefinitions returns the marked names of the library that the template's items hide.
+func (k *marker) redefinitions() (names []string) {
+	for _, b := range k.table.Binders {
+		marked := markLibraryName(b.Space, b.Name)
+		if marked != b.Name && k.table.End().LookupName(b.Space, b.Name).Binder == b {
+			names = append(names, marked)
+		}
+	}
+	return names
+}
+
+// markTypeVariables renames every type variable: an unbound one belongs to the whole
+// top-level item, where it would meet those of the user.
+func markTypeVariables(m *ast.Mapper, original ast.Type) ast.Type {
+	variable := func(name string) string {
+		if isHole(name) {
+			return name
+		}
+		return localMark + name
 	}
 	marked := ast.Clone(m.DefaultType(original))
 	switch t := marked.(type) {
 	case *ast.VarType:
-		t.Name = variable(ast.Name{Text: t.Name}).Text
-	case *ast.AliasType:
 		t.Name = variable(t.Name)
+	case *ast.AliasType:
+		t.Name.Text = variable(t.Name.Text)
 	case *ast.PolyType:
-		t.Vars = mapNames(t.Vars, variable)
-	case *ast.NamedType:
-		t.Path = r.resolve(types, original.(*ast.NamedType).Path)
-	}
-	return marked
-}
-
-func (r *resolver) moduleExpr(m *ast.Mapper, original ast.ModuleExpr) ast.ModuleExpr {
-	switch e := ast.Clone(original).(type) {
-	case *ast.IdentModule:
-		e.Path = r.resolve(modules, e.Path)
-		return e
-	case *ast.FunctorModule:
-		if e.Param != nil {
-			e.Param = &ast.FunctorParam{Type: m.ModuleType(e.Param.Type), Name: r.bindName(modules, e.Param.Name)}
-		}
-		e.Body = m.ModuleExpr(e.Body)
-		return e
-	}
-	return m.DefaultModuleExpr(original)
-}
-
-func (r *resolver) items(m *ast.Mapper, items []ast.Item) (out []ast.Item) {
-	for _, item := range items {
-		if let, ok := ast.Clone(item).(*ast.ValueItem); ok {
-			let.Bindings = r.bindings(m, let.Rec, let.Bindings, false)
-			out = append(out, let)
-		} else {
-			out = append(out, declare(r, item, m.Item))
+		t.Vars = slices.Clone(t.Vars)
+		for i := range t.Vars {
+			t.Vars[i].Text = variable(t.Vars[i].Text)
 		}
 	}
-	return out
-}
-
-func (r *resolver) sigItems(m *ast.Mapper, items []ast.SigItem) (out []ast.SigItem) {
-	for _, item := range items {
-		out = append(out, declare(r, item, m.SigItem))
-	}
-	return out
-}
-
-// declare marks an item, and leaves what it declares in scope under its own name.
-func declare[N ast.Node](r *resolver, item N, mark func(N) N) N {
-	for decl := range ast.All[*ast.TypeDecl](item) { // these may be recursive
-		r.bind(types, decl.Name.Text, false)
-		for _, c := range decl.Constructors {
-			r.bind(constructors, c.Name.Text, false)
-		}
-	}
-	marked := mark(item)
-	ast.Inspect(item, func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.ValueDecl:
-			r.bind(values, n.Name.Text, false)
-		case *ast.ExtensionConstructor:
-			r.bind(constructors, n.Name.Text, false)
-		case *ast.ModuleBinding:
-			r.bind(modules, n.Name.Text, false)
-		case *ast.ModuleDecl:
-			r.bind(modules, n.Name.Text, false)
-		case *ast.OpenDecl, *ast.OpenPath, *ast.IncludeDecl, *ast.IncludeSigDecl:
-			r.bind(opened, "", false)
-		case *ast.ExceptionDecl, *ast.TypeExtension:
-			return true
-		}
-		return n == ast.Node(item)
-	})
 	return marked
 }

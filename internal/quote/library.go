@@ -1,8 +1,9 @@
 package quote
 
 import (
-	"slices"
 	"strings"
+
+	"github.com/graft/graft/ast/scope"
 )
 
 // The names that every OCaml file starts with because Stdlib is open.
@@ -38,9 +39,24 @@ Out_of_memory Stack_overflow Sys_blocked_io Sys_error Undefined_recursive_module
 )
 
 // inStdlib reports whether Stdlib defines name in the namespace.
-func inStdlib(space namespace, name string) bool {
-	list := [...]string{values: stdlibValues, modules: stdlibModules, constructors: stdlibConstructors, types: stdlibTypes}[space]
-	return slices.Contains(strings.Fields(list), name)
+func inStdlib(space scope.Namespace, name string) bool {
+	var list string
+	switch space {
+	case scope.Value:
+		list = stdlibValues
+	case scope.Module:
+		list = stdlibModules
+	case scope.Constructor:
+		list = stdlibConstructors
+	case scope.Type:
+		list = stdlibTypes
+	}
+	for word := range strings.FieldsSeq(list) {
+		if word == name {
+			return true
+		}
+	}
+	return false
 }
 
 // predefined returns where in Stdlib to find a type or a constructor that is

@@ -68,7 +68,7 @@ type Template struct {
 
 	text     string
 	verbatim ast.Node
-	hygienic func() ast.Node // with the marks of hygiene.go
+	hygienic func() markedTemplate
 }
 
 type key struct {
@@ -89,7 +89,8 @@ func Parse(kind Kind, text string) (*Template, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Template{text: text, verbatim: root, hygienic: sync.OnceValue(func() ast.Node { return markNames(root) })}
+	t := &Template{text: text, verbatim: root}
+	t.hygienic = sync.OnceValue(func() markedTemplate { return markNames(kind, root) })
 	tokens, err := parse.Tokens(templateName, text, parse.Options{Holes: true})
 	if err != nil {
 		return nil, err

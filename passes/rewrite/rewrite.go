@@ -57,7 +57,7 @@ func setup(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 // asWritten makes a filler leave each name of a replacement as it is.
 type asWritten struct{}
 
-func (asWritten) Suffix() string        { return "" }
+func (asWritten) Number() int           { return 0 }
 func (asWritten) Stdlib() string        { return "Stdlib" }
 func (asWritten) Redefines(string) bool { return false }
 

@@ -209,6 +209,10 @@ func (c *checker) unbound(loc ast.Loc, key types.Key, path *ast.Path, parent *ty
 		parent = c.findStructure(path.Prefix, loc)
 	}
 	c.rejectUncovered(loc, key, parent)
+	if parent == nil && (strings.HasPrefix(key.Name, "//") || strings.HasPrefix(key.Name, "/*")) {
+		hint := key.Name[:2] + " does not start a comment. In OCaml, a comment is written (* like this *)."
+		panic(failure{withHint(ast.Errorf(loc, "Unbound value %s", quote(key.Name)), hint)})
+	}
 	if hint := c.recHint(key.Name); hint != "" && parent == nil && key.Kind == types.ValueSymbol {
 		panic(failure{withHint(ast.Errorf(loc, "Unbound value %s", quote(key.Name)), hint)})
 	}

@@ -121,7 +121,8 @@ func mustParse(kind quote.Kind, template string, args int) *quote.Template {
 // A hole matches only what its pointer can hold: a *string wants a string literal
 // or a name, an *[ast.Name] a plain name, a **[ast.Tuple] a tuple, and so on; a nil
 // pointer takes anything. $1... needs a pointer to a slice. A hole that occurs
-// twice must stand for the same tree.
+// twice must stand for the same tree. Where a list has several $N..., each takes as
+// few elements as it can, from the left.
 //
 // Matching is syntactic: it cannot know that not was redefined. It ignores
 // locations, and the attributes of n itself but not of its parts.

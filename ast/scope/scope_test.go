@@ -9,6 +9,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/scope"
+	"github.com/graft/graft/internal/randtree"
 	"github.com/graft/graft/parse"
 )
 
@@ -51,7 +52,8 @@ func TestMeanings(t *testing.T) {
 		{"let _ = let* x = x and* y = x in x", "x", "x x 1"},
 		{"let _ = let ( let* ) = f in let* x = a in let* y = b in c", "let*", "1 1"},
 		{"external x : t = \"x\" let _ = x", "x", "1"},
-		{"class c x = object (self) method a = x val x = 1 method b x = {< x = x >} method c = x <- 1 end", "x", "1 2 3 2"},
+		{"class c x = object (self) method a = x val x = 1 method b x = {< x = x >} method c = x <- 1 end",
+			"x", "1 2 3 2"},
 		{"class a = object val x = 1 end let x = 2 class b = object inherit a method m = x end", "x", "1"},
 		{"let x = 1 class b = object inherit a method m = x end", "x", "1?"},
 		{"class b = object inherit a method m = List.map end", "map", "List.map"},
@@ -78,7 +80,8 @@ func TestMeanings(t *testing.T) {
 		{"module L = List module M = struct include L end let _ = L.map, M.map", "map", "List.map List.map"},
 		{"module M = struct include A include B end let _ = M.x", "x", "-"},
 		{"open Core module L = List let _ = L.map", "map", "List.map?"},
-		{"module type S = sig val x : t end module F (X : S) (Y : T) = struct let _ = X.x, Y.x, X.(x) end", "x", "1 - 1"},
+		{"module type S = sig val x : t end module F (X : S) (Y : T) = struct let _ = X.x, Y.x, X.(x) end",
+			"x", "1 - 1"},
 		{"module F (X : S) = struct type t end module M = F (A) type u = M.t * F(A).t", "t", "1 1"},
 		{"module type S = sig type t end module F (X : S with type t := int) = struct open X type u = t end", "t", "t"},
 		{"module F (X : sig module M : S end with module M = List) = struct let _ = X.M.map end", "map", "List.map"},
@@ -139,8 +142,27 @@ func TestSharedNodeWithoutLocation(t *testing.T) {
 	binder := &ast.VarPattern{Name: ast.Name{Text: "x"}}
 	table := scope.Resolve(&ast.Let{Bindings: []*ast.Binding{{Pattern: binder, Value: x}}, Body: x})
 	uses := table.UsesAt(x)
-	if len(uses) != 2 || uses[0].Binder != nil || uses[1].Binder != table.BindersAt(binder)[0] || len(table.Places(x)) != 2 {
+	if len(uses) != 2 || uses[0].Binder != nil || uses[1].Binder != table.BindersAt(binder)[0] ||
+		len(table.Places(x)) != 2 {
 		t.Errorf("got %v", uses)
+	}
+}
+
+func TestEveryNodeIsVisitedOnce(t *testing.T) {
+	for seed := range 300 {
+		version := ast.Versions()[seed%len(ast.Versions())]
+		f := randtree.File(randtree.Options{Version: version}).Example(seed)
+		table, places := scope.Resolve(f), map[ast.Node]int{}
+		for n := range ast.All[ast.Node](f) {
+			places[n]++
+		}
+		for n, want := range places {
+			_, isIdent := n.(*ast.Ident)
+			if got := len(table.Places(n)); got != want || isIdent && len(table.UsesAt(n)) < want {
+				t.Fatalf("tree %d: a %T has %d places and %d uses, but stands at %d",
+					seed, n, got, len(table.UsesAt(n)), want)
+			}
+		}
 	}
 }
 
@@ -158,7 +180,8 @@ func TestDeepestTree(t *testing.T) {
 		}
 	}
 	table := scope.Resolve(e)
-	if !slices.ContainsFunc(table.Uses, func(u *scope.Use) bool { return u.Binder == table.Binders[len(table.Binders)-1] }) {
+	innermost := table.Binders[len(table.Binders)-1]
+	if !slices.ContainsFunc(table.Uses, func(u *scope.Use) bool { return u.Binder == innermost }) {
 		t.Error("nothing means the innermost binder")
 	}
 }

@@ -25,7 +25,8 @@ func IsHole(name string) bool {
 // IsInitial reports whether every file starts with the name in scope.
 func IsInitial(space names.Namespace, name string) bool {
 	lists := map[names.Namespace]string{
-		names.Value: stdlibValues, names.Module: stdlibModules, names.Constructor: stdlibConstructors, names.Type: stdlibTypes,
+		names.Value: stdlibValues, names.Module: stdlibModules,
+		names.Constructor: stdlibConstructors, names.Type: stdlibTypes,
 	}
 	return slices.Contains(strings.Fields(lists[space]), name) ||
 		(space == names.Constructor || space == names.Type) && IsPredefined(name)

@@ -61,6 +61,7 @@ type place struct {
 	env      scope.Env
 	before   *side
 	meanings map[nameInHole][]identity // what the names in the holes mean, outside pieces
+	oldUses  map[*ast.Path]identity    // what each of those uses means
 	spelt    map[*scope.Binder]bool    // the binders that the names of the pattern mean
 	oldEnvs  map[ast.Expr]scope.Env    // of each piece
 }
@@ -74,6 +75,7 @@ func newPlace(m *match, env scope.Env) *place {
 	p := &place{
 		match: m, env: env,
 		meanings: map[nameInHole][]identity{},
+		oldUses:  map[*ast.Path]identity{},
 		spelt:    map[*scope.Binder]bool{},
 		oldEnvs:  map[ast.Expr]scope.Env{},
 	}
@@ -141,6 +143,7 @@ func (p *place) matches() bool {
 				return false
 			}
 			p.addMeaning(nameInHole{origin, head}, id)
+			p.oldUses[use.Path] = id
 		case inAttribute || id.origin == fromRule || isIncidental(head):
 		case id.origin != fromOutside || use.Head != nil && use.Head.Kind != scope.Member:
 			return false
@@ -288,6 +291,9 @@ func firstName(names iter.Seq[name], f func(name) bool) (first name, found bool)
 func (p *place) checkUse(after *side, use *scope.Use, renaming *renaming) *obstacle {
 	head := headOf(use)
 	now, written := after.identity(head, use.Head), renaming.written(head)
+	if was, moved := p.oldUses[use.Path]; moved && was != now {
+		return p.rebound(head, now)
+	}
 	origin := p.newOrigin(use.Node, use.Path.Loc)
 	isOwn := origin == fromRule && (p.rule.own.free[head] || p.rule.own.bound[written])
 	if origin == fromRule && !isOwn { // the filler gives a hole in a path the location of the path

@@ -43,8 +43,8 @@ func (f *file) shadows(use *scope.Use, inPattern bool) bool {
 	switch {
 	case b == nil || isIncidental(head):
 		return false
-	case use.External != nil && isSamePath(*use.External, *use.Path): // as after module List = struct include List … end
-		return false
+	case use.External != nil && isSamePath(*use.External, *use.Path):
+		return false // as after module List = struct include List … end
 	case b.Kind != scope.Member:
 		return true
 	case inPattern && (use.Binder != nil || use.External != nil), b.Space == scope.Constructor && f.restated()[b.Node]:

@@ -66,6 +66,13 @@ func findOwnNames(t *quote.Template) *ownNames {
 			own.sites[ast.Name{Text: head.text, Loc: use.Path.Loc}] = head
 		}
 	}
+	for literal := range ast.All[*ast.Literal](t.Root()) { // a name in a string would stay behind
+		if env, _ := table.At(literal); inExtension(env) {
+			for n := range words(literal) {
+				delete(own.renamable, n)
+			}
+		}
+	}
 	return own
 }
 

@@ -55,6 +55,7 @@ func Abs(path string) (string, error) {
 }
 
 // Real returns the one path that all the spellings of a file's path lead to.
+// The file need not exist.
 func Real(path string) string {
 	if abs, err := Abs(path); err == nil {
 		return followed(abs)
@@ -62,10 +63,13 @@ func Real(path string) string {
 	return path
 }
 
-// followed returns path with no symbolic link in it, or as it is if there is no such file.
+// followed returns path with no symbolic link in the part of it that exists.
 func followed(path string) string {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		return target
+	}
+	if dir := filepath.Dir(path); dir != path {
+		return filepath.Join(followed(dir), filepath.Base(path))
 	}
 	return path
 }

@@ -27,6 +27,7 @@ func TestDotDotAfterALink(t *testing.T) {
 		{Dir("x"), "."},
 		{Real("../x"), root + "/far/x"},
 		{Real(root + "/link/../x"), root + "/far/x"},
+		{Real("none/x"), root + "/far/inner/none/x"},
 		{Real("."), root + "/far/inner"},
 	} {
 		if c[0] != c[1] {

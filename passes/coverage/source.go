@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/graft/graft/internal/userpath"
@@ -28,7 +27,7 @@ func (t tally) sources() (list []*source, stale []string) {
 		return cmp.Or(cmp.Compare(len(a.name), len(b.name)), cmp.Compare(a.name, b.name))
 	}
 	for _, r := range slices.SortedFunc(maps.Keys(t), shortestFirst) {
-		path := realPath(r.name)
+		path := userpath.Real(r.name)
 		s := byPath[path]
 		if s == nil {
 			s = &source{name: userpath.Clean(r.name), points: pointSet{}}
@@ -48,24 +47,6 @@ func (t tally) sources() (list []*source, stale []string) {
 	slices.SortStableFunc(list, func(a, b *source) int { return cmp.Compare(a.name, b.name) })
 	slices.Sort(stale)
 	return list, slices.Compact(stale)
-}
-
-// realPath returns the same path for all names of a file. The file need not exist.
-func realPath(name string) string {
-	if dir, err := os.Getwd(); err == nil && !filepath.IsAbs(name) {
-		name = dir + string(filepath.Separator) + name // Join would drop a ".." that follows a link
-	}
-	missing := ""
-	for {
-		if path, err := filepath.EvalSymlinks(name); err == nil {
-			return filepath.Join(path, missing)
-		}
-		if filepath.Dir(name) == name {
-			return filepath.Join(name, missing)
-		}
-		missing = filepath.Join(filepath.Base(name), missing)
-		name = filepath.Dir(name)
-	}
 }
 
 // sorted returns the points of s in the order of their starts.

@@ -48,8 +48,10 @@ func setup(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 	flags.BoolVar(&o.run, "run", false, "make the program run the tests")
 	flags.BoolVar(&o.verbose, "verbose", false, "also list the tests that pass")
 	flags.StringVar(&o.only, "only", "", "keep only the tests whose name contains `TEXT`")
-	flags.StringVar(&o.corrections, "corrections", "", "have the program append the actual output of each failed expectation to `FILE`")
-	flags.StringVar(&o.promote, "promote", "", "only write the corrections in `FILE` into their expectations; for -diff and -in-place")
+	flags.StringVar(&o.corrections, "corrections", "",
+		"have the program append the actual output of each failed expectation to `FILE`")
+	flags.StringVar(&o.promote, "promote", "",
+		"only write the corrections in `FILE` into their expectations; for -diff and -in-place")
 	return func(*mapper.Context) []mapper.Rule {
 		if o.promote != "" {
 			return []mapper.Rule{mapper.Traverse(func(c *mapper.Context) *mapper.Mapper {

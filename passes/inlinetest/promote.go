@@ -126,9 +126,10 @@ func (p *promoter) withLastBlock(test ast.Item, e ast.Expr) ast.Expr {
 	if !ok {
 		return e
 	}
-	c := p.c.At(e).Verbatim()
-	block := &ast.ExtensionExpr{Meta: ast.Meta{Loc: c.Loc.Ghost()}, Ext: &ast.Extension{Name: c.Name("expect"), Payload: payload}}
-	return &ast.Sequence{Meta: block.Meta, First: e, Rest: block}
+	c := p.c.At(e)
+	meta := ast.Meta{Loc: c.Loc.Ghost()}
+	block := &ast.ExtensionExpr{Meta: meta, Ext: &ast.Extension{Name: c.Name("expect"), Payload: payload}}
+	return &ast.Sequence{Meta: meta, First: e, Rest: block}
 }
 
 // restOf returns what follows the ; or the in of e, or nil if it has neither.
@@ -158,7 +159,8 @@ func layOut(output string, column int) string {
 	const space = " \t\r\f"
 	lines, margin := strings.Split(output, "\n"), len(output)
 	for i, line := range lines {
-		if lines[i] = strings.TrimRight(line, space); lines[i] != "" {
+		lines[i] = strings.TrimRight(line, space)
+		if lines[i] != "" {
 			margin = min(margin, len(line)-len(strings.TrimLeft(line, " \t")))
 		}
 	}
@@ -181,7 +183,8 @@ func layOut(output string, column int) string {
 // quoted returns the literal {|text|}, or one with escapes if text has control characters.
 func quoted(loc ast.Loc, text string) *ast.Literal {
 	lit := ast.NewString(loc, text)
-	if lit.Value.Quoted = !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && r != '\n' && r != '\t' }); lit.Value.Quoted {
+	lit.Value.Quoted = !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && r != '\n' && r != '\t' })
+	if lit.Value.Quoted {
 		for strings.Contains(text+"|", "|"+lit.Value.Delim+"}") {
 			lit.Value.Delim += "x"
 		}

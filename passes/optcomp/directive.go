@@ -41,7 +41,8 @@ func block[N interface {
 }](p *processor, each func(*mapper.Mapper, N) N) func(*mapper.Mapper, []N) []N {
 	return func(m *mapper.Mapper, items []N) []N {
 		// What the top of a file defines stays, for the next phrase of a REPL.
-		if p.depth++; p.depth > 1 {
+		p.depth++
+		if p.depth > 1 {
 			defer p.env.restore(p.env.mark())
 		}
 		defer func() { p.depth-- }()

@@ -90,7 +90,8 @@ func (e *env) lookup(name ast.Path) (value, error) {
 	}
 	result, err := e.macroValue(name.String(), v.macro)
 	if err != nil {
-		return nil, ast.Errorf(name.Loc, "The macro %s has no value: %v.", name, err).Notef(v.macro.loc, "It is defined here.")
+		return nil, ast.Errorf(name.Loc, "The macro %s has no value: %v.", name, err).
+			Notef(v.macro.loc, "It is defined here.")
 	}
 	return bounded(name.Loc, result, nil)
 }

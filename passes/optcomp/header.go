@@ -92,7 +92,8 @@ func (h *header) perform(d cDirective) error {
 		var v variable
 		if d.word == "define" {
 			body := d.tokens[1:]
-			v.macro = &macro{loc: d.loc, body: body, hasParameters: len(body) > 0 && body[0].text == "(" && !body[0].spaced}
+			hasParameters := len(body) > 0 && body[0].text == "(" && !body[0].spaced
+			v.macro = &macro{loc: d.loc, body: body, hasParameters: hasParameters}
 		}
 		h.env.declare(name, v)
 	case "include":

@@ -155,7 +155,8 @@ func (p *parser) branchHint(d *ast.Diagnostic, before *history) ast.Note {
 	case p.at(kElse) && (last.kind == kSemi || last.kind == kSemiSemi):
 		return ast.Note{Loc: last.loc, Message: fmt.Sprintf(`This %s ends the "if". Remove it.`, quoted(last.kind))}
 	case p.at(kThen) && before.elseIf.kind == kLower:
-		return ast.Note{Loc: before.elseIf.loc, Message: fmt.Sprintf(`OCaml has no %q. Write "else if".`, before.elseIf.text)}
+		word := before.elseIf
+		return ast.Note{Loc: word.loc, Message: fmt.Sprintf(`OCaml has no %q. Write "else if".`, word.text)}
 	}
 	return ast.Note{}
 }

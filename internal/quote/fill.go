@@ -210,9 +210,8 @@ func (f *Filler) reshapeExpr(m *ast.Mapper, template ast.Expr) ast.Expr {
 		}
 	case *ast.Let: // the same, after it has moved out of an open
 		if v, ok := e.Bindings[0].Pattern.(*ast.VarPattern); ok && v.Name.Text == recordVariable {
-			for field := range ast.All[*ast.Field](e.Body) {
-				return f.reshapeExpr(m, &ast.Field{Record: e.Bindings[0].Value, Path: field.Path})
-			}
+			field := underOpens(e.Body).(*ast.Field)
+			return f.reshapeExpr(m, &ast.Field{Record: e.Bindings[0].Value, Path: field.Path})
 		}
 	case *ast.Construct: // [$1...; rest]
 		if pair, ok := e.Arg.(*ast.Tuple); ok && isCons(e.Path) {

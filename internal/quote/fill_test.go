@@ -44,7 +44,8 @@ func TestAllSyntaxUnderAnOpen(t *testing.T) {
 			}
 			hole := ast.NewIdent(ast.Loc{}, "user")
 			filled := filler.Fill(template, ast.Loc{}, true, []any{hole})
-			if _, err := parse.Expr("", printer.String(filled), parse.Options{}); err != nil || ast.Check(filled) != nil {
+			_, err = parse.Expr("", printer.String(filled), parse.Options{})
+			if err != nil || ast.Check(filled) != nil {
 				t.Fatalf("%s\ngives\n%s\n%v", text, printer.String(filled), err)
 			}
 			if scope.Resolve(filled).UsesAt(hole)[0].Unseen != nil && !mayKeepOpen(item) {
@@ -72,7 +73,8 @@ func mayKeepOpen(item ast.Item) (keeps bool) {
 }
 
 func BenchmarkFill(b *testing.B) {
-	template, err := quote.Parse(quote.Expr, `let tmp = $1 in if tmp <> 0 && not (List.mem tmp [1; 2]) then Some tmp else $2`)
+	const text = `let tmp = $1 in if tmp <> 0 && not (List.mem tmp [1; 2]) then Some tmp else $2`
+	template, err := quote.Parse(quote.Expr, text)
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -87,8 +87,8 @@ func (k *marker) renameBinders(root ast.Node) {
 	instanceVariables := k.capturingInstanceVariables()
 	ast.Inspect(root, func(n ast.Node) bool {
 		for _, b := range k.table.BindersAt(n) {
-			rename := b.Kind == scope.Local || b.Kind == scope.Self || b.Kind == scope.Instance && instanceVariables[b.Name]
-			if !rename || b.Name == "_" || isHole(b.Name) {
+			stays := b.Kind == scope.Member || b.Kind == scope.Instance && !instanceVariables[b.Name]
+			if stays || b.Name == "_" || isHole(b.Name) {
 				continue
 			}
 			for _, name := range declaredNames(n) {

@@ -23,16 +23,17 @@ var templates = &mapper.Pass{Name: "templates", Rules: []mapper.Rule{
 		}
 		return c.Expr(template, args...), nil
 	}),
-	mapper.ItemExtension("items", mapper.ListOf(mapper.String), func(c *mapper.Context, list []string) ([]ast.Item, error) {
-		var items []ast.Item
-		for _, template := range list {
-			items = append(items, c.Items(template)...)
-		}
-		return items, nil
-	}),
+	mapper.ItemExtension("items", mapper.ListOf(mapper.String), inTurn),
 	mapper.ItemExtension("fresh", mapper.String, func(c *mapper.Context, template string) ([]ast.Item, error) {
 		return c.Items(template, c.Fresh("M")), nil
 	}),
 }}
+
+func inTurn(c *mapper.Context, list []string) (items []ast.Item, _ error) {
+	for _, template := range list {
+		items = append(items, c.Items(template)...)
+	}
+	return items, nil
+}
 
 func TestHygiene(t *testing.T) { passtest.Run(t, "testdata/*.txtar", templates) }

@@ -153,7 +153,8 @@ func references(uses []*scope.Use) (list []reference) {
 func (k *marker) underOtherOpen(meaning scope.Meaning) bool {
 	for unseen := range meaning.AllUnseen() {
 		_, inherits := unseen.Node.(*ast.InheritField)
-		if !inherits && !slices.ContainsFunc(k.narrowed, func(o *opening) bool { return unseen.Node == ast.Node(o.decl) }) {
+		narrowed := slices.ContainsFunc(k.narrowed, func(o *opening) bool { return unseen.Node == ast.Node(o.decl) })
+		if !inherits && !narrowed {
 			return true
 		}
 	}
@@ -204,7 +205,8 @@ func (k *marker) alias(r reference, providers []*opening) ast.Path {
 	name, path := ast.Name{Text: r.name}, ast.Path{Name: r.name}
 	switch r.space {
 	case scope.Module:
-		items = append(items, &ast.ModuleItem{Binding: &ast.ModuleBinding{Name: name, Module: &ast.IdentModule{Path: path}}})
+		binding := &ast.ModuleBinding{Name: name, Module: &ast.IdentModule{Path: path}}
+		items = append(items, &ast.ModuleItem{Binding: binding})
 	case scope.ModuleType:
 		decl := &ast.ModuleTypeDecl{Name: name, Type: &ast.IdentModuleType{Path: path}}
 		items = append(items, &ast.ModuleTypeItem{Decl: decl})
@@ -218,10 +220,10 @@ func (k *marker) alias(r reference, providers []*opening) ast.Path {
 		}
 		items = append(items, &ast.TypeItem{NonRec: true, Decls: []*ast.TypeDecl{decl}})
 	}
-	module := ast.Name{Text: k.makeName("Alias")}
+	module := &ast.ModuleBinding{Name: ast.Name{Text: k.makeName("Alias")}, Module: &ast.StructModule{Items: items}}
 	innermost := providers[len(providers)-1]
-	innermost.modules = append(innermost.modules, &ast.ModuleBinding{Name: module, Module: &ast.StructModule{Items: items}})
-	return ast.NewPath(ast.Loc{}, module.Text, r.name)
+	innermost.modules = append(innermost.modules, module)
+	return ast.NewPath(ast.Loc{}, module.Name.Text, r.name)
 }
 
 // modulesToOpen returns the marked names of the providers, after that of Stdlib if the
@@ -262,6 +264,14 @@ func openAround(modules []string, e ast.Expr) ast.Expr {
 		e = &ast.Open{Decl: openDecl(module), Body: e}
 	}
 	return quietOpens(e)
+}
+
+// underOpens returns e without the opens around it.
+func underOpens(e ast.Expr) ast.Expr {
+	if open, ok := e.(*ast.Open); ok {
+		return underOpens(open.Body)
+	}
+	return e
 }
 
 // quietOpens turns off the warnings for opens in n. Those that hygiene adds may well be

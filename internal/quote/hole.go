@@ -23,11 +23,6 @@ func holeNamed(name string) (hole, bool) {
 	return hole{int(n) - 1, sequence}, err == nil && n > 0
 }
 
-func isHole(name string) bool {
-	_, ok := holeNamed(name)
-	return ok
-}
-
 // holeOf returns the hole that n consists of, if it does.
 func holeOf(n ast.Node) (hole, bool) {
 	bare := func(p *ast.Path) (hole, bool) {

@@ -88,7 +88,7 @@ func (k *marker) renameBinders(root ast.Node) {
 	ast.Inspect(root, func(n ast.Node) bool {
 		for _, b := range k.table.BindersAt(n) {
 			stays := b.Kind == scope.Member || b.Kind == scope.Instance && !instanceVariables[b.Name]
-			if stays || b.Name == "_" || isHole(b.Name) {
+			if stays || b.Name == "_" || IsHole(b.Name) {
 				continue
 			}
 			for _, name := range declaredNames(n) {
@@ -162,7 +162,7 @@ func (k *marker) capturingInstanceVariables() map[string]bool {
 			shared[b.Name] = true
 		}
 		for _, use := range k.table.Uses {
-			if use.Space == scope.Value && isHole(use.Path.Name) && use.Env.LookupName(scope.Value, b.Name).Binder == b {
+			if use.Space == scope.Value && IsHole(use.Path.Name) && use.Env.LookupName(scope.Value, b.Name).Binder == b {
 				capturing[b.Name] = true
 			}
 		}
@@ -298,7 +298,7 @@ func (k *marker) redefinitions() (names []string) {
 // top-level item, where it would meet those of the user.
 func markTypeVariables(m *ast.Mapper, original ast.Type) ast.Type {
 	variable := func(name string) string {
-		if isHole(name) {
+		if IsHole(name) {
 			return name
 		}
 		return localMark + name

@@ -82,11 +82,11 @@ func usesIn[N ast.Node](k *marker, nodes ...N) (uses []*scope.Use) {
 func hasHole(n ast.Node) (found bool) {
 	m := ast.Mapper{
 		OnName: func(_ *ast.Mapper, name ast.Name) ast.Name {
-			found = found || isHole(name.Text)
+			found = found || IsHole(name.Text)
 			return name
 		},
 		OnPath: func(_ *ast.Mapper, p ast.Path) ast.Path {
-			found = found || isHole(p.Root())
+			found = found || IsHole(p.Root())
 			return p
 		},
 		OnAttribute: func(_ *ast.Mapper, a *ast.Attribute) *ast.Attribute { return a },
@@ -98,7 +98,7 @@ func hasHole(n ast.Node) (found bool) {
 // provides reports whether r may mean a member of the opened module. That a module
 // which the template does not show redefines int, [] or the like is not expected.
 func (k *marker) provides(o *opening, r reference) bool {
-	if _, renamed := k.binders[r.Binder]; renamed || isHole(r.name) || r.isStdlib() || r.isBelowHole() {
+	if _, renamed := k.binders[r.Binder]; renamed || IsHole(r.name) || r.isStdlib() || r.isBelowHole() {
 		return false
 	}
 	if r.Binder != nil && r.Binder == o.after.LookupName(r.space, r.name).Binder {

@@ -1,11 +1,8 @@
 package quote
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/graft/graft/ast"
-	names "github.com/graft/graft/ast/scope"
+	"github.com/graft/graft/ast/scope"
 )
 
 // Root returns the tree of t as it was written.
@@ -23,11 +20,6 @@ func IsHole(name string) bool {
 }
 
 // IsInitial reports whether every file starts with the name in scope.
-func IsInitial(space names.Namespace, name string) bool {
-	lists := map[names.Namespace]string{
-		names.Value: stdlibValues, names.Module: stdlibModules,
-		names.Constructor: stdlibConstructors, names.Type: stdlibTypes,
-	}
-	return slices.Contains(strings.Fields(lists[space]), name) ||
-		(space == names.Constructor || space == names.Type) && IsPredefined(name)
+func IsInitial(space scope.Namespace, name string) bool {
+	return inStdlib(space, name) || (space == scope.Constructor || space == scope.Type) && IsPredefined(name)
 }

@@ -120,7 +120,11 @@ func introduces(separator string) bool { return separator == "then" || separator
 func (t *text) anchors(comment span, d side) (direct, across anchor) {
 	if d == leading {
 		i := t.nextToken(comment.end)
-		return anchor{d, i}, anchor{d, t.nextToken(i + t.separatorAt(i))}
+		length := t.separatorAt(i)
+		if t.s[i:i+length] == "in" { // which closes what precedes
+			length = 0
+		}
+		return anchor{d, i}, anchor{d, t.nextToken(i + length)}
 	}
 	i := t.beforeComments(comment.start)
 	length := t.separatorBefore(i)

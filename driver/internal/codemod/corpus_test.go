@@ -22,15 +22,22 @@ import (
 
 // frequent lists rules that match often, and that need all sorts of parentheses.
 var frequent = map[string][]string{
-	"swap":      {"$1 + $2", "$2 + $1", "$1 = $2", "$2 == $1", "($1, $2)", "($2, $1)"},
-	"to calls":  {"$1 :: $2", "List.cons $1 $2", "$1 && $2", "both $1 $2", "$1; $2", "seq $1 $2"},
-	"to infix":  {"$1 $2 $3", "$3 |> $1 $2", "Some $1", "$1 * 2"},
-	"to open":   {"if $1 then $2 else $3", "match $1 with true -> $2 | false -> $3", "raise $1", "let e = $1 in throw e", "()", "if a then b"},
-	"unwrap":    {"not $1", "$1", "!$1", "$1", "ref $1", "$1", "fun $1 -> $2", "fun $1 () -> $2"},
-	"wrap":      {"--", "$1 $2...", "f ($1 $2...) [@a]", "0", "-1", "[]", "a; b"},
-	"patterns":  {"-in", "patterns", "Some $1", "A $1 | B $1", "$1 :: $2", "Cons ($2, $1)", "_", "_ as x", "[]", "a, b"},
-	"types":     {"-in", "types", "$1 list", "unit -> $1", "int", "a * b", "$1 -> $2", "($2, $1) fn"},
-	"modules":   {"-in", "modules", "$1 ($2)", "$2 ($1)", "List", "functor () -> L"},
+	"swap":     {"$1 + $2", "$2 + $1", "$1 = $2", "$2 == $1", "($1, $2)", "($2, $1)"},
+	"to calls": {"$1 :: $2", "List.cons $1 $2", "$1 && $2", "both $1 $2", "$1; $2", "seq $1 $2"},
+	"to infix": {"$1 $2 $3", "$3 |> $1 $2", "Some $1", "$1 * 2"},
+	"to open":  {"if $1 then $2 else $3", "match $1 with true -> $2 | false -> $3", "raise $1", "let e = $1 in throw e", "()", "if a then b"},
+	"unwrap":   {"not $1", "$1", "!$1", "$1", "ref $1", "$1", "fun $1 -> $2", "fun $1 () -> $2"},
+	"wrap":     {"--", "$1 $2...", "f ($1 $2...) [@a]", "0", "-1", "[]", "a; b"},
+	"patterns": {"-in", "patterns", "Some $1", "A $1 | B $1", "$1 :: $2", "Cons ($2, $1)", "_", "_ as x", "[]", "a, b"},
+	"types":    {"-in", "types", "$1 list", "unit -> $1", "int", "a * b", "$1 -> $2", "($2, $1) fn"},
+	"modules":  {"-in", "modules", "$1 ($2)", "$2 ($1)", "List", "functor () -> L"},
+	"reorder": {
+		"match $1 with None -> $2 | Some $3 -> $4", "match $1 with Some $3 -> $4 | None -> $2",
+		"match $1 with Some $3 -> $4 | None -> $2", "match $1 with None -> $2 | Some $3 -> $4 | _ -> .",
+		"match $1 with [] -> $2 | $3 :: $4 -> $5", "match $1 with $3 :: $4 -> $5 | [] -> $2",
+		"try $1 with Not_found -> $2", "try $1 with Not_found -> $2 | Exit -> ()",
+		"if $1 then $2 else $3", "if $1 then $3 else $2", "$1; $2", "let () = $1 in $2", "[$1; $2]", "[$2; $1]",
+	},
 	"all sides": {"--", "$1 $2", "$2; $1", "$1 - $2", "- $1", "$1 || $2", "$1.($2) <- $1"},
 }
 

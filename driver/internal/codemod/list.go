@@ -2,6 +2,7 @@ package codemod
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/graft/graft/ast"
@@ -39,14 +40,21 @@ func (p *patcher) list(old, list []ast.Node, parent, host ast.Node) bool {
 	}
 	pairs := p.align(old, list)
 	last := pair{-1, -1}
+	lastEdits := len(p.edits) // where those for that pair start
 	for _, next := range append(pairs, pair{len(old), len(list)}) {
 		inserts, deletes := next.new > last.new+1, next.old > last.old+1
 		if (inserts || deletes) && last.old >= 0 && last.new+1 < len(list) {
 			p.dropSemicolon(old[last.old])
 		}
-		for _, n := range list[last.new+1 : next.new] {
-			p.enter(n, isFile)
-			p.insert(n, old, last.old, next.old)
+		if c, ok := old[len(old)-1].(*ast.Case); ok && inserts && last.old == len(old)-1 {
+			for _, e := range p.src.closeCase(c, p.edits[lastEdits:]) {
+				p.add(e)
+			}
+		}
+		for j := last.new + 1; j < next.new; j++ {
+			p.enter(list[j], isFile)
+			p.insert(list[j], old, last.old, next.old)
+			p.edits[len(p.edits)-1].beforeBar = j < len(list)-1
 		}
 		if deletes {
 			p.delete(old, last.old+1, next.old)
@@ -58,6 +66,7 @@ func (p *patcher) list(old, list []ast.Node, parent, host ast.Node) bool {
 		if next.old == len(old) {
 			break
 		}
+		lastEdits = len(p.edits)
 		if a, b := old[next.old], list[next.new]; !ast.Same(a, b) {
 			p.enter(b, isFile)
 			if !p.node(a, b, host) {
@@ -66,6 +75,20 @@ func (p *patcher) list(old, list []ast.Node, parent, host ast.Node) bool {
 		}
 	}
 	return true
+}
+
+// closeCase prepares c, which has these edits, for a case after it. It returns the further
+// edits that put parentheses around a body that would take that case for its own.
+func (t *text) closeCase(c *ast.Case, edits []edit) []edit {
+	body := t.unterminated(t.spanOf(c.Body))
+	isReplaced := slices.ContainsFunc(edits, func(e edit) bool { return e.old == c.Body })
+	if !isReplaced && !t.isWrapped(c.Body) && t.swallows(c.Body, beforeBar) {
+		return []edit{{span: span{body.start, body.start}, before: "("}, {span: span{body.end, body.end}, before: ")"}}
+	}
+	for i, e := range edits {
+		edits[i].beforeBar = e.beforeBar || e.end >= body.end
+	}
+	return nil
 }
 
 // keepApart is for two items that stay, after the edits of what is between them. If either
@@ -139,7 +162,7 @@ func (t *text) endOf(n ast.Node) int { return t.pastComments(t.extent(n).end) }
 func (p *patcher) insert(n ast.Node, old []ast.Node, last, next int) {
 	t := p.src
 	if last >= 0 {
-		e := edit{before: t.separator(old[last]) + terminator(n), node: n, beforeBar: true}
+		e := edit{before: t.separator(old[last]) + terminator(n), node: n}
 		end := t.endOf(old[last])
 		if semi := t.nextToken(t.spanOf(old[last]).end); categoryOf(n) == fields && t.s[semi] == ';' {
 			end, e.before, e.after = max(end, t.pastComments(semi+1)), e.before[1:], ";"
@@ -156,7 +179,7 @@ func (p *patcher) insert(n ast.Node, old []ast.Node, last, next int) {
 	}
 	first := old[next%len(old)]
 	start := t.extent(first).start
-	e := edit{span: span{start, start}, node: n, after: t.separator(first), beforeBar: true}
+	e := edit{span: span{start, start}, node: n, after: t.separator(first)}
 	if sameType(n, &ast.EvalItem{}) && len(p.edits) > 0 && p.edits[len(p.edits)-1].span == e.span {
 		e.before = terminator(n)
 	}

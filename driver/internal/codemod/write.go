@@ -201,6 +201,9 @@ func (w *writer) apply(t *text, e *edit, next follower) {
 
 // place writes p for an edit of t, in parentheses if it needs them.
 func (w *writer) place(p *piece, t *text, e *edit, next follower) {
+	if c, ok := p.node.(*ast.Case); ok && next == beforeBar {
+		p.edits = append(p.edits, p.closeCase(c, p.edits)...)
+	}
 	if b, ok := p.node.(*ast.Binding); ok {
 		w.piece(p, p.definition(b), next)
 		return

@@ -43,7 +43,7 @@ func (p *patcher) list(old, list []ast.Node, parent, host ast.Node) bool {
 	lastEdits := len(p.edits) // where those for that pair start
 	for _, next := range append(pairs, pair{len(old), len(list)}) {
 		inserts, deletes := next.new > last.new+1, next.old > last.old+1
-		if (inserts || deletes) && last.old >= 0 && last.new+1 < len(list) {
+		if (inserts || deletes) && last.old >= 0 {
 			p.dropSemicolon(old[last.old])
 		}
 		if c, ok := old[len(old)-1].(*ast.Case); ok && inserts && last.old == len(old)-1 {
@@ -111,11 +111,24 @@ func (p *patcher) keepApart(first, second ast.Node) {
 
 func (t *text) endsWithDoc(item ast.Node) bool { return covers(t.comments, t.extent(item).end-1) }
 
-// dropSemicolon removes the one that an item may end with, since it gets a new neighbour.
-func (p *patcher) dropSemicolon(item ast.Node) {
-	if s := p.src.spanOf(item); categoryOf(item) == items && p.src.unterminated(s) != s {
-		p.add(edit{span: span{s.end - 1, s.end}, deletes: true})
+// dropSemicolon removes the one that may end the expression of an item or a case that gets
+// a new neighbour. A let that came to follow would continue that expression.
+func (p *patcher) dropSemicolon(n ast.Node) {
+	if end, found := p.src.finalSemicolon(n); found {
+		p.add(edit{span: span{end - 1, end}, deletes: true})
 	}
+}
+
+// finalSemicolon returns where that semicolon ends, which may be past the span of n.
+func (t *text) finalSemicolon(n ast.Node) (end int, found bool) {
+	if c := categoryOf(n); c != items && c != cases {
+		return 0, false
+	}
+	s := t.spanOf(n)
+	if t.unterminated(s) != s {
+		return s.end, true
+	}
+	return t.nextToken(s.end) + 1, t.precedes(s.end, ";") && !t.precedes(s.end, ";;")
 }
 
 func (p *patcher) enter(n ast.Node, isTop bool) {
@@ -227,6 +240,9 @@ func (p *patcher) delete(old []ast.Node, from, to int) {
 	t := p.src
 	for i := from; i < to; i++ {
 		s := t.extent(old[i])
+		if end, found := t.finalSemicolon(old[i]); found {
+			s.end = max(s.end, end)
+		}
 		if from > 0 { // a doc comment between two items belongs to both
 			s.start = max(s.start, min(t.extent(old[from-1]).end, t.spanOf(old[i]).start))
 		}

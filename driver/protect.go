@@ -78,7 +78,8 @@ func (c *cli) isResult(data []byte) bool {
 		return true
 	}
 	// An earlier run may have been for an OCaml with other keywords.
-	for _, version := range slices.Compact([]ast.Version{c.version.OrDefault(), ast.DefaultVersion, ast.Versions()[0]}) {
+	versions := []ast.Version{c.version.OrDefault(), ast.DefaultVersion, ast.Versions()[0]}
+	for _, version := range slices.Compact(versions) {
 		if printsBack(data, false, version) || printsBack(data, true, version) {
 			return true
 		}

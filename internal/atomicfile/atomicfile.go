@@ -36,7 +36,8 @@ func WriteFunc(path string, perm fs.FileMode, write func(io.Writer) error) error
 // WriteGuarded is like [WriteFunc]. On Linux a file is written before it has a name,
 // and a temporary one lasts only from one system call to the next. Elsewhere the
 // work goes through guard, which should keep the process from dying meanwhile.
-func WriteGuarded(path string, perm fs.FileMode, write func(io.Writer) error, guard func(work func() error) error) error {
+func WriteGuarded(path string, perm fs.FileMode, write func(io.Writer) error,
+	guard func(work func() error) error) error {
 	return cannotWrite(path, replace(path, perm, write, guard))
 }
 

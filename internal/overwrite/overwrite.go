@@ -91,7 +91,8 @@ func (p *Policy) Check(path string) error {
 			"To replace it on purpose, write the output elsewhere and then move it", path, u.what)
 	}
 	if !atomicfile.IsDescriptor(path) && atomicfile.IsReadOnly(path, info) {
-		return fmt.Errorf("the output %s is read-only\nTo replace it on purpose, make it writable or remove it first", path)
+		return fmt.Errorf("the output %s is read-only\n"+
+			"To replace it on purpose, make it writable or remove it first", path)
 	}
 	return nil
 }
@@ -119,7 +120,8 @@ func (p *Policy) Approve(path string, write func(io.Writer) error) (func(io.Writ
 	}
 	old, err := os.ReadFile(path)
 	if err != nil || !bytes.Equal(old, result.Bytes()) && !p.isOutput(old) {
-		return nil, fmt.Errorf("the output %s would overwrite %s\nTo replace it on purpose, remove it first", path, what)
+		return nil, fmt.Errorf("the output %s would overwrite %s\n"+
+			"To replace it on purpose, remove it first", path, what)
 	}
 	return atomicfile.Bytes(result.Bytes()), nil
 }
@@ -137,7 +139,8 @@ func (p *Policy) Write(path string, data []byte) error {
 func (p *Policy) isSource(path string) bool {
 	target, _ := filepath.EvalSymlinks(path)
 	return slices.ContainsFunc(slices.Concat(sourceSuffixes, p.Suffixes), func(suffix string) bool {
-		return suffix != "" && (strings.EqualFold(filepath.Ext(path), suffix) || strings.EqualFold(filepath.Ext(target), suffix))
+		endsInIt := func(name string) bool { return strings.EqualFold(filepath.Ext(name), suffix) }
+		return suffix != "" && (endsInIt(path) || endsInIt(target))
 	})
 }
 

@@ -231,8 +231,9 @@ func (b *builder) mainPackage(ctx context.Context) (args []string, imported stri
 	const wrapper = "package main\n\nimport pass %q\nimport %q\n\nfunc main() { mapper.Main(pass.Pass) }\n"
 	actual, seen := filepath.Join(b.scratch, "main.go"), filepath.Join(b.cwd, "graft-main", "main.go")
 	overlay := filepath.Join(b.scratch, "overlay.json")
+	replacement := fmt.Appendf(nil, `{"Replace": {%s: %s}}`, strconv.Quote(seen), strconv.Quote(actual))
 	err = errors.Join(
 		os.WriteFile(actual, fmt.Appendf(nil, wrapper, imported, modulePath+"/mapper"), 0o666),
-		os.WriteFile(overlay, fmt.Appendf(nil, `{"Replace": {%s: %s}}`, strconv.Quote(seen), strconv.Quote(actual)), 0o666))
+		os.WriteFile(overlay, replacement, 0o666))
 	return []string{"-overlay", overlay, "./graft-main"}, imported, err
 }

@@ -79,7 +79,8 @@ func (o Origin) initModule(ctx context.Context, dir, name, pkg string) error {
 		os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o666))
 	if err == nil {
 		// Unlike "go mod tidy", this does not fetch the tests' needs of every dependency.
-		_, err = runGo(ctx, dir, append(env, "GOWORK=off"), "list", "-mod=mod", "-buildvcs=false", "-test", "-deps", pkg)
+		env = append(env, "GOWORK=off")
+		_, err = runGo(ctx, dir, env, "list", "-mod=mod", "-buildvcs=false", "-test", "-deps", pkg)
 	}
 	return err
 }

@@ -15,4 +15,4 @@
 // both, along with OCaml's other invariants.
 package ast
 
-//go:generate go run ../internal/gen
+//go:generate go run ../internal/tools/gen

@@ -6,8 +6,8 @@ import (
 	"github.com/kballard/go-shellquote"
 	"github.com/spf13/pflag"
 
-	"github.com/graft/graft/internal/compiler/warning"
 	"github.com/graft/graft/internal/machine/native"
+	"github.com/graft/graft/internal/typing/warning"
 )
 
 // The back ends of graft's own compiler.

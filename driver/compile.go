@@ -14,7 +14,7 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/driver/internal/history"
 	"github.com/graft/graft/driver/internal/toolchain"
-	"github.com/graft/graft/internal/atomicfile"
+	"github.com/graft/graft/internal/base/atomicfile"
 	compiled "github.com/graft/graft/internal/machine/program"
 	"github.com/graft/graft/internal/machine/standalone"
 )

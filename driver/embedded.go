@@ -13,11 +13,11 @@ import (
 	"github.com/graft/graft/driver/internal/report"
 	"github.com/graft/graft/driver/internal/toolchain"
 	"github.com/graft/graft/internal/compiler"
-	"github.com/graft/graft/internal/compiler/warning"
 	"github.com/graft/graft/internal/machine"
 	"github.com/graft/graft/internal/machine/prim"
 	compiled "github.com/graft/graft/internal/machine/program"
 	"github.com/graft/graft/internal/machine/standalone"
+	"github.com/graft/graft/internal/typing/warning"
 )
 
 // units pairs the interfaces and implementations of ordered files.

@@ -15,8 +15,8 @@ import (
 	"github.com/graft/graft/driver/internal/history"
 	"github.com/graft/graft/driver/internal/memory"
 	"github.com/graft/graft/driver/internal/report"
-	"github.com/graft/graft/internal/charset"
-	"github.com/graft/graft/internal/spell"
+	"github.com/graft/graft/internal/base/charset"
+	"github.com/graft/graft/internal/base/spell"
 	"github.com/graft/graft/mapper"
 )
 

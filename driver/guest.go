@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/spell"
-	"github.com/graft/graft/internal/userpath"
+	"github.com/graft/graft/internal/base/spell"
+	"github.com/graft/graft/internal/base/userpath"
 	"github.com/graft/graft/mapper"
 )
 

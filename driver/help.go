@@ -10,7 +10,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/driver/internal/gopass"
-	"github.com/graft/graft/internal/cmdline"
+	"github.com/graft/graft/internal/base/cmdline"
 )
 
 // help is the command "graft help".

@@ -14,7 +14,7 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/driver/internal/codemod"
 	"github.com/graft/graft/driver/internal/report"
-	"github.com/graft/graft/internal/atomicfile"
+	"github.com/graft/graft/internal/base/atomicfile"
 )
 
 // codemodOptions holds the flags that turn the chain into an edit of its inputs.

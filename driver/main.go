@@ -14,8 +14,8 @@ import (
 	"github.com/graft/graft/driver/internal/memory"
 	"github.com/graft/graft/driver/internal/process"
 	"github.com/graft/graft/driver/internal/report"
-	"github.com/graft/graft/internal/cmdline"
-	"github.com/graft/graft/internal/overwrite"
+	"github.com/graft/graft/internal/base/cmdline"
+	"github.com/graft/graft/internal/base/overwrite"
 	"github.com/graft/graft/mapper"
 )
 

@@ -16,7 +16,7 @@ import (
 	"github.com/graft/graft/ast/codec"
 	"github.com/graft/graft/driver/internal/cache"
 	"github.com/graft/graft/driver/internal/process"
-	"github.com/graft/graft/internal/atomicfile"
+	"github.com/graft/graft/internal/base/atomicfile"
 )
 
 // negotiate runs the pass on u's tree, in the unit's version of OCaml if the pass

@@ -14,7 +14,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/driver/internal/toolchain"
-	"github.com/graft/graft/internal/cmdline"
+	"github.com/graft/graft/internal/base/cmdline"
 )
 
 // options holds what the flags say.

@@ -13,8 +13,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/graft/graft/driver/internal/report"
-	"github.com/graft/graft/internal/atomicfile"
-	"github.com/graft/graft/internal/userpath"
+	"github.com/graft/graft/internal/base/atomicfile"
+	"github.com/graft/graft/internal/base/userpath"
 )
 
 // outputs returns the file that -o names for each source, or nil without -o. It

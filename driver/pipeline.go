@@ -12,8 +12,8 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/printer"
 	"github.com/graft/graft/driver/internal/report"
-	"github.com/graft/graft/internal/compiler/warning"
-	"github.com/graft/graft/internal/overwrite"
+	"github.com/graft/graft/internal/base/overwrite"
+	"github.com/graft/graft/internal/typing/warning"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/parse"
 )

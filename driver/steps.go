@@ -11,7 +11,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/graft/graft/driver/internal/gopass"
-	"github.com/graft/graft/internal/spell"
+	"github.com/graft/graft/internal/base/spell"
 	"github.com/graft/graft/mapper"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/driver/internal/report"
-	"github.com/graft/graft/internal/compiler/warning"
+	"github.com/graft/graft/internal/typing/warning"
 )
 
 // warningSettings returns the settings that -w and -warn-error make.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/spell"
+	"github.com/graft/graft/internal/base/spell"
 )
 
 // An Attribute declares an attribute that a pass reads, and its payload. List it

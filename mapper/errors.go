@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/spell"
+	"github.com/graft/graft/internal/base/spell"
 )
 
 // An error travels in the tree as OCaml's own error node, which the compiler and

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/userpath"
+	"github.com/graft/graft/internal/base/userpath"
 )
 
 // This file finds the standard library of the compiler that the result is for, whose

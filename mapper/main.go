@@ -7,7 +7,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/codec"
-	"github.com/graft/graft/internal/overwrite"
+	"github.com/graft/graft/internal/base/overwrite"
 )
 
 // Main runs p as a whole program, in the way of OCaml's Ast_mapper.run_main:

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/cmdline"
+	"github.com/graft/graft/internal/base/cmdline"
 )
 
 // A Pass rewrites trees. It knows nothing of its driver, and behaves the same in

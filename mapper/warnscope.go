@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/compiler/warning"
+	"github.com/graft/graft/internal/typing/warning"
 )
 
 // This file finds what [@warning] and [@warnerror] say at the place of each warning.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/slab"
+	"github.com/graft/graft/internal/base/slab"
 )
 
 // join concatenates two lists that have no room to append to, and gives another.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/slab"
+	"github.com/graft/graft/internal/base/slab"
 )
 
 // A docComment is a comment of the form (** text *).

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/conformance/golden"
+	"github.com/graft/graft/internal/testing/golden"
 	"github.com/graft/graft/parse"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/charset"
-	"github.com/graft/graft/internal/slab"
+	"github.com/graft/graft/internal/base/charset"
+	"github.com/graft/graft/internal/base/slab"
 )
 
 // A lexeme is one terminal as it stands in the source.

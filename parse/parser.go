@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/slab"
+	"github.com/graft/graft/internal/base/slab"
 )
 
 // A parser descends OCaml's grammar, and never goes back. Above each method is

@@ -14,7 +14,7 @@ import (
 	"github.com/graft/graft/ast/printer"
 	"github.com/graft/graft/driver"
 	"github.com/graft/graft/driver/passtest"
-	"github.com/graft/graft/internal/oracle"
+	"github.com/graft/graft/internal/testing/oracle"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/passes"
 	"github.com/graft/graft/passes/blob"

@@ -4,7 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/slab"
+	"github.com/graft/graft/internal/base/slab"
 )
 
 // A decoder builds a tree. Its methods for nodes are generated.

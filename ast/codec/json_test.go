@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/oracle"
+	"github.com/graft/graft/internal/testing/oracle"
 )
 
 func mustJSON(t testing.TB, f *ast.File) []byte {

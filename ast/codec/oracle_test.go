@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/oracle"
+	"github.com/graft/graft/internal/testing/oracle"
 )
 
 // ask has testdata/marshal.ml serve the request for each pair of paths.

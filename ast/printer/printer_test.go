@@ -9,7 +9,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/printer"
-	"github.com/graft/graft/internal/conformance/golden"
+	"github.com/graft/graft/internal/testing/golden"
 	"github.com/graft/graft/parse"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/scope"
-	"github.com/graft/graft/internal/randtree"
+	"github.com/graft/graft/internal/testing/randtree"
 	"github.com/graft/graft/parse"
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/oracle"
+	"github.com/graft/graft/internal/testing/oracle"
 )
 
 // TestScripts runs each testdata/*.txtar with testscript. UPDATE_GOLDEN=1 rewrites

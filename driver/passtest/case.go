@@ -11,7 +11,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/atomicfile"
+	"github.com/graft/graft/internal/base/atomicfile"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/parse"
 )

@@ -14,12 +14,12 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/printer"
 	"github.com/graft/graft/internal/compiler"
-	"github.com/graft/graft/internal/compiler/warning"
 	"github.com/graft/graft/internal/machine"
 	"github.com/graft/graft/internal/machine/native"
 	"github.com/graft/graft/internal/machine/prim"
 	"github.com/graft/graft/internal/machine/program"
-	"github.com/graft/graft/internal/oracle"
+	"github.com/graft/graft/internal/testing/oracle"
+	"github.com/graft/graft/internal/typing/warning"
 	"github.com/graft/graft/parse"
 )
 

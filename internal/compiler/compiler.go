@@ -16,11 +16,11 @@ import (
 	"github.com/graft/graft/internal/compiler/lower"
 	"github.com/graft/graft/internal/compiler/optimize"
 	"github.com/graft/graft/internal/compiler/translate"
-	"github.com/graft/graft/internal/compiler/typecheck"
-	"github.com/graft/graft/internal/compiler/types"
-	"github.com/graft/graft/internal/compiler/warning"
 	"github.com/graft/graft/internal/machine/heap"
 	"github.com/graft/graft/internal/machine/program"
+	"github.com/graft/graft/internal/typing/typecheck"
+	"github.com/graft/graft/internal/typing/types"
+	"github.com/graft/graft/internal/typing/warning"
 )
 
 // A Unit is a module of the program. It has an implementation, an interface, or both.

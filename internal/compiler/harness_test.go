@@ -22,7 +22,7 @@ import (
 	"github.com/graft/graft/internal/machine/native"
 	"github.com/graft/graft/internal/machine/prim"
 	"github.com/graft/graft/internal/machine/program"
-	"github.com/graft/graft/internal/oracle"
+	"github.com/graft/graft/internal/testing/oracle"
 	"github.com/graft/graft/parse"
 )
 

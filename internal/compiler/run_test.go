@@ -13,8 +13,8 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/machine/heap"
-	"github.com/graft/graft/internal/oracle"
-	"github.com/graft/graft/internal/randprog"
+	"github.com/graft/graft/internal/testing/oracle"
+	"github.com/graft/graft/internal/testing/randprog"
 )
 
 var (
@@ -78,7 +78,7 @@ func TestOutputsAreOCamls(t *testing.T) {
 }
 
 func TestBenchmarkPrograms(t *testing.T) {
-	eachProgram(t, "../bench/testdata/programs/*.ml", func(t *testing.T, path string) {
+	eachProgram(t, "../tools/bench/testdata/programs/*.ml", func(t *testing.T, path string) {
 		if s := readSource(path); *benchmarks {
 			check(t, s, runOCaml(t, s), plain)
 		} else {

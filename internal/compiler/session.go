@@ -10,12 +10,12 @@ import (
 	"github.com/graft/graft/internal/compiler/lambda"
 	"github.com/graft/graft/internal/compiler/show"
 	"github.com/graft/graft/internal/compiler/translate"
-	"github.com/graft/graft/internal/compiler/typed"
-	"github.com/graft/graft/internal/compiler/types"
 	"github.com/graft/graft/internal/machine/heap"
 	"github.com/graft/graft/internal/machine/prim"
 	"github.com/graft/graft/internal/machine/program"
 	"github.com/graft/graft/internal/machine/vm"
+	"github.com/graft/graft/internal/typing/typed"
+	"github.com/graft/graft/internal/typing/types"
 )
 
 // sessionSize limits the code of all phrases together, and also their constants.

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/graft/graft/internal/machine/heap"
-	"github.com/graft/graft/internal/oracle"
+	"github.com/graft/graft/internal/testing/oracle"
 )
 
 var (

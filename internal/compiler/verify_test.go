@@ -11,9 +11,9 @@ import (
 	"github.com/graft/graft/internal/compiler/lower"
 	"github.com/graft/graft/internal/compiler/optimize"
 	"github.com/graft/graft/internal/compiler/translate"
-	"github.com/graft/graft/internal/compiler/typecheck"
 	"github.com/graft/graft/internal/machine/heap"
-	"github.com/graft/graft/internal/randprog"
+	"github.com/graft/graft/internal/testing/randprog"
+	"github.com/graft/graft/internal/typing/typecheck"
 	"github.com/graft/graft/parse"
 )
 
@@ -121,7 +121,7 @@ func (v *verifier) edges(f *lambda.Function, b *lambda.Block) {
 
 func TestEachStageKeepsTheRules(t *testing.T) {
 	var sources []source
-	for _, path := range slices.Concat(must(filepath.Glob("testdata/run/*.ml")), must(filepath.Glob("../bench/testdata/programs/*.ml"))) {
+	for _, path := range slices.Concat(must(filepath.Glob("testdata/run/*.ml")), must(filepath.Glob("../tools/bench/testdata/programs/*.ml"))) {
 		sources = append(sources, readSource(path))
 	}
 	for seed := range *seeds {

@@ -11,8 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/oracle"
 	"github.com/graft/graft/internal/stdlib"
+	"github.com/graft/graft/internal/testing/oracle"
 	"github.com/graft/graft/parse"
 )
 

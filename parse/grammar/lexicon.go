@@ -11,7 +11,7 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/charset"
+	"github.com/graft/graft/internal/base/charset"
 )
 
 // A Token is a word of the text. Its Value is as written, with the quotes of a

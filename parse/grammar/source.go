@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/charset"
+	"github.com/graft/graft/internal/base/charset"
 )
 
 // A Source is a text together with its place in a file. It turns tokens and nodes

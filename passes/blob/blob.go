@@ -6,7 +6,7 @@ import (
 	"io/fs"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/userpath"
+	"github.com/graft/graft/internal/base/userpath"
 	"github.com/graft/graft/mapper"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/graft/graft/internal/overwrite"
+	"github.com/graft/graft/internal/base/overwrite"
 )
 
 // reportCommand is "graft coverage".

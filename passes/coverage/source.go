@@ -7,7 +7,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/graft/graft/internal/userpath"
+	"github.com/graft/graft/internal/base/userpath"
 )
 
 const byteOrderMark = "\uFEFF"

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/userpath"
+	"github.com/graft/graft/internal/base/userpath"
 	"github.com/graft/graft/mapper"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/spell"
+	"github.com/graft/graft/internal/base/spell"
 )
 
 // An env holds the variables in scope.

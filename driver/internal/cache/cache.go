@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/graft/graft/internal/userpath"
+	"github.com/graft/graft/internal/base/userpath"
 )
 
 // Path returns the place of the entry that the key's words name, among the entries

@@ -13,7 +13,7 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/driver"
 	"github.com/graft/graft/driver/internal/codemod"
-	"github.com/graft/graft/internal/oracle"
+	"github.com/graft/graft/internal/testing/oracle"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/parse"
 	"github.com/graft/graft/passes/deriving"

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/graft/graft/internal/atomicfile"
+	"github.com/graft/graft/internal/base/atomicfile"
 )
 
 const maxHistory = 1000

@@ -13,7 +13,7 @@ import (
 
 	"github.com/graft/graft/driver/internal/cache"
 	"github.com/graft/graft/driver/internal/process"
-	"github.com/graft/graft/internal/filelock"
+	"github.com/graft/graft/internal/base/filelock"
 )
 
 // lockName is the file in an entry of the cache that is locked during a build.

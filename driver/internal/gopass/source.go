@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/driver/internal/cache"
-	"github.com/graft/graft/internal/userpath"
+	"github.com/graft/graft/internal/base/userpath"
 )
 
 // IsSource reports whether path is something for [Build]: a Go file or a folder.

@@ -22,7 +22,7 @@ import (
 	"time"
 
 	"github.com/graft/graft/driver/internal/cache"
-	"github.com/graft/graft/internal/atomicfile"
+	"github.com/graft/graft/internal/base/atomicfile"
 )
 
 // The files in the folder of a build.

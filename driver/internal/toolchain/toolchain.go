@@ -15,7 +15,7 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/codec"
 	"github.com/graft/graft/driver/internal/process"
-	"github.com/graft/graft/internal/userpath"
+	"github.com/graft/graft/internal/base/userpath"
 	"github.com/graft/graft/parse"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/compiler/types"
 	"github.com/graft/graft/internal/machine/heap"
+	"github.com/graft/graft/internal/typing/types"
 )
 
 // Past these limits, the rest of a value is "...".

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/graft/graft/internal/compiler/lambda"
-	"github.com/graft/graft/internal/compiler/typed"
-	"github.com/graft/graft/internal/compiler/types"
 	"github.com/graft/graft/internal/machine/heap"
+	"github.com/graft/graft/internal/typing/typed"
+	"github.com/graft/graft/internal/typing/types"
 )
 
 func isFunction(b *typed.Binding) bool {

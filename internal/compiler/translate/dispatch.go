@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/graft/graft/internal/compiler/lambda"
-	"github.com/graft/graft/internal/compiler/matrix"
-	"github.com/graft/graft/internal/compiler/typed"
-	"github.com/graft/graft/internal/compiler/types"
+	"github.com/graft/graft/internal/typing/matrix"
+	"github.com/graft/graft/internal/typing/typed"
+	"github.com/graft/graft/internal/typing/types"
 )
 
 // A branch is where a value that fits head goes.

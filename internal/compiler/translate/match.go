@@ -3,10 +3,10 @@ package translate
 import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/compiler/lambda"
-	"github.com/graft/graft/internal/compiler/matrix"
-	"github.com/graft/graft/internal/compiler/typed"
-	"github.com/graft/graft/internal/compiler/types"
 	"github.com/graft/graft/internal/machine/heap"
+	"github.com/graft/graft/internal/typing/matrix"
+	"github.com/graft/graft/internal/typing/typed"
+	"github.com/graft/graft/internal/typing/types"
 )
 
 // An action is the block that a case's patterns lead to. It takes their variables.

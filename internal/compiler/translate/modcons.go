@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/graft/graft/internal/compiler/lambda"
-	"github.com/graft/graft/internal/compiler/typed"
 	"github.com/graft/graft/internal/machine/heap"
+	"github.com/graft/graft/internal/typing/typed"
 )
 
 // A function with [@tail_mod_cons] has a twin that takes a block and an index, and

@@ -7,10 +7,10 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/compiler/lambda"
-	"github.com/graft/graft/internal/compiler/typecheck"
-	"github.com/graft/graft/internal/compiler/typed"
-	"github.com/graft/graft/internal/compiler/types"
 	"github.com/graft/graft/internal/machine/heap"
+	"github.com/graft/graft/internal/typing/typecheck"
+	"github.com/graft/graft/internal/typing/typed"
+	"github.com/graft/graft/internal/typing/types"
 )
 
 // A module is a structure or a functor. Types rule out using one as the other.

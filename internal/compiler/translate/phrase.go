@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/graft/graft/internal/compiler/lambda"
-	"github.com/graft/graft/internal/compiler/typed"
-	"github.com/graft/graft/internal/compiler/types"
+	"github.com/graft/graft/internal/typing/typed"
+	"github.com/graft/graft/internal/typing/types"
 )
 
 // A dialogue is what a translator keeps for a REPL.

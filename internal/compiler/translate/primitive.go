@@ -5,10 +5,10 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/compiler/lambda"
-	"github.com/graft/graft/internal/compiler/typecheck"
-	"github.com/graft/graft/internal/compiler/types"
 	"github.com/graft/graft/internal/machine/heap"
 	"github.com/graft/graft/internal/machine/prim"
+	"github.com/graft/graft/internal/typing/typecheck"
+	"github.com/graft/graft/internal/typing/types"
 )
 
 // A use is an application of a primitive to all its arguments.

@@ -5,9 +5,9 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/compiler/lambda"
-	"github.com/graft/graft/internal/compiler/typed"
-	"github.com/graft/graft/internal/compiler/types"
 	"github.com/graft/graft/internal/machine/heap"
+	"github.com/graft/graft/internal/typing/typed"
+	"github.com/graft/graft/internal/typing/types"
 )
 
 // A forward module stands for a recursive module before its definition. That is

@@ -3,7 +3,7 @@ package translate
 import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/compiler/lambda"
-	"github.com/graft/graft/internal/compiler/types"
+	"github.com/graft/graft/internal/typing/types"
 )
 
 // A scope maps bound symbols to what they stand for. Each symbol is bound at one

@@ -11,9 +11,9 @@ package translate
 import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/compiler/lambda"
-	"github.com/graft/graft/internal/compiler/typecheck"
-	"github.com/graft/graft/internal/compiler/types"
 	"github.com/graft/graft/internal/machine/heap"
+	"github.com/graft/graft/internal/typing/typecheck"
+	"github.com/graft/graft/internal/typing/types"
 	"github.com/graft/graft/parse"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/oracle"
+	"github.com/graft/graft/internal/testing/oracle"
 )
 
 // traces runs a test on a recorded part of testdata/calls.ml, and on a longer run

@@ -1,4 +1,4 @@
-(* Format strings as the compiler parses them; internal/compiler/format builds these values. *)
+(* Format strings as the compiler parses them; internal/typing/format builds these values. *)
 
 type size = Absent | Star | Given of int
 

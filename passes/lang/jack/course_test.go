@@ -8,8 +8,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/graft/graft/internal/guesttest"
-	"github.com/graft/graft/internal/oracle"
+	"github.com/graft/graft/internal/testing/guesttest"
+	"github.com/graft/graft/internal/testing/oracle"
 	"github.com/graft/graft/parse/grammar"
 	"github.com/graft/graft/passes/lang/jack"
 )

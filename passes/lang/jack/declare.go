@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/spell"
+	"github.com/graft/graft/internal/base/spell"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/parse/grammar"
 )

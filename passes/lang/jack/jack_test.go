@@ -10,7 +10,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/driver/passtest"
-	"github.com/graft/graft/internal/guesttest"
+	"github.com/graft/graft/internal/testing/guesttest"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/parse/grammar"
 	"github.com/graft/graft/passes/lang/jack"

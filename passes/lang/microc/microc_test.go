@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/graft/graft/driver/passtest"
-	"github.com/graft/graft/internal/guesttest"
-	"github.com/graft/graft/internal/oracle"
+	"github.com/graft/graft/internal/testing/guesttest"
+	"github.com/graft/graft/internal/testing/oracle"
 	"github.com/graft/graft/passes/lang/microc"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/spell"
+	"github.com/graft/graft/internal/base/spell"
 	"github.com/graft/graft/parse/grammar"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/guesttest"
+	"github.com/graft/graft/internal/testing/guesttest"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/passes/lang/plus"
 )

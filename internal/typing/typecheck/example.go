@@ -1,0 +1,204 @@
+package typecheck
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/typing/typed"
+	"github.com/graft/graft/internal/typing/types"
+)
+
+// This file checks and prints the example of a value that a match misses.
+
+// inhabitant returns example if some value of type t fits it, or nil. With GADTs,
+// not every pattern has one. It drops the alternatives at the top that have none.
+func (c *checker) inhabitant(example *typed.Pattern, t *types.Type, depth int) *typed.Pattern {
+	possible := func(p *typed.Pattern) bool {
+		defer c.leave(c.enter())
+		c.searched = 0
+		return c.w.Probe(func() bool { return c.inhabited(&goal{p, t, depth, nil}) })
+	}
+	if example.Kind == typed.OrPattern {
+		example.Args = slices.DeleteFunc(slices.Clone(example.Args), func(p *typed.Pattern) bool { return !possible(p) })
+	}
+	if !possible(example) {
+		return nil
+	}
+	return example
+}
+
+// explosions is how deep a wildcard is split into constructors, to show it empty.
+const explosions = 5
+
+// maxSearch bounds the patterns that are tried for one example, which is then taken to be real.
+const maxSearch = 20_000
+
+// A goal lists patterns that must all have a value of their type.
+type goal struct {
+	pattern *typed.Pattern
+	typ     *types.Type
+	depth   int
+	next    *goal
+}
+
+func (c *checker) inhabited(g *goal) bool {
+	for ; g != nil; g = g.next {
+		c.w.Refuel()
+		if c.searched++; c.searched > maxSearch {
+			return true
+		}
+		p, t := g.pattern, c.w.Expand(g.typ)
+		var parts []*types.Type
+		switch p.Kind {
+		case typed.AnyPattern:
+			if wider := c.explode(t, g.depth); wider != nil {
+				return c.inhabited(&goal{wider, t, g.depth - 1, g.next})
+			}
+		case typed.OrPattern:
+			return slices.ContainsFunc(p.Args, func(alternative *typed.Pattern) bool {
+				return c.w.Probe(func() bool { return c.inhabited(&goal{alternative, t, g.depth, g.next}) })
+			})
+		case typed.ConstructPattern:
+			var bad *types.Mismatch
+			if parts, _, bad = c.matchConstructor(p.Constructor, t, true); bad != nil {
+				return false
+			}
+		case typed.TuplePattern:
+			if t.Kind == types.Tuple {
+				parts = t.Args
+			}
+		case typed.LazyPattern:
+			if t.Is(c.w.Lazy) && p.Args[0].Kind != typed.AnyPattern { // forcing may not return
+				parts = t.Args
+			}
+		case typed.ArrayPattern:
+			if t.Is(c.w.Array) {
+				parts = slices.Repeat(t.Args, len(p.Args))
+			}
+		case typed.VariantPattern:
+			if t.Kind == types.Variant && t.Row.Find(p.Tag) != nil {
+				parts = t.Row.Find(p.Tag).Args
+			}
+		case typed.RecordPattern:
+			for _, f := range p.Record.Fields {
+				record, field, _ := c.fieldType(f)
+				c.w.Unify(record, t)
+				parts = append(parts, field)
+			}
+		}
+		if len(parts) == len(p.Args) {
+			rest := g.next
+			for i, part := range slices.Backward(parts) {
+				rest = &goal{p.Args[i], part, g.depth, rest}
+			}
+			g = &goal{next: rest}
+		}
+	}
+	return true
+}
+
+// explode returns a pattern for all values of t, if that might show there are none.
+func (c *checker) explode(t *types.Type, depth int) *typed.Pattern {
+	if depth == 0 {
+		return nil
+	}
+	wild := func(n int) []*typed.Pattern { return slices.Repeat([]*typed.Pattern{typed.Any}, n) }
+	if t.Kind == types.Tuple {
+		return &typed.Pattern{Kind: typed.TuplePattern, Args: wild(len(t.Args))}
+	}
+	if t.Kind == types.Named && t.Sym.Type().Kind == ast.RecordKind {
+		return &typed.Pattern{Kind: typed.RecordPattern, Record: t.Sym.Type(), Args: wild(len(t.Sym.Type().Fields))}
+	}
+	if t.Kind != types.Named || t.Sym.Type().Kind != ast.VariantKind {
+		return nil
+	}
+	all := &typed.Pattern{Kind: typed.OrPattern}
+	for _, k := range t.Sym.Type().Constructors {
+		if !k.GADT && len(t.Sym.Type().Constructors) > 1 {
+			return nil
+		}
+		all.Args = append(all.Args, &typed.Pattern{Kind: typed.ConstructPattern, Constructor: k, Args: wild(len(k.Args))})
+	}
+	return all
+}
+
+// showPattern returns the text of p. At level 1 it is left of ::, and at 2 an argument.
+func (c *checker) showPattern(p *typed.Pattern, level int) string {
+	all := func(separator string) string {
+		var parts []string
+		for _, arg := range p.Args {
+			parts = append(parts, c.showPattern(arg, 0))
+		}
+		return strings.Join(parts, separator)
+	}
+	parenthesize := func(needed bool, text string) string {
+		if needed {
+			return "(" + text + ")"
+		}
+		return text
+	}
+	name := "`" + p.Tag
+	switch p.Kind {
+	case typed.AnyPattern:
+		return cmp.Or(p.Tag, "_")
+	case typed.OrPattern:
+		if len(p.Args) == 1 {
+			return c.showPattern(p.Args[0], level)
+		}
+		return "(" + all("|") + ")"
+	case typed.ConstantPattern:
+		return c.showConstant(p)
+	case typed.TuplePattern:
+		return "(" + all(", ") + ")"
+	case typed.ArrayPattern:
+		return "[| " + all(" ; ") + " |]"
+	case typed.RecordPattern:
+		var fields []string
+		for i, arg := range p.Args {
+			if arg.Kind != typed.AnyPattern {
+				fields = append(fields, p.Record.Fields[i].Name+"="+c.showPattern(arg, 0))
+			}
+		}
+		if len(fields) < len(p.Args) {
+			fields = append(fields, "_ ")
+		}
+		return "{" + strings.Join(fields, "; ") + "}"
+	case typed.LazyPattern:
+		name = "lazy"
+	case typed.ConstructPattern:
+		name = p.Constructor.Name
+	}
+	switch {
+	case name == "::" && len(p.Args) == 2:
+		var heads []string
+		for ; p.Kind == typed.ConstructPattern && p.Constructor.Name == "::" && len(p.Args) == 2; p = p.Args[1] {
+			heads = append(heads, c.showPattern(p.Args[0], 1))
+		}
+		return parenthesize(level > 0, strings.Join(append(heads, c.showPattern(p, 0)), "::"))
+	case len(p.Args) == 1:
+		return parenthesize(level > 1, name+" "+c.showPattern(p.Args[0], 2))
+	case len(p.Args) > 1:
+		return parenthesize(level > 1, name+" ("+all(", ")+")")
+	}
+	return name
+}
+
+func (c *checker) showConstant(p *typed.Pattern) string {
+	switch k := p.Constant; {
+	case k.Shape == types.StringShape:
+		return fmt.Sprintf("%q", k.Text)
+	case k.Shape == types.FloatShape:
+		text := fmt.Sprint(k.Float)
+		if !strings.ContainsAny(text, ".e") {
+			text += "."
+		}
+		return text
+	case c.w.Reveal(p.Type).Is(c.w.Char):
+		return fmt.Sprintf("%q", rune(k.Int))
+	default:
+		return fmt.Sprint(k.Int, map[types.Shape]string{types.Int32Shape: "l", types.Int64Shape: "L", types.NativeShape: "n"}[k.Shape])
+	}
+}

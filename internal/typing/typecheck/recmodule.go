@@ -1,0 +1,199 @@
+package typecheck
+
+import (
+	"slices"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/typing/typed"
+	"github.com/graft/graft/internal/typing/types"
+)
+
+// recModuleTypes checks and binds the types of recursive modules. It starts from
+// outlines that have only the names of types, and refines them twice.
+func (c *checker) recModuleTypes(decls []*ast.ModuleDecl) []*types.Symbol {
+	syms := make([]*types.Symbol, len(decls))
+	scope := c.newScope()
+	c.hasRecursion = true
+	for i, d := range decls {
+		syms[i] = c.symbol(types.ModuleSymbol, d.Name, types.NewSignature(nil))
+		syms[i].Scope, syms[i].Loc, syms[i].Recursion, syms[i].Parameter = scope, d.Loc, uint8(min(i, 1)+1), true
+		c.env.add(syms[i])
+	}
+	sketching, outlining := c.sketching, c.outlining
+	for round := range 3 {
+		c.sketching, c.outlining = sketching || round == 0, outlining || round < 2
+		list := make([]types.ModuleType, len(decls))
+		for i, d := range decls {
+			before := c.obey(d.Attrs...)
+			list[i], c.warnings = c.moduleType(d.Type), before
+		}
+		for i, s := range syms {
+			s.Define(list[i])
+		}
+		for i, s := range syms {
+			c.checkMembers(decls[i].Type.Location(), s, scope)
+		}
+		for i, s := range syms {
+			if !c.outlining {
+				c.checkCoherence(decls[i].Type.Location(), s)
+			}
+		}
+	}
+	return syms
+}
+
+// eachType calls f on the types of m and of its submodules.
+func eachType(m *types.Symbol, f func(*types.Symbol)) {
+	if m.Members() == nil {
+		return
+	}
+	for _, item := range m.Members().Items {
+		if item.Kind == types.TypeSymbol {
+			f(item)
+		} else if item.Kind == types.ModuleSymbol && item.Canonical() == item {
+			eachType(item, f)
+		}
+	}
+}
+
+// checkMembers rejects cycles among the types of m and others that are as new as scope.
+func (c *checker) checkMembers(loc ast.Loc, m *types.Symbol, scope int32) {
+	eachType(m, func(s *types.Symbol) { c.checkCycles(loc, s, scope) })
+}
+
+// checkCoherence checks again what the types of a recursive module claim, now that all are known.
+func (c *checker) checkCoherence(loc ast.Loc, m *types.Symbol) {
+	eachType(m, func(s *types.Symbol) {
+		c.w.Refuel()
+		c.checkReexport(loc, s.Type())
+	})
+}
+
+// checkInstance rejects a module type in which a substitution has tied recursive modules into a cycle.
+func (c *checker) checkInstance(loc ast.Loc, mt types.ModuleType) {
+	if sig, ok := mt.(*types.Signature); ok && c.hasRecursion && !c.outlining {
+		for _, item := range sig.Items {
+			if item.Recursion > 0 {
+				c.checkMembers(loc, item, 0)
+			}
+		}
+	}
+}
+
+// notRecursive rejects the use as a whole of a module whose type is being found.
+func (c *checker) notRecursive(loc ast.Loc, m *types.Symbol) {
+	if sig, ok := m.Decl().(*types.Signature); ok && c.sketching && m.Recursion > 0 && m.Parameter && sig.Items == nil {
+		fail(loc, "Illegal recursive module reference")
+	}
+}
+
+// onlyOutline adds what an outline needs of item to sig, if one is being made and
+// that is less than all of it.
+func (c *checker) onlyOutline(item ast.SigItem, sig *items) bool {
+	if !c.sketching {
+		return false
+	}
+	switch item := item.(type) {
+	case *ast.TypeSigItem:
+		for _, d := range item.Decls {
+			s := c.outlineType(d, c.newScope())
+			if d.Manifest != nil && d.Kind == ast.AbstractKind {
+				for i := range d.Params { // an abbreviation cannot vouch for itself
+					s.Type().Variance[i] &^= types.Injective
+				}
+			}
+			c.env.add(s)
+			sig.add(false, s)
+		}
+	case *ast.ValueSigItem, *ast.TypeSubstSigItem, *ast.TypeExtensionSigItem, *ast.ExceptionSigItem:
+	default:
+		return false
+	}
+	return true
+}
+
+// anchorTypes lets the body of a recursive module see its own types under the module's name.
+func (c *checker) anchorTypes(anchor *types.Symbol, syms []*types.Symbol) {
+	if anchor == nil {
+		return
+	}
+	for _, s := range syms {
+		outer, d := anchor.Member(s.Key()), s.Type()
+		if outer != nil && d.Manifest == nil && len(outer.Type().Params) == len(d.Params) {
+			c.w.Assume(types.Equation{Sym: s, Type: c.w.Named(outer, d.Params...)})
+		}
+	}
+}
+
+// anchorModule is anchorTypes for the types of a recursive module inside another.
+func (c *checker) anchorModule(anchor, m *types.Symbol) {
+	if anchor != nil && m.Members() != nil {
+		isNotType := func(s *types.Symbol) bool { return s.Kind != types.TypeSymbol }
+		c.anchorTypes(anchor.Member(m.Key()), slices.DeleteFunc(slices.Clone(m.Members().Items), isNotType))
+	}
+}
+
+func (c *checker) recModules(bindings []*ast.ModuleBinding, sig *items) typed.Item {
+	decls, bodies := make([]*ast.ModuleDecl, len(bindings)), make([]ast.ModuleExpr, len(bindings))
+	for i, b := range bindings {
+		sealed, ok := b.Module.(*ast.ConstraintModule)
+		if !ok {
+			fail(b.Module.Location(), "Recursive modules require an explicit module type.")
+		}
+		decls[i], bodies[i] = &ast.ModuleDecl{Meta: b.Meta, Name: b.Name, Type: sealed.Type}, sealed.Module
+	}
+	anchor, weak, level := sig.anchor, len(c.weak), c.w.Level
+	syms := c.recModuleTypes(decls)
+	result, equations := &typed.RecModules{}, c.w.Equations()
+	actual, declared := make([]module, len(syms)), make([]types.ModuleType, len(syms))
+	for i, s := range syms {
+		c.anchor, declared[i] = s, s.ModuleType()
+		before := c.obey(bindings[i].Attrs...)
+		actual[i], c.warnings = c.module(bodies[i]), before
+		result.Modules = append(result.Modules, &typed.Module{Sym: s, Expr: actual[i].expr, Loc: bodies[i].Location()})
+	}
+	c.w.DropEquations(equations)
+	c.lowerWeak(weak, level+1)
+	// Each module is checked against its declaration while all have their real
+	// types. One that is another name for a path tells nothing new.
+	for i, s := range syms {
+		if _, isPath := actual[i].expr.(*typed.ModuleIdent); !isPath {
+			s.Define(withoutSelfReference(actual[i].typ, s))
+			actual[i].path = s
+		}
+	}
+	for _, s := range syms {
+		c.anchorModule(anchor, s)
+	}
+	for i := range syms {
+		c.includeIn(bodies[i].Location(), actual[i], declared[i])
+	}
+	c.w.DropEquations(equations)
+	for i, s := range syms {
+		s.Define(declared[i])
+		s.Attrs = bindings[i].Attrs
+		if s.Parameter = false; s.Name != "_" {
+			sig.add(false, s)
+		}
+	}
+	return result
+}
+
+// withoutSelfReference returns mt, the real type of the recursive module s, with each
+// type that is defined as itself given its declared definition instead.
+func withoutSelfReference(mt types.ModuleType, s *types.Symbol) types.ModuleType {
+	sig, ok := types.Scrape(mt).(*types.Signature)
+	if !ok || s.Members() == nil {
+		return mt
+	}
+	sig = sig.Fresh(0)
+	for _, item := range sig.Items {
+		if item.Kind != types.TypeSymbol || item.Type().Manifest == nil {
+			continue
+		}
+		if own := s.Member(item.Key()); own != nil && item.Type().Manifest.Repr().Is(own) {
+			item.Define(own.Type())
+		}
+	}
+	return sig
+}

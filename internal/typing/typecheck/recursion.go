@@ -1,0 +1,303 @@
+package typecheck
+
+import (
+	"slices"
+
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/typing/typed"
+	"github.com/graft/graft/internal/typing/types"
+)
+
+// A use is how an expression needs a variable, from the most harmless.
+type use uint8
+
+const (
+	unused   use = iota
+	delayed      // under a function or lazy
+	guarded      // stored in a block
+	returned     // as its own value
+	examined     // looked into
+)
+
+// then returns how a variable is used, if it has use inner in a part that has use u.
+func (u use) then(inner use) use {
+	switch {
+	case u == unused || inner == unused:
+		return unused
+	case u == examined || u == delayed:
+		return u
+	case inner == returned:
+		return u
+	}
+	return inner
+}
+
+// checkRecursion rejects a let rec that would look into a value before it is built.
+func (c *checker) checkRecursion(d *typed.Define, written []*ast.Binding) {
+	var group map[*types.Symbol]bool
+	for i, b := range d.Bindings {
+		if _, ok := b.Value.(*typed.Function); ok {
+			continue
+		}
+		if group == nil {
+			group = map[*types.Symbol]bool{}
+			for _, b := range d.Bindings {
+				group[b.Pattern.Sym] = true
+			}
+		}
+		uses, strongest := usage{c.w, map[*types.Symbol]use{}}, unused
+		uses.expr(b.Value, returned)
+		for s, u := range uses.of {
+			if group[s] {
+				strongest = max(strongest, u)
+			}
+		}
+		if strongest == unused || strongest <= guarded && typed.Allocation(b.Value, c.isOwnResult) != nil {
+			continue
+		}
+		if _, ok := lastInLine(b.Value).(*typed.Pack); ok && strongest <= guarded {
+			notCovered(written[i].Value.Location(), "first-class modules that are defined by let rec")
+		}
+		fail(written[i].Value.Location(), "This kind of expression is not allowed as right-hand side of \"let rec\"")
+	}
+}
+
+// isOwnResult reports whether OCaml makes no block for e: its value is a variable
+// that cannot be mistaken for a float or for something yet to force.
+func (c *checker) isOwnResult(e *typed.Lazy) bool {
+	_, isVariable := e.Value.(*typed.Ident)
+	t := e.Value.Base().Type
+	return isVariable && !mayBeFloat(c.w, t) && !c.w.Reveal(t).Is(c.w.Lazy)
+}
+
+func mayBeFloat(w *types.World, t *types.Type) bool {
+	shape := w.Shape(t)
+	return shape == types.AnyShape || shape == types.FloatShape
+}
+
+// A usage has the strongest use of each variable.
+type usage struct {
+	w  *types.World
+	of map[*types.Symbol]use
+}
+
+// path notes the use of a variable or a module. Taking a member examines a module.
+func (uses usage) path(s *types.Symbol, u use) {
+	if s.Parent != nil {
+		s, u = s.Root(), u.then(examined)
+	}
+	uses.of[s] = max(uses.of[s], u)
+}
+
+// holding returns the use of a value that is bound to the symbols, in a place that has use u.
+func (uses usage) holding(u use, syms ...*types.Symbol) use {
+	u = u.then(guarded)
+	for _, s := range syms {
+		u = max(u, uses.of[s])
+	}
+	return u
+}
+
+// matching returns the use of a value that p is matched against, in a place that has use u.
+func (uses usage) matching(u use, p *typed.Pattern) use {
+	if destructures(p) {
+		return u.then(examined)
+	}
+	return uses.holding(u, p.Bound(nil)...)
+}
+
+func destructures(p *typed.Pattern) bool {
+	switch p.Kind {
+	case typed.AnyPattern, typed.OrPattern:
+	case typed.BindPattern:
+		if p.Sym.Kind == types.ModuleSymbol {
+			return true
+		}
+	default:
+		return true
+	}
+	return slices.ContainsFunc(p.Args, destructures)
+}
+
+// match notes the uses in a match or a try.
+func (uses usage) match(e *typed.Match, u use) {
+	value := u.then(guarded)
+	if e.Try {
+		value = u
+	}
+	for _, k := range e.Cases {
+		if k.Guard != nil {
+			uses.expr(k.Guard, u.then(examined))
+		}
+		if k.Body != nil {
+			uses.expr(k.Body, u)
+		}
+		if k.Pattern != nil && !e.Try {
+			value = max(value, uses.matching(u, k.Pattern))
+		}
+	}
+	uses.expr(e.Value, value)
+}
+
+// apply notes the uses in a call. What follows an argument that is left out is only stored.
+func (uses usage) apply(e *typed.Apply, u use) {
+	inner := examined
+	if e.Args[0] == nil || typed.Primitive(e.Fn) == "%makemutable" {
+		inner = guarded
+	}
+	uses.expr(e.Fn, u.then(inner))
+	for _, arg := range e.Args {
+		if arg == nil {
+			inner = guarded
+		} else {
+			uses.expr(arg, u.then(inner))
+		}
+	}
+}
+
+func (uses usage) expr(e typed.Expr, u use) {
+	children := examined
+	switch e := e.(type) {
+	case *typed.Ident:
+		uses.path(e.Sym, u)
+	case *typed.Function:
+		children = delayed
+	case *typed.Lazy:
+		children = delayed
+		if _, isVariable := e.Value.(*typed.Ident); isVariable {
+			children = returned // it is the result at once
+		}
+	case *typed.Tuple, *typed.Variant:
+		children = guarded
+	case *typed.Construct:
+		k := e.Constructor
+		if children = guarded; k.Owner == nil {
+			uses.path(k.Extension, u.then(examined))
+		}
+		if k.Inline != nil || k.Owner != nil && k.Owner.Unboxed {
+			children = returned
+		}
+	case *typed.Array:
+		// Building an array that may be of floats looks at its elements.
+		if len(e.Elems) > 0 && !mayBeFloat(uses.w, e.Elems[0].Base().Type) {
+			children = guarded
+		}
+	case *typed.Record:
+		if children = guarded; e.Decl.Flat {
+			children = examined
+		} else if e.Decl.Unboxed {
+			children = returned
+		}
+		if e.From != nil {
+			uses.expr(e.From, u.then(examined))
+		}
+	case *typed.Apply:
+		uses.apply(e, u)
+		return
+	case *typed.While:
+		uses.expr(e.Cond, u.then(examined))
+		uses.expr(e.Body, u.then(guarded))
+		return
+	case *typed.For:
+		uses.expr(e.From, u.then(examined))
+		uses.expr(e.To, u.then(examined))
+		uses.expr(e.Body, u.then(guarded))
+		return
+	case *typed.Let:
+		uses.expr(e.Body, u)
+		uses.item(e.Item, u)
+		return
+	case *typed.Sequence:
+		for _, first := range e.Exprs[:len(e.Exprs)-1] {
+			uses.expr(first, u.then(guarded))
+		}
+	case *typed.If:
+		uses.expr(e.Cond, u.then(examined))
+	case *typed.Match:
+		uses.match(e, u)
+		return
+	case *typed.Pack:
+		uses.module(e.Module, u)
+	}
+	if !typed.Results(e, func(e typed.Expr) { uses.expr(e, u) }) {
+		typed.Children(e, func(e typed.Expr) { uses.expr(e, u.then(children)) })
+	}
+}
+
+// item notes the uses in a definition, given those of what it defines.
+func (uses usage) item(item typed.Item, u use) {
+	switch item := item.(type) {
+	case *typed.Define:
+		// In a recursive group, one binding's value may make stronger use of another.
+		done := make([]use, len(item.Bindings))
+		for again := true; again; {
+			again = false
+			for i, b := range item.Bindings {
+				if inner := uses.matching(u, b.Pattern); inner > done[i] {
+					uses.expr(b.Value, inner)
+					done[i], again = inner, item.Rec
+				}
+			}
+		}
+	case *typed.Module:
+		uses.module(item.Expr, uses.holding(u, item.Sym))
+	case *typed.Include:
+		if _, isStructure := item.Expr.(*typed.Structure); !isStructure {
+			u = u.then(examined)
+		}
+		uses.module(item.Expr, uses.holding(u, item.Items...))
+	case *typed.Extend:
+		if item.Same != nil {
+			uses.path(item.Same, u.then(examined))
+		}
+	case *typed.RecModules:
+		for _, m := range item.Modules {
+			uses.module(m.Expr, u.then(examined))
+		}
+	case typed.Group:
+		for _, item := range slices.Backward(item) {
+			uses.item(item, u)
+		}
+	}
+}
+
+func (uses usage) module(m typed.ModuleExpr, u use) {
+	switch m := m.(type) {
+	case *typed.Structure:
+		if slices.ContainsFunc(m.Constraints, func(mt types.ModuleType) bool { return !sameLayout(m.Sig, mt) }) {
+			u = u.then(examined) // OCaml copies its members
+		}
+		uses.item(m.Items, u)
+	case *typed.Functor:
+		uses.module(m.Body, u.then(delayed))
+	case *typed.ModuleIdent:
+		uses.path(m.Sym, u.then(examined))
+	case *typed.ModuleApply:
+		uses.module(m.Functor, u.then(examined))
+		uses.module(m.Arg, u.then(examined))
+	case *typed.Unpack:
+		uses.expr(m.Value, u.then(examined))
+	}
+}
+
+// sameLayout reports whether, in OCaml, a module of one type has the fields that the other lists.
+func sameLayout(have, want types.ModuleType) bool {
+	a, isSignature := types.Scrape(have).(*types.Signature)
+	b, wantsSignature := types.Scrape(want).(*types.Signature)
+	if !isSignature || !wantsSignature {
+		return true
+	}
+	return slices.EqualFunc(runtimeItems(a), runtimeItems(b), func(x, y *types.Symbol) bool {
+		return x.Key() == y.Key() && (x.Kind != types.ModuleSymbol || sameLayout(x.ModuleType(), y.ModuleType()))
+	})
+}
+
+// runtimeItems lists the items of sig that take a field of OCaml's block for the module.
+func runtimeItems(sig *types.Signature) []*types.Symbol {
+	return slices.DeleteFunc(slices.Clone(sig.Items), func(s *types.Symbol) bool {
+		if s.Kind == types.ValueSymbol {
+			return s.Value().Primitive != ""
+		}
+		return s.Kind != types.ModuleSymbol && s.Kind != types.ExtensionSymbol
+	})
+}

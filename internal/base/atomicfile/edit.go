@@ -49,7 +49,7 @@ func distinct(changes []Change) (list []Change, _ error) {
 		if err != nil || !holds(c.Path, c.Old) {
 			return nil, c.conflict()
 		}
-		if IsReadOnly(c.Path, info) {
+		if isDenied(c.Path) { // root may edit any file, as with other editors, and it keeps its mode
 			return nil, fmt.Errorf("cannot write %s: it is read-only", c.Path)
 		}
 		id := IDOf(c.Path, info)

@@ -163,7 +163,9 @@ func TestAttributesAreKept(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	changes := files(t, 2)
 	must(t, os.Chmod("1.ml", 0o444))
-	expectError(t, Edit(changes), "cannot write 1.ml: it is read-only\nNo file was changed")
+	if os.Geteuid() != 0 { // root may write any file
+		expectError(t, Edit(changes), "cannot write 1.ml: it is read-only\nNo file was changed")
+	}
 
 	must(t, os.Link("0.ml", "link.ml"))
 	expectError(t, Edit([]Change{changes[0], {"link.ml", []byte("old"), []byte("other")}}), "are one file")

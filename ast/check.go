@@ -30,7 +30,8 @@ func CheckAndFind(n Node, found func(*Extension)) Diagnostics {
 		if len(c.errors) > before {
 			return false // the children may be nil
 		}
-		if deep = w.depth > MaxDepth; deep {
+		deep = w.depth > MaxDepth
+		if deep {
 			c.errors = append(c.errors, tooDeep(*c.near))
 		}
 		c.node(n)

@@ -64,7 +64,9 @@ type comparer struct {
 // differ records a difference on the way out of a comparison, and returns false.
 func (c *comparer) differ(a, b Node, field string) bool {
 	if c.a == nil {
-		c.a, c.b, c.field = a, b, field
+		c.a = a
+		c.b = b
+		c.field = field
 	}
 	if c.near.IsNone() {
 		c.near = a.Location()

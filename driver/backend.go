@@ -72,7 +72,8 @@ func (o *options) chooseBackend() error {
 	var err error
 	o.flags.Visit(func(f *pflag.Flag) {
 		if allowed := needs[f.Name]; allowed != nil && err == nil {
-			if possible = slices.DeleteFunc(possible, func(b string) bool { return !slices.Contains(allowed, b) }); len(possible) == 0 {
+			possible = slices.DeleteFunc(possible, func(b string) bool { return !slices.Contains(allowed, b) })
+			if len(possible) == 0 {
 				err = usageErrorf(o.flags.Name(), "-%s needs -backend %s", f.Name, allowed[0])
 			}
 		}
@@ -80,7 +81,8 @@ func (o *options) chooseBackend() error {
 	if err != nil {
 		return err
 	}
-	if o.backend = possible[0]; o.backend == backendNative && !native.Supported {
+	o.backend = possible[0]
+	if o.backend == backendNative && !native.Supported {
 		o.backend = backendBytecode
 	}
 	return nil

@@ -118,7 +118,8 @@ func (c *cli) loadProgram(ctx context.Context, operands []string) (*program, err
 	}
 	result := &program{files: make([]*ast.File, len(sources)), inputs: make([]Input, len(sources))}
 	if !c.isEmbedded() {
-		if result.compiler, err = toolchain.Find(ctx, c.backend, c.compiler); err != nil {
+		result.compiler, err = toolchain.Find(ctx, c.backend, c.compiler)
+		if err != nil {
 			return nil, err
 		}
 		if c.version == 0 {
@@ -130,7 +131,8 @@ func (c *cli) loadProgram(ctx context.Context, operands []string) (*program, err
 		return nil, err
 	}
 	p.toolName, p.foreign = c.backend, result.compiler != nil && result.compiler.Rewrites
-	if p.last = !p.foreign; c.isEmbedded() {
+	p.last = !p.foreign
+	if c.isEmbedded() {
 		p.toolName, p.remembers = "graft", true
 	}
 	result.stages = make([][]history.Stage, len(sources))

@@ -55,7 +55,8 @@ func (c *cli) explore(ctx context.Context, operands []string) error {
 			}
 			run.Sources = append(run.Sources, explore.Source{Name: name, Text: strings.TrimPrefix(string(f.text(name)), "\uFEFF")})
 		}
-		if run.IsGuest = j.Guest != nil; run.IsGuest {
+		run.IsGuest = j.Guest != nil
+		if run.IsGuest {
 			run.Grammar, _ = j.Guest.Language.Syntax.(explore.Grammar)
 		}
 		write := func(w io.Writer) error { return explore.Write(w, run) }

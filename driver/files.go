@@ -53,13 +53,15 @@ func (c *cli) forEach(ctx context.Context, sources []source, work func(context.C
 	err := c.runBatch(ctx, len(sources), func(ctx context.Context, i int, stdout, stderr io.Writer) {
 		j := &job{index: i, stdout: stdout, stderr: stderr}
 		var err error
-		if j.Input, err = c.read(sources[i]); err == nil {
+		j.Input, err = c.read(sources[i])
+		if err == nil {
 			err = work(ctx, j)
 		}
 		if err == nil {
 			return
 		}
-		if failures[i] = j.failure(err); ctx.Err() == nil && !errors.Is(err, syscall.EPIPE) {
+		failures[i] = j.failure(err)
+		if ctx.Err() == nil && !errors.Is(err, syscall.EPIPE) {
 			report.StyleOf(c.stderr).Write(stderr, err, j.text)
 		}
 	})
@@ -73,12 +75,14 @@ func (c *cli) read(s source) (Input, error) {
 	in, f := Input{Name: s.path, Kind: s.kind, Version: c.version, Guest: s.guest}, c.stdin
 	var err error
 	if !s.isStdin() {
-		if f, err = os.Open(s.path); err != nil {
+		f, err = os.Open(s.path)
+		if err != nil {
 			return in, c.cannotRead(s.path, err)
 		}
 		defer func() { _ = f.Close() }()
 	}
-	if in.Data, err = readAll(f); err != nil {
+	in.Data, err = readAll(f)
+	if err != nil {
 		return in, c.cannotRead(s.path, err)
 	}
 	if s.guest != nil { // so that excerpts and pages have the lines that its lexer counts

@@ -92,7 +92,8 @@ func (m *versionMemo) find(ctx context.Context, wanted ast.Version, search func(
 	defer m.mu.Unlock()
 	v, known := m.found[wanted]
 	if !known {
-		if v = search(); ctx.Err() == nil {
+		v = search()
+		if ctx.Err() == nil {
 			if m.found == nil {
 				m.found = map[ast.Version]ast.Version{}
 			}

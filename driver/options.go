@@ -91,7 +91,8 @@ func chainFlags(o *options, fs *pflag.FlagSet) {
 	fs.BoolVar(&o.check, "check", false, "report the extensions, derivers and attributes that no pass has used")
 	o.timeout = DefaultTimeout
 	fs.Func("pass-timeout", "end an external pass after this `TIME` on one file; 0 is never (default 2m)", func(text string) (err error) {
-		if o.timeout, err = time.ParseDuration(text); err != nil || o.timeout < 0 {
+		o.timeout, err = time.ParseDuration(text)
+		if err != nil || o.timeout < 0 {
 			return errors.New("expected a time such as 500ms, 30s or 5m")
 		}
 		return nil
@@ -110,7 +111,8 @@ func inputFlags(o *options, fs *pflag.FlagSet) {
 	languageFlags(o, fs)
 	o.jobs = runtime.GOMAXPROCS(0)
 	fs.Func("j", "work on `N` files at once (default: one for each processor)", func(text string) (err error) {
-		if o.jobs, err = strconv.Atoi(text); err != nil || o.jobs < 1 {
+		o.jobs, err = strconv.Atoi(text)
+		if err != nil || o.jobs < 1 {
 			return errors.New("expected a number from 1 up")
 		}
 		return nil

@@ -42,12 +42,14 @@ func (c *cli) pipeline(ctx context.Context) (p *pipeline, err error) {
 	p = &pipeline{options: &c.options, cookies: map[string]ast.Expr{}, available: c.passes, policy: &c.policy}
 	p.settings, p.messageStyle = c.warningSettings(), report.StyleOf(c.stderr)
 	if c.dumpPasses {
-		if p.dumpStyle = report.StyleOf(c.stderr); c.flags.Name() == "" && !c.asPPX && !c.infer {
+		p.dumpStyle = report.StyleOf(c.stderr)
+		if c.flags.Name() == "" && !c.asPPX && !c.infer {
 			p.dumpStyle = report.StyleOf(c.stdout)
 		}
 	}
 	for _, k := range c.cookies {
-		if p.cookies[k.name], err = parse.Expr("<cookie "+k.name+">", k.value, parse.Options{Version: c.version}); err != nil {
+		p.cookies[k.name], err = parse.Expr("<cookie "+k.name+">", k.value, parse.Options{Version: c.version})
+		if err != nil {
 			return nil, fmt.Errorf("the value of -cookie %s is not an OCaml expression\nA string needs its quotes: -cookie '%[1]s=%q'", k.name, k.value)
 		}
 	}
@@ -129,7 +131,9 @@ func (p *pipeline) runChain(ctx context.Context, chain Chain, u *Unit) (*Unit, e
 func (p *pipeline) prepare(u *Unit, j *job) {
 	s := &u.Session
 	u.text = j.text
-	u.Log, u.watch, s.Check = j.stderr, j.watch, s.Check || p.check
+	u.Log = j.stderr
+	u.watch = j.watch
+	s.Check = s.Check || p.check
 	s.Patch, s.Foreign = cmp.Or(p.patch, s.Patch), s.Foreign || p.foreign
 	if p.toolName != "" {
 		s.ToolName = p.toolName

@@ -54,10 +54,13 @@ func (c *cli) repl(ctx context.Context, operands []string) (err error) {
 	c.guard.Prepare()
 	process.ObeySignals(syscall.SIGQUIT) // on which the guard first ends a running pass
 	t := &toplevel{cli: c, texts: map[string]func() []byte{}, ctx: ctx}
-	if t.pipeline, err = c.pipeline(ctx); err != nil {
+	t.pipeline, err = c.pipeline(ctx)
+	if err != nil {
 		return err
 	}
-	t.pipeline.toolName, t.pipeline.last, t.pipeline.remembers = "graft", true, true
+	t.pipeline.toolName = "graft"
+	t.pipeline.last = true
+	t.pipeline.remembers = true
 	t.unit = &Unit{Session: mapper.Session{Version: c.version.OrDefault(), Phrases: true}}
 	t.pipeline.prepare(t.unit, &job{stderr: c.stderr})
 	t.unit.text = t.text
@@ -69,7 +72,8 @@ func (c *cli) repl(ctx context.Context, operands []string) (err error) {
 	t.console = console.New(c.stdin, c.stdout, historyPath)
 	executable, _ := os.Executable()
 	system := prim.System{Args: []string{typedName}, Executable: executable, Stdin: t, Stdout: c.stdout, Stderr: c.stderr}
-	if t.session, err = compiler.NewSession(c.compilerOptions(&t.warnings), system); err != nil {
+	t.session, err = compiler.NewSession(c.compilerOptions(&t.warnings), system)
+	if err != nil {
 		return err
 	}
 	defer func() { _ = t.session.Close() }() // as in OCaml, a failure to flush at exit is not reported
@@ -102,7 +106,8 @@ func (t *toplevel) converse(ctx context.Context, d dialect) error {
 		if err != nil && t.console.Interactive() {
 			fmt.Fprintln(t.stdout)
 		}
-		switch total += len(line); {
+		total += len(line)
+		switch {
 		case total >= maxInput:
 			return fmt.Errorf("the input is longer than graft's limit of %d bytes", maxInput)
 		case errors.Is(err, console.ErrInterrupted):
@@ -134,7 +139,8 @@ func (t *toplevel) tell(err error) error {
 	stop, stopped := errors.AsType[compiler.Stop](err)
 	exit, exited := errors.AsType[*compiler.Exit](err)
 	_, fatal := errors.AsType[exitCode](err)
-	if fatal = fatal || errors.Is(err, errQuit); err != nil && !stopped && !exited && !fatal && !errors.Is(err, compiler.ErrWarnings) {
+	fatal = fatal || errors.Is(err, errQuit)
+	if err != nil && !stopped && !exited && !fatal && !errors.Is(err, compiler.ErrWarnings) {
 		messages = append(messages, err)
 	}
 	if len(messages) > 0 {
@@ -188,20 +194,25 @@ func (t *toplevel) evaluate(file string, items []ast.Item, how manner) (err erro
 	defer func() {
 		if err == nil {
 			session.KeepPhrase()
-		} else if session.DropPhrase(undefined); undefined == 0 {
-			session.Cookies = cookies
+		} else {
+			session.DropPhrase(undefined)
+			if undefined == 0 {
+				session.Cookies = cookies
+			}
 		}
 	}()
 	j := &job{Input: Input{Name: file}}
 	t.unit.watch = t.pipeline.watcher(j, t.stderr)
 	t.unit.Tree, t.unit.Errors = &ast.File{Name: file, Items: items}, nil
-	if _, err = t.pipeline.runChain(t.ctx, t.pipeline.chain, t.unit); t.ctx.Err() != nil {
+	_, err = t.pipeline.runChain(t.ctx, t.pipeline.chain, t.unit)
+	if t.ctx.Err() != nil {
 		return compiler.Interrupted
 	}
 	if err == nil {
 		err = t.pipeline.dumpResult(t.stderr, t.unit)
 	}
-	if items = t.unit.Tree.Items; err != nil || len(items) == 0 {
+	items = t.unit.Tree.Items
+	if err != nil || len(items) == 0 {
 		return err
 	}
 	size := 1

@@ -48,7 +48,8 @@ func (r *runner) exchange(ctx context.Context, input []byte, isTree treeTest,
 		ctx, stop := context.WithCancelCause(ctx)
 		defer stop(nil)
 		go watchOutput(ctx, out, isTree, stop)
-		if err = run(ctx, in, out); err == nil {
+		err = run(ctx, in, out)
+		if err == nil {
 			output, err = readOutput(out)
 		}
 		return err

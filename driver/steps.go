@@ -91,7 +91,8 @@ func (c *cli) passStep(ctx context.Context, text string) (Step, error) {
 func (c *cli) findPass(name string) (found *mapper.Pass, _ error) {
 	names := make([]string, len(c.passes))
 	for i, p := range c.passes {
-		if names[i] = p.Name; p.Name == name {
+		names[i] = p.Name
+		if p.Name == name {
 			found = p
 		}
 	}

@@ -131,7 +131,8 @@ func (p *place[N]) expandAttribute(x *expander, n N) ([]N, bool) {
 	run := func(r attributeRule[N], attr *ast.Attribute, rest N, onError []N) ([]N, bool) {
 		c := x.c.At(n)
 		out, err := apply(x, c, attr.Name, func() ([]N, error) { return r.expand(c, rest, attr) })
-		if c.Report(err); err != nil {
+		c.Report(err)
+		if err != nil {
 			return onError, true
 		}
 		return out, true

@@ -52,7 +52,8 @@ func filter(p *Pass, args []string, source, target string) error {
 	if err != nil {
 		output = EmbedErrors(input, p.diagnose(err, newContext(p, input, s).Loc))
 	}
-	if data, err = codec.Encode(s.Answer(output, version), version); err != nil {
+	data, err = codec.Encode(s.Answer(output, version), version)
+	if err != nil {
 		return fmt.Errorf("pass %s: %w", p.Name, err)
 	}
 	var policy overwrite.Policy

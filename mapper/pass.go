@@ -98,7 +98,8 @@ func (in *Instance) Rewrite(f *ast.File, s *Session) (result *ast.File, err erro
 	c, rules := in.begin(f, s)
 	for len(rules) > 0 {
 		var m *Mapper
-		if m, rules = nextPhase(c, f, rules); m != nil {
+		m, rules = nextPhase(c, f, rules)
+		if m != nil {
 			f = m.File(f)
 		}
 		if c.tooDeep {

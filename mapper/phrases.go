@@ -74,10 +74,14 @@ func (in *Instance) begin(f *ast.File, s *Session) (*Context, []Rule) {
 // if it has yet to start.
 func (in *Instance) replay(k *continuation, s Session) *continuation {
 	phrases := k.phrases
-	s.continued, s.triggers, s.used = nil, nil, nil
+	s.continued = nil
+	s.triggers = nil
+	s.used = nil
 	if k.save != nil {
 		k.restore()
-		k.phrases, k.kept, k.spoilt = nil, 0, false
+		k.phrases = nil
+		k.kept = 0
+		k.spoilt = false
 		s.continued = map[*Instance]*continuation{in: k}
 	}
 	s.Warnings = nil

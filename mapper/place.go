@@ -117,8 +117,11 @@ func (p *place[N]) list(x *expander, children func(*Mapper, N) N) func(*Mapper, 
 				x.depth++
 				expansion = hook(m, expansion)
 				x.leave()
-			} else if n = p.rewrite(x, descend(x, m, children, n)); out == nil && any(n) == any(list[i]) {
-				continue
+			} else {
+				n = p.rewrite(x, descend(x, m, children, n))
+				if out == nil && any(n) == any(list[i]) {
+					continue
+				}
 			}
 			if out == nil {
 				out = append(make([]N, 0, len(list)), list[:i]...)

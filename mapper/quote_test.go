@@ -138,7 +138,8 @@ func TestGeneratedNodesAreGhosts(t *testing.T) {
 	out, _ := rewrite(t, "\n[%%q]", quoting(`let f = fun ~a (M.B b) -> ({ c = "s" } : t)`))
 	count := 0
 	(&mapper.Mapper{OnLoc: func(_ *mapper.Mapper, loc ast.Loc) ast.Loc {
-		if count++; !loc.IsGhost() || loc.String() != `File "dir/x.ml", line 2, characters 0-5` {
+		count++
+		if !loc.IsGhost() || loc.String() != `File "dir/x.ml", line 2, characters 0-5` {
 			t.Errorf("got %s, ghost %t", loc, loc.IsGhost())
 		}
 		return loc

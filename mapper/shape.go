@@ -57,7 +57,8 @@ func ListOf[T any](elem Shape[T]) Shape[[]T] {
 		}
 		values := make([]T, len(elems))
 		for i, e := range elems {
-			if values[i], ok = elem.decodeExpr(e); !ok {
+			values[i], ok = elem.decodeExpr(e)
+			if !ok {
 				return nil, false
 			}
 		}
@@ -78,7 +79,8 @@ func PairOf[A, B any](first Shape[A], second Shape[B]) Shape[Pair[A, B]] {
 		if len(parts) != 2 {
 			return p, false
 		}
-		if p.First, ok = first.decodeExpr(parts[0]); ok {
+		p.First, ok = first.decodeExpr(parts[0])
+		if ok {
 			p.Second, ok = second.decodeExpr(parts[1])
 		}
 		return p, ok

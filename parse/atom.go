@@ -81,7 +81,8 @@ func (p *parser) builtinIndex(start ast.Pos, e ast.Expr, assignable bool) (_ ast
 	args, module := append(make([]ast.Expr, 0, 5), e, index), ast.Path{Name: "Array"}
 	switch closer {
 	case kRBracket:
-		if module.Name = "String"; value != nil && p.version >= ast.OCaml500 {
+		module.Name = "String"
+		if value != nil && p.version >= ast.OCaml500 {
 			fail(syntaxError(p.span(start), "strings are immutable, so there is no assignment to s.[i]").
 				Notef(ast.Loc{}, "Did you mean to use Bytes.set?"))
 		}
@@ -227,7 +228,9 @@ func (p *parser) constant() ast.Constant {
 	case t.kind == kChar:
 		c.Kind = ast.CharConstant
 	case t.quote != nil:
-		c.Quoted, c.Delim, c.TextLoc = true, t.quote.delim, t.quote.textLoc
+		c.Quoted = true
+		c.Delim = t.quote.delim
+		c.TextLoc = t.quote.textLoc
 	case t.kind == kString:
 		c.TextLoc = ast.Span(shift(t.loc.Start(), 1), shift(t.loc.End(), -1))
 	default:

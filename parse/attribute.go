@@ -184,7 +184,8 @@ func (p *parser) memberMeta(start ast.Pos) ast.Meta {
 func (p *parser) fieldMeta(start ast.Pos) (_ ast.Meta, semi bool) {
 	attrs := p.attributes(kAttribute)
 	doc := p.tok.docs.take()
-	if semi = p.got(kSemi); semi {
+	semi = p.got(kSemi)
+	if semi {
 		attrs = join(attrs, p.attributes(kAttribute))
 		if doc == nil {
 			doc = p.tok.docs.take()
@@ -223,7 +224,8 @@ func (p *parser) finishExpr(h head, e ast.Expr) ast.Expr {
 // finishPattern gives pat the location and the sugar of its head.
 func (p *parser) finishPattern(h head, pat ast.Pattern) ast.Pattern {
 	m := ast.MetaOf(pat)
-	if *m = p.headMeta(h); h.ext == nil {
+	*m = p.headMeta(h)
+	if h.ext == nil {
 		return pat
 	}
 	return &ast.ExtensionPattern{Meta: p.around(&m.Loc), Ext: &ast.Extension{Name: *h.ext, Payload: &ast.PatternPayload{Pattern: pat}}}

@@ -69,7 +69,8 @@ func (p *parser) binding(mayPun bool) *ast.Binding {
 	b := p.bindings.New()
 	mayPun = mayPun || p.atHole()
 	var form bindingForm
-	switch b.Pattern, form = p.boundPattern(); {
+	b.Pattern, form = p.boundPattern()
+	switch {
 	case form == boundName && (p.at(kColon) || p.at(kColonGreater)):
 		b.Annotation = p.bindingType()
 	case form == boundName:
@@ -102,7 +103,8 @@ func (p *parser) boundPattern() (pat ast.Pattern, form bindingForm) {
 	default:
 		var simple bool
 		pat, simple = p.patternOperand()
-		if form = boundOther; simple {
+		form = boundOther
+		if simple {
 			form = boundSimple
 		}
 	}

@@ -9,7 +9,8 @@ import (
 
 // class-name = [ virtual ] [ "[" type-param { , type-param } "]" ] LOWER
 func (p *parser) className() (virtual bool, params []*ast.TypeParam, name ast.Name) {
-	if virtual = p.got(kVirtual); p.at(kLBracket) {
+	virtual = p.got(kVirtual)
+	if p.at(kLBracket) {
 		params = p.enclosedTypeParams(kRBracket)
 	}
 	return virtual, params, p.lowerName()
@@ -71,7 +72,8 @@ func (p *parser) classExpr() (c ast.ClassExpr) {
 	case p.atExtension():
 		c = &ast.ExtensionClass{Ext: p.extension(), Meta: p.meta(start)}
 	default:
-		if c = p.classAtom(); p.continues(startsArg) {
+		c = p.classAtom()
+		if p.continues(startsArg) {
 			c = &ast.ApplyClass{Class: c, Args: p.arguments(), Meta: p.meta(start)}
 		}
 	}

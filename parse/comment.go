@@ -23,7 +23,8 @@ func (l *lexer) commentBody(i int, opening ast.Loc) int {
 	open := append(make([]ast.Loc, 0, 4), opening)
 	for {
 		plain := i
-		if i = l.seek(i, cInComment); i == len(l.src) {
+		i = l.seek(i, cInComment)
+		if i == len(l.src) {
 			d := ast.Errorf(open[len(open)-1], "This comment is not terminated: found the end of the input, expected *).")
 			if len(open) > 1 {
 				d = d.Notef(opening, "It is inside this comment.")
@@ -39,7 +40,8 @@ func (l *lexer) commentBody(i int, opening ast.Loc) int {
 			i += 2
 		case c == '*' && next == ')':
 			i += 2
-			if open = open[:len(open)-1]; len(open) == 0 {
+			open = open[:len(open)-1]
+			if len(open) == 0 {
 				return i
 			}
 		case c == '\'':

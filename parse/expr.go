@@ -57,7 +57,8 @@ func (p *parser) seqExprFrom(base int) ast.Expr {
 			start, e = o.head.start, p.complete(o, e)
 			// A let is an operand: once its body has ended in a semicolon, more may follow.
 			_, isSequence := o.node.(*ast.Sequence)
-			if open = !isSequence; open {
+			open = !isSequence
+			if open {
 				e = p.infix(start, e, token.Assign)
 			}
 		}
@@ -111,8 +112,11 @@ func (p *parser) binary(least token.Precedence) (e ast.Expr) {
 	start := p.start()
 	if !p.at(kFunction) {
 		e = p.infix(start, p.operand(), least)
-	} else if e = p.function(); p.at(kComma) && least < token.Negate {
-		e = p.infix(start, p.tuple(start, ast.Part{Value: e}), least)
+	} else {
+		e = p.function()
+		if p.at(kComma) && least < token.Negate {
+			e = p.infix(start, p.tuple(start, ast.Part{Value: e}), least)
+		}
 	}
 	p.leave()
 	return e
@@ -255,7 +259,8 @@ func (p *parser) signed() ast.Expr {
 	}
 	if sign.Text[0] == '-' {
 		var negative bool
-		if lit.Value.Text, negative = strings.CutPrefix(lit.Value.Text, "-"); !negative {
+		lit.Value.Text, negative = strings.CutPrefix(lit.Value.Text, "-")
+		if !negative {
 			lit.Value.Text = "-" + lit.Value.Text
 		}
 	}
@@ -432,7 +437,8 @@ func (p *parser) conditional() ast.Expr {
 // for = for sugar pattern = seq-expr ( to | downto ) seq-expr loop-body
 func (p *parser) forLoop() ast.Expr {
 	h, loop := p.head(), &ast.For{Var: p.pattern(), From: p.definition()}
-	if loop.Down = p.got(kDownto); !loop.Down && !p.got(kTo) {
+	loop.Down = p.got(kDownto)
+	if !loop.Down && !p.got(kTo) {
 		p.expected(`"to" or "downto"`)
 	}
 	loop.To, loop.Body = p.seqExpr(), p.loopBody()

@@ -29,7 +29,9 @@ func (p *parser) functionDefinition() ast.Expr {
 	if !p.starts(startsParam) {
 		return p.definition()
 	}
-	start, params, result := p.start(), p.functionParams(), p.annotation()
+	start := p.start()
+	params := p.functionParams()
+	result := p.annotation()
 	p.want(kEqual)
 	e := p.functionBody(params, result)
 	*ast.MetaOf(e) = p.ghost(start)

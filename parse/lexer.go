@@ -143,7 +143,8 @@ scan:
 			}
 			var doc docComment
 			var isDoc bool
-			if i, doc, isDoc = l.comment(i); isDoc {
+			i, doc, isDoc = l.comment(i)
+			if isDoc {
 				docs = docs.add(doc, breaks > 1)
 			}
 			if isDoc || breaks == 1 {
@@ -331,7 +332,8 @@ func (l *lexer) dot(t *lexeme, i int) int {
 // terminal of its own.
 func (l *lexer) operator(t *lexeme, i int, class charClass, otherwise kind) int {
 	end := l.symbols(t, i, i, class)
-	if t.kind = spellings.find(t.text).kind; t.kind == kEOF {
+	t.kind = spellings.find(t.text).kind
+	if t.kind == kEOF {
 		t.kind = otherwise
 	}
 	return end

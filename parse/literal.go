@@ -11,15 +11,23 @@ import (
 
 // number reads an integer or a float, and its suffix.
 func (l *lexer) number(t *lexeme, i int) int {
-	digits, exponent, first := cDigit, byte('e'), i
+	digits := cDigit
+	exponent := byte('e')
+	first := i
 	if l.src[i] == '0' {
 		switch base := l.byteAt(i+1) | 0x20; {
 		case base == 'x' && l.is(i+2, cHex):
-			digits, exponent, first = cHex, 'p', i+2
+			digits = cHex
+			exponent = 'p'
+			first = i + 2
 		case base == 'o' && l.is(i+2, cOctal):
-			digits, exponent, first = cOctal, 0, i+2
+			digits = cOctal
+			exponent = 0
+			first = i + 2
 		case base == 'b' && l.is(i+2, cBinary):
-			digits, exponent, first = cBinary, 0, i+2
+			digits = cBinary
+			exponent = 0
+			first = i + 2
 		}
 	}
 	t.kind = kInt
@@ -55,10 +63,14 @@ func (l *lexer) escape(i int) (value, end int) {
 	if n := strings.IndexByte(`\'" ntbr`, c); n >= 0 {
 		return int("\\'\" \n\t\b\r"[n]), i + 2
 	}
-	base, first, end := 10, i+1, i+4
+	base := 10
+	first := i + 1
+	end := i + 4
 	switch c {
 	case 'o':
-		base, first, end = 8, i+2, i+5
+		base = 8
+		first = i + 2
+		end = i + 5
 	case 'x':
 		base, first = 16, i+2
 	}
@@ -136,7 +148,8 @@ func (l *lexer) stringBody(i int, inComment bool) (text string, end int, closed 
 	var decoded []byte // of the source before pending
 	first, pending := i, i
 	for {
-		if i = l.seek(i, cInString); i == len(l.src) {
+		i = l.seek(i, cInString)
+		if i == len(l.src) {
 			return "", i, false
 		}
 		switch l.src[i] {
@@ -206,7 +219,8 @@ func (l *lexer) quoteOpening(i int) (o quoteOpening, ok bool) {
 	}
 	o.extEnd, o.delim = o.ext, o.ext
 	if o.ext > i+1 {
-		if o.extEnd = l.nameEnd(o.ext); o.extEnd == o.ext {
+		o.extEnd = l.nameEnd(o.ext)
+		if o.extEnd == o.ext {
 			return o, false
 		}
 		for l.byteAt(o.extEnd) == '.' && l.nameEnd(o.extEnd+1) > o.extEnd+1 {

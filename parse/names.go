@@ -19,7 +19,8 @@ func (l *lexer) nameEnd(i int) int {
 		return i
 	}
 	for {
-		if i = l.skip(i, cName); l.byteAt(i) < utf8Lead {
+		i = l.skip(i, cName)
+		if l.byteAt(i) < utf8Lead {
 			return i
 		}
 		for i++; !utf8.RuneStart(l.byteAt(i)); {

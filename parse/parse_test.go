@@ -120,7 +120,8 @@ func FuzzParse(f *testing.F) {
 		_, err := parseFile(name, src, parse.Options{Version: v, Holes: true})
 		located(err)
 		file, err := parseFile(name, src, parse.Options{Version: v})
-		if located(err); err != nil {
+		located(err)
+		if err != nil {
 			return
 		}
 		var text strings.Builder

@@ -190,7 +190,8 @@ func (p *parser) widen(m *ast.Meta, start ast.Pos) {
 // enter begins a level of nesting, and leave ends it. Each cycle of calls in the
 // parser passes through enter.
 func (p *parser) enter() {
-	if p.depth++; p.depth > MaxNesting {
+	p.depth++
+	if p.depth > MaxNesting {
 		p.failNesting()
 	}
 }

@@ -206,9 +206,12 @@ func (p *parser) modules(mode pathMode) (path ast.Path, dot bool) {
 			path = ast.Path{Loc: p.span(path.Loc.Start()), Prefix: p.part(path), Arg: p.part(arg)}
 		} else if !p.got(kDot) {
 			break
-		} else if dot = !p.atModule(mode); !dot {
-			p.enterPart()
-			path = p.dotted(path, p.name())
+		} else {
+			dot = !p.atModule(mode)
+			if !dot {
+				p.enterPart()
+				path = p.dotted(path, p.name())
+			}
 		}
 	}
 	p.depth = depth
@@ -217,7 +220,8 @@ func (p *parser) modules(mode pathMode) (path ast.Path, dot bool) {
 
 // enterPart counts a part of a path as a level of nesting, which it is in the tree.
 func (p *parser) enterPart() {
-	if p.depth++; p.depth > MaxNesting {
+	p.depth++
+	if p.depth > MaxNesting {
 		fail(ast.Errorf(p.tok.loc, "This path has too many parts: with what it is nested in, more than %d, which is graft's limit.", MaxNesting))
 	}
 }

@@ -51,7 +51,8 @@ func (p *parser) patternAt(least patternLevel) (pat ast.Pattern) {
 	case kException:
 		pat = p.finishPattern(p.head(), &ast.ExceptionPattern{Pattern: p.patternAt(operandLevel)})
 	case kEffect:
-		if p.next(); p.atPartLabel() {
+		p.next()
+		if p.atPartLabel() {
 			p.expected("a pattern")
 		}
 		effect, _ := p.patternOperand()
@@ -96,7 +97,8 @@ func (p *parser) tuplePattern(start ast.Pos, first *ast.PatternPart) ast.Pattern
 	mark, open := p.patternPartLists.Mark(), false
 	p.patternPartLists.Push(first)
 	for !open && p.got(kComma) {
-		switch open = p.at(kDotDot); {
+		open = p.at(kDotDot)
+		switch {
 		case open:
 			p.need(ast.OCaml504, p.name().Loc, `A tuple pattern that ends in ".."`)
 		case p.atPartLabel():
@@ -116,7 +118,9 @@ func (p *parser) labelledPatternPart() *ast.PatternPart {
 	case p.at(kLabel):
 		part.Label, part.Pattern = p.name().Text, p.simplePattern()
 	case p.got(kTilde) && p.at(kLParen):
-		paren, name, typ := p.opener(), p.lowerName(), p.wantType(kColon)
+		paren := p.opener()
+		name := p.lowerName()
+		typ := p.wantType(kColon)
 		p.close(paren, kRParen)
 		part.Label, part.Pattern = name.Text, &ast.ConstraintPattern{Meta: p.meta(paren.start()), Pattern: p.varPattern(name), Type: typ}
 	default:
@@ -263,7 +267,8 @@ func (p *parser) signedConstant() ast.Constant {
 		p.expected("a number")
 	}
 	c := p.constant()
-	if c.Loc = p.span(sign.start()); sign.kind == kMinus {
+	c.Loc = p.span(sign.start())
+	if sign.kind == kMinus {
 		c.Text = "-" + c.Text
 	}
 	return c
@@ -377,7 +382,8 @@ func (p *parser) listPattern() ast.Pattern {
 		loc := p.span(pat.Location().Start()).Ghost()
 		list = p.consPattern(loc, loc, pat, list)
 	}
-	if list.Loc = p.span(bracket.start()); elems == nil {
+	list.Loc = p.span(bracket.start())
+	if elems == nil {
 		list.Path.Loc = list.Loc
 	}
 	return list
@@ -394,7 +400,8 @@ func (p *parser) arrayPattern() ast.Pattern {
 func (p *parser) recordPattern() ast.Pattern {
 	brace, record := p.opener(), &ast.RecordPattern{}
 	for more := true; more; more = p.moreBefore(kRBrace) && !record.Open {
-		if record.Open = record.Fields != nil && p.got(kUnderscore); !record.Open {
+		record.Open = record.Fields != nil && p.got(kUnderscore)
+		if !record.Open {
 			record.Fields = append(record.Fields, p.fieldPattern())
 		}
 	}

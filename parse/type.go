@@ -50,7 +50,9 @@ func (p *parser) typeVariables() (vars []ast.Name) {
 
 // poly-type = [ type-variables ] body
 func (p *parser) polyType(body func() ast.Type) ast.Type {
-	start, vars, typ := p.start(), p.typeVariables(), body()
+	start := p.start()
+	vars := p.typeVariables()
+	typ := body()
 	if vars == nil {
 		return typ
 	}
@@ -92,7 +94,8 @@ func (p *parser) arrowType() (typ ast.Type) {
 		typ = p.atomicType()
 	}
 	isTuple := p.at(kStar)
-	switch typ = p.tupleTypeFrom(first, typ); {
+	typ = p.tupleTypeFrom(first, typ)
+	switch {
 	case p.at(kArrow):
 	case label.Kind == ast.NoLabel:
 		return typ
@@ -271,10 +274,12 @@ func (p *parser) moduleValueType(paren opener, h head) ast.Type {
 	typ := p.packageType()
 	p.close(paren, kRParen)
 	m := ast.MetaOf(typ)
-	if p.widen(m, paren.start()); p.version >= ast.OCaml504 {
+	p.widen(m, paren.start())
+	if p.version >= ast.OCaml504 {
 		m.Stack = nil
 	}
-	if typ = prepend(h.attrs, typ); h.ext == nil {
+	typ = prepend(h.attrs, typ)
+	if h.ext == nil {
 		return typ
 	}
 	return &ast.ExtensionType{Meta: p.around(&m.Loc), Ext: &ast.Extension{Name: *h.ext, Payload: &ast.TypePayload{Type: typ}}}

@@ -60,7 +60,8 @@ func (p *parser) enclosedTypeParams(closer kind) []*ast.TypeParam {
 func (p *parser) typeParam() *ast.TypeParam {
 	signs := ""
 	for p.tok.kind.isOperator() {
-		switch signs += p.tok.text; signs {
+		signs += p.tok.text
+		switch signs {
 		case "+", "-", "!", "+!", "-!", "!+", "!-":
 			p.next()
 		case "+-", "-+", "+-!", "-+!", "!+-", "!-+":
@@ -109,8 +110,10 @@ func (p *parser) typeDefinition(d *ast.TypeDecl) {
 		p.need(ast.OCaml505, p.span(start), "An external type")
 		return
 	}
-	if d.Private = p.got(kPrivate); !p.atRepresentation() {
-		if d.Manifest = p.coreType(); d.Private || !p.got(kEqual) {
+	d.Private = p.got(kPrivate)
+	if !p.atRepresentation() {
+		d.Manifest = p.coreType()
+		if d.Private || !p.got(kEqual) {
 			if named, ok := d.Manifest.(*ast.NamedType); ok && (p.at(kBar) || p.at(kOf)) {
 				p.suspectLowercase(named.Path.Name)
 			}
@@ -210,7 +213,8 @@ func (p *parser) constructorDecl(start ast.Pos) *ast.ConstructorDecl {
 func (p *parser) constructorArgs(d *ast.ConstructorDecl) {
 	hasResult := p.got(kColon)
 	if hasResult {
-		if d.Vars = p.typeVariables(); d.Vars != nil {
+		d.Vars = p.typeVariables()
+		if d.Vars != nil {
 			p.need(ast.OCaml414, p.span(d.Vars[0].Loc.Start()), "A constructor that binds type variables")
 		}
 	} else if !p.got(kOf) {
@@ -252,7 +256,8 @@ func (p *parser) typeExtension(h head, params []*ast.TypeParam, path ast.Path, m
 		c.Meta = p.memberMeta(start)
 		return c
 	})
-	if d.Meta = p.declMeta(h); p.version < ast.OCaml504 {
+	d.Meta = p.declMeta(h)
+	if p.version < ast.OCaml504 {
 		d.Loc = ast.Loc{}
 	}
 	return d

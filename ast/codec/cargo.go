@@ -127,7 +127,8 @@ func (m mark) lost(how string, v ast.Version) *ast.Diagnostic {
 // locate returns the first location in n.
 func locate(n ast.Node) (loc ast.Loc) {
 	for n := range ast.All[ast.Node](n) {
-		if loc = n.Location(); !loc.IsNone() {
+		loc = n.Location()
+		if !loc.IsNone() {
 			break
 		}
 	}

@@ -86,7 +86,8 @@ func renumber(tag int, places []uint8) int {
 }
 
 func (d *decoder) descend(depth *int) {
-	if *depth++; *depth > ast.MaxDepth {
+	*depth++
+	if *depth > ast.MaxDepth {
 		d.tooDeep()
 	}
 }
@@ -108,11 +109,14 @@ func (d *decoder) location(out *ast.Loc) {
 	loc := ast.Span(start, d.position())
 	if !d.skip(smallInt) {
 		var ghost bool
-		if d.flag(&ghost, 1); ghost {
+		d.flag(&ghost, 1)
+		if ghost {
 			loc = loc.Ghost()
 		}
 	}
-	*out, entry.value, entry.count = loc, loc, number+1
+	*out = loc
+	entry.value = loc
+	entry.count = number + 1
 }
 
 // position reads a Lexing.position: {pos_fname; pos_lnum; pos_bol; pos_cnum}.
@@ -125,7 +129,9 @@ func (d *decoder) position() ast.Pos {
 	}
 	d.record(4, "position")
 	d.fileName()
-	lineNumber, start, offset := d.integer(), d.integer(), d.integer()
+	lineNumber := d.integer()
+	start := d.integer()
+	offset := d.integer()
 	if offset < ast.MinOffset || offset > ast.MaxOffset {
 		d.fail("a tree with the source offset %d before byte %d, but graft's limits are %d and %d", offset, d.pos, ast.MinOffset, ast.MaxOffset)
 	}
@@ -155,7 +161,8 @@ func (d *decoder) locStack(out **ast.LocStack) {
 
 func (d *decoder) partLocation(out **ast.Loc) {
 	var loc ast.Loc
-	if d.location(&loc); loc != (ast.Loc{}) {
+	d.location(&loc)
+	if loc != (ast.Loc{}) {
 		*out = new(loc)
 	}
 }

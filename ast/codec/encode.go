@@ -68,7 +68,8 @@ func (e *encoder) lacks(n ast.Node, field string) {
 }
 
 func (e *encoder) enterPath(p *ast.Path) {
-	if e.pathDepth++; e.pathDepth > ast.MaxDepth {
+	e.pathDepth++
+	if e.pathDepth > ast.MaxDepth {
 		pathTooLong(p)
 	}
 	if p.Prefix != nil && hasLocatedParts(p) {

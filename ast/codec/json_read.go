@@ -94,7 +94,8 @@ func (r *jsonReader) unknownNode(at int, category, known string) {
 }
 
 func (r *jsonReader) descend(at int, depth *int) {
-	if *depth++; *depth > ast.MaxDepth {
+	*depth++
+	if *depth > ast.MaxDepth {
 		r.fail(at, "the tree is more than %d levels deep, which is graft's limit", ast.MaxDepth)
 	}
 }
@@ -176,7 +177,8 @@ func (r *jsonReader) resolve(at int) (int, string) {
 			r.expected(index, "an index into .deep")
 		}
 		at = r.deep[i]
-		if r.budget -= r.after(at) - at; r.budget < 0 {
+		r.budget -= r.after(at) - at
+		if r.budget < 0 {
 			r.fail(index, "the references to .deep form a cycle, or expand to more than %d times the size of the text", budgetPerByte)
 		}
 	}
@@ -185,7 +187,8 @@ func (r *jsonReader) resolve(at int) (int, string) {
 // enter reads the location of a node, and returns what r.near is to be after it.
 func (r *jsonReader) enter(object int, loc *ast.Loc) ast.Loc {
 	outer := r.near
-	if *loc = r.place(object, "loc"); !loc.IsNone() {
+	*loc = r.place(object, "loc")
+	if !loc.IsNone() {
 		r.near = *loc
 	}
 	return outer
@@ -291,7 +294,9 @@ func (r *jsonReader) loc(at int) ast.Loc {
 }
 
 func (r *jsonReader) position(at int, file string) ast.Pos {
-	line, column, offset := r.integer(at), r.integer(at+1), r.integer(at+2)
+	line := r.integer(at)
+	column := r.integer(at + 1)
+	offset := r.integer(at + 2)
 	if offset < ast.MinOffset || offset > ast.MaxOffset {
 		r.expected(at+2, fmt.Sprintf("an offset from %d to %d", ast.MinOffset, ast.MaxOffset))
 	}
@@ -383,7 +388,8 @@ func (r *jsonReader) constant(at int) ast.Constant {
 	}
 	if c.Kind != ast.StringConstant || r.find(at, "text") > 0 {
 		text := r.need(at, "text")
-		if c.Text = r.text(text); c.Kind == ast.CharConstant && len(c.Text) != 1 {
+		c.Text = r.text(text)
+		if c.Kind == ast.CharConstant && len(c.Text) != 1 {
 			r.expected(text, "one byte")
 		}
 	}

@@ -52,7 +52,8 @@ func (t *tape) scan() {
 		if c := t.byteAt(pos); c == '{' || c == '[' {
 			open = append(open, len(t.cells))
 			t.cells = append(t.cells, cell{start: uint32(pos)})
-			if pos = t.blank(pos + 1); t.byteAt(pos) != closer(c) {
+			pos = t.blank(pos + 1)
+			if t.byteAt(pos) != closer(c) {
 				continue
 			}
 		} else {
@@ -112,7 +113,8 @@ func (t *tape) scalar(start int) int {
 			all |= c
 			end++
 		}
-		if end++; all >= utf8.RuneSelf && !utf8.ValidString(t.src[start:end]) {
+		end++
+		if all >= utf8.RuneSelf && !utf8.ValidString(t.src[start:end]) {
 			t.malformed(start, "a string in UTF-8")
 		}
 	case c == '-' || '0' <= c && c <= '9':

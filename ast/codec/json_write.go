@@ -207,7 +207,8 @@ func (w *jsonWriter) name(n ast.Name) {
 func (w *jsonWriter) path(p ast.Path) { w.pathPart(&p, true) }
 
 func (w *jsonWriter) pathPart(p *ast.Path, whole bool) {
-	if w.pathDepth++; w.pathDepth > ast.MaxDepth {
+	w.pathDepth++
+	if w.pathDepth > ast.MaxDepth {
 		pathTooLong(p)
 	}
 	w.raw(`{"name":`)

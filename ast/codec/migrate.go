@@ -33,7 +33,8 @@ func lowerAndEncode(f *ast.File, v ast.Version, cargo *Cargo) ([]byte, error) {
 		}
 	}
 	m := &migration{version: out.version, cargo: cargo, file: f}
-	if f = m.lowerer().File(f); m.refusal != nil {
+	f = m.lowerer().File(f)
+	if m.refusal != nil {
 		return nil, m.refusal
 	}
 	data, _, err := encode(f, out)

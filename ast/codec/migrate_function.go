@@ -168,7 +168,8 @@ func joinFunction(old ast.Expr, origin ast.Node, cargo *Cargo) ast.Expr {
 	j := joiner{&ast.Function{Meta: *ast.MetaOf(old), Body: old}, old, innermost(ast.MetaOf(old)), model}
 	hasValue := j.params()
 	j.result()
-	if j.cases(cargo); !hasValue && j.Cases == nil {
+	j.cases(cargo)
+	if !hasValue && j.Cases == nil {
 		return old
 	}
 	return j.Function
@@ -189,7 +190,9 @@ func (j *joiner) params() (hasValue bool) {
 		case !hasValue && len(j.Params) == maxLeadingTypes, !j.continues(p):
 			return hasValue
 		}
-		j.Params, j.Body, hasValue = append(j.Params, p), rest, hasValue || p.Pattern != nil
+		j.Params = append(j.Params, p)
+		j.Body = rest
+		hasValue = hasValue || p.Pattern != nil
 	}
 }
 

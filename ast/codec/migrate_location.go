@@ -163,13 +163,15 @@ func hasLocatedParts(p *ast.Path) bool {
 // replaceParts returns p with one location in place of another, in its parts only.
 func replaceParts(p ast.Path, from, to ast.Loc) ast.Path {
 	part := func(q *ast.Path) *ast.Path {
-		if q = new(replaceParts(*q, from, to)); q.Loc.Equal(from) {
+		q = new(replaceParts(*q, from, to))
+		if q.Loc.Equal(from) {
 			q.Loc = to
 		}
 		return q
 	}
 	for q := &p; q.Prefix != nil; q = q.Prefix {
-		if q.Prefix = new(*q.Prefix); q.Prefix.Loc.Equal(from) {
+		q.Prefix = new(*q.Prefix)
+		if q.Prefix.Loc.Equal(from) {
 			q.Prefix.Loc = to
 		}
 		switch {

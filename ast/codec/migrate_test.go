@@ -31,7 +31,8 @@ func through(t testing.TB, f *ast.File, v ast.Version, m *ast.Mapper) (*ast.File
 	if err != nil {
 		t.Fatal(err)
 	}
-	if data, _, err = encode(m.File(seen), dialectOf(v)); err != nil {
+	data, _, err = encode(m.File(seen), dialectOf(v))
+	if err != nil {
 		t.Fatal(err)
 	}
 	f, _, err = cargo.Decode(data)

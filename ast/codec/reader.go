@@ -81,7 +81,9 @@ func (r *reader) open() {
 		r.fail("a damaged tree: the header at byte %d counts %d objects in %d bytes", r.pos, objects, length)
 	}
 	r.pos += headerSize
-	r.in, r.starts, r.next = r.src[:r.pos+length], make([]uint32, objects), 0
+	r.in = r.src[:r.pos+length]
+	r.starts = make([]uint32, objects)
+	r.next = 0
 	r.budget = baseBudget + budgetPerByte*length
 }
 
@@ -103,7 +105,9 @@ func (r *reader) rejoin() {
 	for r.pos == len(r.in) && len(r.detours) > 0 {
 		last := r.detours[len(r.detours)-1]
 		r.detours = r.detours[:len(r.detours)-1]
-		r.pos, r.in, r.next = last.pos, r.src[:last.end], last.next
+		r.pos = last.pos
+		r.in = r.src[:last.end]
+		r.next = last.next
 	}
 }
 
@@ -183,7 +187,9 @@ func (r *reader) read() token {
 	if t.kind == stringToken || t.kind == blockToken {
 		r.object(r.pos)
 	}
-	r.at, r.pos, r.size = r.pos, t.end, t.n
+	r.at = r.pos
+	r.pos = t.end
+	r.size = t.n
 	return t
 }
 
@@ -207,17 +213,21 @@ func (r *reader) follow(reference token) {
 			r.fail("a cyclic tree: byte %d refers to the object around it, which starts at byte %d", r.pos, start)
 		}
 		t := r.tokenAt(end)
-		if end = t.end; t.kind == blockToken {
+		end = t.end
+		if t.kind == blockToken {
 			values += t.n
 		}
 	}
 	r.spend(end - start)
 	r.detours = append(r.detours, detour{reference.end, len(r.in), r.next})
-	r.pos, r.in, r.next = start, r.src[:end], number
+	r.pos = start
+	r.in = r.src[:end]
+	r.next = number
 }
 
 func (r *reader) spend(bytes int) {
-	if r.budget -= bytes; r.budget < 0 {
+	r.budget -= bytes
+	if r.budget < 0 {
 		r.runaway()
 	}
 }
@@ -261,7 +271,9 @@ func (r *reader) head() int {
 	if pos := r.pos; uint(pos) < uint(len(r.in)) {
 		if code := int(r.in[pos]); code >= smallBlock {
 			r.object(pos)
-			r.at, r.pos, r.size = pos, pos+1, code>>4&7
+			r.at = pos
+			r.pos = pos + 1
+			r.size = code >> 4 & 7
 			return code & 15
 		} else if code >= smallInt {
 			r.at, r.pos = pos, pos+1

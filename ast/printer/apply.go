@@ -78,7 +78,9 @@ func indexOf(fn *ast.Path, args []*ast.Arg) (op token.IndexOperator, ok bool) {
 		op = token.IndexOperator{Dot: ".", Open: '{', Close: '}', Assign: fn.Name == "set", Many: module.Name == "Genarray"}
 		dimensions := slices.Index([]string{"Array1", "Array2", "Array3"}, module.Name) + 1
 		_, tuple := args[1].Value.(*ast.Tuple)
-		indices, least, ok = max(dimensions, 1), 4, op.Many || dimensions > 1 || dimensions == 1 && !tuple
+		indices = max(dimensions, 1)
+		least = 4
+		ok = op.Many || dimensions > 1 || dimensions == 1 && !tuple
 	}
 	if op.Assign {
 		indices++

@@ -226,7 +226,8 @@ func (p *printer) classField(f ast.ClassField) {
 func (p *printer) method(value ast.Expr) {
 	p.nest()
 	if poly, ok := value.(*ast.Poly); ok {
-		if value = poly.Value; len(poly.Attrs) > 0 { // only the body can have them
+		value = poly.Value
+		if len(poly.Attrs) > 0 { // only the body can have them
 			value = ast.WithAttrs(value, slices.Concat(value.Attributes(), poly.Attrs))
 		}
 		if poly.Type != nil {

@@ -42,7 +42,8 @@ func (p *printer) comment(text string) {
 // cutDoc takes a last attribute that can be a comment off attrs.
 func (p *printer) cutDoc(attrs []*ast.Attribute) (rest []*ast.Attribute, doc string) {
 	if n := len(attrs); n > 0 {
-		if doc = p.commentText(attrs[n-1], docAttribute); doc != "" {
+		doc = p.commentText(attrs[n-1], docAttribute)
+		if doc != "" {
 			return attrs[:n-1], doc
 		}
 	}

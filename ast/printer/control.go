@@ -278,7 +278,8 @@ func (p *printer) conditional(e *ast.If, next follower) {
 // branch writes a branch and closes its group. It reports whether it began a
 // block, which the caller has to end.
 func (p *printer) branch(e ast.Expr, next follower) (block bool) {
-	if block = p.needsParens(e, levelExpr, next); block {
+	block = p.needsParens(e, levelExpr, next)
+	if block {
 		p.word(" begin")
 		p.line(2)
 		p.body(e)

@@ -95,7 +95,8 @@ func (p *printer) list(pair []*ast.Part) {
 	p.open()
 	for {
 		p.element(pair[0].Value)
-		if pair = nextPair(pair); pair == nil {
+		pair = nextPair(pair)
+		if pair == nil {
 			break
 		}
 		p.char(';')

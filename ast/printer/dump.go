@@ -241,7 +241,8 @@ func (d *dumper) constant(i int, c *ast.Constant) {
 }
 
 func (d *dumper) number(c *ast.Constant) {
-	if d.text(c.Text); c.Suffix == 0 {
+	d.text(c.Text)
+	if c.Suffix == 0 {
 		d.text(",None)")
 		return
 	}

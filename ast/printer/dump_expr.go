@@ -278,7 +278,8 @@ func (d *dumper) pattern(i int, p ast.Pattern) {
 		d.constant(i, &p.Low)
 		d.constant(i, &p.High)
 	case *ast.TuplePattern:
-		if d.start(i, "Ppat_tuple"); p.Open {
+		d.start(i, "Ppat_tuple")
+		if p.Open {
 			d.text(" Open")
 		}
 		d.end()

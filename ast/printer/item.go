@@ -46,7 +46,8 @@ func items[N ast.Node](p *printer, list []N, offset int8, write func(*printer, N
 				p.split(markGap, offset)
 			}
 		}
-		if apart = text != ""; apart {
+		apart = text != ""
+		if apart {
 			p.comment(text)
 			continue
 		}

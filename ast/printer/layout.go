@@ -217,7 +217,9 @@ func (l *layout) flush() {
 		}
 	}
 	l.out = append(l.out, l.text[done:]...)
-	l.text, l.marks, l.weight = l.text[:0], l.marks[:0], 0
+	l.text = l.text[:0]
+	l.marks = l.marks[:0]
+	l.weight = 0
 }
 
 // newline takes a break. It is tall if the text before or after it has several lines.

@@ -55,11 +55,17 @@ func scanNumber(s string) (integer, float bool) {
 	if len(s) > 2 && s[0] == '0' {
 		switch s[1] {
 		case 'x', 'X':
-			s, digits, exponent = s[2:], decimal+"abcdefABCDEF", "pP"
+			s = s[2:]
+			digits = decimal + "abcdefABCDEF"
+			exponent = "pP"
 		case 'o', 'O':
-			s, digits, exponent = s[2:], "_01234567", ""
+			s = s[2:]
+			digits = "_01234567"
+			exponent = ""
 		case 'b', 'B':
-			s, digits, exponent = s[2:], "_01", ""
+			s = s[2:]
+			digits = "_01"
+			exponent = ""
 		}
 	}
 	rest, ok := cutDigits(s, digits)

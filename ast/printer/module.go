@@ -195,7 +195,8 @@ func (p *printer) functorArg(m ast.ModuleExpr) {
 func (p *printer) unpack(e ast.Expr) {
 	var pkg *ast.Package
 	if c, ok := e.(*ast.Constraint); ok && len(c.Attrs) == 0 {
-		if pkg = packageOf(c.Type); pkg != nil {
+		pkg = packageOf(c.Type)
+		if pkg != nil {
 			e = c.Value
 		}
 	}

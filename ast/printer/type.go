@@ -59,7 +59,8 @@ func (p *printer) polyType(t ast.Type) {
 	}
 	p.open()
 	p.quantifier(poly.Vars, 0)
-	if t = poly.Type; len(poly.Attrs) > 0 { // only the body can have them
+	t = poly.Type
+	if len(poly.Attrs) > 0 { // only the body can have them
 		t = ast.WithAttrs(t, slices.Concat(t.Attributes(), poly.Attrs))
 	}
 	p.typ(t, typeAlias)

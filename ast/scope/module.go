@@ -142,7 +142,9 @@ func (r *resolver) recModuleDecls(list []*ast.ModuleDecl) {
 
 // structure resolves a list of items in a scope of its own, and returns what they export.
 func structure[N ast.Node](r *resolver, items []N) *contents {
-	start, outer, exports := r.mark(), r.exports, &contents{}
+	start := r.mark()
+	outer := r.exports
+	exports := &contents{}
 	r.exports = exports
 	walkAll(r, items)
 	r.exports = outer

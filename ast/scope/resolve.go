@@ -113,7 +113,9 @@ func (r *resolver) part(n ast.Node) bool {
 // payload resolves an attribute or an extension, in a scope of its own.
 func (r *resolver) payload(n ast.Node) {
 	r.place(n)
-	start, exports, group := r.mark(), r.exports, r.group
+	start := r.mark()
+	exports := r.exports
+	group := r.group
 	r.exports, r.group = &contents{}, nil
 	r.setWithin(n)
 	r.children(n)

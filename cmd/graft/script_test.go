@@ -66,7 +66,8 @@ func TestScripts(t *testing.T) {
 			env.Defer(func() {
 				left, _ := filepath.Glob(filepath.Join(temp, "graft-*"))
 				beside, _ := filepath.Glob(filepath.Join(env.WorkDir, ".graft-*"))
-				if left = append(left, beside...); len(left) > 0 {
+				left = append(left, beside...)
+				if len(left) > 0 {
 					t.Errorf("temporary files are left: %q", left)
 				}
 			})

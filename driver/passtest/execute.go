@@ -60,15 +60,18 @@ func runEmbedded(t testing.TB, f *ast.File) outcome {
 		warnings = append(warnings, ast.Errorf(w.Loc, "%s: %s", w.Title(), w.Message))
 	}}
 	var compiled *program.Program
-	if err = errors.Join(err, options.Warnings.Enable(allWarnings)); err == nil {
+	err = errors.Join(err, options.Warnings.Enable(allWarnings))
+	if err == nil {
 		compiled, err = compiler.Compile([]compiler.Unit{{Name: "Input", Impl: tree}}, options)
 	}
-	if err = errors.Join(append(warnings, err)...); err != nil {
+	err = errors.Join(append(warnings, err)...)
+	if err != nil {
 		t.Fatalf("the output does not compile: %v\n%s", err, source)
 	}
 	self, err := os.Executable()
 	dir := t.TempDir()
-	if err = errors.Join(err, os.WriteFile(filepath.Join(dir, "program"), compiled.Encode(), 0o666)); err != nil {
+	err = errors.Join(err, os.WriteFile(filepath.Join(dir, "program"), compiled.Encode(), 0o666))
+	if err != nil {
 		t.Fatal(err)
 	}
 	run := exec.Command(self)
@@ -87,7 +90,8 @@ func init() {
 	}
 	data, unread := os.ReadFile(path)
 	compiled, err := program.Decode(data)
-	if err = errors.Join(unread, err, os.Unsetenv(programVariable)); err != nil {
+	err = errors.Join(unread, err, os.Unsetenv(programVariable))
+	if err != nil {
 		panic(err)
 	}
 	system := prim.System{Args: []string{path}, Executable: path, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}

@@ -125,7 +125,8 @@ func (c *testCase) rewrite(t testing.TB, passes []*mapper.Pass) (*ast.File, []ma
 	}
 	output := input
 	for _, instance := range chain {
-		if output, err = instance.Rewrite(output, session); err != nil {
+		output, err = instance.Rewrite(output, session)
+		if err != nil {
 			t.Fatal(describe(err))
 		}
 		if broken := ast.Check(output); broken != nil {

@@ -52,7 +52,8 @@ type checker struct {
 func newChecker(options *Options) *checker {
 	c := &checker{}
 	c.Program = typecheck.NewProgram(typecheck.Options{Warnings: options.Warnings, HasPrimitive: translate.HasPrimitive, Warn: func(w warning.Warning) {
-		if c.fatal = c.fatal || w.IsError; options.Warn != nil {
+		c.fatal = c.fatal || w.IsError
+		if options.Warn != nil {
 			options.Warn(w)
 		}
 	}})
@@ -71,7 +72,8 @@ func (c *checker) verdict(err error) error {
 func (c *checker) units(units []Unit, sealed bool) (checked []typecheck.Unit, err error) {
 	for _, u := range units {
 		unit, err := c.Unit(u.Name, u.Impl, u.Intf, sealed)
-		if err = c.verdict(err); err != nil {
+		err = c.verdict(err)
+		if err != nil {
 			return nil, err
 		}
 		checked = append(checked, unit)

@@ -104,10 +104,13 @@ func TestLongShapes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			eachMode(t, func(t *testing.T, m mode) {
 				var p *program.Program
-				n, short, long := *length, expandShape(shape, *length/4), expandShape(shape, *length)
+				n := *length
+				short := expandShape(shape, *length/4)
+				long := expandShape(shape, *length)
 				base := allocated(func() { m.mustCompile(t, short) })
 				cost := allocated(func() { p = m.mustCompile(t, long) })
-				if t.Logf("%.0f bytes for each element, %d of code", cost/float64(n), len(p.Code)/n); cost > 6*base {
+				t.Logf("%.0f bytes for each element, %d of code", cost/float64(n), len(p.Code)/n)
+				if cost > 6*base {
 					t.Errorf("four times the length allocates %.1f times as much", cost/base)
 				}
 				expect(t, "the sum", outcome{Stdout: fmt.Sprint(n * (n - 1) / 2)}, run(t, p, heap.Options{}))

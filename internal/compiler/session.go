@@ -92,7 +92,8 @@ func (s *Session) Eval(ctx context.Context, items []ast.Item, checked func()) (l
 		defined = code.Sig.Items
 		return s.run(ctx, func() (translate.Phrase, error) { return s.translator.Phrase(code) })
 	})
-	if err = s.checker.verdict(err); err != nil {
+	err = s.checker.verdict(err)
+	if err != nil {
 		return nil, err
 	}
 	defined = slices.DeleteFunc(slices.Clone(defined), (*types.Symbol).Hidden)

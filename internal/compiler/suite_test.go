@@ -68,7 +68,8 @@ func TestOCamlSuite(t *testing.T) {
 				return
 			}
 			verdict, detail := suiteVerdict(t, s, string(reference))
-			if counts[verdict]++; verdict == "wrong" || verdict == "rejected" {
+			counts[verdict]++
+			if verdict == "wrong" || verdict == "rejected" {
 				t.Errorf("%s: %q", verdict, detail)
 			} else if verdict != "right" {
 				t.Logf("%s: %q", verdict, detail)

@@ -146,7 +146,9 @@ func TestEachStageKeepsTheRules(t *testing.T) {
 
 func TestVerifierFindsUseOutOfScope(t *testing.T) {
 	f := lambda.NewFunction("f", nil)
-	b, then, join := lambda.Build(f), &lambda.Block{}, &lambda.Block{}
+	b := lambda.Build(f)
+	then := &lambda.Block{}
+	join := &lambda.Block{}
 	b.If(f.NewParam("", lambda.Int), then, join)
 	b.Block = then
 	x := b.Op(lambda.Not, lambda.Int, f.Params[0])

@@ -148,7 +148,8 @@ func (f *Filler) toPath(v any, want string) ast.Path {
 	if !ok {
 		f.misfit(v, want)
 	}
-	if p.Loc = p.Loc.Ghost(); p.Loc.IsNone() {
+	p.Loc = p.Loc.Ghost()
+	if p.Loc.IsNone() {
 		p.Loc = f.loc
 	}
 	return p

@@ -72,7 +72,10 @@ func NewFiller(names Names) *Filler {
 // Fill returns t with args in its holes and loc on its own nodes. It panics if an
 // argument does not suit its hole.
 func (f *Filler) Fill(t *Template, loc ast.Loc, hygienic bool, args []any) ast.Node {
-	f.template, f.loc, f.args, f.number = t, loc, args, 0
+	f.template = t
+	f.loc = loc
+	f.args = args
+	f.number = 0
 	if !hygienic {
 		return f.mapper.Node(t.verbatim)
 	}

@@ -82,7 +82,8 @@ func (t *Template) Match(n ast.Node, targets []any) bool {
 		if reflect.TypeOf(target).Kind() != reflect.Pointer {
 			panic(fmt.Sprintf("template %q: hole $%d needs a pointer, but was given %T", t.text, i+1, target))
 		}
-		if values[i] = convertTo(reflect.TypeOf(target).Elem(), m.found[i]); !values[i].IsValid() {
+		values[i] = convertTo(reflect.TypeOf(target).Elem(), m.found[i])
+		if !values[i].IsValid() {
 			return false
 		}
 	}
@@ -374,7 +375,8 @@ func readings(found any) []any {
 	if !ok {
 		return list
 	}
-	if list = append(list, p); p.Prefix == nil {
+	list = append(list, p)
+	if p.Prefix == nil {
 		list = append(list, ast.Name{Text: p.Name, Loc: p.Loc})
 	}
 	if p.Is("true") || p.Is("false") {

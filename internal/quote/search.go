@@ -70,7 +70,9 @@ func (s *search) takePostponed() []*goal {
 
 // attempt calls try, and undoes what that has bound if it fails.
 func (m *matcher) attempt(try func() bool) bool {
-	bound, occurrences, choice := len(m.bound), len(m.Occurrences), m.choice
+	bound := len(m.bound)
+	occurrences := len(m.Occurrences)
+	choice := m.choice
 	if try() {
 		return true
 	}

@@ -105,7 +105,8 @@ func (t *Tree) label() string { return cmp.Or(t.Name, oneLine(t.Token.Value)) }
 func (s sink) xml(t *Tree, depth int) {
 	const deepest = 200
 	indent := strings.Repeat("  ", min(depth, deepest))
-	if s.print(indent); t.Name == "" {
+	s.print(indent)
+	if t.Name == "" {
 		s.xmlToken(t.Token)
 		return
 	}

@@ -50,7 +50,8 @@ func (p *Parser) reject(err error, typ reflect.Type, start int) {
 		p.Failf(p.Peek(), "Syntax error: %s.", message)
 	}
 	want := ""
-	if p.missed = p.lex.Cursor() == start; p.missed {
+	p.missed = p.lex.Cursor() == start
+	if p.missed {
 		want = describeName(capitalize(typ.Name()))
 	}
 	anonymous := *e
@@ -77,7 +78,8 @@ func (p *Parser) describeStart(ebnf string) string {
 		case word == "|":
 			first = depth <= 1
 		case first && (len(word) > 1 || isLetter(word[0])):
-			if first, word = false, p.describeWord(word); !slices.Contains(list, word) {
+			first, word = false, p.describeWord(word)
+			if !slices.Contains(list, word) {
 				list = append(list, word)
 			}
 		}
@@ -106,7 +108,8 @@ func (p *Parser) describeWord(word string) string {
 // describeName turns the name of a type, such as IfStatement, into "an if statement".
 func describeName(name string) string {
 	var b strings.Builder
-	if b.WriteByte('a'); strings.IndexAny(name, "AEIOU") == 0 {
+	b.WriteByte('a')
+	if strings.IndexAny(name, "AEIOU") == 0 {
 		b.WriteByte('n')
 	}
 	for _, r := range name {

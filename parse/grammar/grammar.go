@@ -61,12 +61,15 @@ func With[R, T any](g *Grammar[T], text ast.Constant, start func(*Parser) R) (re
 	defer func() {
 		if p.err != nil {
 			_ = recover()
-			result, src, err = *new(R), s.src, p.err
+			result = *new(R)
+			src = s.src
+			err = p.err
 		}
 		p.state = state{}
 		g.parsers.Put(p)
 	}()
-	if result = start(p); !p.Peek().EOF() {
+	result = start(p)
+	if !p.Peek().EOF() {
 		p.unexpected(p.Peek(), "")
 	}
 	return result, s.src, nil
@@ -85,13 +88,19 @@ type Production struct {
 func Choice[I any](what string, parse func(*Parser) I) Production {
 	return Production{reflect.TypeFor[I](), what, func(p *Parser) participle.Option {
 		return participle.ParseTypeWith(func(lex *lexer.PeekingLexer) (result I, err error) {
-			outer, depth, start := p.lex, p.depth, lex.Cursor()
+			outer := p.lex
+			depth := p.depth
+			start := lex.Cursor()
 			defer func() {
 				if p.missed && lex.Cursor() == start {
 					_ = recover()
-					p.missed, p.err, err = false, nil, participle.NextMatch
+					p.missed = false
+					p.err = nil
+					err = participle.NextMatch
 				}
-				p.lex, p.depth, p.missed = outer, depth, false
+				p.lex = outer
+				p.depth = depth
+				p.missed = false
 			}()
 			p.lex = lex
 			p.descend()

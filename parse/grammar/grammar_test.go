@@ -168,7 +168,8 @@ func TestLocationsInsideOCaml(t *testing.T) {
 
 func leaves(trees []*grammar.Tree) (tokens []grammar.Token) {
 	for _, t := range trees {
-		if tokens = append(tokens, leaves(t.Children)...); t.Name == "" {
+		tokens = append(tokens, leaves(t.Children)...)
+		if t.Name == "" {
 			tokens = append(tokens, t.Token)
 		}
 	}

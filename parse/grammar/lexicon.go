@@ -125,7 +125,8 @@ func (s *stream) Next() (Token, error) {
 		if kind == Symbol {
 			return t, s.countBracket(t)
 		}
-		if s.line += strings.Count(t.Value, "\n"); kind != Comment {
+		s.line += strings.Count(t.Value, "\n")
+		if kind != Comment {
 			return t, nil
 		}
 	}
@@ -166,7 +167,8 @@ func (s *stream) upgrade() (*lexer.PeekingLexer, error) {
 func (s *stream) countBracket(t Token) error {
 	switch t.Value {
 	case "(", "[", "{":
-		if s.brackets++; s.brackets > MaxDepth {
+		s.brackets++
+		if s.brackets > MaxDepth {
 			return tooDeep(s.src.Loc(t))
 		}
 	case ")", "]", "}":

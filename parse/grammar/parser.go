@@ -123,7 +123,8 @@ func (p *Parser) descend() {
 }
 
 func (p *Parser) reach(depth int) {
-	if p.peak = max(p.peak, depth); depth > MaxDepth {
+	p.peak = max(p.peak, depth)
+	if depth > MaxDepth {
 		p.fail(tooDeep(p.Loc(p.Peek())))
 	}
 }

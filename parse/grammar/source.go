@@ -26,7 +26,9 @@ const byteOrderMark = "\uFEFF"
 func newSource(literal ast.Constant) *Source {
 	literal.Text = charset.ReplaceLoneReturns(literal.Text)
 	start, count := literal.TextLoc.Start(), strings.Count(literal.Text, "\n")
-	line, shift, dropped := *start.Line(), max(start.Offset(), 0), 0
+	line := *start.Line()
+	shift := max(start.Offset(), 0)
+	dropped := 0
 	if literal.TextLoc.End().Offset()-shift == len(literal.Text)+count {
 		dropped = 1
 	}

@@ -14,7 +14,8 @@ func (g *generator) meta() ast.Meta { return ast.Meta{Loc: g.Loc.Ghost()} }
 func (g *generator) constant(template string) ast.Expr {
 	e, ok := g.constants[template]
 	if !ok {
-		if e = g.Expr(template); g.constants == nil {
+		e = g.Expr(template)
+		if g.constants == nil {
 			g.constants = map[string]ast.Expr{}
 		}
 		g.constants[template] = e

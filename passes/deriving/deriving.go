@@ -46,7 +46,9 @@ func (f *file) save() (restore func()) {
 func (f *file) rules() []mapper.Rule {
 	pp, show := printFunction(), showWrapper()
 	equal, compare := equalFunction(), compareFunction()
-	iter, mapping, fold := iterFunction(), mapFunction(), foldFunction()
+	iter := iterFunction()
+	mapping := mapFunction()
+	fold := foldFunction()
 	encode, decode := encodeFunction(), decodeFunction()
 	f.names.functions = map[string][]*function{
 		"show": {pp}, "pp": {pp}, "eq": {equal}, "ord": {compare}, "iter": {iter}, "map": {mapping}, "fold": {fold},

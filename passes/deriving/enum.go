@@ -52,7 +52,9 @@ func (g *generator) number(s *shape) (numbers []int) {
 		g.fail(g.decl, "the type "+g.decl.Name.Text, advice)
 		return nil
 	}
-	owners, next, failed := map[int]*alternative{}, 0, false
+	owners := map[int]*alternative{}
+	next := 0
+	failed := false
 	for _, a := range s.alternatives {
 		if n, ok := valueAttr.Get(g.Context, a.node); ok {
 			next = n

@@ -24,7 +24,9 @@ func (g *generator) hook(t ast.Path) *ast.Field {
 // defineHook emits the hook of fn for the extensible type d, which it will call.
 // Unhandled gives the result for a value that no extension knows.
 func (g *generator) defineHook(fn *function, d *ast.TypeDecl, unhandled func() ast.Expr) {
-	g.fn, g.decl, g.closedJSON = fn, d, true
+	g.fn = fn
+	g.decl = d
+	g.closedJSON = true
 	defer func() { g.closedJSON = false }()
 	module, record := g.hookModule(ast.NewPath(d.Loc, d.Name.Text)), "t_"+fn.suffix
 	t := g.generalise(d, g.typeOf(d, fn.signature))

@@ -72,7 +72,8 @@ func (g *generator) defineJSON(fn *function, w *wrapper, unhandled func() ast.Ex
 // defineKeys emits, for each record, a module that lists its keys.
 func (g *generator) defineKeys() {
 	for _, d := range g.request.Decls {
-		if g.decl = d; d.Kind != ast.RecordKind {
+		g.decl = d
+		if d.Kind != ast.RecordKind {
 			continue
 		}
 		name := g.Name(affix{prefix: "Yojson_meta"}.of(d.Name.Text))

@@ -220,7 +220,8 @@ func (o *output) alternative(s *shape, a *alternative, parts []ast.Expr) {
 		o.fields(o.g.qualifier(), a.parts, parts)
 		o.printf("@ }@]")
 	case a.form == tagForm:
-		if o.text("`" + a.name); len(parts) > 0 {
+		o.text("`" + a.name)
+		if len(parts) > 0 {
 			o.enclose(" (@[<hov>", a.parts, parts, "@])")
 		}
 	case s.name != "" && len(parts) == 0: // option and result
@@ -260,7 +261,8 @@ func (o *output) constructor(name string, a *alternative, parts []ast.Expr) {
 		o.printf("@]}")
 	default:
 		o.printf("(@[<2>")
-		if o.text(name); len(parts) == 1 {
+		o.text(name)
+		if len(parts) == 1 {
 			o.enclose("@ ", a.parts, parts, "@])")
 		} else {
 			o.enclose(" (@,", a.parts, parts, "@,))@]")

@@ -50,7 +50,8 @@ func (s *suite) stamp(c *mapper.Context) string {
 	}
 	if s.stamper == nil {
 		var err error
-		if s.stamper, err = newStamper(c.FileName()); err != nil {
+		s.stamper, err = newStamper(c.FileName())
+		if err != nil {
 			c.Report(err)
 			return ""
 		}

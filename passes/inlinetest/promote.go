@@ -40,7 +40,8 @@ func promote(c *mapper.Context, path string) (*mapper.Mapper, error) {
 		return nil, nil
 	}
 	p := &promoter{c: c, corrections: run.corrections}
-	if p.stamper, err = newStamper(c.FileName()); err != nil {
+	p.stamper, err = newStamper(c.FileName())
+	if err != nil {
 		return nil, err
 	}
 	return &mapper.Mapper{OnItem: p.item, OnExpr: p.expr, OnFile: func(m *mapper.Mapper, f *ast.File) *ast.File {

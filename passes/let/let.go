@@ -161,7 +161,8 @@ func (f form) let(c *mapper.Context, e *ast.Let) (ast.Expr, error) {
 		if err != nil {
 			return nil, err
 		}
-		if value = f.opened(c, value); len(e.Bindings) > 1 {
+		value = f.opened(c, value)
+		if len(e.Bindings) > 1 {
 			at := c.At(value)
 			name := at.Fresh("bound")
 			temporaries = append(temporaries, at.Binding("$1 = $2", name, value))

@@ -23,7 +23,8 @@ func Run(ctx context.Context, n, workers int, stdout, stderr io.Writer, job Job)
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	stdout = watched{stdout, cancel}
-	if workers = min(workers, n); workers > 1 {
+	workers = min(workers, n)
+	if workers > 1 {
 		parallel(ctx, n, workers, stdout, stderr, job)
 		return context.Cause(ctx)
 	}

@@ -28,7 +28,8 @@ func Path(kind string, key ...string) (string, error) {
 
 // Scratch makes a new folder inside an entry. Its name sorts after those of earlier ones.
 func Scratch(entry string) (dir string, err error) {
-	if err = os.MkdirAll(entry, 0o777); err == nil {
+	err = os.MkdirAll(entry, 0o777)
+	if err == nil {
 		dir, err = os.MkdirTemp(entry, fmt.Sprintf("build-%016x-", time.Now().UnixNano()))
 	}
 	if err != nil {

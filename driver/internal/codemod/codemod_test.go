@@ -30,7 +30,9 @@ func TestGolden(t *testing.T) {
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			archive := must(txtar.ParseFile(path))
-			change, input, want := archive.Files[0], archive.Files[1], &archive.Files[2]
+			change := archive.Files[0]
+			input := archive.Files[1]
+			want := &archive.Files[2]
 			got := edit(t, change, input.Name, input.Data)
 			if os.Getenv("UPDATE_GOLDEN") != "" {
 				want.Data = got

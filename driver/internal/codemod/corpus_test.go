@@ -87,7 +87,8 @@ func checkCorpus(t *testing.T, dir string) {
 			}
 		}
 	}
-	if t.Log(files, "files; changed by each set of rules:", changes); len(changes) != len(frequent) {
+	t.Log(files, "files; changed by each set of rules:", changes)
+	if len(changes) != len(frequent) {
 		t.Error("some rules never matched")
 	}
 }

@@ -178,7 +178,9 @@ func (p *patcher) insert(n ast.Node, old []ast.Node, last, next int) {
 		e := edit{before: t.separator(old[last]) + terminator(n), node: n}
 		end := t.endOf(old[last])
 		if semi := t.nextToken(t.spanOf(old[last]).end); categoryOf(n) == fields && t.s[semi] == ';' {
-			end, e.before, e.after = max(end, t.pastComments(semi+1)), e.before[1:], ";"
+			end = max(end, t.pastComments(semi+1))
+			e.before = e.before[1:]
+			e.after = ";"
 		}
 		if categoryOf(n).isItem() && (hasOwnDoc(n) || t.endsWithDoc(old[last])) {
 			e.before = "\n\n" + t.margin(t.spanOf(old[last]).start) + terminator(n)

@@ -82,7 +82,9 @@ func (p *patcher) displaces(old, n ast.Node) bool {
 // replace puts n in the place of old. The doc comments around old stay if they are all
 // that n has there. Else blank lines keep n's from touching its neighbours.
 func (p *patcher) replace(old, n, host ast.Node) bool {
-	t, around, rest := p.src, p.excuseDocs(old), n
+	t := p.src
+	around := p.excuseDocs(old)
+	rest := n
 	e := edit{span: t.spanOf(old), node: n, old: old, host: host}
 	var dropped []*ast.Attribute
 	for _, doc := range around {

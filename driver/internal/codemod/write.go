@@ -100,7 +100,9 @@ func (w *writer) indentFor(t *text, s span) indent {
 	if i < 0 {
 		return indent{}
 	}
-	old, margin, column := t.margin(s.start), string(w.margin()), s.start-t.lineStart(s.start)
+	old := t.margin(s.start)
+	margin := string(w.margin())
+	column := s.start - t.lineStart(s.start)
 	if len(t.margin(t.skip(s.start+i, spaces))) < column {
 		return indent{old, margin}
 	}

@@ -121,7 +121,8 @@ func build(run Run) (*page, error) {
 			shown[withoutNotes] = true
 		}
 		if !s.Failed && stage.After != tree {
-			if tree = stage.After; tooLarge(tree) {
+			tree = stage.After
+			if tooLarge(tree) {
 				return nil, fmt.Errorf("the tree has more than %d nodes, which is the limit of explore", maxNodes)
 			}
 			s.Root = nodes.add(tree)
@@ -139,7 +140,10 @@ func build(run Run) (*page, error) {
 	if root, ok := nodes.addConcrete(run); ok {
 		p.Steps[0].Root, p.Steps[0].Spans = root, nil
 	}
-	p.Source, p.Files, p.Types, p.Nodes = sources.listing, sources.files, nodes.types, nodes.rows
+	p.Source = sources.listing
+	p.Files = sources.files
+	p.Types = nodes.types
+	p.Nodes = nodes.rows
 	return p, nil
 }
 

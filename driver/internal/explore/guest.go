@@ -59,7 +59,8 @@ func (f *guestFile) concrete(tree *grammar.Tree) (_ int, loc ast.Loc) {
 	var parts []int
 	for _, child := range tree.Children {
 		index, at := f.concrete(child)
-		if parts = append(parts, index); loc.IsNone() {
+		parts = append(parts, index)
+		if loc.IsNone() {
 			loc = at
 		} else if !at.IsNone() {
 			loc = ast.Span(loc.Start(), at.End())

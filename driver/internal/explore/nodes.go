@@ -50,7 +50,8 @@ func (t *table) row(typ nodeType, loc ast.Loc, label string, fields []byte) int 
 		ghost = 1
 	}
 	row := fmt.Appendf(nil, "[%d,%d,%d,%d,%s%s]", index, start, end, ghost, quote(label), fields)
-	if index, ok = t.rowIndex[string(row)]; !ok {
+	index, ok = t.rowIndex[string(row)]
+	if !ok {
 		index = len(t.rows)
 		t.rows, t.rowIndex[string(row)] = append(t.rows, row), index
 	}
@@ -125,7 +126,8 @@ func (f field) nodes() (list []ast.Node) {
 			}
 		}
 	}
-	if add(f.value); f.value.Kind() == reflect.Slice {
+	add(f.value)
+	if f.value.Kind() == reflect.Slice {
 		for i := range f.value.Len() {
 			add(f.value.Index(i))
 		}

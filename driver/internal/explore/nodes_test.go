@@ -30,7 +30,8 @@ func TestConstantNamesAreThoseOfPackageAST(t *testing.T) {
 			for _, spec := range group.Specs {
 				want = append(want, spec.(*ast.ValueSpec).Names[0].Name)
 			}
-			if found++; !slices.Equal(constantNames(typ.Name), want) {
+			found++
+			if !slices.Equal(constantNames(typ.Name), want) {
 				t.Errorf("the constants of %s are %v, want %v", typ.Name, constantNames(typ.Name), want)
 			}
 		}

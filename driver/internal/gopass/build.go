@@ -224,7 +224,8 @@ func (b *builder) mainPackage(ctx context.Context) (args []string, imported stri
 	if err != nil || cmp.Or(strings.TrimSpace(name), "main") == "main" {
 		return []string{b.operand}, "", err
 	}
-	if imported, err = b.run(ctx, "list", "-e", "-find", "."); err != nil {
+	imported, err = b.run(ctx, "list", "-e", "-find", ".")
+	if err != nil {
 		return nil, "", err
 	}
 	imported = strings.TrimSpace(imported)

@@ -57,7 +57,8 @@ func FuzzReader(f *testing.F) {
 		for line := range strings.Lines(text) {
 			r.Feed(line)
 		}
-		if r.End(); r.Open() {
+		r.End()
+		if r.Open() {
 			t.Error("a phrase is open after the end")
 		}
 	})

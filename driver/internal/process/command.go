@@ -98,7 +98,8 @@ func (c Command) Run(ctx context.Context, log io.Writer) error {
 func (c Command) start(ctx context.Context, output *os.File) (*exec.Cmd, error) {
 	cmd := exec.CommandContext(ctx, c.Path, c.Args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = c.Dir, output, output, c.attributes()
-	if cmd.Stdin = c.Stdin; c.Stdout != nil {
+	cmd.Stdin = c.Stdin
+	if c.Stdout != nil {
 		cmd.Stdout = c.Stdout
 	}
 	if c.Env != nil {

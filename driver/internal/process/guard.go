@@ -153,7 +153,9 @@ func die(sig syscall.Signal) {
 // program's to handle. It must be called within [Guard.Do].
 func (g *Guard) Foreground(path string, args []string, stdin, stdout, stderr *os.File) (int, error) {
 	cmd := exec.Command(path, args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stderr
+	cmd.Stdin = stdin
+	cmd.Stdout = stdout
+	cmd.Stderr = stderr
 	g.mu.Lock()
 	err := g.interrupted.Err()
 	if err == nil {

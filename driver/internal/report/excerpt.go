@@ -21,7 +21,9 @@ const (
 // not fit text, which a pass or an edit since the parse can cause.
 func (r *reporter) excerpt(text []byte, loc ast.Loc) {
 	text = bytes.TrimPrefix(text, []byte("\uFEFF")) // which locations do not count
-	line, start, end := loc.Start().Line(), loc.Start().Offset(), loc.End().Offset()
+	line := loc.Start().Line()
+	start := loc.Start().Offset()
+	end := loc.End().Offset()
 	first := line.Start
 	if len(text) == 0 || first < 0 || first > start || start > end || end > len(text) {
 		return

@@ -46,8 +46,11 @@ func Find(ctx context.Context, name string, opts Options) (_ *Compiler, err erro
 	c := &Compiler{name: name, Rewrites: slices.Contains(opts.Flags, "-ppx")}
 	if len(opts.Packages) > 0 {
 		err = c.useFindlib(ctx, strings.Join(opts.Packages, ","))
-	} else if c.path, err = exec.LookPath(name); err != nil {
-		err = fmt.Errorf("-backend %s needs OCaml, but %s is not on PATH", name, name)
+	} else {
+		c.path, err = exec.LookPath(name)
+		if err != nil {
+			err = fmt.Errorf("-backend %s needs OCaml, but %s is not on PATH", name, name)
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -56,7 +59,8 @@ func Find(ctx context.Context, name string, opts Options) (_ *Compiler, err erro
 	if err != nil {
 		return nil, err
 	}
-	if c.Version, err = ast.ParseVersion(version); err != nil {
+	c.Version, err = ast.ParseVersion(version)
+	if err != nil {
 		return nil, fmt.Errorf("cannot use %s: %w", c.path, err)
 	}
 	c.Patch = ast.ParsePatch(version)
@@ -66,7 +70,8 @@ func Find(ctx context.Context, name string, opts Options) (_ *Compiler, err erro
 
 // useFindlib has ocamlfind run the compiler that the packages were built for.
 func (c *Compiler) useFindlib(ctx context.Context, packages string) (err error) {
-	if c.path, err = exec.LookPath("ocamlfind"); err != nil {
+	c.path, err = exec.LookPath("ocamlfind")
+	if err != nil {
 		return errors.New("-package needs ocamlfind, which is not on PATH")
 	}
 	rewriters, err := c.ask(ctx, append([]string{"printppx"}, strings.Split(packages, ",")...)...)

@@ -112,7 +112,8 @@ func overwrite(path string, text []byte, covered int) error {
 		return err
 	}
 	padding := bytes.Repeat([]byte("\n"), max(covered-len(text), 0))
-	if _, err = f.Write(slices.Concat(text, padding)); err == nil {
+	_, err = f.Write(slices.Concat(text, padding))
+	if err == nil {
 		err = f.Truncate(int64(len(text)))
 	}
 	if err == nil {

@@ -19,7 +19,10 @@ func TestParse(t *testing.T) {
 		"-help":                "pflag: help requested",
 	} {
 		fs := NewFlagSet("test")
-		open, out, dry, jobs := fs.String("open", "", ""), fs.String("o", "", ""), fs.Bool("dry", false, ""), fs.Int("jobs", 0, "")
+		open := fs.String("open", "", "")
+		out := fs.String("o", "", "")
+		dry := fs.Bool("dry", false, "")
+		jobs := fs.Int("jobs", 0, "")
 		err := Parse(fs, strings.Fields(line))
 		got := fmt.Sprintf("%q %q %t %d %s", *open, *out, *dry, *jobs, fs.Args())
 		if err != nil {

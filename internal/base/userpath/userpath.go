@@ -41,7 +41,8 @@ func Abs(path string) (string, error) {
 	abs := "/"
 	if !filepath.IsAbs(path) {
 		var err error
-		if abs, err = os.Getwd(); err != nil {
+		abs, err = os.Getwd()
+		if err != nil {
 			return "", err
 		}
 	}

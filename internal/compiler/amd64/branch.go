@@ -22,7 +22,8 @@ func (e *emitter) end(b *lambda.Block, p *piece) {
 	case lambda.TailCall:
 		e.tailCall(b.Test)
 	case lambda.Jump:
-		if p.exit, p.last = e.state, first; b.Edges[0].To.Index <= b.Index {
+		p.exit, p.last = e.state, first
+		if b.Edges[0].To.Index <= b.Index {
 			e.transfer(b.Edges[0])
 		}
 		return

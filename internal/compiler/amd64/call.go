@@ -9,7 +9,9 @@ import (
 // placesFor returns where parameters are passed: in the registers of their class, in
 // order, and then in the state. None is on the stack, so any call can be a tail call.
 func placesFor(params []*lambda.Var) []operand {
-	places, used, extra := make([]operand, len(params)), map[bool]int{}, heap.Offset(0)
+	places := make([]operand, len(params))
+	used := map[bool]int{}
+	extra := heap.Offset(0)
 	for i, p := range params {
 		isFloat := p.Kind == lambda.Float
 		if class := classOf(p.Kind); used[isFloat] < len(class) {
@@ -51,7 +53,8 @@ const codeOffset, arityOffset = 0, heap.WordSize
 // an operand. If a closure may have another arity, the flags then tell.
 func (e *emitter) target(call *lambda.Instr, tail bool) (direct *label, indirect operand) {
 	places := argumentPlaces(call)
-	if e.assignAll(places, call.Args); tail {
+	e.assignAll(places, call.Args)
+	if tail {
 		e.unframe()
 	}
 	if call.Op == lambda.CallDirect {
@@ -95,7 +98,9 @@ func (e *emitter) callInstr(in *lambda.Instr) {
 	} else if direct, indirect := e.target(in, false); indirect == nil {
 		e.call(direct)
 	} else {
-		away, back, here := &label{}, &label{}, e.assembler
+		away := &label{}
+		back := &label{}
+		here := e.assembler
 		if direct != nil {
 			e.jump(notEqual, away)
 			e.assembler = e.slow

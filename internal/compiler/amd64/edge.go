@@ -94,8 +94,10 @@ func (e *emitter) prepareLoop(s *state, header *lambda.Block) {
 	for _, v := range in {
 		class, r := v.Kind == lambda.Float, s.find(v)
 		// What the loop does not use is worth a register only if there are plenty.
-		if room[class]--; room[class] < 0 || l.uses[v] == 0 && room[class] < temporaries {
-			if s.framed = true; r != noReg {
+		room[class]--
+		if room[class] < 0 || l.uses[v] == 0 && room[class] < temporaries {
+			s.framed = true
+			if r != noReg {
 				s.holds[r] = nil
 			}
 		} else if r == noReg && l.uses[v] > 0 {
@@ -129,7 +131,8 @@ func (e *emitter) transfer(edge lambda.Edge) {
 	for i, v := range edge.Args {
 		want(v, edge.To.Params[i])
 	}
-	if e.assignAll(places, values); !to.framed {
+	e.assignAll(places, values)
+	if !to.framed {
 		e.unframe()
 	}
 }

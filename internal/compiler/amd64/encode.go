@@ -230,8 +230,11 @@ func (a *assembler) encode(o opcode, r reg, x operand, trailing uint8) {
 	}
 	if m.index != noReg {
 		a.bytes(mode|field|4, [...]byte{2: 1, 4: 2, 8: 3}[m.scale]<<6|byte(m.index)&7<<3|base)
-	} else if a.bytes(mode | field | base); base == 4 {
-		a.bytes(0x24)
+	} else {
+		a.bytes(mode | field | base)
+		if base == 4 {
+			a.bytes(0x24)
+		}
 	}
 	if mode == 0x40 {
 		a.bytes(byte(m.offset))

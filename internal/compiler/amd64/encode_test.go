@@ -285,7 +285,8 @@ func TestJumpsThatGrowInTurn(t *testing.T) {
 		labels := make([]label, n)
 		code := link(func(a *assembler) {
 			for i := range labels {
-				if a.jump(equal, &labels[i]); i > 0 {
+				a.jump(equal, &labels[i])
+				if i > 0 {
 					a.mark(&labels[i-1])
 				}
 				a.bytes(slices.Repeat([]byte{0xc3}, gap)...)

@@ -207,7 +207,10 @@ func hash(a *assembler, slow *label) {
 		rotate(shr, rcx, n)
 		a.op(opXor&narrow, rdi, rcx)
 	}
-	isInt, loop, done, finish := &label{}, &label{}, &label{}, &label{}
+	isInt := &label{}
+	loop := &label{}
+	done := &label{}
+	finish := &label{}
 	a.immediate(opCmp, rax, int64(heap.Int(0)))
 	a.jump(lessEqual, slow)
 	a.testBit(rsi)

@@ -68,7 +68,8 @@ func (c *compiler) compile(f *lambda.Function) error {
 	for e.again = true; e.again; {
 		e.again = false
 		e.slots, e.handlers = e.live.Slots(f, func(v *lambda.Var) bool { return e.spilled[v.ID] })
-		if e.size = e.handlers + 2*deepest; e.size > math.MaxUint16-native.FrameSlots {
+		e.size = e.handlers + 2*deepest
+		if e.size > math.MaxUint16-native.FrameSlots {
 			return ast.Errorf(ast.Loc{}, "The function %s needs a frame of more than %d words, which is the limit.", f.Name, math.MaxUint16-native.FrameSlots)
 		}
 		e.emit()
@@ -110,7 +111,8 @@ func (e *emitter) survey() {
 func (e *emitter) enter(b *lambda.Block) {
 	e.block, e.index = b, -1
 	e.live.Enter(b)
-	if e.values = append(append(e.values[:0], e.live.In[b.Index]...), b.Params...); b == e.f.Entry {
+	e.values = append(append(e.values[:0], e.live.In[b.Index]...), b.Params...)
+	if b == e.f.Entry {
 		e.values = append(e.values, e.f.Params...)
 	}
 }
@@ -132,7 +134,10 @@ func (e *emitter) emit() {
 	e.findHints()
 	for _, b := range e.f.Blocks {
 		p := &e.pieces[b.Index]
-		e.locked, e.avoided, e.reserved, e.line = 0, 0, 0, nil
+		e.locked = 0
+		e.avoided = 0
+		e.reserved = 0
+		e.line = nil
 		e.enter(b)
 		switch {
 		case b == e.f.Entry:
@@ -158,7 +163,8 @@ func (e *emitter) emit() {
 			e.index, e.locked = i, 0
 			e.note(in.Line)
 			e.instr(in)
-			if e.release(in.Args...); in.Dst != nil {
+			e.release(in.Args...)
+			if in.Dst != nil {
 				e.values = append(e.values, in.Dst)
 				e.release(in.Dst)
 			}
@@ -230,7 +236,8 @@ func (e *emitter) arrange(order []*lambda.Block) []*assembler {
 		if i+1 < len(order) {
 			next = order[i+1]
 		}
-		if e.assembler = &p.assembler; p.last != nil {
+		e.assembler = &p.assembler
+		if p.last != nil {
 			p.last(next)
 		}
 		all = append(all, e.assembler)
@@ -273,7 +280,9 @@ func (e *emitter) safepoint(i, allocated int) {
 
 // rarely jumps to code that is out of the way if c holds, and comes back.
 func (e *emitter) rarely(c cond, code func(back *label)) {
-	away, back, here := &label{}, &label{}, e.assembler
+	away := &label{}
+	back := &label{}
+	here := e.assembler
 	e.jump(c, away)
 	e.mark(back)
 	e.assembler = e.slow

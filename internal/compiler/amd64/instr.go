@@ -134,7 +134,8 @@ func (e *emitter) store(place mem, v *lambda.Var, barrier bool) {
 		return
 	}
 	r := e.use(v)
-	if e.move(place, r); !barrier {
+	e.move(place, r)
+	if !barrier {
 		return
 	}
 	isYoung := func() {

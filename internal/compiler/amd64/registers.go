@@ -51,7 +51,8 @@ func (s *state) isSaved(v *lambda.Var) bool {
 }
 
 func (s *state) put(r reg, v *lambda.Var, saved bool) {
-	if s.holds[r], s.saved = v, s.saved&^r.set(); saved {
+	s.holds[r], s.saved = v, s.saved&^r.set()
+	if saved {
 		s.saved |= r.set()
 	}
 }
@@ -87,7 +88,8 @@ func (e *emitter) frame() {
 	if e.framed {
 		return
 	}
-	if e.framed = true; e.size > 0 {
+	e.framed = true
+	if e.size > 0 {
 		e.op(opLea, rsp, at(rsp, -e.size*heap.WordSize)) // which keeps the flags
 	}
 	if e.calls {

@@ -59,7 +59,8 @@ func (c *compiler) function(f *lambda.Function) error {
 	e.far = size > math.MaxInt16
 	order := slices.DeleteFunc(lower.Layout(f), func(b *lambda.Block) bool { return b != f.Entry && e.through(b) != b })
 	for i, b := range order {
-		if e.block, e.next = b, nil; i+1 < len(order) {
+		e.block, e.next = b, nil
+		if i+1 < len(order) {
 			e.next = order[i+1]
 		}
 		e.starts[b.Index] = len(e.code)
@@ -173,7 +174,8 @@ func (e *emitter) jumpTo(op vm.Op, a uint16, to *lambda.Block) {
 // goTo ends the block. A jump to a bare test makes that test itself, which saves a
 // step in each turn of a loop.
 func (e *emitter) goTo(to *lambda.Block) {
-	switch to = e.through(to); {
+	to = e.through(to)
+	switch {
 	case to == e.next:
 	case len(to.Code) == 0 && to.End == lambda.If && to != e.block && !e.Poll:
 		e.block = to
@@ -205,7 +207,8 @@ func (e *emitter) branch(b *lambda.Block, isCopy bool) {
 	}
 	e.note(b.Test.Line)
 	op, x, y := e.test(b.Test, negate)
-	if e.branchTo(op, x, y, then); !isCopy {
+	e.branchTo(op, x, y, then)
+	if !isCopy {
 		e.goTo(otherwise)
 	} else if otherwise != e.next {
 		e.jumpTo(vm.Jump, 0, otherwise)

@@ -177,7 +177,9 @@ func (e *emitter) allocate(in *lambda.Instr, r [4]uint16) {
 }
 
 func (e *emitter) call(in *lambda.Instr) {
-	start, n, result := len(e.code), len(in.Args), e.reg(in.Dst)
+	start := len(e.code)
+	n := len(in.Args)
+	result := e.reg(in.Dst)
 	var r [3]uint16
 	for i, v := range in.Args[:min(n, 3)] {
 		r[i] = e.reg(v)

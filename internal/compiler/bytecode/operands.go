@@ -53,21 +53,25 @@ func loadConstants(f *lambda.Function) {
 			if v.Const == nil {
 				return
 			}
-			k, at, kind := key{kind: v.Kind, c: v.Const}, out, v.Kind
+			k := key{kind: v.Kind, c: v.Const}
+			at := out
+			kind := v.Kind
 			if kind.Traced() || v.Const.Code != nil {
 				kind = lambda.Int // static, so the collector need not know
 			} else {
 				k.c, k.n = nil, v.Const.Int
 			}
 			inLoop := loop != nil && b.In(loop)
-			if *p = hoisted[k]; inLoop && *p != nil {
+			*p = hoisted[k]
+			if inLoop && *p != nil {
 				return
 			}
 			hoist := inLoop && !b.Cold() && len(hoisted) < maxHoisted
 			if hoist {
 				at.Block = before
 			}
-			if *p = at.Op(lambda.Opaque, kind, v); hoist {
+			*p = at.Op(lambda.Opaque, kind, v)
+			if hoist {
 				hoisted[k] = *p
 			}
 		}

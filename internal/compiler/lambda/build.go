@@ -34,7 +34,8 @@ var smallInt = sync.OnceValue(func() (all *[smallInts]*Var) {
 func Number(kind Kind, n int64) *Var {
 	switch kind {
 	case Int:
-		if n = n << 1 >> 1; n >= -1 && n < smallInts-1 {
+		n = n << 1 >> 1
+		if n >= -1 && n < smallInts-1 {
 			return smallInt()[n+1]
 		}
 	case Int32:
@@ -189,7 +190,9 @@ func (b *Builder) NewBlock(params ...Kind) *Block {
 
 // Finish ends the current block.
 func (b *Builder) Finish(end End, arg *Var, edges ...Edge) {
-	b.Block.End, b.Block.Arg, b.Block.Edges = end, arg, edges
+	b.Block.End = end
+	b.Block.Arg = arg
+	b.Block.Edges = edges
 	if b.Fn.dead == nil {
 		b.Fn.dead = b.Fn.Pool.nowhere()
 	}

@@ -55,7 +55,12 @@ func (f *Function) postorder() []*Block {
 	order, stack := f.Blocks[:0], make([]step, 0, 64)
 	enter := func(b, handler *Block) {
 		if b.visited != f.visits {
-			b.visited, b.Index, b.Handler, b.Preds, b.Loop, b.Outer = f.visits, 0, handler, b.Preds[:0], nil, nil
+			b.visited = f.visits
+			b.Index = 0
+			b.Handler = handler
+			b.Preds = b.Preds[:0]
+			b.Loop = nil
+			b.Outer = nil
 			stack = append(stack, step{b, len(b.Edges)})
 		}
 	}
@@ -63,7 +68,8 @@ func (f *Function) postorder() []*Block {
 	for enter(f.Entry, nil); len(stack) > 0; {
 		top := &stack[len(stack)-1]
 		b := top.block
-		if top.left--; top.left < 0 {
+		top.left--
+		if top.left < 0 {
 			order, stack = append(order, b), stack[:len(stack)-1]
 			continue
 		}

@@ -70,7 +70,8 @@ func (p *Pool) PutInstr(in *Instr) {
 	if p == nil {
 		return
 	}
-	if p.instrs = append(p.instrs, in); in.Dst != nil {
+	p.instrs = append(p.instrs, in)
+	if in.Dst != nil {
 		p.vars = append(p.vars, in.Dst)
 	}
 }

@@ -63,7 +63,8 @@ func Fprint(w io.Writer, fns ...*Function) error {
 	for _, f := range fns {
 		p.function(f, "")
 	}
-	if p.inLibrary = true; len(p.library) > 0 {
+	p.inLibrary = true
+	if len(p.library) > 0 {
 		fmt.Fprintln(p.out, "\nlibrary:")
 	}
 	for _, f := range p.library {
@@ -93,7 +94,8 @@ func (p *printer) name(v *Var) string {
 func (p *printer) list(vars []*Var, kinds bool) string {
 	parts := make([]string, len(vars))
 	for i, v := range vars {
-		if parts[i] = p.name(v); kinds {
+		parts[i] = p.name(v)
+		if kinds {
 			parts[i] += v.Kind.suffix(":")
 		}
 	}
@@ -160,10 +162,12 @@ func (p *printer) end(b *Block) string {
 		text.WriteString(" " + p.name(b.Arg))
 	}
 	for i, e := range b.Edges {
-		if text.WriteByte(' '); i < len(b.Values) {
+		text.WriteByte(' ')
+		if i < len(b.Values) {
 			fmt.Fprintf(&text, "%d:", b.Values[i])
 		}
-		if fmt.Fprintf(&text, "b%d", e.To.Index); len(e.Args) > 0 {
+		fmt.Fprintf(&text, "b%d", e.To.Index)
+		if len(e.Args) > 0 {
 			text.WriteString("(" + p.list(e.Args, false) + ")")
 		}
 	}

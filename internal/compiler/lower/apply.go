@@ -29,7 +29,8 @@ func (l *lowerer) helper(name string, n int) (*body, []*lambda.Var) {
 func (l *lowerer) apply(n int) *lambda.Function {
 	for len(l.applies) < n {
 		b, params := l.helper("apply", len(l.applies)+1)
-		if l.applies = append(l.applies, b.Fn); len(l.applies) == 1 {
+		l.applies = append(l.applies, b.Fn)
+		if len(l.applies) == 1 {
 			continue // see definePartial
 		}
 		last := len(params) - 1

@@ -43,7 +43,8 @@ func (l *lowerer) define(p *plan) {
 		b.own[v.ID] = p.code.Params[i]
 	}
 	for i, v := range p.free {
-		if b.slots[v] = firstFree + i; p.lifted {
+		b.slots[v] = firstFree + i
+		if p.lifted {
 			b.outer[v] = p.code.Params[len(source.Params)+i]
 		}
 	}
@@ -88,7 +89,11 @@ func (b *body) leave(v *lambda.Var) {
 	block := b.Block
 	b.Finish(lambda.Return, b.convert(v, b.Fn.Result))
 	if call := block.TailCall(); call != nil {
-		block.End, block.Arg, block.Test, block.Code, call.Dst = lambda.TailCall, nil, call, block.Code[:len(block.Code)-1], nil
+		block.End = lambda.TailCall
+		block.Arg = nil
+		block.Test = call
+		block.Code = block.Code[:len(block.Code)-1]
+		call.Dst = nil
 	}
 }
 
@@ -166,7 +171,8 @@ func (b *body) once(op lambda.Op, v *lambda.Var, kind, result lambda.Kind) *lamb
 
 // bind makes the lowered variable to stand for v, and publishes it if it is a global.
 func (b *body) bind(v, to *lambda.Var) {
-	if b.own[v.ID] = to; to.Name == "" && to.Const == nil {
+	b.own[v.ID] = to
+	if to.Name == "" && to.Const == nil {
 		to.Name = v.Name
 	}
 	if g := b.global(v); g != nil && g.slot != nil {
@@ -243,7 +249,8 @@ func (b *body) instr(in *lambda.Instr) *lambda.Var {
 		out.Args = b.all(in.Args, in.Kind)
 		return b.Append(out, lambda.Int)
 	}
-	if out.Args = b.all(in.Args, lambda.Any); in.Dst == nil {
+	out.Args = b.all(in.Args, lambda.Any)
+	if in.Dst == nil {
 		b.Do(out)
 		return nil
 	}
@@ -257,10 +264,13 @@ func (b *body) instr(in *lambda.Instr) *lambda.Var {
 func (b *body) store(out *lambda.Instr, place []*lambda.Var, v *lambda.Var) {
 	if out.Kind == lambda.Float {
 		v = b.as(v, lambda.Float)
-	} else if v = b.value(v); out.Kind == lambda.Int || v.Kind == lambda.Int || v.Const != nil {
-		out.Kind = lambda.Int
 	} else {
-		out.Kind = lambda.Any
+		v = b.value(v)
+		if out.Kind == lambda.Int || v.Kind == lambda.Int || v.Const != nil {
+			out.Kind = lambda.Int
+		} else {
+			out.Kind = lambda.Any
+		}
 	}
 	out.Args = append(place, v)
 	b.Do(out)

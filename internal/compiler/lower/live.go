@@ -123,7 +123,8 @@ func shortenLives(f *lambda.Function) {
 			for i := range in.Args {
 				use(&in.Args[i])
 			}
-			if position++; in.Dst != nil {
+			position++
+			if in.Dst != nil {
 				born[in.Dst.ID] = position
 			}
 		}
@@ -137,7 +138,8 @@ func shortenLives(f *lambda.Function) {
 	var homes [2]*lambda.Var
 	access := func(op lambda.Op, v *lambda.Var) *lambda.Instr {
 		in := &lambda.Instr{Op: op, Aux: slots[v.ID] - 1, Args: []*lambda.Var{homes[class(v)]}}
-		if in.Kind = v.Kind; v.Kind != lambda.Float && class(v) == 1 {
+		in.Kind = v.Kind
+		if v.Kind != lambda.Float && class(v) == 1 {
 			in.Kind = lambda.Int
 		}
 		return in
@@ -161,7 +163,8 @@ func shortenLives(f *lambda.Function) {
 	}
 	for _, b := range f.Blocks {
 		code := b.Code
-		if out.Block, b.Code = b, nil; b == f.Entry {
+		out.Block, b.Code = b, nil
+		if b == f.Entry {
 			homes = [2]*lambda.Var{out.blank(0, int(counts[0])), out.blank(heap.FloatArrayTag, int(counts[1]))}
 			save(f.Params...)
 		}

@@ -93,7 +93,8 @@ func (l *lowerer) planGroup(group *lambda.Instr) {
 	lifted := direct && len(all.list) <= maxLifted && arity+len(all.list) <= maxLiftedArgs
 	for _, f := range group.Fns {
 		p := l.plans[f]
-		if p.free, p.lifted = all.list, lifted; !lifted && len(all.list) > 0 && len(group.Fns) > 1 {
+		p.free, p.lifted = all.list, lifted
+		if !lifted && len(all.list) > 0 && len(group.Fns) > 1 {
 			p.free = all.list[:1] // for now, so that the others see that it is not static
 		}
 	}
@@ -154,7 +155,8 @@ func (l *lowerer) inferKinds() {
 	var sources []*lambda.Var
 	flow := func(from, to *lambda.Var) {
 		if to.Kind == lambda.Any {
-			if open[to] = true; flows[from] == nil {
+			open[to] = true
+			if flows[from] == nil {
 				sources = append(sources, from)
 			}
 			flows[from] = append(flows[from], to)

@@ -23,7 +23,8 @@ func (l *Liveness) Slots(f *lambda.Function, wanted func(*lambda.Var) bool) (slo
 			slot = wish[to.ID]
 		}
 		if slot < 0 || taken[slot] {
-			if slot = int32(slices.Index(taken, false)); slot < 0 {
+			slot = int32(slices.Index(taken, false))
+			if slot < 0 {
 				slot, taken = int32(len(taken)), append(taken, false)
 			}
 		}
@@ -56,7 +57,8 @@ func (l *Liveness) Slots(f *lambda.Function, wanted func(*lambda.Var) bool) (slo
 		}
 		release(b, -1, params...)
 		for i, in := range b.Code {
-			if release(b, i, in.Args...); in.Dst != nil {
+			release(b, i, in.Args...)
+			if in.Dst != nil {
 				define(in.Dst)
 				release(b, i, in.Dst)
 			}
@@ -88,7 +90,8 @@ func Layout(f *lambda.Function) []*lambda.Block {
 	var hot, rest []*lambda.Block
 	for _, b := range f.Blocks {
 		fromCold := b != f.Entry && !slices.ContainsFunc(b.Preds, func(p lambda.Pred) bool { return !cold[p.From.Index] && p.From.Index < b.Index })
-		if cold[b.Index] = b != f.Entry && (b.Cold() || fromCold); cold[b.Index] {
+		cold[b.Index] = b != f.Entry && (b.Cold() || fromCold)
+		if cold[b.Index] {
 			rest = append(rest, b)
 		} else {
 			hot = append(hot, b)

@@ -89,7 +89,8 @@ func (l *lowerer) global(v *lambda.Var) *global {
 	at := l.Image.Block(heap.Tag(v.Def.Aux), len(v.Def.Args))
 	g.block = lambda.Static(at)
 	for range v.Def.Args {
-		if l.Image.Set(at, heap.Unit); v.Def.Kind != lambda.Float {
+		l.Image.Set(at, heap.Unit)
+		if v.Def.Kind != lambda.Float {
 			l.Image.Globals = append(l.Image.Globals, at)
 		}
 		at += heap.WordSize

@@ -128,7 +128,8 @@ func (cs *cells) use(b *lambda.Block, in *lambda.Instr) {
 	switch x := cs.accessed(in); {
 	case x == nil:
 	case in.Op == lambda.Get:
-		if others = nil; in.Dst.Kind == in.Args[0].Def.Args[in.Aux].Kind && in.Dst.Kind != lambda.NoFloat {
+		others = nil
+		if in.Dst.Kind == in.Args[0].Def.Args[in.Aux].Kind && in.Dst.Kind != lambda.NoFloat {
 			x.kind = in.Dst.Kind
 		}
 	case b.Handler == cs.of(in.Args[0]).home.Handler:

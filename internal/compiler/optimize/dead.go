@@ -23,7 +23,9 @@ func zeroed[T any](list *[]T, n int) []T {
 // dropDeadCode removes the instructions, parameters of blocks and functions that
 // nothing needs.
 func (s *sweeper) dropDeadCode(f *lambda.Function) {
-	live, home, work := zeroed(&s.live, int(f.Vars)), zeroed(&s.home, int(f.Vars)), s.work
+	live := zeroed(&s.live, int(f.Vars))
+	home := zeroed(&s.home, int(f.Vars))
+	work := s.work
 	need := func(v *lambda.Var) {
 		if v.Owner == f && !live[v.ID] {
 			live[v.ID], work = true, append(work, v)
@@ -168,7 +170,9 @@ func dropIdleHandlers(f *lambda.Function) (changed bool) {
 	}
 	for _, b := range f.Blocks {
 		if b.End == lambda.Try && !reached[b.Edges[1].To.Index] || b.End == lambda.EndTry && !reached[b.Handler.Index] {
-			b.End, b.Edges, changed = lambda.Jump, b.Edges[:1], true
+			b.End = lambda.Jump
+			b.Edges = b.Edges[:1]
+			changed = true
 		}
 	}
 	return changed

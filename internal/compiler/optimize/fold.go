@@ -103,7 +103,9 @@ func calculate(op lambda.Op, kind lambda.Kind, a, b *lambda.Const) *lambda.Var {
 		x, y := a.Float(), b.Float()
 		return lambda.FloatConst([...]float64{x + y, x - y, x * y, x / y}[op])
 	}
-	x, y, bits := a.Int, b.Int, int64(64)
+	x := a.Int
+	y := b.Int
+	bits := int64(64)
 	switch kind {
 	case lambda.Int:
 		bits = 63
@@ -327,10 +329,14 @@ func (s *simplifier) element(in *lambda.Instr, kind lambda.Kind) *lambda.Var {
 	if !ok || in.Kind == lambda.Any || i < 0 || i >= heap.MaxYoungWords {
 		return nil
 	}
-	if in.Aux = int32(i); in.Op == lambda.Load {
+	in.Aux = int32(i)
+	if in.Op == lambda.Load {
 		in.Op, in.Kind, in.Args = lambda.Get, flatness(in.Kind), in.Args[:1]
-	} else if in.Op, in.Args = lambda.Set, []*lambda.Var{in.Args[0], in.Args[2]}; in.Kind == lambda.NoFloat {
-		in.Kind = lambda.Any
+	} else {
+		in.Op, in.Args = lambda.Set, []*lambda.Var{in.Args[0], in.Args[2]}
+		if in.Kind == lambda.NoFloat {
+			in.Kind = lambda.Any
+		}
 	}
 	return nil
 }

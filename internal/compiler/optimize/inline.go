@@ -213,7 +213,8 @@ func (s *simplifier) inlined(body *lambda.Function, args []*lambda.Var, result *
 	if len(returns.sites) == 0 {
 		return nil
 	}
-	if s.Line = line; result.Kind == lambda.Any {
+	s.Line = line
+	if result.Kind == lambda.Any {
 		result = &lambda.Var{Name: result.Name, Kind: body.Result}
 	}
 	return s.enter(&returns, []*lambda.Var{result}, false)[0]

@@ -16,7 +16,10 @@ func loopify(f *lambda.Function) bool {
 			continue
 		}
 		header = f.Entry
-		b.Code, b.End, b.Arg, b.Edges = b.Code[:len(b.Code)-1], lambda.Jump, nil, []lambda.Edge{{To: header, Args: call.Args[1:]}}
+		b.Code = b.Code[:len(b.Code)-1]
+		b.End = lambda.Jump
+		b.Arg = nil
+		b.Edges = []lambda.Edge{{To: header, Args: call.Args[1:]}}
 	}
 	if header == nil {
 		return false
@@ -140,7 +143,10 @@ func threadJumps(f *lambda.Function) (changed bool) {
 // duplicate returns a copy of b, and notes in repairs what both define for later blocks.
 func duplicate(f *lambda.Function, b *lambda.Block, repairs *[]*variable) *lambda.Block {
 	c := f.Pool.Block()
-	c.End, c.Arg, c.Values, c.Rare = b.End, b.Arg, b.Values, b.Rare
+	c.End = b.End
+	c.Arg = b.Arg
+	c.Values = b.Values
+	c.Rare = b.Rare
 	copies := map[*lambda.Var]*lambda.Var{}
 	fresh := func(v *lambda.Var) *lambda.Var {
 		copies[v] = f.NewVar(v.Name, v.Kind)
@@ -218,7 +224,9 @@ func commonShape(b *lambda.Block, i int) (tag heap.Tag, size int, ok bool) {
 		if !isKnown || j > 0 && (t != tag || len(fields) != size) || arg.Const == nil && (arg.Uses > 1 || arg.Owner != b.Params[i].Owner) {
 			return 0, 0, false
 		}
-		tag, size, built = t, len(fields), built || arg.Const == nil
+		tag = t
+		size = len(fields)
+		built = built || arg.Const == nil
 	}
 	return tag, size, built && size <= maxSpread && len(b.Params)+size <= maxParams && tag != heap.ExceptionTag
 }

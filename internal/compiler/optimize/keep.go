@@ -76,7 +76,9 @@ func (s *simplifier) notePending(f *lambda.Function, sum *summary) {
 			for _, g := range in.Fns {
 				inner := s.summaries[g]
 				sum.unsettled = sum.unsettled || inner.unsettled || g.Self.Uses == 1 && g.Self.Calls == 1 && s.inline
-				sum.generic, sum.compares, sum.unrollable = sum.generic || inner.generic, sum.compares || inner.compares, sum.unrollable || inner.unrollable
+				sum.generic = sum.generic || inner.generic
+				sum.compares = sum.compares || inner.compares
+				sum.unrollable = sum.unrollable || inner.unrollable
 			}
 		}
 	}

@@ -71,7 +71,8 @@ func (s *simplifier) tidy(f *lambda.Function) (changed bool) {
 		changed = dropSameParams(f) || changed
 	}
 	s.dropDeadCode(f)
-	if f.Count(); !s.fold || len(f.Blocks) == 1 {
+	f.Count()
+	if !s.fold || len(f.Blocks) == 1 {
 		return changed
 	}
 	if skipEmptyBlocks(f) {

@@ -49,7 +49,8 @@ func commonDominator(a, b *node) *node {
 		if a.depth < b.depth {
 			a, b = b, a
 		}
-		if a = a.parent; a == nil {
+		a = a.parent
+		if a == nil {
 			break
 		}
 	}
@@ -70,7 +71,8 @@ func (s *simplifier) operationOf(in *lambda.Instr) (op operation, ok bool) {
 			return op, false
 		}
 	}
-	if op.a = operandOf(in.Args[0]); len(in.Args) > 1 {
+	op.a = operandOf(in.Args[0])
+	if len(in.Args) > 1 {
 		op.b = operandOf(in.Args[1])
 	}
 	return op, s.reuse
@@ -82,7 +84,8 @@ type memo [1024]result
 func (m *memo) place(op operation) *result {
 	h := uint64(op.op)<<32 + uint64(op.aux) + uint64(op.memory)<<40
 	for _, x := range [...]operand{op.a, op.b} {
-		if h = h*31 + uint64(x.n); x.v != nil {
+		h = h*31 + uint64(x.n)
+		if x.v != nil {
 			h += uint64(x.v.ID) * 1021
 		}
 	}
@@ -125,11 +128,13 @@ func (s *simplifier) append(in *lambda.Instr, result lambda.Kind, hasResult bool
 	op, reusable := s.operationOf(in)
 	if reusable {
 		// A branch on a new test is cheaper than keeping an old one's result, unless that is known.
-		if v = s.recall(op); v != nil && (!in.Op.IsTest() || in.Kind == lambda.String || s.truth(v) != nil) {
+		v = s.recall(op)
+		if v != nil && (!in.Op.IsTest() || in.Kind == lambda.String || s.truth(v) != nil) {
 			return v
 		}
 	}
-	if s.size++; hasResult {
+	s.size++
+	if hasResult {
 		v = s.Append(s.pool.Instr(in), result)
 	} else {
 		s.Do(s.pool.Instr(in))

@@ -89,7 +89,8 @@ func (s *simplifier) value(v *lambda.Var) *lambda.Var {
 		if v.Owner == nil {
 			return v
 		}
-		if fr = s.active[v.Owner]; fr == nil {
+		fr = s.active[v.Owner]
+		if fr == nil {
 			return v // free in a function that is being inlined
 		}
 	}
@@ -161,7 +162,9 @@ func (s *simplifier) copy(source *lambda.Function, args []*lambda.Var, returns *
 	if fr == nil {
 		fr = &frame{}
 	}
-	fr.source, fr.returns, fr.depth = source, returns, depth
+	fr.source = source
+	fr.returns = returns
+	fr.depth = depth
 	zeroed(&fr.values, int(source.Vars))
 	zeroed(&fr.targets, len(source.Blocks))
 	fr.original = depth == 0 && (outer == nil || outer.original) && (!s.unroll || source.Size > unrollSize || source.Self == nil)
@@ -177,11 +180,13 @@ func (s *simplifier) copy(source *lambda.Function, args []*lambda.Var, returns *
 		}
 	}
 	s.frame, s.inLoop = outer, inLoop
-	if s.active[source] = hidden; hidden == nil {
+	s.active[source] = hidden
+	if hidden == nil {
 		delete(s.active, source)
 	}
 	// The translator may still know the variables of its main function.
-	if s.spareFrames = append(s.spareFrames, fr); fr.original && (source.Self != nil || s.number > 0) {
+	s.spareFrames = append(s.spareFrames, fr)
+	if fr.original && (source.Self != nil || s.number > 0) {
 		for _, b := range source.Blocks {
 			s.pool.PutBlock(b)
 		}
@@ -214,7 +219,8 @@ func (s *simplifier) enter(t *target, params []*lambda.Var, loop bool) []*lambda
 // start goes on where the ways into b meet, and reports whether there is any.
 func (s *simplifier) start(b *lambda.Block) bool {
 	t := &s.frame.targets[b.Index]
-	if t.started = true; len(t.sites) == 0 {
+	t.started = true
+	if len(t.sites) == 0 {
 		return false
 	}
 	params := b.Params
@@ -267,11 +273,13 @@ func (s *simplifier) arrive(sites []site, params []*lambda.Var, loop bool) []*la
 	for i, p := range params {
 		same, kind := !loop, first.args[i].Kind
 		for _, site := range sites[1:] {
-			if same = same && sameValue(site.args[i], first.args[i]); site.args[i].Kind != kind {
+			same = same && sameValue(site.args[i], first.args[i])
+			if site.args[i].Kind != kind {
 				kind = lambda.Any
 			}
 		}
-		if values[i] = first.args[i]; same {
+		values[i] = first.args[i]
+		if same {
 			continue
 		}
 		if loop || kind == lambda.Any || p.Kind != lambda.Any && p.Kind != lambda.NoFloat {
@@ -314,7 +322,8 @@ func (s *simplifier) block(b *lambda.Block) {
 		case lambda.Closure:
 			s.closures(in.Fns)
 		case lambda.Call:
-			if v = s.call(in, s.values(in.Args), in == tail, b.Cold()); v == nil {
+			v = s.call(in, s.values(in.Args), in == tail, b.Cold())
+			if v == nil {
 				return
 			}
 		default:
@@ -351,7 +360,9 @@ func (s *simplifier) closures(sources []*lambda.Function) {
 // outline returns an empty function that has the parameters of source that are not given.
 func (s *simplifier) outline(source *lambda.Function, given []*lambda.Var) *lambda.Function {
 	f := s.pool.Function(source.Name, source.Line)
-	f.Result, f.Inline, f.TopLevel = source.Result, source.Inline, source.TopLevel
+	f.Result = source.Result
+	f.Inline = source.Inline
+	f.TopLevel = source.TopLevel
 	s.Fn.Bind(f)
 	for i, p := range source.Params {
 		if i >= len(given) || given[i] == nil {
@@ -406,7 +417,9 @@ func (s *simplifier) giveBack(v *lambda.Var) {
 func (s *simplifier) endTry() {
 	next := s.pool.Block()
 	s.Finish(lambda.EndTry, nil, lambda.Edge{To: next})
-	s.Block, s.handler, s.node = next, s.handler.outer, &node{s.node, s.node.depth + 1}
+	s.Block = next
+	s.handler = s.handler.outer
+	s.node = &node{s.node, s.node.depth + 1}
 }
 
 func (s *simplifier) jump(e lambda.Edge) { s.follow(e, s.leave(nil)) }
@@ -449,7 +462,8 @@ func (s *simplifier) choice(b *lambda.Block, arg *lambda.Var) {
 		return
 	}
 	s.branch(end, arg, len(edges))
-	if from.Values = nil; end == lambda.Switch {
+	from.Values = nil
+	if end == lambda.Switch {
 		from.Values = values
 	}
 	for i, e := range edges {

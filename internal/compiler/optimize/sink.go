@@ -7,7 +7,8 @@ import (
 )
 
 func sinkAll(f *lambda.Function) {
-	if f.Nested(sinkAll); len(f.Blocks) > 1 {
+	f.Nested(sinkAll)
+	if len(f.Blocks) > 1 {
 		sink(f)
 	}
 }

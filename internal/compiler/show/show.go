@@ -81,7 +81,8 @@ func sequence(open, separator, closer string, elements []shown) []doc {
 		if i > 0 {
 			parts = append(parts, text(separator), space())
 		}
-		if parts = append(parts, e.doc); e.text == ellipsis {
+		parts = append(parts, e.doc)
+		if e.text == ellipsis {
 			break
 		}
 	}
@@ -117,12 +118,14 @@ func (p *printer) value(v heap.Value, t *types.Type) shown {
 
 // contents is value for a block that may be open already, as one that is unboxed is.
 func (p *printer) contents(v heap.Value, t *types.Type) shown {
-	if p.steps--; p.exhausted() {
+	p.steps--
+	if p.exhausted() {
 		return atom(ellipsis)
 	}
 	p.depth++
 	defer func() { p.depth-- }()
-	switch t = p.World.Reveal(t); t.Kind {
+	t = p.World.Reveal(t)
+	switch t.Kind {
 	case types.Arrow:
 		return atom("<fun>")
 	case types.Package:
@@ -211,11 +214,13 @@ func (p *printer) named(v heap.Value, t *types.Type) shown {
 func (p *printer) list(v heap.Value, element *types.Type) shown {
 	var elements []shown
 	for !v.IsInt() {
-		if elements = append(elements, p.value(v.Field(0), element)); p.exhausted() {
+		elements = append(elements, p.value(v.Field(0), element))
+		if p.exhausted() {
 			elements = append(elements, atom(ellipsis))
 			break
 		}
-		if v = v.Field(1); p.open[v] {
+		v = v.Field(1)
+		if p.open[v] {
 			elements = append(elements, atom("<cycle>"))
 			break
 		}

@@ -95,7 +95,8 @@ func (t *Translator) construct(e *typed.Construct) (v *lambda.Var) {
 		default:
 			spine = append(spine, e)
 			last := e.Args[len(e.Args)-1]
-			if e, _ = last.(*typed.Construct); e == nil {
+			e, _ = last.(*typed.Construct)
+			if e == nil {
 				v = t.value(last)
 			}
 		}
@@ -104,7 +105,8 @@ func (t *Translator) construct(e *typed.Construct) (v *lambda.Var) {
 		k, last := e.Constructor, len(e.Args)-1
 		fields := make([]*lambda.Var, firstArg(k)+len(e.Args))
 		fields[len(fields)-1] = v
-		if t.values(fields[firstArg(k):], e.Args[:last]); k.Extension != nil {
+		t.values(fields[firstArg(k):], e.Args[:last])
+		if k.Extension != nil {
 			fields[0] = t.variable(k.Extension)
 		}
 		v = t.Make(constructorTag(k), fields...)
@@ -176,7 +178,9 @@ func (t *Translator) elementKind(array *types.Type) lambda.Kind {
 }
 
 func (t *Translator) array(e *typed.Array) *lambda.Var {
-	elems, kind, tag := t.all(e.Elems...), t.elementKind(e.Type), heap.Tag(0)
+	elems := t.all(e.Elems...)
+	kind := t.elementKind(e.Type)
+	tag := heap.Tag(0)
 	if len(elems) == 0 {
 		return lambda.Static(heap.EmptyArray)
 	}

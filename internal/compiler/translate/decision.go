@@ -117,7 +117,8 @@ func (d *decision) testable(rows []matrix.Row, col int) int {
 				return first // no need to count them all
 			}
 		case !r.Irrefutable() || d.actions[r.Case].guard != nil:
-			if copied++; first < 0 {
+			copied++
+			if first < 0 {
 				first = i
 			}
 		}
@@ -146,7 +147,8 @@ func (d *decision) spreadable(rows []matrix.Row, col int) int {
 	cost := 0
 	for i, r := range rows {
 		if n := alternatives(r.Cols[col]); n > 1 && !without(r, col).Irrefutable() {
-			if cost += n - 1; cost > d.spread {
+			cost += n - 1
+			if cost > d.spread {
 				return i
 			}
 		}
@@ -200,7 +202,8 @@ func (d *decision) succeed(r matrix.Row, cols []int) (guarded bool) {
 	}
 	next := &lambda.Block{}
 	d.branch(a.guard, d.Aside(&lambda.Block{}, func() { d.Jump(a.block, args...) }), next)
-	if d.Block = next; d.refused[r.Case] != nil {
+	d.Block = next
+	if d.refused[r.Case] != nil {
 		d.Jump(d.refused[r.Case])
 		return false
 	}

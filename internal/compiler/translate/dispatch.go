@@ -61,7 +61,8 @@ func (d *decision) split(v *lambda.Var, branches []branch, rest *lambda.Block, c
 	}
 	var targets [2]*lambda.Block
 	for side, count := range []int{constants, blocks} {
-		if targets[side] = rest; len(sides[side]) == count {
+		targets[side] = rest
+		if len(sides[side]) == count {
 			targets[side] = nil
 		}
 		if others := targets[side]; len(sides[side]) > 0 {

@@ -97,9 +97,12 @@ func choice(e typed.Expr) *typed.If {
 // into emits e and sends its value on.
 func (t *Translator) into(e typed.Expr, to destination) {
 	for e = t.prefix(e); choice(e) != nil; e = t.prefix(e) {
-		c, then, otherwise := choice(e), &lambda.Block{}, &lambda.Block{}
+		c := choice(e)
+		then := &lambda.Block{}
+		otherwise := &lambda.Block{}
 		t.branch(c.Cond, then, otherwise)
-		if t.Block, e = otherwise, c.Else; e == nil {
+		t.Block, e = otherwise, c.Else
+		if e == nil {
 			t.deliver(to, lambda.Unit()) // which is also false
 			t.Block, e = then, c.Then
 		} else {
@@ -141,7 +144,8 @@ func (t *Translator) all(list ...typed.Expr) []*lambda.Var {
 
 // value emits e and returns its value.
 func (t *Translator) value(e typed.Expr) *lambda.Var {
-	if e = t.prefix(e); t.scope != t.root {
+	e = t.prefix(e)
+	if t.scope != t.root {
 		t.repeated++
 	}
 	if _, isMatch := e.(*typed.Match); isMatch || choice(e) != nil {
@@ -191,7 +195,9 @@ func (t *Translator) rare(e typed.Expr) *lambda.Var {
 	case *typed.Array:
 		return t.array(e)
 	case *typed.While:
-		test, body, after := &lambda.Block{}, &lambda.Block{}, &lambda.Block{}
+		test := &lambda.Block{}
+		body := &lambda.Block{}
+		after := &lambda.Block{}
 		t.Join(test)
 		t.branch(e.Cond, body, after)
 		t.Block = body

@@ -12,7 +12,9 @@ import (
 // inFunction emits the body of f.
 func (t *Translator) inFunction(f *lambda.Function, body func()) {
 	outer := t.context
-	t.Builder, t.once, t.mode = lambda.Build(f), false, eager
+	t.Builder = lambda.Build(f)
+	t.once = false
+	t.mode = eager
 	body()
 	t.context = outer
 }
@@ -139,7 +141,8 @@ func (t *Translator) apply(e *typed.Apply) *lambda.Var {
 		t.values(args[p.Arity:], e.Args[p.Arity:])
 		t.values(args[:p.Arity], e.Args[:p.Arity])
 		t.at(e)
-		if f, args = t.primitive(p, e.Fn.Base().Type, e.Loc, args[:p.Arity:p.Arity]), args[p.Arity:]; len(args) == 0 {
+		f, args = t.primitive(p, e.Fn.Base().Type, e.Loc, args[:p.Arity:p.Arity]), args[p.Arity:]
+		if len(args) == 0 {
 			return f
 		}
 	} else {
@@ -184,7 +187,8 @@ func (t *Translator) applyGiven(f *lambda.Var, args []argument) *lambda.Var {
 		for ; len(args) > 0 && args[0].value != nil; args = args[1:] {
 			given = append(given, args[0].value)
 		}
-		if f, hole = t.Call(lambda.Any, f, given...), 0; len(args) == 0 {
+		f, hole = t.Call(lambda.Any, f, given...), 0
+		if len(args) == 0 {
 			return f
 		}
 	}

@@ -91,7 +91,8 @@ func (t *Translator) match(m *typed.Match, to destination) {
 			t.decide(actions, exceptions, exception, t.Aside(&lambda.Block{}, func() { t.Finish(lambda.Raise, exception) }))
 		})
 	}
-	if t.at(m); m.Try {
+	t.at(m)
+	if m.Try {
 		t.deliver(to, v)
 	} else {
 		t.decide(actions, values, v, t.failure(m.Total, m.Loc))

@@ -116,7 +116,8 @@ func (t *Translator) modCons(e typed.Expr, to destination) bool {
 		fields[0] = tagHash(variant.Tag)
 	}
 	for i, part := range slices.Backward(parts) {
-		if fields[first+i] = lambda.Unit(); i != hole {
+		fields[first+i] = lambda.Unit()
+		if i != hole {
 			fields[first+i] = t.value(part)
 		} else if nested {
 			join := t.NewBlock(lambda.Any)

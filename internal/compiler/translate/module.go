@@ -58,14 +58,17 @@ const maxInstances = 200_000
 const maxRepeated = 3_000_000
 
 func (f *functor) apply(t *Translator, arg module, loc ast.Loc) module {
-	if t.instances++; t.instances > maxInstances {
+	t.instances++
+	if t.instances > maxInstances {
 		panic(failure{ast.Errorf(loc, "This program applies functors more than %d times, which is the limit.", maxInstances)})
 	}
 	if t.repeated > maxRepeated {
 		panic(failure{ast.Errorf(loc, "This program's functors expand to more than %d expressions, which is the limit.", maxRepeated)})
 	}
 	outer := t.context
-	t.scope, t.path, t.unit = newScope(f.scope), "", f.unit
+	t.scope = newScope(f.scope)
+	t.path = ""
+	t.unit = f.unit
 	if f.Param != nil {
 		t.scope.names[f.Param] = arg
 		if f.path != "" {

@@ -29,7 +29,8 @@ type Phrase struct {
 func (t *Translator) Phrase(code *typed.Structure) (Phrase, error) {
 	return t.phrase(func() {
 		t.items(code.Items)
-		if t.export(t.exports[1]); t.usesFormat {
+		t.export(t.exports[1])
+		if t.usesFormat {
 			t.Call(lambda.Int, t.library("Format", "print_flush"), lambda.Unit())
 		}
 	})
@@ -41,7 +42,10 @@ func (t *Translator) Farewell() (Phrase, error) {
 }
 
 func (t *Translator) phrase(body func()) (p Phrase, err error) {
-	t.undo, t.instances, t.strict, p.Ready = nil, 0, 0, &lambda.Global{Name: "ready"}
+	t.undo = nil
+	t.instances = 0
+	t.strict = 0
+	p.Ready = &lambda.Global{Name: "ready"}
 	p.Main, err = t.run(func() {
 		t.Do(&lambda.Instr{Op: lambda.SetGlobal, Global: p.Ready, Args: []*lambda.Var{lambda.IntConst(1)}})
 		body()

@@ -41,7 +41,8 @@ func (t *Translator) primitive(p primitive, typ *types.Type, loc ast.Loc, args [
 		typ = p.Type
 	}
 	for range args {
-		if typ = t.w.Reveal(typ); typ.Kind != types.Arrow {
+		typ = t.w.Reveal(typ)
+		if typ.Kind != types.Arrow {
 			return expand(p.Primitive).emit(u)
 		}
 		if u.first == nil {
@@ -121,7 +122,8 @@ func operation(verb string, kind lambda.Kind) expansion {
 			return u.Op(lambda.Add, kind, u.args[0], lambda.IntConst(1-2*strings.Count(verb, "pred")))
 		}}
 	case "neg":
-		if op, arity = lambda.Neg, 1; kind != lambda.Float {
+		op, arity = lambda.Neg, 1
+		if kind != lambda.Float {
 			return expansion{1, func(u use) *lambda.Var { return u.Op(lambda.Sub, kind, lambda.Number(kind, 0), u.args[0]) }}
 		}
 	case "abs":
@@ -217,7 +219,9 @@ func access(name string) expansion {
 		if parts[1] == "safe" {
 			u.Do(&lambda.Instr{Op: lambda.Check, Args: []*lambda.Var{u.args[0], u.args[1]}})
 		}
-		load, store, kind := lambda.LoadByte, lambda.StoreByte, lambda.Int
+		load := lambda.LoadByte
+		store := lambda.StoreByte
+		kind := lambda.Int
 		if isArray {
 			load, store, kind = lambda.Load, lambda.Store, u.elementKind(u.first)
 		}

@@ -134,7 +134,9 @@ func (t *Translator) Program(units []typecheck.Unit) (*lambda.Function, error) {
 
 // guard emits body with a handler. Code goes on after the body.
 func (t *Translator) guard(body func(), handle func(exception *lambda.Var)) {
-	inside, handler, after := &lambda.Block{}, &lambda.Block{}, &lambda.Block{}
+	inside := &lambda.Block{}
+	handler := &lambda.Block{}
+	after := &lambda.Block{}
 	t.Finish(lambda.Try, nil, lambda.Edge{To: inside}, lambda.Edge{To: handler})
 	t.Block = inside
 	body()

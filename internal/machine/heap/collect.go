@@ -37,7 +37,8 @@ func (h *Heap) resize(used, survived, depth Value) {
 	switch {
 	case survived > used/32:
 		// It grows once the copying that this may save has cost as much as the pages.
-		if h.copied += survived; h.copied > 4*h.youngSize {
+		h.copied += survived
+		if h.copied > 4*h.youngSize {
 			h.youngSize, h.copied = min(2*h.youngSize, maxYoungSize), 0
 		}
 	case survived < used/512:
@@ -110,7 +111,8 @@ func (h *Heap) copyAll(size Value) {
 	}
 	depth := h.trace(h.spare.Start)
 	live := h.oldNext - h.spare.Start
-	if h.from, h.shift = (Region{}), 0; h.options.Stress {
+	h.from, h.shift = (Region{}), 0
+	if h.options.Stress {
 		fill(h.old.Start, used)
 	}
 	if back {

@@ -219,7 +219,8 @@ func (h *Heap) Copy(block Value, i int, values []Value) {
 // Remember logs an old place that holds a young value.
 func (h *Heap) Remember(place *Value) {
 	*h.Log.At(0) = Address(place)
-	if h.Log += WordSize; h.Log == h.LogEnd {
+	h.Log += WordSize
+	if h.Log == h.LogEnd {
 		h.CompactLog()
 	}
 }

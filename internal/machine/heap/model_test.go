@@ -45,7 +45,8 @@ func (m *model) place(root int) *Value {
 
 func (m *model) set(t *rapid.T, v Value, n *node) {
 	root := anyRoot(t)
-	if m.nodes[root] = n; root == roots-1 {
+	m.nodes[root] = n
+	if root == roots-1 {
 		m.Store(m.place(root), v)
 	} else {
 		*m.place(root) = v

@@ -27,7 +27,8 @@ func Map(size int) (Region, error) {
 // reserve returns a region of at least size bytes, and much more where addresses are
 // free, so that it seldom has to be replaced.
 func reserve(size int) (r Region, err error) {
-	if r, err = Map(size + min(max(size*spareFactor, spareFactor<<24), spareAddresses())); err != nil {
+	r, err = Map(size + min(max(size*spareFactor, spareFactor<<24), spareAddresses()))
+	if err != nil {
 		r, err = Map(size)
 	}
 	r.preferHugePages()
@@ -50,7 +51,8 @@ const MaxStack = 1 << 30
 // the process's memory is capped.
 func MapStack(options Options) (r Region, err error) {
 	for size := min(cmp.Or(options.Stack, MaxStack), systemMemory()/4&^(1<<20-1)); ; size /= 2 {
-		if r, err = Map(size); err == nil || size <= 1<<20 {
+		r, err = Map(size)
+		if err == nil || size <= 1<<20 {
 			return r, err
 		}
 	}

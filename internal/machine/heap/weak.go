@@ -21,7 +21,8 @@ func (h *Heap) weakOverdue() bool {
 // WeakArray returns a weak array whose fields are all zero, which stands for empty.
 func (h *Heap) WeakArray(length int) Value {
 	v := h.Alloc(AbstractTag, length)
-	if clear(v.Fields()); h.IsYoung(v) {
+	clear(v.Fields())
+	if h.IsYoung(v) {
 		h.weak.young = append(h.weak.young, v)
 	} else if length > 0 {
 		h.weak.old = append(h.weak.old, v)
@@ -54,14 +55,17 @@ func (h *Heap) sweepWeak() {
 	w := &h.weak
 	moved := w.young
 	if h.from.Size > 0 {
-		moved, w.old, w.swept = append(w.old, moved...), nil, h.stats.Allocated
+		moved = append(w.old, moved...)
+		w.old = nil
+		w.swept = h.stats.Allocated
 	} else {
 		for _, place := range w.places {
 			*place = h.survivor(*place)
 		}
 	}
 	for _, array := range moved {
-		if array = h.survivor(array); array != 0 {
+		array = h.survivor(array)
+		if array != 0 {
 			w.old = append(w.old, array)
 			fields := (array - h.shift).Fields()
 			for i, v := range fields {

@@ -80,7 +80,8 @@ func serve(m *machine) heap.Value {
 		return m.code
 	}
 	m.Arity = heap.Value(p.Arity)
-	if s.Result = p.Call(m.Machine); s.Result == 0 {
+	s.Result = p.Call(m.Machine)
+	if s.Result == 0 {
 		s.Thrown = m.Exception
 	}
 	return m.code
@@ -88,7 +89,8 @@ func serve(m *machine) heap.Value {
 
 func (m *machine) serveRuntime() heap.Value {
 	s := m.state
-	switch s.Result = heap.Unit; s.Request {
+	s.Result = heap.Unit
+	switch s.Request {
 	case Collect:
 		size := heap.Value(m.frame(s.SP + heap.WordSize)[FrameAllocated]) * heap.WordSize
 		m.Arity, m.Young = 0, m.Young+size

@@ -58,7 +58,12 @@ type channel struct {
 }
 
 // discard makes c a closed channel.
-func (c *channel) discard() { c.descriptor, c.unwritten, c.buffer, c.next = nil, nil, nil, 0 }
+func (c *channel) discard() {
+	c.descriptor = nil
+	c.unwritten = nil
+	c.buffer = nil
+	c.next = 0
+}
 
 func (c *channel) flush() error {
 	if len(c.unwritten) == 0 {
@@ -146,7 +151,9 @@ func (c *channel) moveTo(position int64) error {
 	if _, err := c.seek(position, io.SeekStart); err != nil {
 		return err
 	}
-	c.offset, c.buffer, c.next = position, c.buffer[:0], 0
+	c.offset = position
+	c.buffer = c.buffer[:0]
+	c.next = 0
 	return nil
 }
 

@@ -111,14 +111,17 @@ func (m *Machine) formatInteger(n int64, size int) heap.Value {
 		return m.decimal(n)
 	}
 	c := parseConversion(format)
-	text, magnitude, base := m.text[:0], uint64(n)<<(64-size)>>(64-size), 10
+	text := m.text[:0]
+	magnitude := uint64(n) << (64 - size) >> (64 - size)
+	base := 10
 	switch c.letter {
 	case 'd', 'i':
 		text, magnitude = appendSign(text, n < 0, c.plus), uint64(max(n, -n))
 	case 'o':
 		base = 8
 	case 'x', 'X':
-		if base = 16; c.alternate && n != 0 {
+		base = 16
+		if c.alternate && n != 0 {
 			text = append(text, "0x"...)
 		}
 	}
@@ -187,7 +190,9 @@ func (c conversion) appendFloat(text []byte, x float64) []byte {
 // formatHexFloat takes a float, the number of digits after the point (all that are
 // needed if it is negative), and the sign of a positive number ('-' for none).
 func formatHexFloat(m *Machine) heap.Value {
-	x, precision, plus := m.Args[0].Float(), m.Args[1].Int(), byte(m.Args[2].Int())
+	x := m.Args[0].Float()
+	precision := m.Args[1].Int()
+	plus := byte(m.Args[2].Int())
 	if plus == '-' {
 		plus = 0
 	}

@@ -53,7 +53,9 @@ func (h murmur) sum() heap.Value {
 // hash takes the number of leaves to hash, the number of values to visit breadth
 // first, a seed and the value.
 func hash(m *Machine) heap.Value {
-	h, leaves, v := murmur(m.Args[2].Int()), m.Args[0].Int(), m.Args[3]
+	h := murmur(m.Args[2].Int())
+	leaves := m.Args[0].Int()
+	v := m.Args[3]
 	if v.IsInt() && leaves > 0 {
 		return h.addWord(int64(v)).sum()
 	}

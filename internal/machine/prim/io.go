@@ -83,7 +83,8 @@ func (m *Machine) openChannel(isOutput bool) heap.Value {
 	fd := m.Args[0].Int()
 	c := &channel{descriptor: m.descriptor(fd), fd: fd, isOutput: isOutput}
 	var err error
-	if c.offset, err = c.seek(0, io.SeekCurrent); err != nil {
+	c.offset, err = c.seek(0, io.SeekCurrent)
+	if err != nil {
 		c.offset = -1 // what OCaml counts from on a pipe
 	}
 	m.channels = append(m.channels, c)
@@ -135,7 +136,8 @@ func outputChar(m *Machine) heap.Value {
 }
 
 func setBuffered(m *Machine) heap.Value {
-	if m.channel().isUnbuffered = m.Args[1] == heap.False; m.channel().isUnbuffered {
+	m.channel().isUnbuffered = m.Args[1] == heap.False
+	if m.channel().isUnbuffered {
 		return flush(m)
 	}
 	return heap.Unit

@@ -36,7 +36,8 @@ func TestFullDiskLosesNothing(t *testing.T) {
 		t.Errorf("Flush gave %v", err)
 	}
 	out.room = 9
-	if check(t, m.Close()); out.String() != "hello" {
+	check(t, m.Close())
+	if out.String() != "hello" {
 		t.Errorf("wrote %q", out.String())
 	}
 }
@@ -74,7 +75,8 @@ func TestOutputWaitsForAFullBuffer(t *testing.T) {
 	if out.Len() != 1+2*bufferSize {
 		t.Errorf("%d bytes were written early", out.Len())
 	}
-	if check(t, m.Close()); out.String() != "!>"+long {
+	check(t, m.Close())
+	if out.String() != "!>"+long {
 		t.Error("the output is damaged")
 	}
 }

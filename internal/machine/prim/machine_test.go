@@ -212,7 +212,8 @@ func TestLibraryHasItsPrimitives(t *testing.T) {
 		source, err := fs.ReadFile(library, name)
 		check(t, err)
 		matches := external.FindAllStringSubmatch(string(source), -1)
-		if total += len(matches); len(matches) != strings.Count(string(source), `"caml_`) {
+		total += len(matches)
+		if len(matches) != strings.Count(string(source), `"caml_`) {
 			t.Errorf("%s: cannot read all the externals", name)
 		}
 		for _, match := range matches {

@@ -41,7 +41,9 @@ func parseInteger(s string, size int) (n int64, ok bool) {
 	}
 	if len(s) > 1 && s[0] == '0' {
 		if i := strings.IndexByte("xobu", s[1]|('a'-'A')); i >= 0 {
-			s, base, most = s[2:], [...]uint64{16, 8, 2, 10}[i], math.MaxUint64>>(64-size)
+			s = s[2:]
+			base = [...]uint64{16, 8, 2, 10}[i]
+			most = math.MaxUint64 >> (64 - size)
 		}
 	}
 	var magnitude uint64
@@ -51,7 +53,8 @@ func parseInteger(s string, size int) (n int64, ok bool) {
 		}
 		digit := digitValue(s[i])
 		high, low := bits.Mul64(magnitude, base)
-		if magnitude = low + digit; digit >= base || high != 0 || magnitude < low || magnitude > most {
+		magnitude = low + digit
+		if digit >= base || high != 0 || magnitude < low || magnitude > most {
 			return 0, false
 		}
 	}

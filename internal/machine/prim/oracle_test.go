@@ -82,7 +82,10 @@ func TestFloatFunctionsAgainstOCaml(t *testing.T) {
 		cases, misses := map[string]float64{}, map[string]float64{}
 		for line := range strings.Lines(trace) {
 			words := strings.Fields(line)
-			name, x, y, want := words[0], parseBits(t, words[1]), parseBits(t, words[2]), parseBits(t, words[3])
+			name := words[0]
+			x := parseBits(t, words[1])
+			y := parseBits(t, words[2])
+			want := parseBits(t, words[3])
 			got := primitive(t, name+"_float").Float(x, y)
 			a, b := math.Float64bits(got), math.Float64bits(want)
 			cases[name]++

@@ -52,7 +52,8 @@ func Decode(data []byte) (*Program, error) {
 	p, whole := &Program{Static: &heap.Image{}}, true
 	var header []int32
 	p.arrays(&header, func(a array) {
-		if whole = whole && len(data) >= 8 && binary.LittleEndian.Uint64(data) <= uint64(len(data)-8)&^7; whole {
+		whole = whole && len(data) >= 8 && binary.LittleEndian.Uint64(data) <= uint64(len(data)-8)&^7
+		if whole {
 			n := int(binary.LittleEndian.Uint64(data))
 			a.set(data[8 : 8+n])
 			data = data[8+(n+7)&^7:]

@@ -45,7 +45,8 @@ func TestMarkIsFoundAcrossChunks(t *testing.T) {
 		in, out := bytes.NewReader(file), &bytes.Buffer{}
 		err := copyThroughMark(out, in)
 		_, _ = in.WriteTo(out)
-		if file[at+len(mark)-1] = 'P'; err != nil || !bytes.Equal(out.Bytes(), file) {
+		file[at+len(mark)-1] = 'P'
+		if err != nil || !bytes.Equal(out.Bytes(), file) {
 			t.Errorf("a mark at %d gives a wrong copy, or the error %v", at, err)
 		}
 	}

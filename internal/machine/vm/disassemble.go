@@ -68,7 +68,8 @@ func Disassemble(code []Word, at int) string {
 		add("else @%d", at+int(table[1]))
 	}
 	if last := code[Size(code)-1]; w.Op >= Call1 && w.Op <= TailApply {
-		if add("@%d", at+int(last.N())); w.Op < TailCall {
+		add("@%d", at+int(last.N()))
+		if w.Op < TailCall {
 			add("-> r%d", int(last.A))
 		}
 	}

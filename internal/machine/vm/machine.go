@@ -43,7 +43,8 @@ func New(codeSize, dataSize int, options program.Options) (*Machine, error) {
 	var errs [4]error
 	var h *heap.Heap
 	m.code, errs[0] = heap.Map(codeSize)
-	if m.data, errs[1] = heap.Map(dataSize); errs[1] == nil {
+	m.data, errs[1] = heap.Map(dataSize)
+	if errs[1] == nil {
 		h, errs[2] = heap.New(m.data, options.Heap)
 	}
 	m.stack, errs[3] = heap.MapStack(options.Heap)
@@ -96,7 +97,9 @@ func (m *Machine) Run(ctx context.Context, p *program.Program) (r Result, err er
 	defer context.AfterFunc(ctx, func() { m.Interrupted.Store(true) })()
 	m.pc, m.fp = m.code.Start+heap.Value(p.Entry), m.stack.Start+2*heap.WordSize
 	*m.fp.At(-1) = m.code.Start + 2*heap.WordSize
-	m.handlerPC, m.handlerFP, m.thrown = m.code.Start, m.fp, 0
+	m.handlerPC = m.code.Start
+	m.handlerFP = m.fp
+	m.thrown = 0
 	r.Exited = true // unless the run returns
 	defer func() { m.fp, m.Arity = 0, 0 }()
 	defer program.Catch(&r.Status, &err)
@@ -228,7 +231,9 @@ func (m *Machine) primitive() {
 	if v := m.primitives[w.B].Call(m.Machine); v != 0 {
 		*m.fp.At(int(w.A)) = v
 	} else {
-		m.thrown, m.pc, m.fp = m.Exception, m.handlerPC, m.handlerFP
+		m.thrown = m.Exception
+		m.pc = m.handlerPC
+		m.fp = m.handlerFP
 	}
 }
 
@@ -247,7 +252,8 @@ func Run(p *program.Program, options program.Options, trace io.Writer) (int, err
 		return 0, err
 	}
 	var r Result
-	if m.Trace, err = trace, m.Load(p, 0); err == nil {
+	m.Trace, err = trace, m.Load(p, 0)
+	if err == nil {
 		r, err = m.Run(context.Background(), p)
 	}
 	_ = m.Close() // as in OCaml, a failure to flush at exit is not reported

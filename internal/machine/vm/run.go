@@ -255,7 +255,8 @@ func (m *Machine) run() {
 			}
 		case Next:
 			next := *reg(fp, w.A) + 2
-			if *reg(fp, w.A) = next; next != *reg(fp, w.B) {
+			*reg(fp, w.A) = next
+			if next != *reg(fp, w.B) {
 				goto branch
 			}
 		case Switch:
@@ -314,7 +315,8 @@ func (m *Machine) run() {
 			*at(block, i*4-4) = *reg(fp, w.C)
 		case Set:
 			place, v := reg(ptr(fp, w.A), w.C), *reg(fp, w.B)
-			if *place = v; uint64(v-state.YoungBase) < heap.YoungSpan && uint64(address(pointer(place))-state.YoungBase) >= heap.YoungSpan {
+			*place = v
+			if uint64(v-state.YoungBase) < heap.YoungSpan && uint64(address(pointer(place))-state.YoungBase) >= heap.YoungSpan {
 				*(*value)(load(&state.Log)) = address(pointer(place))
 				goto logged
 			}
@@ -325,7 +327,8 @@ func (m *Machine) run() {
 			fallthrough
 		case Store:
 			place, v := at(ptr(fp, w.A), *reg(fp, w.B)*4-4), *reg(fp, w.C)
-			if *place = v; uint64(v-state.YoungBase) < heap.YoungSpan && uint64(address(pointer(place))-state.YoungBase) >= heap.YoungSpan {
+			*place = v
+			if uint64(v-state.YoungBase) < heap.YoungSpan && uint64(address(pointer(place))-state.YoungBase) >= heap.YoungSpan {
 				*(*value)(load(&state.Log)) = address(pointer(place))
 				goto logged
 			}
@@ -385,7 +388,8 @@ func (m *Machine) run() {
 		case Apply1:
 			callee, closure := unsafe.Add(fp, (uintptr(half(pc, 4))+1)*word), ptr(fp, w.B)
 			*at(callee, -word), *at(callee, 0), *at(callee, word) = address(pc)+2*word, *reg(fp, w.A), address(closure)
-			if fp = callee; *at(closure, word) == 3 {
+			fp = callee
+			if *at(closure, word) == 3 {
 				pc = *(*pointer)(closure)
 				goto called
 			}
@@ -394,7 +398,8 @@ func (m *Machine) run() {
 		case Apply2:
 			callee, closure := unsafe.Add(fp, (uintptr(half(pc, 4))+1)*word), ptr(fp, w.C)
 			*at(callee, -word), *at(callee, 0), *at(callee, word), *at(callee, 2*word) = address(pc)+2*word, *reg(fp, w.A), *reg(fp, w.B), address(closure)
-			if fp = callee; *at(closure, word) == 5 {
+			fp = callee
+			if *at(closure, word) == 5 {
 				pc = *(*pointer)(closure)
 				goto called
 			}
@@ -477,7 +482,8 @@ func (m *Machine) run() {
 		continue
 	logged:
 		pc = unsafe.Add(pc, word)
-		if state.Log += word; state.Log == state.LogEnd {
+		state.Log += word
+		if state.Log == state.LogEnd {
 			m.pc, m.fp = address(pc), address(fp)
 			m.CompactLog()
 			pc, fp, state = load(&m.pc), load(&m.fp), m.State

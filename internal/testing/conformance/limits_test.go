@@ -60,7 +60,8 @@ func costs(t *testing.T, src string) (list []cost) {
 		return differ("the tree", back, f, false)
 	})
 	stage("encode", func(w io.Writer) (err error) {
-		if data, err = codec.Encode(f, ast.OCaml503); err == nil {
+		data, err = codec.Encode(f, ast.OCaml503)
+		if err == nil {
 			_, err = w.Write(data)
 		}
 		return err

@@ -216,7 +216,8 @@ func mutate(t *testing.T, r *rand.Rand, src string) string {
 	done := 0
 	for i, token := range tokens {
 		b.WriteString(src[done:token.Loc.Start().Offset()])
-		if done = token.Loc.End().Offset(); words[i] == token.Text {
+		done = token.Loc.End().Offset()
+		if words[i] == token.Text {
 			b.WriteString(words[i])
 		} else {
 			b.WriteString(" " + words[i] + " ")
@@ -232,7 +233,8 @@ func dropParentheses(words []string) {
 		case "(":
 			depth++
 		case ")":
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				words[open], words[i] = "", ""
 				return
 			}

@@ -72,7 +72,8 @@ func eachCase(t *testing.T, archive *txtar.Archive, dir string, b Backend, use f
 		if isInput(f) {
 			continue
 		}
-		if cases++; f.Name[0] == '?' {
+		cases++
+		if f.Name[0] == '?' {
 			use(&archive.Files[i], Pixels(t, dir, f.Name[1:]))
 			continue
 		}

@@ -51,7 +51,8 @@ func Backends(t *testing.T, test func(*testing.T, Backend)) {
 // SuiteBackends is like [Backends] for a large outside suite. It leaves ocamlopt out,
 // which takes minutes, unless GRAFT_SUITES_OCAMLOPT is set.
 func SuiteBackends(t *testing.T, test func(*testing.T, Backend)) {
-	if ownBackends(t, test); os.Getenv("GRAFT_SUITES_OCAMLOPT") != "" {
+	ownBackends(t, test)
+	if os.Getenv("GRAFT_SUITES_OCAMLOPT") != "" {
 		withOCamlopt(t, test)
 	}
 }
@@ -85,7 +86,8 @@ func (o Outcome) String() string {
 	if !strings.HasSuffix(text, "\n") && text != "" {
 		text += "\n"
 	}
-	if text += o.Stderr; o.Status != 0 {
+	text += o.Stderr
+	if o.Status != 0 {
 		text += fmt.Sprintf("[exit status %d]\n", o.Status)
 	}
 	return text

@@ -1,3 +1,3 @@
-// Package layout holds the test that enforces which of graft's packages may
-// import which.
+// Package layout holds the tests of the source itself: which of graft's packages may
+// import which, and that no statement hides in the header of another.
 package layout

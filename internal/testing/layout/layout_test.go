@@ -14,35 +14,63 @@ import (
 
 const module = "github.com/graft/graft/"
 
+// root is the checkout.
+const root = "../../.."
+
 // A layer is a folder with all that is under it, but for other layers.
 type layer string
 
-// warnings reads OCaml's settings of warnings, which passes obey as the compiler does.
-const warnings = "internal/typing/warning"
+const (
+	base     = "internal/base"
+	quote    = "internal/quote"
+	typing   = "internal/typing"
+	warnings = "internal/typing/warning" // OCaml's settings of warnings, which passes obey too
+	compiler = "internal/compiler"
+	machine  = "internal/machine"
+	stdlib   = "internal/stdlib"
+)
 
-var forPasses = []layer{"ast", "ast/token", "ast/scope", "ast/codec", "ast/printer", "parse", "mapper", warnings}
+var (
+	forPasses = []layer{
+		"ast", "ast/token", "ast/scope", "ast/codec", "ast/printer", "parse", "mapper", quote, warnings,
+	}
+	forDrivers = slices.Concat(forPasses, []layer{"parse/grammar", typing, compiler, machine, stdlib})
+)
 
-// mayReach lists the other layers that each one may depend on, directly or not.
+// mayReach lists the other layers that each one may depend on, directly or not. All may
+// depend on base.
 var mayReach = map[layer][]layer{
-	"ast":               nil,
-	"ast/token":         nil,
-	"ast/codec":         {"ast"},
-	"ast/scope":         {"ast"},
-	"ast/printer":       {"ast", "ast/token"},
-	"parse":             {"ast", "ast/token"},
-	"parse/grammar":     {"ast"},
-	"mapper":            forPasses,
-	"passes":            slices.Concat(forPasses, []layer{"parse/grammar"}),
-	"driver":            slices.Concat(forPasses, []layer{"parse/grammar", "internal/compiler", "internal/machine", "internal/stdlib"}),
-	"internal/compiler": {"ast", "ast/token", "parse", "internal/machine", "internal/stdlib", warnings},
-	warnings:            {"ast"},
-	"internal/machine":  nil,
-	"internal/stdlib":   nil,
+	base:            nil,
+	"ast":           nil,
+	"ast/token":     nil,
+	"ast/codec":     {"ast"},
+	"ast/scope":     {"ast"},
+	"ast/printer":   {"ast", "ast/token"},
+	"parse":         {"ast", "ast/token"},
+	"parse/grammar": {"ast"},
+	quote:           {"ast", "ast/token", "ast/scope", "parse"},
+	"mapper":        forPasses,
+	"passes":        slices.Concat(forPasses, []layer{"parse/grammar"}),
+	"driver":        forDrivers,
+	warnings:        {"ast"},
+	typing:          {"ast", "ast/token", "parse", warnings, stdlib},
+	compiler:        {"ast", "ast/token", "parse", typing, warnings, machine, stdlib},
+	machine:         nil,
+	stdlib:          nil,
 }
 
-// layerOf returns "" for a program, or for a helper under internal. A helper is
-// bound by the rules of each layer that uses it.
+// onTop lists the folders that may depend on anything, and that no layer may depend on.
+var onTop = []string{"internal/testing", "internal/tools", "driver/passtest", "examples"}
+
+func isOnTop(pkg string) bool {
+	return slices.ContainsFunc(onTop, func(folder string) bool { return strings.HasPrefix(pkg+"/", folder+"/") })
+}
+
+// layerOf returns "" for a package that is in none.
 func layerOf(pkg string) layer {
+	if isOnTop(pkg) {
+		return ""
+	}
 	for ; pkg != "."; pkg = path.Dir(pkg) {
 		if _, ok := mayReach[layer(pkg)]; ok {
 			return layer(pkg)
@@ -51,26 +79,41 @@ func layerOf(pkg string) layer {
 	return ""
 }
 
+// goFiles lists the module's Go files, whatever their build tags.
+func goFiles(t *testing.T) (names []string) {
+	t.Helper()
+	err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if entry.IsDir() && slices.Contains([]string{"testdata", ".git", "_build"}, entry.Name()) {
+			return fs.SkipDir
+		}
+		if path.Ext(name) == ".go" {
+			names = append(names, name)
+		}
+		return nil
+	})
+	if err != nil || len(names) == 0 {
+		t.Fatalf("no Go files were found: %v", err)
+	}
+	return names
+}
+
 // A graph maps each package to those of the module that it imports.
 type graph map[string][]string
 
-// load reads the imports of all but test files, whatever their build tags.
+// load reads the imports of all but test files.
 func load(t *testing.T) graph {
 	t.Helper()
-	g, root := graph{}, os.DirFS("../../..")
-	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
+	g := graph{}
+	for _, name := range goFiles(t) {
+		if strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), root+"/"+name, nil, parser.ImportsOnly)
 		if err != nil {
-			return err
-		}
-		if entry.Name() == "testdata" || entry.Name() == ".git" && entry.IsDir() {
-			return fs.SkipDir
-		}
-		if path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
-			return nil
-		}
-		file, err := parser.ParseFile(token.NewFileSet(), "../../../"+name, nil, parser.ImportsOnly)
-		if err != nil {
-			return err
+			t.Fatal(err)
 		}
 		imports := g[path.Dir(name)]
 		for _, spec := range file.Imports {
@@ -80,10 +123,6 @@ func load(t *testing.T) graph {
 			}
 		}
 		g[path.Dir(name)] = imports
-		return nil
-	})
-	if err != nil {
-		t.Fatal(err)
 	}
 	return g
 }
@@ -91,17 +130,16 @@ func load(t *testing.T) graph {
 // violations returns each chain of imports that breaks a rule.
 func (g graph) violations() (found []string) {
 	for pkg, imports := range g {
-		from := layerOf(pkg)
-		switch top, _, _ := strings.Cut(pkg, "/"); {
+		switch from := layerOf(pkg); {
 		case from != "":
 			found = append(found, g.escapes(from, pkg, pkg, map[string]bool{})...)
-		case top == "cmd":
+		case strings.HasPrefix(pkg, "cmd/"):
 			for _, target := range imports {
 				if to := layerOf(target); to != "driver" && to != "passes" {
 					found = append(found, pkg+" -> "+target)
 				}
 			}
-		case !slices.Contains([]string{"internal", "examples", "docs", "."}, top):
+		case !isOnTop(pkg):
 			found = append(found, pkg+" belongs to no layer")
 		}
 	}
@@ -116,7 +154,7 @@ func (g graph) escapes(from layer, pkg, chain string, seen map[string]bool) (fou
 		}
 		seen[target] = true
 		to, chain := layerOf(target), chain+" -> "+target
-		if to == from || slices.Contains(mayReach[from], to) || to == "" && strings.HasPrefix(target, "internal/") {
+		if to == from || to == base || slices.Contains(mayReach[from], to) {
 			found = append(found, g.escapes(from, target, chain, seen)...)
 		} else {
 			found = append(found, chain)
@@ -140,16 +178,21 @@ func TestImports(t *testing.T) {
 func TestViolationsAreFound(t *testing.T) {
 	got := graph{
 		"cmd/graft":       {"driver", "parse"},
-		"driver/run":      {"mapper", "passes/getenv"},
-		"extra":           nil,
-		"internal/helper": {"ast", "internal/compiler/lambda"},
-		"mapper":          {"parse", "internal/helper"},
+		"driver/run":      {"mapper", "passes/getenv", "internal/testing/oracle"},
+		"internal/extra":  nil,
+		"internal/quote":  {"ast", "internal/base/slab", "internal/typing/types"},
+		"internal/tools":  {"passes"},
+		"internal/typing": {"internal/machine/heap"},
+		"mapper":          {"parse", "internal/quote"},
 	}.violations()
 	want := []string{
 		"cmd/graft -> parse",
+		"driver/run -> internal/testing/oracle",
 		"driver/run -> passes/getenv",
-		"extra belongs to no layer",
-		"mapper -> internal/helper -> internal/compiler/lambda",
+		"internal/extra belongs to no layer",
+		"internal/quote -> internal/typing/types",
+		"internal/typing -> internal/machine/heap",
+		"mapper -> internal/quote -> internal/typing/types",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

@@ -76,7 +76,9 @@ func (g *generator) functions(c context) (definition string, after context) {
 
 // define writes f, which calls next if it is recursive.
 func (g *generator) define(c context, f, next *function) string {
-	head, equals, first := f.name, " = ", len(c.variables)
+	head := f.name
+	equals := " = "
+	first := len(c.variables)
 	if f.recursive {
 		head += " depth"
 	}
@@ -101,8 +103,11 @@ func (g *generator) define(c context, f, next *function) string {
 	var body string
 	if f.recursive {
 		body = g.recursion(c, parameters, next)
-	} else if body = g.expr(c, f.result); len(parameters) > 4 || g.chance(20) {
-		body = g.thenPrint(body, parameters)
+	} else {
+		body = g.expr(c, f.result)
+		if len(parameters) > 4 || g.chance(20) {
+			body = g.thenPrint(body, parameters)
+		}
 	}
 	return head + equals + "(" + body + " : " + f.result.String() + ")"
 }

@@ -71,7 +71,8 @@ func (g *generator) phrase(kind string, c context, t typ) string {
 		if !trial.match(f.result, t) {
 			continue
 		}
-		if total += f.weight; g.rand.IntN(total) < f.weight {
+		total += f.weight
+		if g.rand.IntN(total) < f.weight {
 			chosen, types = f, maps.Clone(trial)
 		}
 	}

@@ -52,7 +52,8 @@ type generator struct {
 // equally likely, which rapid's own ranges are not.
 func (g *generator) below(n int) int {
 	x := rapid.Uint64().Draw(g.t, "")
-	if g.draws++; x > 0 {
+	g.draws++
+	if x > 0 {
 		x = (x + g.draws) * 0x9E3779B97F4A7C15 >> 33
 	}
 	return int(x % uint64(n))
@@ -90,7 +91,8 @@ func (g *generator) fill(v reflect.Value, field, tag string) {
 		g.fill(v.Elem(), field, "")
 	case reflect.Interface:
 		members := g.members[v.Type()]
-		if g.depth--; g.depth < 0 {
+		g.depth--
+		if g.depth < 0 {
 			members = members[:1]
 		}
 		node := reflect.New(reflect.TypeOf(pick(g, members...)).Elem())

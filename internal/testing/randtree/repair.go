@@ -34,8 +34,11 @@ func (g *generator) shape(n ast.Node) {
 	case *ast.Param:
 		if n.TypeName != nil && g.oneIn(2) {
 			*n = ast.Param{Loc: n.Loc, TypeName: n.TypeName}
-		} else if n.TypeName = nil; n.Pattern == nil {
-			n.Pattern = draw[ast.Pattern](g, "")
+		} else {
+			n.TypeName = nil
+			if n.Pattern == nil {
+				n.Pattern = draw[ast.Pattern](g, "")
+			}
 		}
 	case *ast.Annotation:
 		if n.Coerce {
@@ -60,7 +63,8 @@ func (g *generator) shape(n ast.Node) {
 			n.Vars = nil
 		}
 	case *ast.TuplePattern:
-		if n.Open = n.Open && g.version >= ast.OCaml504; !n.Open && len(n.Parts) < 2 {
+		n.Open = n.Open && g.version >= ast.OCaml504
+		if !n.Open && len(n.Parts) < 2 {
 			n.Parts = append(n.Parts, draw[*ast.PatternPart](g, ""))
 		}
 	case *ast.VariantType:
@@ -71,7 +75,8 @@ func (g *generator) shape(n ast.Node) {
 		ast.MetaOf(n).Attrs = nil
 	case *ast.TypeParam:
 		n.Type = pick[ast.Type](g, &ast.VarType{Name: g.lower()}, &ast.AnyType{})
-		if n.Variance = ast.Variance(g.below(4)); n.Variance == ast.Bivariant && g.version < ast.OCaml504 {
+		n.Variance = ast.Variance(g.below(4))
+		if n.Variance == ast.Bivariant && g.version < ast.OCaml504 {
 			n.Variance = ast.NoVariance
 		}
 	case *ast.TypeDecl:
@@ -79,13 +84,15 @@ func (g *generator) shape(n ast.Node) {
 	case *ast.ConstructorDecl:
 		g.arguments(&n.Vars, &n.Args, n.Fields, n.Result)
 	case *ast.ExtensionConstructor:
-		if g.arguments(&n.Vars, &n.Args, n.Fields, n.Result); n.Rebind != nil {
+		g.arguments(&n.Vars, &n.Args, n.Fields, n.Result)
+		if n.Rebind != nil {
 			*n = ast.ExtensionConstructor{Meta: n.Meta, Name: n.Name, Rebind: n.Rebind}
 		}
 	case *ast.ModuleTypeSubstSigItem:
 		n.Decl.Type = draw[ast.ModuleType](g, "")
 	case *ast.ValField:
-		if n.Type = nil; n.Value == nil {
+		n.Type = nil
+		if n.Value == nil {
 			n.Type, n.Override = g.typ(), false
 		}
 	case *ast.MethodField:

@@ -40,7 +40,8 @@ func (g *generator) restrict(n ast.Node) {
 			n.Label.Kind = ast.Labelled
 		}
 	case *ast.VariantType:
-		if n.Open = n.Open && !n.AtMost; !n.Open {
+		n.Open = n.Open && !n.AtMost
+		if !n.Open {
 			nonEmpty(g, &n.Rows)
 		}
 	case *ast.TagRow:

@@ -11,7 +11,8 @@ import (
 func (g *generator) word(v reflect.Value, field string) bool {
 	switch v := v.Addr().Interface().(type) {
 	case *ast.Meta:
-		if v.Loc = g.loc(); g.depth > 0 && g.oneIn(7) {
+		v.Loc = g.loc()
+		if g.depth > 0 && g.oneIn(7) {
 			g.depth--
 			v.Attrs = draw[[]*ast.Attribute](g, "min=1")
 			g.depth++
@@ -25,7 +26,8 @@ func (g *generator) word(v reflect.Value, field string) bool {
 	case *ast.Path:
 		*v = g.path(field)
 	case *ast.Label:
-		if v.Kind = pick(g, ast.NoLabel, ast.NoLabel, ast.NoLabel, ast.Labelled, ast.Optional); v.Kind != ast.NoLabel {
+		v.Kind = pick(g, ast.NoLabel, ast.NoLabel, ast.NoLabel, ast.Labelled, ast.Optional)
+		if v.Kind != ast.NoLabel {
 			v.Name = g.lower()
 		}
 	case *ast.Constant:
@@ -130,7 +132,8 @@ func (g *generator) constant() ast.Constant {
 	case ast.IntConstant:
 		c.Text, c.Suffix = pick(g, "1", "-1", "0xFF", "0b1_0"), pick[byte](g, 0, 0, 'L')
 	case ast.FloatConstant:
-		if c.Text, c.Suffix = pick(g, "1.", "-2.5", "1e-3", "0x1p4"), pick[byte](g, 0, 0, 'g'); g.loose && g.oneIn(2) {
+		c.Text, c.Suffix = pick(g, "1.", "-2.5", "1e-3", "0x1p4"), pick[byte](g, 0, 0, 'g')
+		if g.loose && g.oneIn(2) {
 			c.Text = "1"
 		}
 	case ast.CharConstant:
@@ -139,7 +142,8 @@ func (g *generator) constant() ast.Constant {
 		c.Text, c.TextLoc = g.text(), c.Loc
 		delim := pick(g, "", "x")
 		fits := !strings.Contains(c.Text, "|"+delim+"}")
-		if c.Quoted = g.oneIn(2) && (fits || g.loose); c.Quoted {
+		c.Quoted = g.oneIn(2) && (fits || g.loose)
+		if c.Quoted {
 			c.Delim = delim
 		}
 	}

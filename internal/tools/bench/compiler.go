@@ -99,7 +99,8 @@ func bytecodeRuns(w *workspace) (list []benchmark, _ error) {
 	}
 	var memory []benchmark
 	for _, r := range races {
-		if list = append(list, r.time("ocamlrun", 1.5)); r.kind == "gc" {
+		list = append(list, r.time("ocamlrun", 1.5))
+		if r.kind == "gc" {
 			memory = append(memory, benchmark{"peak memory " + r.name, "ocamlrun", target{size: 2}, after(r.prepare, sized(w.peakMemory(r.graft), w.peakMemory(r.peer)))})
 		}
 	}

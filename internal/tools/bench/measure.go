@@ -98,7 +98,8 @@ func median[T cmp.Ordered](values []T) T { return slices.Sorted(slices.Values(va
 // sized compares two numbers of bytes.
 func sized(graft, peer func() (int, error)) func(int) (figures, figures, error) {
 	return func(int) (g, p figures, err error) {
-		if g.bytes, err = graft(); err == nil {
+		g.bytes, err = graft()
+		if err == nil {
 			p.bytes, err = peer()
 		}
 		return g, p, err
@@ -127,7 +128,8 @@ func (w *workspace) peakMemory(c command) func() (int, error) {
 			if err != nil {
 				return 0, err
 			}
-			if peaks[i], err = strconv.Atoi(strings.TrimSpace(string(text))); err != nil {
+			peaks[i], err = strconv.Atoi(strings.TrimSpace(string(text)))
+			if err != nil {
 				return 0, err
 			}
 		}

@@ -68,7 +68,9 @@ func (w *decoderWriter) counter(r *rule) string {
 }
 
 func (w *decoderWriter) rule(r *rule) {
-	s, counter, param := scope{"n", w.structOf(r.typ)}, w.counter(r), "out"
+	s := scope{"n", w.structOf(r.typ)}
+	counter := w.counter(r)
+	param := "out"
 	if isLeaf(r.typ) {
 		param = "n"
 	}

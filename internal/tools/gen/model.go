@@ -83,7 +83,8 @@ func loadModel(dir string) (*model, error) {
 	reach("Attribute")
 
 	m := &model{}
-	if m.schema, err = loadSchema(dir); err != nil {
+	m.schema, err = loadSchema(dir)
+	if err != nil {
 		return nil, err
 	}
 	for _, n := range declared {

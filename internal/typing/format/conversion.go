@@ -51,18 +51,22 @@ func (c *conversion) flagsAndSizes() {
 			c.Flags += string(flag)
 		}
 	}
-	if c.stop = c.pos; c.more() && c.has('-') && c.has('0') {
+	c.stop = c.pos
+	if c.more() && c.has('-') && c.has('0') {
 		c.incompatible('-', "0")
 	}
-	switch c.Width = c.size(); {
+	c.Width = c.size()
+	switch {
 	case c.Width != Absent:
 	case c.has('-'):
 		c.failAt(c.pos-1, "'-' without padding")
 	case c.has('0'):
 		c.Width, c.Flags = 0, c.Flags[1:]
 	}
-	if c.Precision = Absent; c.got(".") && c.more() {
-		if c.Precision = c.size(); c.Precision == Absent {
+	c.Precision = Absent
+	if c.got(".") && c.more() {
+		c.Precision = c.size()
+		if c.Precision == Absent {
 			c.failAt(c.pos-1, "'.' without precision")
 		}
 	}
@@ -90,7 +94,8 @@ func (c *conversion) body() {
 		}
 		c.skippedWidth()
 	case letter == 'c':
-		if c.plainWidth('c'); c.Width > 0 {
+		c.plainWidth('c')
+		if c.Width > 0 {
 			c.failAt(c.stop, "non-zero widths are unsupported for %%c conversions")
 		}
 	case among(letter, "C"+counterLetters):
@@ -168,7 +173,8 @@ func (c *conversion) integer() (takes string) {
 	if c.Box != 0 {
 		c.stop--
 	}
-	if c.skippedWidth(); c.Skip {
+	c.skippedWidth()
+	if c.Skip {
 		return "_w+# "
 	}
 	if c.has('0') && c.Precision != Absent {

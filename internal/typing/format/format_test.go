@@ -96,7 +96,8 @@ func TestAgainstOCaml(t *testing.T) {
 	for i, text := range texts {
 		if got := verdict(text); got != want[i] && (want[i] != "accepted" || strings.HasPrefix(got, "invalid")) {
 			t.Errorf("%s:\n got %s\nwant %s", text, got, want[i])
-			if wrong++; wrong == 15 {
+			wrong++
+			if wrong == 15 {
 				break
 			}
 		}

@@ -83,7 +83,8 @@ const digits = "0123456789"
 func (p *parser) number() int {
 	n := 0
 	for p.at(digits) {
-		if n = n*10 + int(p.next()-'0'); n > maxNumber {
+		n = n*10 + int(p.next()-'0')
+		if n > maxNumber {
 			p.fail("integer %d is greater than the limit %d", n, maxNumber)
 		}
 	}
@@ -180,7 +181,8 @@ func (p *parser) set() string {
 		case p.at("]"):
 			in['-'] = true
 		default:
-			if high = p.next(); high == '%' {
+			high = p.next()
+			if high == '%' {
 				high = escape(p.pos - 1)
 			}
 			afterItem = true
@@ -217,7 +219,8 @@ func (p *parser) layout() Directive {
 	case ' ':
 		d.Numbers[0] = 1
 	case ';':
-		if d.Numbers[0] = 1; p.at("<") {
+		d.Numbers[0] = 1
+		if p.at("<") {
 			p.numbers(p.pos+1, &d, 2)
 		}
 	case '<':

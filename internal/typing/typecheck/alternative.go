@@ -40,8 +40,11 @@ func mark(p *typed.Pattern, list *[]alternative) *typed.Pattern {
 			a := alternative{mark: &types.Symbol{Loc: arg.Loc}}
 			marked = &typed.Pattern{Kind: typed.BindPattern, Sym: a.mark, Args: []*typed.Pattern{mark(arg, &a.inner)}}
 			*list = append(*list, a)
-		} else if marked = mark(arg, list); marked == arg {
-			continue
+		} else {
+			marked = mark(arg, list)
+			if marked == arg {
+				continue
+			}
 		}
 		if result == p {
 			copied := *p

@@ -20,7 +20,10 @@ func (c *checker) lets(e ast.Expr, want *types.Type) (first typed.Expr) {
 			break
 		}
 		let := &typed.Let{Node: typed.Node{Loc: e.Location(), Type: want}, Item: item}
-		if *place, place, e = let, &let.Body, body; len(e.Attributes()) > 0 {
+		*place = let
+		place = &let.Body
+		e = body
+		if len(e.Attributes()) > 0 {
 			*place = c.expr(e, want)
 			break
 		}
@@ -97,12 +100,14 @@ func (c *checker) define(rec bool, list []*ast.Binding, topLevel bool) (*typed.D
 		c.definedValue(&defs[i])
 	}
 	c.w.Leave()
-	if c.notRec = c.notRec[:enclosing]; rec {
+	c.notRec = c.notRec[:enclosing]
+	if rec {
 		c.checkRecFlag(list[0], b.vars)
 	}
 	for _, d := range defs {
 		if t := d.result.Pattern.Type; c.w.CanGeneralize(t) && isExpansive(d.result.Value) {
-			if c.w.Weaken(t); topLevel {
+			c.w.Weaken(t)
+			if topLevel {
 				c.weak, c.anyWeak = append(c.weak, t), true
 			}
 		}
@@ -115,7 +120,8 @@ func (c *checker) define(rec bool, list []*ast.Binding, topLevel bool) (*typed.D
 		d.result.Total = c.checkPattern(d.Pattern.Location(), d.result.Pattern)
 		c.w.Generalize(d.result.Pattern.Type)
 		for _, v := range d.vars {
-			if v.Used = v.Used && len(defs) > 1; v.Kind == types.ValueSymbol {
+			v.Used = v.Used && len(defs) > 1
+			if v.Kind == types.ValueSymbol {
 				c.w.Generalize(v.Value().Type)
 			}
 		}

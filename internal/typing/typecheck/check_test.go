@@ -47,7 +47,8 @@ func testCases(t testing.TB) (cases []testCase) {
 			c := testCase{name: file.Name, src: file.Data}
 			for i, line := range strings.Split(string(file.Data), "\n") {
 				for _, m := range expectation.FindAllStringSubmatch(line, -1) {
-					if c.texts = append(c.texts, m[2]); m[1] == "" {
+					c.texts = append(c.texts, m[2])
+					if m[1] == "" {
 						c.want.errorLine = i + 1
 					} else {
 						c.want.warnings = append(c.want.warnings, fmt.Sprint(m[1], "@", i+1))

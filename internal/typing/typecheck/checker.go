@@ -151,7 +151,8 @@ func fill(parts ...string) string {
 	text, column := parts[0], len(parts[0])
 	for i, part := range parts[1:] {
 		space := " "
-		if column += len(part) + 1; column > width || i%2 == 1 && strings.HasSuffix(text, "\n  "+parts[i]) {
+		column += len(part) + 1
+		if column > width || i%2 == 1 && strings.HasSuffix(text, "\n  "+parts[i]) {
 			space = [...]string{"\n  ", "\n"}[i%2]
 			column = len(space) - 1 + len(part)
 		}

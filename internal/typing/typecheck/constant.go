@@ -42,7 +42,9 @@ func parseInt(text string, bits int) (int64, bool) {
 	base, limit := 10, uint64(1)<<(bits-1)
 	if len(digits) > 2 && digits[0] == '0' {
 		if i := strings.IndexByte("xob", digits[1]|' '); i >= 0 {
-			base, digits, limit = [...]int{16, 8, 2}[i], digits[2:], math.MaxUint64>>(64-bits)
+			base = [...]int{16, 8, 2}[i]
+			digits = digits[2:]
+			limit = math.MaxUint64 >> (64 - bits)
 		}
 	}
 	n, err := strconv.ParseUint(digits, base, 64)
@@ -84,7 +86,10 @@ func (c *checker) literal(e *ast.Literal, want *types.Type) typed.Expr {
 // in %(…%) is typed twice, and shared has what its arguments were the first time.
 func (c *checker) formatType(format6 *types.Symbol, args []format.Arg, given []*types.Type, shared map[*format.Arg]*types.Type) *types.Type {
 	w := c.w
-	channel, printed, d, a := given[0], given[1], given[2], given[3]
+	channel := given[0]
+	printed := given[1]
+	d := given[2]
+	a := given[3]
 	arrow := func(param, result *types.Type) *types.Type { return w.Arrow(ast.Label{}, param, result) }
 	for i := len(args) - 1; i >= 0; i-- {
 		arg := &args[i]

@@ -23,7 +23,9 @@ func (b *binder) construct(p *ast.ConstructPattern, want *types.Type) (first *ty
 		*place, place = result, nil
 		for i, arg := range args {
 			if next, ok := arg.(*ast.ConstructPattern); ok && i == len(args)-1 && len(next.Attrs) == 0 {
-				p, want, place = next, argTypes[i], &result.Args[i]
+				p = next
+				want = argTypes[i]
+				place = &result.Args[i]
 			} else {
 				result.Args[i] = b.pattern(arg, argTypes[i])
 			}

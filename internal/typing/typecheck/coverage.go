@@ -125,7 +125,8 @@ func isIrrefutable(p *typed.Pattern) bool {
 }
 
 func (v *coverage) walk(rows []matrix.Row) {
-	if v.fuel -= cost(rows); v.fuel < 0 {
+	v.fuel -= cost(rows)
+	if v.fuel < 0 {
 		return
 	}
 	guards := v.guards
@@ -155,7 +156,8 @@ func cost(rows []matrix.Row) int {
 
 func (v *coverage) split(rows []matrix.Row) {
 	simple := matrix.Simplify(rows, 0, 0)
-	if v.fuel -= copies(simple); v.fuel < 0 {
+	v.fuel -= copies(simple)
+	if v.fuel < 0 {
 		return
 	}
 	groups, others := matrix.Split(simple, 0)
@@ -250,7 +252,8 @@ func (v *coverage) example(thorough bool) *typed.Pattern {
 	if v.typ == nil {
 		return example
 	}
-	if v.fuel -= len(v.path); thorough {
+	v.fuel -= len(v.path)
+	if thorough {
 		return v.inhabitant(example, v.typ, explosions)
 	}
 	return v.inhabitant(example, v.typ, 0)
@@ -312,7 +315,8 @@ func (v *coverage) complement(groups []matrix.Group, limit int) *typed.Pattern {
 		other := *head
 		isChar := v.w.Reveal(head.Type).Is(v.w.Char)
 		for n := 0; !isChar || n < 256; n++ {
-			if other.Constant = nthConstant(head.Constant.Shape, n, isChar); offer(other, 0) {
+			other.Constant = nthConstant(head.Constant.Shape, n, isChar)
+			if offer(other, 0) {
 				break
 			}
 		}

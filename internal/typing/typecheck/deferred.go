@@ -13,7 +13,9 @@ import (
 
 // later returns a function that runs check as if it were run now.
 func (c *checker) later(check func(*checker)) func() {
-	p, level, then := c.Program, c.w.Level, c.env.freeze()
+	p := c.Program
+	level := c.w.Level
+	then := c.env.freeze()
 	return func() {
 		p.inLibrary("", then, func(c *checker) error {
 			c.w.Level, c.trusted = level, false

@@ -125,7 +125,8 @@ func (e *env) findParts(key types.Key, yield func(types.Part) bool) {
 			return
 		}
 		for _, part := range e.opens[i].module.Members().FindParts(nil, key) {
-			if e.opens[i].usage.Note(types.Mentioned); !yield(part) {
+			e.opens[i].usage.Note(types.Mentioned)
+			if !yield(part) {
 				return
 			}
 		}
@@ -147,7 +148,8 @@ func (c *checker) findAt(kind types.SymbolKind, path *ast.Path, loc ast.Loc) (s 
 		parent = c.findStructure(path.Prefix, loc)
 		s = parent.Member(key)
 	default:
-		if s = c.env.find(key); s == nil && kind == types.ModuleSymbol {
+		s = c.env.find(key)
+		if s == nil && kind == types.ModuleSymbol {
 			s = c.Library(path.Name)
 		}
 	}

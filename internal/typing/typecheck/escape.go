@@ -32,11 +32,13 @@ func (c *checker) mention(mt types.ModuleType, gone func(*types.Symbol) bool) (u
 					list = list[1:] // the type can become abstract
 				}
 			case types.ModuleSymbol:
-				if user, needed = c.mention(item.ModuleType(), gone); user != nil {
+				user, needed = c.mention(item.ModuleType(), gone)
+				if user != nil {
 					return user, needed
 				}
 			}
-			if needed = c.needs(list, gone); needed != nil {
+			needed = c.needs(list, gone)
+			if needed != nil {
 				return item, needed
 			}
 		}

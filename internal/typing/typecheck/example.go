@@ -47,7 +47,8 @@ type goal struct {
 func (c *checker) inhabited(g *goal) bool {
 	for ; g != nil; g = g.next {
 		c.w.Refuel()
-		if c.searched++; c.searched > maxSearch {
+		c.searched++
+		if c.searched > maxSearch {
 			return true
 		}
 		p, t := g.pattern, c.w.Expand(g.typ)
@@ -63,7 +64,8 @@ func (c *checker) inhabited(g *goal) bool {
 			})
 		case typed.ConstructPattern:
 			var bad *types.Mismatch
-			if parts, _, bad = c.matchConstructor(p.Constructor, t, true); bad != nil {
+			parts, _, bad = c.matchConstructor(p.Constructor, t, true)
+			if bad != nil {
 				return false
 			}
 		case typed.TuplePattern:

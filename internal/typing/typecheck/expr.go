@@ -140,7 +140,8 @@ func (c *checker) rare(e ast.Expr, want *types.Type) typed.Expr {
 	case *ast.Constraint:
 		t := c.typ(e.Type)
 		result := c.argument(e.Value, t)
-		if result.Base().Type = c.has(e, t, want).Type; c.w.Expand(t).Kind == types.Arrow {
+		result.Base().Type = c.has(e, t, want).Type
+		if c.w.Expand(t).Kind == types.Arrow {
 			c.annotated[result] = true
 		}
 		return result
@@ -231,7 +232,9 @@ func (c *checker) construct(e *ast.Construct, want *types.Type) (first typed.Exp
 		*place, place = result, nil
 		for i, arg := range args {
 			if next, ok := arg.(*ast.Construct); ok && i == len(args)-1 && len(next.Attrs) == 0 {
-				e, want, place = next, argTypes[i], &result.Args[i]
+				e = next
+				want = argTypes[i]
+				place = &result.Args[i]
 			} else if k.Inline != nil {
 				result.Args[i] = c.inlineRecord(arg, argTypes[i])
 			} else {
@@ -287,7 +290,8 @@ func (c *checker) checkPolymorphic(what string, value typed.Expr, t *types.Type,
 		c.w.Weaken(t)
 	}
 	for i, v := range vars {
-		if vars[i] = v.Repr(); !vars[i].IsVariable() || vars[i].Level <= c.w.Level || slices.Contains(vars[:i], vars[i]) {
+		vars[i] = v.Repr()
+		if !vars[i].IsVariable() || vars[i].Level <= c.w.Level || slices.Contains(vars[:i], vars[i]) {
 			fail(value.Base().Loc, "This %s has type %s\nwhich is less general than %s", what, c.show(t), c.showScheme(declared))
 		}
 	}
@@ -297,7 +301,8 @@ func (c *checker) checkPolymorphic(what string, value typed.Expr, t *types.Type,
 func (c *checker) conditional(e *ast.If, want *types.Type) (first typed.Expr) {
 	for place := &first; ; {
 		result := &typed.If{Node: typed.Node{Loc: e.Loc, Type: want}, Cond: c.forced(e.Cond, c.w.Bool, "in the condition of an if-statement")}
-		if *place = result; e.Else == nil {
+		*place = result
+		if e.Else == nil {
 			result.Then = c.forced(e.Then, c.w.Unit, "in the result of a conditional with no else branch")
 			c.has(e, c.w.Named(c.w.Unit), want)
 			return first

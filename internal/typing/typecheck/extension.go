@@ -42,7 +42,9 @@ func (c *checker) typeExtension(d *ast.TypeExtension, inSignature bool) []*typed
 			wrongVariance(d.Path.Loc, i)
 		}
 		c.checkDeducible(k.Loc, added.Result.Repr().Args, variance, nil, added)
-		added.Tag, added.Private, added.Params = i+1, d.Private, names
+		added.Tag = i + 1
+		added.Private = d.Private
+		added.Params = names
 		list = append(list, e)
 	}
 	return list
@@ -58,7 +60,8 @@ func (c *checker) extensionConstructor(s *types.Symbol, params []*ast.TypeParam,
 		for i, param := range c.w.Instantiate().All(s.Type().Params) {
 			c.w.Unify(param, self.Args[i]) // fresh variables take on the type's constraints
 		}
-		if c.sealed = true; d.Rebind == nil {
+		c.sealed = true
+		if d.Rebind == nil {
 			k = c.constructorDecl(s, &ast.ConstructorDecl{Meta: d.Meta, Name: d.Name, Vars: d.Vars, Args: d.Args, Fields: d.Fields, Result: d.Result}, self)
 			c.checkClosed(d.Loc, self.Args, k.Types())
 			return
@@ -68,7 +71,9 @@ func (c *checker) extensionConstructor(s *types.Symbol, params []*ast.TypeParam,
 		c.unify(d.Rebind.Loc, phrasing{has: "The constructor " + quote(d.Rebind.String()) + " has type", wanted: "but was expected to be of type"},
 			c.w.Instance(original.Result), self)
 		renamed := *original
-		renamed.Name, renamed.Attrs, renamed.Tag = d.Name.Text, d.Attrs, 0
+		renamed.Name = d.Name.Text
+		renamed.Attrs = d.Attrs
+		renamed.Tag = 0
 		k, same = &renamed, original.Extension
 	})
 	c.w.Leave()

@@ -11,7 +11,9 @@ import (
 
 func (c *checker) function(e *ast.Function, want *types.Type) typed.Expr {
 	f := &typed.Function{Node: typed.Node{Loc: e.Loc, Type: want}}
-	tailcalls, inFunctor, sawGADT := len(c.tailcalls), c.inFunctor, c.sawGADT
+	tailcalls := len(c.tailcalls)
+	inFunctor := c.inFunctor
+	sawGADT := c.sawGADT
 	c.inFunctor, c.sawGADT = false, false
 	c.params(e, f, e.Params, want)
 	if c.sawGADT {
@@ -30,10 +32,12 @@ func (c *checker) function(e *ast.Function, want *types.Type) typed.Expr {
 func (c *checker) checkArity(e *ast.Function, f *typed.Function, want *types.Type) {
 	t := want
 	for range f.Params {
-		if t = c.w.Expand(t); t.Kind == types.Var {
+		t = c.w.Expand(t)
+		if t.Kind == types.Var {
 			c.w.Unify(t, c.w.Arrow(ast.Label{}, c.w.Var(), c.w.Var()))
 		}
-		if t = t.Repr(); t.Kind != types.Arrow {
+		t = t.Repr()
+		if t.Kind != types.Arrow {
 			fail(e.Loc, "The syntactic arity of the function doesn't match the type constraint:\nThis function has %d syntactic arguments, but its type is constrained to\n  %s.", len(f.Params), c.show(want))
 		}
 		t = t.Args[1]
@@ -87,7 +91,8 @@ func (c *checker) params(e *ast.Function, f *typed.Function, params []*ast.Param
 	b.bindCase()
 	c.sawGADT = c.sawGADT || c.w.Equations() > s.equations
 	c.params(e, f, params[1:], resultType)
-	if c.leave(s); p.Label.Kind == ast.Optional {
+	c.leave(s)
+	if p.Label.Kind == ast.Optional {
 		c.checkErasable(p, resultType)
 	}
 	param.Total = c.checkPattern(p.Loc, param.Pattern)
@@ -109,7 +114,8 @@ func (b *binder) bindCase() {
 func (c *checker) splitArrow(e *ast.Function, f *typed.Function, label ast.Label, want *types.Type) (param, result *types.Type) {
 	t := c.w.Expand(want)
 	if t.Kind == types.Var && !t.Rigid {
-		if param = c.w.Var(); label.Kind == ast.Optional {
+		param = c.w.Var()
+		if label.Kind == ast.Optional {
 			param = c.w.Named(c.w.Option, param)
 		}
 		t = c.w.Arrow(label, param, c.w.Var())

@@ -51,7 +51,8 @@ func check(name string, src []byte) (o outcome) {
 	if err == nil {
 		u, err = p.Unit("Test", file, nil, false)
 	}
-	if slices.Sort(o.warnings); errors.As(err, &o.failure) {
+	slices.Sort(o.warnings)
+	if errors.As(err, &o.failure) {
 		o.errorLine = o.failure.Loc.Start().Line().Number
 		messages.WriteString(o.failure.Message)
 		for _, note := range o.failure.Notes {
@@ -71,7 +72,8 @@ func askOCaml(ocaml *oracle.OCaml, path string) (o outcome) {
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err := cmd.Run()
 	o.signature, o.messages = stdout.String(), stderr.String()
-	if o.errorLine, o.warnings = reports(o.messages, 1); err != nil && o.errorLine == 0 {
+	o.errorLine, o.warnings = reports(o.messages, 1)
+	if err != nil && o.errorLine == 0 {
 		o.errorLine = -1
 	}
 	return o
@@ -86,7 +88,8 @@ var (
 func reports(messages string, firstLine int) (errorLine int, warnings []string) {
 	for _, m := range reportPattern.FindAllStringSubmatch(messages, -1) {
 		line, _ := strconv.Atoi(m[1])
-		if line += firstLine - 1; m[2] != "Error:" {
+		line += firstLine - 1
+		if m[2] != "Error:" {
 			warnings = append(warnings, fmt.Sprint(m[2][strings.LastIndex(m[2], " ")+1:], "@", line))
 		} else if errorLine == 0 {
 			errorLine = line

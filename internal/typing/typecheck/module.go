@@ -56,7 +56,10 @@ func (c *checker) module(e ast.ModuleExpr) module {
 		s := c.structure(e.Items)
 		return module{expr: s, typ: s.Sig}
 	case *ast.FunctorModule:
-		mark, inFunctor, weak, level := c.env.mark(), c.inFunctor, len(c.weak), c.w.Level
+		mark := c.env.mark()
+		inFunctor := c.inFunctor
+		weak := len(c.weak)
+		level := c.w.Level
 		param := c.functorParam(e.Param)
 		c.inFunctor = param != nil
 		body := c.module(e.Body)
@@ -158,7 +161,8 @@ func (c *checker) applyFunctor(e *ast.ApplyModule) module {
 	}
 	actual := c.symbolOf(arg, scope)
 	result := functor.ResultFor(actual)
-	if c.checkInstance(e.Loc, result); arg.path == nil {
+	c.checkInstance(e.Loc, result)
+	if arg.path == nil {
 		c.checkEliminated(e.Loc, functor, actual, result)
 	}
 	return module{expr: call, typ: result}

@@ -137,7 +137,8 @@ func (b *binder) pattern(p ast.Pattern, want *types.Type) *typed.Pattern {
 		if w.Equations() > 0 {
 			result.Type = w.Expand(want) // its tags are needed after the equations end
 		}
-		if result.Tag = p.Tag; p.Arg != nil {
+		result.Tag = p.Tag
+		if p.Arg != nil {
 			result.Args = []*typed.Pattern{b.pattern(p.Arg, tag.Args[0])}
 		}
 		b.variants = append(b.variants, result)
@@ -203,7 +204,9 @@ func alternatives(p ast.Pattern) (list []ast.Pattern) {
 // or checks alternatives, which must bind the same variables.
 func (b *binder) or(loc ast.Loc, list []ast.Pattern, check func(ast.Pattern) *typed.Pattern) *typed.Pattern {
 	result := &typed.Pattern{Kind: typed.OrPattern, Loc: loc}
-	outer, start, equations := b.first, len(b.vars), b.w.Equations()
+	outer := b.first
+	start := len(b.vars)
+	equations := b.w.Equations()
 	var vars []*types.Symbol
 	twins := 0
 	for i, p := range list {
@@ -347,7 +350,8 @@ func (b *binder) record(p *ast.RecordPattern, want *types.Type) *typed.Pattern {
 		hadGADT := b.hasGADT
 		b.hasGADT = false
 		result.Args[f.Index] = b.pattern(written[i], t)
-		if b.w.Leave(); b.hasGADT {
+		b.w.Leave()
+		if b.hasGADT {
 			b.w.LowerWeak(t, b.w.Level)
 		} else {
 			b.w.Generalize(t)

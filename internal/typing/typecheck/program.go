@@ -105,7 +105,8 @@ func (p *Program) inLibrary(module string, e env, check func(c *checker) error) 
 		c := p.newChecker(e)
 		c.trusted = !p.Distrust
 		err := p.guarded(func() { syntax = check(c) })
-		if p.at, err = at, errors.Join(syntax, err); err != nil {
+		p.at, err = at, errors.Join(syntax, err)
+		if err != nil {
 			panic(fmt.Sprintf("the library's module %s: %v", module, err))
 		}
 	})

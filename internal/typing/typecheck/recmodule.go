@@ -142,7 +142,9 @@ func (c *checker) recModules(bindings []*ast.ModuleBinding, sig *items) typed.It
 		}
 		decls[i], bodies[i] = &ast.ModuleDecl{Meta: b.Meta, Name: b.Name, Type: sealed.Type}, sealed.Module
 	}
-	anchor, weak, level := sig.anchor, len(c.weak), c.w.Level
+	anchor := sig.anchor
+	weak := len(c.weak)
+	level := c.w.Level
 	syms := c.recModuleTypes(decls)
 	result, equations := &typed.RecModules{}, c.w.Equations()
 	actual, declared := make([]module, len(syms)), make([]types.ModuleType, len(syms))
@@ -172,7 +174,8 @@ func (c *checker) recModules(bindings []*ast.ModuleBinding, sig *items) typed.It
 	for i, s := range syms {
 		s.Define(declared[i])
 		s.Attrs = bindings[i].Attrs
-		if s.Parameter = false; s.Name != "_" {
+		s.Parameter = false
+		if s.Name != "_" {
 			sig.add(false, s)
 		}
 	}

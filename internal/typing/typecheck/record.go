@@ -34,7 +34,8 @@ func (c *checker) inlineRecord(e ast.Expr, want *types.Type) typed.Expr {
 func (c *checker) record(e *ast.Record, want *types.Type) typed.Expr {
 	result, hint := &typed.Record{}, want
 	if e.Base != nil {
-		if result.From = c.recordOperand(e.Base, c.w.Var()); c.concrete(want) == nil {
+		result.From = c.recordOperand(e.Base, c.w.Var())
+		if c.concrete(want) == nil {
 			hint = result.From.Base().Type
 		}
 	}
@@ -48,7 +49,9 @@ func (c *checker) record(e *ast.Record, want *types.Type) typed.Expr {
 	if d.InlineIn != nil && c.concrete(want) == nil {
 		fail(e.Loc, "This form is not allowed as the type of the inlined record could escape.")
 	}
-	result.Node, result.Decl, result.Fields = c.has(e, c.w.Instance(d.Self), want), d, make([]typed.Expr, len(d.Fields))
+	result.Node = c.has(e, c.w.Instance(d.Self), want)
+	result.Decl = d
+	result.Fields = make([]typed.Expr, len(d.Fields))
 	values := make([]ast.Expr, len(d.Fields))
 	for i, f := range fields {
 		if values[f.Index] != nil {

@@ -171,7 +171,8 @@ func (uses usage) expr(e typed.Expr, u use) {
 		children = guarded
 	case *typed.Construct:
 		k := e.Constructor
-		if children = guarded; k.Owner == nil {
+		children = guarded
+		if k.Owner == nil {
 			uses.path(k.Extension, u.then(examined))
 		}
 		if k.Inline != nil || k.Owner != nil && k.Owner.Unboxed {
@@ -183,7 +184,8 @@ func (uses usage) expr(e typed.Expr, u use) {
 			children = guarded
 		}
 	case *typed.Record:
-		if children = guarded; e.Decl.Flat {
+		children = guarded
+		if e.Decl.Flat {
 			children = examined
 		} else if e.Decl.Unboxed {
 			children = returned

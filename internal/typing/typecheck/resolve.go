@@ -64,7 +64,8 @@ func (c *checker) findConstructor(path *ast.Path, want *types.Type) (found *type
 		c.noSuchPart(path, "variant", want, owner, c.namesOf(types.ConstructorPart, nil))
 	}
 	if found == nil {
-		if found = first; first == nil {
+		found = first
+		if first == nil {
 			c.unbound(path.Loc, types.Key{Kind: types.ConstructorPart, Name: path.Name}, path, nil)
 		}
 	}
@@ -121,7 +122,8 @@ func (c *checker) findFields(paths []*ast.Path, want *types.Type, complete bool)
 				score = 2
 			}
 		case len(paths) == 1 || hasFields(d, paths):
-			if score = 1; !complete || len(d.Fields) == len(paths) {
+			score = 1
+			if !complete || len(d.Fields) == len(paths) {
 				score = 2
 			}
 		}
@@ -144,7 +146,8 @@ func (c *checker) findFields(paths []*ast.Path, want *types.Type, complete bool)
 		if at < 0 {
 			c.strayField(path, record, owner != nil)
 		}
-		if fields[i] = record.Fields[at]; path.Prefix != nil && path.Prefix != lead.Prefix {
+		fields[i] = record.Fields[at]
+		if path.Prefix != nil && path.Prefix != lead.Prefix {
 			c.findStructure(path.Prefix, path.Loc)
 		}
 		c.checkAlerts(path.Loc, fields[i].Attrs, path.String)
@@ -172,7 +175,8 @@ func (c *checker) strayField(path *ast.Path, record *types.TypeDecl, expected bo
 // arguments splits what a constructor is applied to, by the number of its arguments.
 func arguments[N ast.Node](loc ast.Loc, k *types.Constructor, arg N, given bool, split func(N) []N) (args []N) {
 	if given {
-		if args = []N{arg}; len(k.Args) != 1 {
+		args = []N{arg}
+		if len(k.Args) != 1 {
 			args = split(arg)
 		}
 	}

@@ -54,7 +54,8 @@ func (c *checker) typeOfModule(t *ast.TypeOfModuleType) types.ModuleType {
 	if findAttribute(t.Module.Attributes(), "remove_aliases") != nil {
 		m.typ = withoutAliases(m.typ)
 	}
-	if c.weak = c.weak[:weak]; c.anyWeak {
+	c.weak = c.weak[:weak]
+	if c.anyWeak {
 		c.checkGeneralized(m.typ)
 	}
 	return m.typ
@@ -91,7 +92,8 @@ func (c *checker) signature(list []ast.SigItem) *types.Signature {
 	if slices.ContainsFunc(sig.transient, func(s *types.Symbol) bool { return s.Kind == types.ModuleTypeSymbol }) {
 		c.checkPacked(ast.Loc{}, types.NewSignature(slices.Concat(sig.transient, result.Items)))
 	}
-	if c.checkHidden(result, sig.hidden); sig.transient != nil {
+	c.checkHidden(result, sig.hidden)
+	if sig.transient != nil {
 		return result.Fresh(0)
 	}
 	return result
@@ -123,7 +125,8 @@ func (c *checker) sigItem(item ast.SigItem, sig *items) {
 	case *ast.ModuleSigItem:
 		defer c.resume(c.obey(item.Decl.Attrs...))
 		s := c.moduleDecl(item.Decl.Name, c.moduleType(item.Decl.Type))
-		if s.Loc, s.Attrs = item.Decl.Loc, item.Decl.Attrs; s.Name != "_" {
+		s.Loc, s.Attrs = item.Decl.Loc, item.Decl.Attrs
+		if s.Name != "_" {
 			sig.add(false, s)
 		}
 	case *ast.ModuleSubstSigItem:

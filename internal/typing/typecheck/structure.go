@@ -48,7 +48,8 @@ func (s *items) hide(i int, by ast.Loc) {
 	if sym := s.list[i]; sym.Kind == types.ValueSymbol || sym.Kind == types.ExtensionSymbol {
 		s.list[i] = nil
 	} else {
-		if sym.Hide(); s.hidden == nil {
+		sym.Hide()
+		if s.hidden == nil {
 			s.hidden = map[*types.Symbol]ast.Loc{}
 		}
 		s.hidden[sym] = by
@@ -120,7 +121,8 @@ func (c *checker) item(item ast.Item, sig *items) (result typed.Item) {
 		})
 	case *ast.ExternalItem:
 		s := c.valueDecl(item.Decl)
-		if sig.add(false, s); !c.trusted {
+		sig.add(false, s)
+		if !c.trusted {
 			c.delayed = append(c.delayed, func() { c.checkPrimitive(s) })
 			c.watchValues(s)
 		}
@@ -196,7 +198,9 @@ func (c *checker) moduleBinding(b *ast.ModuleBinding, sig *items) *typed.Module 
 		mt = &types.Alias{Module: id.Sym}
 	}
 	s := c.symbol(types.ModuleSymbol, b.Name, mt)
-	s.Scope, s.Loc, s.Attrs = scope, b.Loc, b.Attrs
+	s.Scope = scope
+	s.Loc = b.Loc
+	s.Attrs = b.Attrs
 	if s.Name != "_" {
 		c.env.add(s)
 		sig.add(false, s)

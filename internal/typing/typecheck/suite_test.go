@@ -169,7 +169,8 @@ func eachSuiteFile(t *testing.T, f func(name, path string, src []byte, verdict f
 			}
 		})
 	}
-	if t.Log(counts); counts["agree"] == 0 {
+	t.Log(counts)
+	if counts["agree"] == 0 {
 		t.Error("no test was found")
 	}
 }

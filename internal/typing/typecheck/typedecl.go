@@ -87,7 +87,9 @@ func (c *checker) outlineType(d *ast.TypeDecl, scope int32) *types.Symbol {
 		decl.Variance = append(decl.Variance, v)
 	}
 	s := c.symbol(types.TypeSymbol, d.Name, decl)
-	s.Scope, s.Loc, s.Attrs = scope, d.Loc, d.Attrs
+	s.Scope = scope
+	s.Loc = d.Loc
+	s.Attrs = d.Attrs
 	return s
 }
 
@@ -255,9 +257,12 @@ func (c *checker) valueDecl(d *ast.ValueDecl) *types.Symbol {
 	}
 	before := c.obey(d.Attrs...)
 	s := c.variable(d.Name, c.scheme(d.Type))
-	c.warnings, s.Loc, s.Attrs = before, d.Loc, d.Attrs
+	c.warnings = before
+	s.Loc = d.Loc
+	s.Attrs = d.Attrs
 	if v := s.Value(); len(d.Primitives) > 0 {
-		if v.Primitive = d.Primitives[0]; len(d.Primitives) > 1 {
+		v.Primitive = d.Primitives[0]
+		if len(d.Primitives) > 1 {
 			v.Native = d.Primitives[1]
 		}
 		written := d.Type

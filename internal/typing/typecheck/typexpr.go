@@ -10,10 +10,16 @@ import (
 
 // withTypeVars runs f with no named type variable in scope. New ones get the current level.
 func (c *checker) withTypeVars(f func()) {
-	vars, level, sealed := c.typeVars, c.varLevel, c.sealed
-	c.typeVars, c.varLevel, c.sealed = nil, c.w.Level, false
+	vars := c.typeVars
+	level := c.varLevel
+	sealed := c.sealed
+	c.typeVars = nil
+	c.varLevel = c.w.Level
+	c.sealed = false
 	f()
-	c.typeVars, c.varLevel, c.sealed = vars, level, sealed
+	c.typeVars = vars
+	c.varLevel = level
+	c.sealed = sealed
 }
 
 func (c *checker) nameVar(name string, t *types.Type) {
@@ -179,7 +185,8 @@ func (c *checker) namedType(t *ast.NamedType) *types.Type {
 // isConstrained reports whether a type's parameters are not distinct variables.
 func isConstrained(params []*types.Type) bool {
 	for i, p := range params {
-		if p = p.Repr(); p.Kind != types.Var || slices.ContainsFunc(params[:i], func(q *types.Type) bool { return q.Repr() == p }) {
+		p = p.Repr()
+		if p.Kind != types.Var || slices.ContainsFunc(params[:i], func(q *types.Type) bool { return q.Repr() == p }) {
 			return true
 		}
 	}
@@ -289,7 +296,8 @@ func (c *checker) polyType(names []ast.Name, t ast.Type) (vars []*types.Type, bo
 	body = c.annotation(t, vars)
 	c.w.Leave()
 	for i, name := range names {
-		if delete(c.typeVars, name.Text); outer[i] != nil {
+		delete(c.typeVars, name.Text)
+		if outer[i] != nil {
 			c.typeVars[name.Text] = outer[i]
 		}
 	}
@@ -300,7 +308,8 @@ func (c *checker) polyType(names []ast.Name, t ast.Type) (vars []*types.Type, bo
 // returns all those.
 func (c *checker) quantify(loc ast.Loc, vars []*types.Type, body *types.Type) []*types.Type {
 	for i, v := range vars {
-		if vars[i] = v.Repr(); !vars[i].IsVariable() || vars[i].Level <= c.w.Level || slices.Contains(vars[:i], vars[i]) {
+		vars[i] = v.Repr()
+		if !vars[i].IsVariable() || vars[i].Level <= c.w.Level || slices.Contains(vars[:i], vars[i]) {
 			fail(loc, "The universal type variable %s cannot be generalized.", quote("'"+v.Name))
 		}
 	}

@@ -100,7 +100,8 @@ func (c *checker) watchType(s *types.Symbol, d *ast.TypeDecl) {
 // open makes the members of a module visible. Unless it is "open!", it should be needed.
 func (c *checker) open(loc ast.Loc, path *ast.Path, override bool) {
 	m := c.findStructure(path, path.Loc)
-	if c.env.open(m); override || !c.warns(warning.UnusedOpen) {
+	c.env.open(m)
+	if override || !c.warns(warning.UnusedOpen) {
 		return
 	}
 	name := m.String()
@@ -121,7 +122,8 @@ func (c *checker) export(mt types.ModuleType) {
 	case *types.Signature:
 		for _, item := range mt.Items {
 			c.w.Refuel()
-			switch item.Use(); item.Kind {
+			item.Use()
+			switch item.Kind {
 			case types.TypeSymbol:
 				item.Type().Export(false)
 			case types.ModuleSymbol, types.ModuleTypeSymbol:

@@ -55,7 +55,8 @@ func closedRow(r *types.Row) *types.Row {
 }
 
 func (c *checker) closeVariants(rows []matrix.Row, fuel *int) {
-	if *fuel -= cost(rows); *fuel < 0 || !slices.ContainsFunc(rows, func(r matrix.Row) bool { return !r.Irrefutable() }) {
+	*fuel -= cost(rows)
+	if *fuel < 0 || !slices.ContainsFunc(rows, func(r matrix.Row) bool { return !r.Irrefutable() }) {
 		return
 	}
 	groups, others := matrix.Split(matrix.Simplify(rows, 0, 0), 0)

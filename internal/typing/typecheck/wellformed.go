@@ -37,7 +37,8 @@ func (c *checker) checkCycles(loc ast.Loc, s *types.Symbol, scope int32) {
 	seen, open := map[state]bool{}, map[*types.Symbol]bool{}
 	var visit func(t *types.Type, guarded bool)
 	visit = func(t *types.Type, guarded bool) {
-		if t = t.Repr(); seen[state{t, guarded}] {
+		t = t.Repr()
+		if seen[state{t, guarded}] {
 			return
 		}
 		seen[state{t, guarded}] = true
@@ -74,7 +75,9 @@ func (c *checker) checkTypeDecl(s *types.Symbol, d *ast.TypeDecl) {
 		ok := len(decl.Constructors) == 1 && len(decl.Constructors[0].Args) == 1
 		if ok && decl.Constructors[0].Inline != nil {
 			record := decl.Constructors[0].Inline.Type()
-			ok, fields, record.Unboxed = false, record.Fields, true
+			ok = false
+			fields = record.Fields
+			record.Unboxed = true
 		}
 		if !ok && (len(fields) != 1 || fields[0].Mutable) {
 			fail(d.Loc, "This type cannot be unboxed because it does not have exactly one immutable argument or field.")
@@ -86,7 +89,8 @@ func (c *checker) checkTypeDecl(s *types.Symbol, d *ast.TypeDecl) {
 	decl.Flat = decl.Kind == ast.RecordKind && !decl.Unboxed &&
 		!slices.ContainsFunc(decl.Fields, func(f *types.Field) bool { return c.w.Shape(f.Type) != types.FloatShape })
 	if decl.Immediate && (decl.Manifest != nil || decl.Kind != ast.AbstractKind) {
-		if decl.Immediate = false; c.w.Shape(c.w.Named(s, decl.Params...)) != types.IntShape {
+		decl.Immediate = false
+		if c.w.Shape(c.w.Named(s, decl.Params...)) != types.IntShape {
 			fail(d.Loc, "Types marked with the immediate attribute must be non-pointer types like \"int\" or \"bool\".")
 		}
 		decl.Immediate = true
@@ -178,7 +182,8 @@ func (c *checker) checkConstraints(loc ast.Loc, d *types.TypeDecl) {
 	for _, t := range uses {
 		c.w.Refuel()
 		general, specific := c.w.Tuple(nil, t.Sym.Type().Params...), c.w.Tuple(nil, t.Args...)
-		if general.Level, specific.Level = types.Generic, types.Generic; !c.w.MoreGeneral(general, specific) {
+		general.Level, specific.Level = types.Generic, types.Generic
+		if !c.w.MoreGeneral(general, specific) {
 			fail(loc, "Constraints are not satisfied in this type.\nType %s should be an instance of %s", c.show(t), c.show(c.w.Named(t.Sym, general.Args...)))
 		}
 	}

@@ -16,7 +16,9 @@ func (c *checker) with(loc ast.Loc, mt types.ModuleType, with ast.With) types.Mo
 	var define func(old *types.Symbol) types.Decl
 	switch with := with.(type) {
 	case *ast.TypeWith:
-		kind, path, remove = types.TypeSymbol, with.Path, with.Subst
+		kind = types.TypeSymbol
+		path = with.Path
+		remove = with.Subst
 		define = func(old *types.Symbol) types.Decl {
 			d := c.constrainedType(old, with.Decl)
 			if remove {
@@ -25,7 +27,9 @@ func (c *checker) with(loc ast.Loc, mt types.ModuleType, with ast.With) types.Mo
 			return d
 		}
 	case *ast.ModuleWith:
-		kind, path, remove = types.ModuleSymbol, with.Path, with.Subst
+		kind = types.ModuleSymbol
+		path = with.Path
+		remove = with.Subst
 		define = func(*types.Symbol) types.Decl {
 			m := c.find(types.ModuleSymbol, &with.Module)
 			if remove {
@@ -34,7 +38,9 @@ func (c *checker) with(loc ast.Loc, mt types.ModuleType, with ast.With) types.Mo
 			return types.Strengthen(m.Canonical().ModuleType(), m, true)
 		}
 	case *ast.ModuleTypeWith:
-		kind, path, remove = types.ModuleTypeSymbol, with.Path, with.Subst
+		kind = types.ModuleTypeSymbol
+		path = with.Path
+		remove = with.Subst
 		define = func(*types.Symbol) types.Decl { return c.moduleType(with.Type) }
 	}
 	if c.sketching && !remove {
@@ -62,14 +68,17 @@ func (c *checker) with(loc ast.Loc, mt types.ModuleType, with ast.With) types.Mo
 	if sig == nil {
 		fail(loc, "The signature constrained by \"with\" has no component named %s", quote(path.String()))
 	}
-	if c.checkInstance(loc, sig); !remove {
+	c.checkInstance(loc, sig)
+	if !remove {
 		return sig
 	}
 	c.checkRemoval(loc, sig, names)
-	if markTransient(sig, kind, names); kind == types.ModuleTypeSymbol && !c.outlining {
+	markTransient(sig, kind, names)
+	if kind == types.ModuleTypeSymbol && !c.outlining {
 		c.checkPacked(loc, sig)
 	}
-	if sig = c.without(sig, kind, names); len(names) > 1 && !c.outlining {
+	sig = c.without(sig, kind, names)
+	if len(names) > 1 && !c.outlining {
 		c.checkApplications(loc, sig, path.String())
 	}
 	return sig

@@ -268,7 +268,8 @@ func Results(e Expr, f func(Expr)) bool {
 	case *Sequence:
 		f(e.Exprs[len(e.Exprs)-1])
 	case *If:
-		if f(e.Then); e.Else != nil {
+		f(e.Then)
+		if e.Else != nil {
 			f(e.Else)
 		}
 	case *Match:

@@ -51,7 +51,8 @@ func (p *Pattern) Variable() *types.Symbol {
 // Bound appends the symbols that p binds to list.
 func (p *Pattern) Bound(list []*types.Symbol) []*types.Symbol {
 	for _, arg := range p.Args {
-		if list = arg.Bound(list); p.Kind == OrPattern {
+		list = arg.Bound(list)
+		if p.Kind == OrPattern {
 			break
 		}
 	}

@@ -180,7 +180,8 @@ func (w *World) disjointRows(t1, t2 *Type) bool {
 }
 
 func (w *World) disjoint(a, b *Type) bool {
-	if a, b = w.Expand(a), w.Expand(b); a.Kind == Variant && b.Kind == Variant {
+	a, b = w.Expand(a), w.Expand(b)
+	if a.Kind == Variant && b.Kind == Variant {
 		return w.disjointRows(a, b)
 	}
 	return w.Probe(func() bool { return w.Unify(a, b) != nil })
@@ -188,7 +189,8 @@ func (w *World) disjoint(a, b *Type) bool {
 
 // genericCopy returns a scheme for t that shares only its variables and rows.
 func (w *World) genericCopy(t *Type) *Type {
-	if t = t.Repr(); t.Kind == Var || t.Kind == Variant {
+	t = t.Repr()
+	if t.Kind == Var || t.Kind == Variant {
 		return t
 	}
 	c := w.like(t)

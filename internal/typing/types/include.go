@@ -225,7 +225,8 @@ func (w *World) fitsManifest(params []*Type, self *Type, b *TypeDecl) bool {
 		return w.MoreGeneral(general, specific)
 	}
 	for !w.Equal(append(slices.Clip(params), self), append(slices.Clip(b.Params), b.Manifest)) {
-		if self = w.Expand(self); !b.Private || b.Kind != ast.AbstractKind || self.Kind != Named || self.Sym.Type().Manifest == nil {
+		self = w.Expand(self)
+		if !b.Private || b.Kind != ast.AbstractKind || self.Kind != Named || self.Sym.Type().Manifest == nil {
 			return false
 		}
 		self = w.genericCopy(w.Manifest(self))

@@ -14,8 +14,10 @@ func (w *World) Generalize(t *Type) {
 }
 
 func (w *World) generalize(t *Type) {
-	if t = w.repr(t); t.Level > w.Level && t.walked != w.walks {
-		if t.walked = w.walks; t.Level != Generic {
+	t = w.repr(t)
+	if t.Level > w.Level && t.walked != w.walks {
+		t.walked = w.walks
+		if t.Level != Generic {
 			w.change(t).Level = Generic
 		}
 		w.descend()
@@ -44,7 +46,8 @@ func (w *World) LowerWeak(t *Type, level int32) {
 
 // Lower brings t down to a level. It fails if t names a type that is not in scope there.
 func (w *World) Lower(t *Type, level int32) (bad *Mismatch) {
-	if t = w.repr(t); t.Level <= level {
+	t = w.repr(t)
+	if t.Level <= level {
 		return nil
 	}
 	if t.Rigid && !w.probing {
@@ -168,7 +171,8 @@ func (in Instantiation) All(list []*Type) []*Type { return mapAll(list, in.Of) }
 
 // Of returns the instance of t.
 func (in Instantiation) Of(t *Type) *Type {
-	if t = in.w.repr(t); t.Level != Generic {
+	t = in.w.repr(t)
+	if t.Level != Generic {
 		return t
 	}
 	if t.copied == in.w.copies {
@@ -180,7 +184,12 @@ func (in Instantiation) Of(t *Type) *Type {
 		c.Rigid = in.rigid
 		return c
 	}
-	c.Label, c.Guessed, c.Name, c.Names, c.Sym, c.ambiguity = t.Label, t.Guessed, t.Name, t.Names, t.Sym, t.ambiguity
+	c.Label = t.Label
+	c.Guessed = t.Guessed
+	c.Name = t.Name
+	c.Names = t.Names
+	c.Sym = t.Sym
+	c.ambiguity = t.ambiguity
 	in.w.descend()
 	for i, arg := range c.Args {
 		c.Args[i] = in.Of(arg)

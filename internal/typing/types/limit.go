@@ -19,7 +19,8 @@ func (w *World) Refuel() { w.fuel = MaxSteps }
 func (w *World) Unlimit() { w.fuel, w.depth = math.MaxInt64, 0 }
 
 func (w *World) spend(steps int) {
-	if w.fuel -= int64(steps); w.fuel < 0 {
+	w.fuel -= int64(steps)
+	if w.fuel < 0 {
 		w.Unlimit()
 		panic(TooLarge{})
 	}
@@ -30,7 +31,8 @@ func (w *World) renew() { w.fuel = max(w.fuel, MaxSteps) }
 
 // descend enters a part of a type. The caller decrements depth when it is done.
 func (w *World) descend() {
-	if w.depth++; w.depth > MaxDepth && w.fuel < math.MaxInt32 {
+	w.depth++
+	if w.depth > MaxDepth && w.fuel < math.MaxInt32 {
 		w.spend(math.MaxInt32)
 	}
 }

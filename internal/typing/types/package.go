@@ -10,7 +10,8 @@ import (
 // Lookup returns the item of the module s at the end of a path, or nil.
 func (s *Symbol) Lookup(kind SymbolKind, path []string) *Symbol {
 	for _, name := range path[:len(path)-1] {
-		if s = s.Member(Key{ModuleSymbol, name}); s == nil {
+		s = s.Member(Key{ModuleSymbol, name})
+		if s == nil {
 			return nil
 		}
 	}

@@ -60,9 +60,12 @@ func (w *World) predefine() {
 
 // SetConstructors makes d a variant, and numbers its constructors.
 func (d *TypeDecl) SetConstructors(list []*Constructor) {
-	d.Kind, d.Constructors, d.Constants = ast.VariantKind, list, 0
+	d.Kind = ast.VariantKind
+	d.Constructors = list
+	d.Constants = 0
 	for i, c := range list {
-		if c.Owner, c.Tag = d, i-d.Constants; len(c.Args) == 0 {
+		c.Owner, c.Tag = d, i-d.Constants
+		if len(c.Args) == 0 {
 			c.Tag = d.Constants
 			d.Constants++
 		}
@@ -88,7 +91,8 @@ const (
 // unboxed and contains only itself.
 func (w *World) Unbox(t *Type) *Type {
 	for range 100 {
-		if t = w.Reveal(t); t.Kind != Named || !t.Sym.Type().Unboxed {
+		t = w.Reveal(t)
+		if t.Kind != Named || !t.Sym.Type().Unboxed {
 			return t
 		}
 		d := t.Sym.Type()
@@ -111,7 +115,8 @@ func (w *World) Unbox(t *Type) *Type {
 
 // Shape classifies the values of t.
 func (w *World) Shape(t *Type) Shape {
-	switch t = w.Unbox(t); {
+	t = w.Unbox(t)
+	switch {
 	case t == nil, t.Kind == Var:
 		return AnyShape
 	case t.Kind == Named:

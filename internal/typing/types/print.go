@@ -30,7 +30,9 @@ func (w *World) Printer(types ...*Type) *Printer {
 }
 
 func (p *Printer) reset(types ...*Type) {
-	p.names, p.taken, p.next = map[*Type]string{}, map[string]bool{}, 0
+	p.names = map[*Type]string{}
+	p.taken = map[string]bool{}
+	p.next = 0
 	p.aliased, p.named = map[*Type]bool{}, map[*Type]bool{}
 	for _, v := range p.w.Variables(types...) {
 		if v.Name != "" && v.Name != "_" {
@@ -102,7 +104,8 @@ func (p *Printer) findAliases(types ...*Type) {
 	open, seen := map[*Type]bool{}, map[*Type]int{}
 	var visit func(*Type)
 	visit = func(t *Type) {
-		if t = t.Repr(); t.Kind == Var {
+		t = t.Repr()
+		if t.Kind == Var {
 			return
 		}
 		if open[t] || seen[t] > 0 && t.IsVariable() {

@@ -177,7 +177,8 @@ func (p *Printer) typeDecl(name string, d *TypeDecl, depth int) string {
 		p.write(name)
 	})
 	for _, param := range d.Params {
-		if param = param.Repr(); param.Kind != Var {
+		param = param.Repr()
+		if param.Kind != Var {
 			p.named[param] = true
 			constraints = append(constraints, p.capture(func() { p.write(" constraint ", p.nameOf(param), " = "); p.node(param) }))
 		}

@@ -103,7 +103,8 @@ func (s *substitution) typ(t *Type) *Type {
 	if t == nil {
 		return nil
 	}
-	if t = t.Repr(); t.Kind == Var || t.Level != Generic && t.IsVariable() {
+	t = t.Repr()
+	if t.Kind == Var || t.Level != Generic && t.IsVariable() {
 		return t
 	}
 	if c := s.done[t]; c != nil {
@@ -111,12 +112,18 @@ func (s *substitution) typ(t *Type) *Type {
 	}
 	sym := t.Sym
 	if sym != nil {
-		if sym = s.Symbol(sym); sym == t.Sym && len(t.Args) == 0 && !sym.isTransient() {
+		sym = s.Symbol(sym)
+		if sym == t.Sym && len(t.Args) == 0 && !sym.isTransient() {
 			return t
 		}
 	}
 	c := s.w.node(t.Kind, t.Args...)
-	c.Level, c.Label, c.Guessed, c.Name, c.Names, c.Sym = t.Level, t.Label, t.Guessed, t.Name, t.Names, sym
+	c.Level = t.Level
+	c.Label = t.Label
+	c.Guessed = t.Guessed
+	c.Name = t.Name
+	c.Names = t.Names
+	c.Sym = sym
 	if s.done == nil {
 		s.done = map[*Type]*Type{}
 	}
@@ -126,7 +133,8 @@ func (s *substitution) typ(t *Type) *Type {
 	}
 	switch t.Kind {
 	case Variant:
-		if c.Row = t.Row.mapTypes(s.typ); t.Row.Private != nil {
+		c.Row = t.Row.mapTypes(s.typ)
+		if t.Row.Private != nil {
 			c.Row.Private = s.Symbol(t.Row.Private)
 		}
 		if name := c.Row.Name; name != nil && name.Repr().Kind != Named {

@@ -134,7 +134,9 @@ func (s *Symbol) ModuleType() ModuleType {
 // Define replaces the definition of s. The symbols of its members stay the same,
 // so that types which mention a recursive module's outline see its full type.
 func (s *Symbol) Define(decl Decl) {
-	s.decl, s.origin, s.define = decl, nil, nil
+	s.decl = decl
+	s.origin = nil
+	s.define = nil
 	s.refresh()
 }
 
@@ -183,7 +185,8 @@ func Scrape(mt ModuleType) ModuleType {
 		switch m := mt.(type) {
 		case *NamedModuleType:
 			m.Sym.w.spend(1)
-			if mt = m.Sym.ModuleType(); mt == nil {
+			mt = m.Sym.ModuleType()
+			if mt == nil {
 				return m
 			}
 		case *Alias:

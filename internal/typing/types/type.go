@@ -166,7 +166,11 @@ func (w *World) node(kind Kind, args ...*Type) *Type {
 // like returns a new node that has the form and the parts of t, which is no Variant.
 func (w *World) like(t *Type) *Type {
 	c := w.node(t.Kind, t.Args...)
-	c.Label, c.Name, c.Names, c.Sym, c.ambiguity = t.Label, t.Name, t.Names, t.Sym, t.ambiguity
+	c.Label = t.Label
+	c.Name = t.Name
+	c.Names = t.Names
+	c.Sym = t.Sym
+	c.ambiguity = t.ambiguity
 	return c
 }
 
@@ -223,8 +227,10 @@ func (w *World) Walk(f func(*Type) bool, roots ...*Type) {
 	w.walks++
 	var visit func(*Type)
 	visit = func(t *Type) {
-		if t = w.repr(t); t.walked != w.walks {
-			if t.walked = w.walks; f(t) {
+		t = w.repr(t)
+		if t.walked != w.walks {
+			t.walked = w.walks
+			if f(t) {
 				w.descend()
 				t.parts(visit)
 				w.depth--
@@ -275,17 +281,32 @@ func (w *World) Restore(s Snapshot) {
 
 // Keep accepts the changes since the last snapshot.
 func (w *World) Keep() {
-	if w.snapshots--; w.snapshots == 0 {
+	w.snapshots--
+	if w.snapshots == 0 {
 		w.trail = w.trail[:0]
 	}
 }
 
 // Apart runs f as a compilation of its own, which no snapshot can undo.
 func (w *World) Apart(f func()) {
-	level, snapshots, equations, equating, probing, fuel := w.Level, w.snapshots, w.equations, w.equating, w.probing, w.fuel
-	w.Level, w.snapshots, w.equations, w.equating, w.probing = 1, 0, nil, 0, false
+	level := w.Level
+	snapshots := w.snapshots
+	equations := w.equations
+	equating := w.equating
+	probing := w.probing
+	fuel := w.fuel
+	w.Level = 1
+	w.snapshots = 0
+	w.equations = nil
+	w.equating = 0
+	w.probing = false
 	defer func() {
-		w.Level, w.snapshots, w.equations, w.equating, w.probing, w.fuel = level, snapshots, equations, equating, probing, fuel
+		w.Level = level
+		w.snapshots = snapshots
+		w.equations = equations
+		w.equating = equating
+		w.probing = probing
+		w.fuel = fuel
 	}()
 	f()
 }

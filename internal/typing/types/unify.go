@@ -134,7 +134,8 @@ func (w *World) occurs(v, t *Type, inVariants bool) bool {
 }
 
 func (w *World) reaches(v, t *Type, inVariants bool) (found bool) {
-	if t = w.repr(t); t == v {
+	t = w.repr(t)
+	if t == v {
 		return true
 	}
 	if t.Level < v.Level || t.walked == w.walks {
@@ -155,16 +156,19 @@ func (w *World) reaches(v, t *Type, inVariants bool) (found bool) {
 // expandAround returns t with enough abbreviations expanded that v does not occur
 // in it, or nil. It returns v if t is just another name for v.
 func (w *World) expandAround(v, t *Type) *Type {
-	if t = t.Repr(); !w.occurs(v, t, false) {
+	t = t.Repr()
+	if !w.occurs(v, t, false) {
 		return t
 	}
-	if t = w.Expand(t); t == v || !w.occurs(v, t, false) {
+	t = w.Expand(t)
+	if t == v || !w.occurs(v, t, false) {
 		return t
 	}
 	c := w.like(t)
 	c.Level = t.Level
 	for i, arg := range t.Args {
-		if c.Args[i] = w.expandAround(v, arg); c.Args[i] == nil || c.Args[i] == v {
+		c.Args[i] = w.expandAround(v, arg)
+		if c.Args[i] == nil || c.Args[i] == v {
 			return nil
 		}
 	}
@@ -223,7 +227,8 @@ func (w *World) unifyStructural(t1, t2 *Type) *Mismatch {
 		w.Keep()
 		return nil
 	}
-	if w.Restore(s); t1.Kind == Variant && w.disjointRows(t1, t2) {
+	w.Restore(s)
+	if t1.Kind == Variant && w.disjointRows(t1, t2) {
 		return bad
 	}
 	return w.reify(t1, t2)

@@ -22,9 +22,13 @@ func (w *World) unifyRows(t1, t2 *Type) *Mismatch {
 	var pairs [][2]*Type
 	var extra [2][]string // the tags that each side does not allow
 	for a, b := r1.Tags(), r2.Tags(); len(a)+len(b) > 0; {
-		side, other, rest := 1, t2, &a
+		side := 1
+		other := t2
+		rest := &a
 		if len(a) == 0 || len(b) > 0 && b[0].Name < a[0].Name {
-			side, other, rest = 0, t1, &b
+			side = 0
+			other = t1
+			rest = &b
 		} else if len(b) > 0 && a[0].Name == b[0].Name {
 			tag, ok := mergeTags(a[0], b[0], isFixed(t1), isFixed(t2), &pairs)
 			if ok && len(w.equations) > 0 && t2.Level < t1.Level { // the older row outlasts the equations
@@ -37,7 +41,9 @@ func (w *World) unifyRows(t1, t2 *Type) *Mismatch {
 			if !ok {
 				return fail("Types for tag " + Quote("`"+tag.Name) + " are incompatible")
 			}
-			tags, a, b = append(tags, tag), a[1:], b[1:]
+			tags = append(tags, tag)
+			a = a[1:]
+			b = b[1:]
 			continue
 		}
 		switch tag := (*rest)[0]; {
@@ -134,7 +140,8 @@ func (w *World) joinRows(from, to *Type, merged *Row, pairs [][2]*Type, newParts
 		}
 	})
 	before := w.relied
-	if w.relied = 0; bad == nil {
+	w.relied = 0
+	if bad == nil {
 		bad = w.unifyPairs(pairs)
 	}
 	// One row has taken on the other's arguments, so it cannot outlast what makes them equal.

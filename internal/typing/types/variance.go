@@ -40,7 +40,8 @@ func (w *World) refineVariance(d *TypeDecl, declared []Variance) (changed bool) 
 		}
 		args := c.Result.Repr().Args
 		for i, arg := range args {
-			if arg = arg.Repr(); declared[i]&Invariant != Invariant && w.isFree(args, i) {
+			arg = arg.Repr()
+			if declared[i]&Invariant != Invariant && w.isFree(args, i) {
 				found[i] |= uses[arg] &^ direct
 			} else {
 				found[i] |= Invariant
@@ -135,7 +136,8 @@ func (w *World) usedOnlyWithin(v *Type, uses, known occurrences) (found bool) {
 
 // determine notes how surely the parts of t follow from t, which is known with v.
 func (w *World) determine(known occurrences, t *Type, v Variance) {
-	if t = t.Repr(); known[t]|v == known[t] {
+	t = t.Repr()
+	if known[t]|v == known[t] {
 		return
 	}
 	known[t] |= v
@@ -207,7 +209,8 @@ func (o occurrences) addWhole(t *Type, v Variance) {
 }
 
 func (o occurrences) add(t *Type, v Variance) {
-	if t = t.Repr(); o[t]|v == o[t] {
+	t = t.Repr()
+	if o[t]|v == o[t] {
 		return
 	}
 	o[t] |= v

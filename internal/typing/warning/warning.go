@@ -92,7 +92,8 @@ type bits [2]uint64
 func (b bits) has(n Number) bool { return b[n/64]>>(n%64)&1 != 0 }
 
 func (b *bits) set(n Number, on bool) {
-	if b[n/64] &^= 1 << (n % 64); on {
+	b[n/64] &^= 1 << (n % 64)
+	if on {
 		b[n/64] |= 1 << (n % 64)
 	}
 }
@@ -149,7 +150,8 @@ func (s *Settings) MakeFatal(spec string) error { return s.apply(spec, &s.fatal)
 func (s *Settings) apply(spec string, target *bits) error {
 	change := func(sign byte, from, to Number) {
 		for n := from; n <= min(to, last); n++ {
-			if target.set(n, sign != '-'); sign == '@' {
+			target.set(n, sign != '-')
+			if sign == '@' {
 				s.on.set(n, true)
 				s.fatal.set(n, true)
 			}
@@ -173,7 +175,8 @@ func (s *Settings) apply(spec string, target *bits) error {
 		case isNumber && sign != 0:
 			to := from
 			if bound, ok := strings.CutPrefix(after, ".."); ok {
-				if to, after, ok = number(bound); !ok || to < from {
+				to, after, ok = number(bound)
+				if !ok || to < from {
 					return fmt.Errorf("ill-formed list of warnings %q", spec)
 				}
 			}
@@ -230,7 +233,8 @@ func (s *Settings) SetAlerts(spec string) error {
 				alerts[other] = alerts[other].after(sign)
 			}
 		}
-		if alerts[kind] = state.after(sign); kind == "deprecated" || kind == "all" {
+		alerts[kind] = state.after(sign)
+		if kind == "deprecated" || kind == "all" {
 			state = alertState{off: !s.on.has(Alert), fatal: s.fatal.has(Alert)}.after(sign)
 			s.on.set(Alert, !state.off)
 			s.fatal.set(Alert, state.fatal)

@@ -54,7 +54,8 @@ func (l *lowering) callee(c *call) (r *routine, object []value) {
 		return l.service(name, c.Name.Value), object
 	}
 	loc := l.scope.src.Loc(c.Name)
-	switch r = class.routines[c.Name.Value]; {
+	r = class.routines[c.Name.Value]
+	switch {
 	case r == nil || r.isPrivate() && class != l.scope:
 		d := l.unknown(l.scope, c.Name, fmt.Sprintf("The class %s has no subroutine %s.", class.Name.Value, c.Name.Value), class.publicNames)
 		if !class.isBuiltin() && isSystemClass(class.Name.Value) {

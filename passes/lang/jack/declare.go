@@ -102,7 +102,8 @@ func load(c *mapper.Context, texts []ast.Constant) (*program, error) {
 	var errs []error
 	for _, text := range texts {
 		parsed, src, err := syntax.Parse(text)
-		if errs = append(errs, err); err != nil {
+		errs = append(errs, err)
+		if err != nil {
 			continue
 		}
 		s := &classScope{class: parsed, src: src, index: len(p.classes)}

@@ -188,7 +188,8 @@ func (l *lowering) inOrder(operands []value, last effect, use func([]ast.Expr) a
 	var bindings []*ast.Binding // latest first
 	later := stable
 	for i, v := range slices.Backward(operands) {
-		if args[i] = l.word(v).expr; v.effect+later > writes {
+		args[i] = l.word(v).expr
+		if v.effect+later > writes {
 			l.temps++
 			name := "t" + strconv.Itoa(l.temps)
 			bindings, args[i] = append(bindings, l.binding(name, args[i])), l.ident(name)

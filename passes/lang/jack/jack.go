@@ -27,7 +27,8 @@ var Pass = &mapper.Pass{
 	Setup: func(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 		var image string
 		flags.Func("screen", "save the screen in this `FILE` (.png) when the program stops", func(path string) error {
-			if image = path; !strings.EqualFold(filepath.Ext(path), ".png") {
+			image = path
+			if !strings.EqualFold(filepath.Ext(path), ".png") {
 				return errors.New("the name must end in .png")
 			}
 			return nil

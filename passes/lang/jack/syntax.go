@@ -201,9 +201,12 @@ func parseTerm(p *grammar.Parser) *term {
 	case first.Type == grammar.Ident:
 		if next := p.Ahead(1).Value; next == "(" || next == "." {
 			t.Call = parseCall(p)
-		} else if p.Next(); p.Got("[") {
-			t.Inner = parseExpression(p)
-			p.Want("]")
+		} else {
+			p.Next()
+			if p.Got("[") {
+				t.Inner = parseExpression(p)
+				p.Want("]")
+			}
 		}
 	case first.Type == grammar.Int, first.Type == grammar.String:
 		p.Next()

@@ -35,7 +35,8 @@ func (l *lowering) code(f *function) *ast.Binding {
 	var params []ast.Name
 	body := l.collect(func() {
 		for _, v := range f.parameters() {
-			if params = append(params, c.Name(v.code)); v.inCell() {
+			params = append(params, c.Name(v.code))
+			if v.inCell() {
 				l.declare(v, value{Expr: l.ident(v.code)})
 			}
 		}

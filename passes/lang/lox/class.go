@@ -21,8 +21,11 @@ func (l *lowering) layout(c *classDecl) *layout {
 	y := &layout{methods: map[string]*function{}}
 	if c.Super == nil {
 		y.slots = map[string]int{}
-	} else if y.super = l.layout(known(c.Super).class); y.super != nil && y.super.slots != nil {
-		y.slots, y.size = map[string]int{}, y.super.size
+	} else {
+		y.super = l.layout(known(c.Super).class)
+		if y.super != nil && y.super.slots != nil {
+			y.slots, y.size = map[string]int{}, y.super.size
+		}
 	}
 	seen := map[string]bool{}
 	for _, m := range c.Methods {
@@ -31,7 +34,8 @@ func (l *lowering) layout(c *classDecl) *layout {
 			if _, inherited := y.super.slot(field); inherited || seen[field] {
 				continue
 			}
-			if seen[field], y.fields = true, append(y.fields, field); y.slots != nil {
+			seen[field], y.fields = true, append(y.fields, field)
+			if y.slots != nil {
 				y.slots[field], y.size = y.size, y.size+1
 			}
 		}

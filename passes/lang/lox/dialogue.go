@@ -37,7 +37,8 @@ func (d *dialogue) Feed(c *mapper.Context, line ast.Constant) (items []ast.Item,
 		d.phrase.Text += line.Text
 	}
 	p, src, err := parsePhrase(d.phrase)
-	if d.incomplete = nil; errors.Is(err, grammar.ErrIncomplete) {
+	d.incomplete = nil
+	if errors.Is(err, grammar.ErrIncomplete) {
 		d.incomplete = err
 		return nil, true, nil
 	}

@@ -35,7 +35,8 @@ times(1)
 	rest := stderr.String()
 	for _, want := range []string{"Undefined variable 'later'.\n[line 4] in times()", "line 10", "expected an expression", "line 11", "already declared", "expected '}'"} {
 		var found bool
-		if _, rest, found = strings.Cut(rest, want); !found {
+		_, rest, found = strings.Cut(rest, want)
+		if !found {
 			t.Fatalf("no %q at its place in:\n%s", want, &stderr)
 		}
 	}

@@ -168,7 +168,9 @@ func intern(table map[string]int, text string) int {
 func (l *lowering) logical(e *binary) value {
 	left, right := l.expression(e.Left), l.expression(e.Right)
 	return l.named([]value{left}, func(v []value) value {
-		result, yes, no := value{kind: boolean}, right.Expr, v[0].Expr
+		result := value{kind: boolean}
+		yes := right.Expr
+		no := v[0].Expr
 		if left.kind != boolean || right.kind != boolean {
 			result.kind, yes, no = boxed, l.boxed(right), l.boxed(v[0])
 		}
@@ -181,7 +183,9 @@ func (l *lowering) logical(e *binary) value {
 }
 
 func (l *lowering) binary(op grammar.Token, a, b value) value {
-	operator, check, result := op.Value, "operand", boolean
+	operator := op.Value
+	check := "operand"
+	result := boolean
 	switch op.Value {
 	case "==":
 		return value{Expr: l.equal(a, b), kind: boolean}
@@ -191,7 +195,9 @@ func (l *lowering) binary(op grammar.Token, a, b value) value {
 		if a.kind != number && b.kind != number {
 			return value{Expr: l.helper(l.c.Expr(`add $1 $2 $3`, l.at(op), l.boxed(a), l.boxed(b)))}
 		}
-		operator, check, result = "+.", "addend", number
+		operator = "+."
+		check = "addend"
+		result = number
 	case "-", "*", "/":
 		operator, result = op.Value+".", number
 	}

@@ -26,7 +26,8 @@ func findNumbers(list []*variable) {
 	for len(n.work) > 0 {
 		d := n.work[len(n.work)-1]
 		n.work = n.work[:len(n.work)-1]
-		if d.left--; d.left != 0 {
+		d.left--
+		if d.left != 0 {
 			continue
 		}
 		if d.variable == nil {

@@ -11,7 +11,10 @@ func choices() []grammar.Production {
 		{Right: "="}, {Left: "or"}, {Left: "and"}, {Left: "== !="}, {Left: "< <= > >="},
 		{Left: "+ -"}, {Left: "* /"}, {Prefix: "! -"}, {Postfix: "( ."},
 	}
-	r.Operand, r.Prefix, r.Infix, r.Postfix = r.operand, prefix, infix, r.postfix
+	r.Operand = r.operand
+	r.Prefix = prefix
+	r.Infix = infix
+	r.Postfix = r.postfix
 	return []grammar.Production{
 		grammar.Choice("a declaration or a statement", r.declaration),
 		grammar.Choice("a statement", r.statement),

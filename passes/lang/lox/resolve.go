@@ -123,8 +123,11 @@ func (r *resolver) declare(n *name, source expression) *variable {
 	if r.depth == 0 {
 		n.variable = r.global(n.text())
 		n.variable.declarations++
-	} else if n.variable = r.local(n.text()); n.variable.hides != nil && n.variable.hides.depth == r.depth {
-		r.errorf(n.Token, "%s is already declared in this scope.", n.text())
+	} else {
+		n.variable = r.local(n.text())
+		if n.variable.hides != nil && n.variable.hides.depth == r.depth {
+			r.errorf(n.Token, "%s is already declared in this scope.", n.text())
+		}
 	}
 	n.variable.sources, r.all = append(n.variable.sources, source), append(r.all, n.variable)
 	return n.variable
@@ -273,7 +276,8 @@ func (r *resolver) expression(e expression) {
 			r.expression(arg)
 		}
 	case *super:
-		if e.class, e.this = r.class, r.visible["this"]; r.class == nil {
+		e.class, e.this = r.class, r.visible["this"]
+		if r.class == nil {
 			r.errorf(e.First(), "super can be used only in a method.")
 		} else if r.class.Super == nil {
 			r.errorf(e.First(), "super cannot be used in %s, which has no superclass.", r.class.Name.text())

@@ -178,7 +178,8 @@ func (l *lowering) forStmt(s *forStmt) {
 // loop lowers a loop whose condition and step may be nil.
 func (l *lowering) loop(cond expression, body statement, step expression) {
 	outer, test := l.hot, l.c.Expr(`true`)
-	if l.hot = outer || !lower.IsLarge(body); cond != nil {
+	l.hot = outer || !lower.IsLarge(body)
+	if cond != nil {
 		test = l.condition(cond)
 	}
 	l.emit(flow.While(test, l.nested(body), l.collect(func() { l.discard(step) })))

@@ -104,7 +104,9 @@ func (l *lowering) expression(e expression) value {
 	case *assignment:
 		return l.assignment(e, l.assign)
 	case *conditional:
-		cond, yes, no := l.condition(e.Cond), l.expression(e.Then), l.expression(e.Else)
+		cond := l.condition(e.Cond)
+		yes := l.expression(e.Then)
+		no := l.expression(e.Else)
 		k := common(yes, no)
 		return value{Expr: l.c.Expr(`if $1 then $2 else $3`, cond, l.as(k, yes), l.as(k, no)), kind: k}
 	case *call:

@@ -21,7 +21,10 @@ func choices() []grammar.Production {
 		{Left: "== !="}, {Left: "< <= > >="}, {Left: "+ -"}, {Left: "* / %"},
 		{Prefix: "! & * - + ++ --"}, {Postfix: "[ ++ --"},
 	}
-	r.Operand, r.Prefix, r.Infix, r.Postfix = r.operand, prefix, infix, r.postfix
+	r.Operand = r.operand
+	r.Prefix = prefix
+	r.Infix = infix
+	r.Postfix = r.postfix
 	return []grammar.Production{
 		grammar.Choice("a function or a variable", parseDefinition),
 		grammar.Choice("a declaration or a statement", r.item),
@@ -42,7 +45,8 @@ func refuseFloats(p *grammar.Parser) {
 }
 
 func parseDefinition(p *grammar.Parser) definition {
-	if refuseFloats(p); p.Peek().Value == "void" {
+	refuseFloats(p)
+	if p.Peek().Value == "void" {
 		return grammar.Struct[function](p)
 	}
 	if !isType(p.Peek()) {
@@ -122,7 +126,8 @@ func (r *reader) operand(p *grammar.Parser) expression {
 		refuseFloats(p)
 		p.Expected("an expression")
 	}
-	if p.Next(); !p.Got("(") {
+	p.Next()
+	if !p.Got("(") {
 		return &name{Node: p.Since(start)}
 	}
 	c := &call{}

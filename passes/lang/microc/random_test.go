@@ -163,7 +163,8 @@ func (g *generator) inside(flag *bool, depth int) text {
 
 func (g *generator) statement(depth int) text {
 	n, i := g.IntN(14), g.fresh()
-	if depth--; depth < 0 {
+	depth--
+	if depth < 0 {
 		n = 7 + g.IntN(7)
 	}
 	switch {

@@ -57,7 +57,8 @@ func resolve(src *grammar.Source, p *program) (*unit, error) {
 	}
 	r.stack = r.place(globals, 1)
 	r.words = storeWords(r.placed)
-	if r.main = r.byName["main"]; r.main == nil {
+	r.main = r.byName["main"]
+	if r.main == nil {
 		r.errorf(p.First(), "The program has no function main.")
 	}
 	r.errs.Sort()
@@ -78,7 +79,8 @@ func (r *resolver) twice(second, first grammar.Token) {
 func unknown[T any](r *resolver, t grammar.Token, what string, table map[string]T) {
 	const hinted = 20
 	d := ast.Errorf(r.src.Loc(t), "There is no %s %s.", what, t.Value)
-	if r.errs = append(r.errs, d); len(r.errs) > hinted {
+	r.errs = append(r.errs, d)
+	if len(r.errs) > hinted {
 		return
 	}
 	if hint := spell.Hint(t.Value, slices.Sorted(maps.Keys(table))); hint != "" {
@@ -118,7 +120,8 @@ func (r *resolver) declare(v *variable) {
 	hidden := r.visible[text]
 	r.visible[text], r.locals = v, append(r.locals, v)
 	r.undo = append(r.undo, func() {
-		if r.visible[text] = hidden; hidden == nil {
+		r.visible[text] = hidden
+		if hidden == nil {
 			delete(r.visible, text)
 		}
 	})
@@ -243,7 +246,8 @@ func (r *resolver) switchStmt(s *switchStmt) {
 	r.inSwitch = true
 	for _, c := range s.Cases {
 		for _, l := range c.Labels {
-			if r.values(l.Value); l.Value == nil && hasDefault {
+			r.values(l.Value)
+			if l.Value == nil && hasDefault {
 				r.errorf(l.First(), "This switch already has a default.")
 			}
 			hasDefault = hasDefault || l.Value == nil
@@ -264,7 +268,8 @@ func (r *resolver) expression(e expression, used bool) {
 	switch e := e.(type) {
 	case nil, *literal, *newline:
 	case *name:
-		if e.variable = r.visible[e.First().Value]; e.variable == nil {
+		e.variable = r.visible[e.First().Value]
+		if e.variable == nil {
 			unknown(r, e.First(), "variable", r.visible)
 		} else {
 			e.variable.exposed = true
@@ -303,7 +308,9 @@ func (r *resolver) index(e *index) {
 	base, indexes := e.chain()
 	if n, ok := base.(*name); ok {
 		if v := r.visible[n.First().Value]; v != nil && len(v.sizes) > 1 && len(v.sizes) == len(indexes) {
-			n.variable, e.matrix, base = v, v, nil
+			n.variable = v
+			e.matrix = v
+			base = nil
 		}
 	}
 	r.values(base)

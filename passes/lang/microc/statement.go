@@ -64,7 +64,8 @@ func (l *lowering) bindings() (list []*ast.Binding) {
 		for _, p := range f.Params {
 			v := p.variable
 			v.fixed = machine
-			if params = append(params, l.c.Name(v.code)); v.assigned || v.addressed {
+			params = append(params, l.c.Name(v.code))
+			if v.assigned || v.addressed {
 				body = append(body, l.declare(v, value{Expr: l.ident(v.code), kind: machine}))
 			}
 		}
@@ -88,7 +89,8 @@ func (l *lowering) declare(v *variable, first value) *flow.Stmt {
 	case v.assigned:
 		return l.bind(v.code, l.c.Expr(`ref $1`, l.as(machine, first)))
 	}
-	if v.fixed = machine; first.kind == word && !first.isConstant() {
+	v.fixed = machine
+	if first.kind == word && !first.isConstant() {
 		v.fixed = word
 	}
 	return l.bind(v.code, l.as(v.fixed, first))
@@ -222,7 +224,9 @@ func (l *lowering) rangeStmt(s *rangeStmt) *flow.Stmt {
 		}
 		bounds[i] = l.as(word, l.expression(e))
 	}
-	next, limit, step := l.fresh("next"), l.fresh("limit"), l.fresh("step")
+	next := l.fresh("next")
+	limit := l.fresh("limit")
+	step := l.fresh("step")
 	assign := l.inPlace(s.Target, func(p place) value {
 		current := value{Expr: l.c.Expr(`!$1`, l.ident(next))}
 		if len(s.Bounds) == len(bounds) { // a negative step may leave the range of integers

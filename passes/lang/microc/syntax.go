@@ -42,7 +42,8 @@ func scanComment(rest string) (grammar.Kind, int, error) {
 		if opens(rest[i:]) {
 			depth++
 		} else if strings.HasPrefix(rest[i:], "*)") {
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return grammar.Comment, i + 2, nil
 			}
 		}

@@ -30,14 +30,16 @@ func (d *dialogue) Feed(c *mapper.Context, line ast.Constant) (items []ast.Item,
 	var err error
 	for i := 0; i < len(tokens) && err == nil; i++ {
 		var step ast.Expr
-		if step, err = d.take(c, src, tokens[i]); step != nil && err == nil {
+		step, err = d.take(c, src, tokens[i])
+		if step != nil && err == nil {
 			steps = append(steps, c.Expr(`ignore $1`, step))
 		}
 	}
 	if len(steps) > 0 {
 		items = append(items, c.Items(`let () = $1...; flush stdout`, steps)...)
 	}
-	if err = cmp.Or(err, lexErr); err != nil {
+	err = cmp.Or(err, lexErr)
+	if err != nil {
 		d.open = nil
 	}
 	return items, len(d.open) > 0, err
@@ -59,7 +61,9 @@ func (d *dialogue) take(c *mapper.Context, src *grammar.Source, t grammar.Token)
 	case ")":
 		left, right := d.open[last].operands[0], d.open[last].operands[1]
 		value, err = add(src, t, left, right)
-		step, d.open, last = c.Expr(`Plus.add $1 $2`, left, right), d.open[:last], last-1
+		step = c.Expr(`Plus.add $1 $2`, left, right)
+		d.open = d.open[:last]
+		last = last - 1
 	default:
 		value, err = read(src, t)
 		step = c.Expr(`Plus.read $1`, value)
@@ -83,7 +87,8 @@ func (d *dialogue) expects(t grammar.Token) (want string, fits bool) {
 
 func (d *dialogue) End(*mapper.Context) error {
 	open := d.open
-	if d.open = nil; len(open) == 0 {
+	d.open = nil
+	if len(open) == 0 {
 		return nil
 	}
 	return ast.Errorf(open[len(open)-1].loc, "Syntax error: this list is never closed.")

@@ -41,7 +41,8 @@ func expand(c *mapper.Context, text ast.Constant) ([]ast.Item, error) {
 	}
 	trees := make([]ast.Expr, len(p.Exprs))
 	for i, e := range p.Exprs {
-		if trees[i], _, err = constant(src, e.expr()); err != nil {
+		trees[i], _, err = constant(src, e.expr())
+		if err != nil {
 			return nil, err
 		}
 	}

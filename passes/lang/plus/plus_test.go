@@ -92,7 +92,8 @@ func FuzzPlus(f *testing.F) {
 			typed, refused = append(typed, items...), refused || err != nil
 		}
 		errs := mapper.Errors(whole)
-		if refused = v.End() != nil || refused; refused != (errs != nil) {
+		refused = v.End() != nil || refused
+		if refused != (errs != nil) {
 			t.Fatalf("the file gives %v, but the dialogue's refusal is %v", errs, refused)
 		}
 		if want, got := fmt.Sprint(steps(whole.Items)), fmt.Sprint(steps(typed)); !refused && got != want {

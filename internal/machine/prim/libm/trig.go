@@ -139,7 +139,10 @@ func (a wide) abs() wide {
 func direction(y, x wide) float64 {
 	slopesOnce.Do(makeSlopeAngles)
 	// Reflect the point into the first octant: the result is base + sign * angle.
-	rise, run, base, sign := y.abs(), x.abs(), 0.0, 1.0
+	rise := y.abs()
+	run := x.abs()
+	base := 0.0
+	sign := 1.0
 	if rise.hi > run.hi {
 		rise, run, base, sign = run, rise, turn/4, -1
 	}

@@ -163,7 +163,8 @@ func (b *builder) effect(s *Stmt, rest ast.Expr) ast.Expr {
 		return s.scope(b.orUnit(rest))
 	case jump:
 		b.usesState = true
-		if e = b.Expr("state := $1", int(s.exits)); s.exits == returns {
+		e = b.Expr("state := $1", int(s.exits))
+		if s.exits == returns {
 			b.usesResult = true
 			e = b.Expr("result := $1; $2", s.expr, e)
 		}
@@ -188,7 +189,9 @@ func (b *builder) effect(s *Stmt, rest ast.Expr) ast.Expr {
 }
 
 func (b *builder) loop(s *Stmt) ast.Expr {
-	body, step, cond := s.parts[0], s.parts[1], s.expr
+	body := s.parts[0]
+	step := s.parts[1]
+	cond := s.expr
 	pass := b.absorb(continues, body, b.effect(body, nil))
 	leaves := body.exits&(breaks|returns) != 0
 	if leaves {

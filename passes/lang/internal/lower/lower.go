@@ -24,7 +24,8 @@ type Runtime struct {
 func (r *Runtime) Module(c *mapper.Context) []ast.Item {
 	r.once.Do(func() {
 		var err error
-		if r.items, err = parse.Items(r.Name+".ml", r.Source, parse.Options{}); err != nil {
+		r.items, err = parse.Items(r.Name+".ml", r.Source, parse.Options{})
+		if err != nil {
 			panic(fmt.Sprintf("the runtime does not parse: %v", err))
 		}
 	})

@@ -65,7 +65,7 @@ func (l *lexer) escape(i int) (value, end int) {
 	}
 	base := 10
 	first := i + 1
-	end := i + 4
+	end = i + 4
 	switch c {
 	case 'o':
 		base = 8

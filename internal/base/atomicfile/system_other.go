@@ -25,8 +25,11 @@ func IDOf(path string, _ fs.FileInfo) ID {
 	return ID{path}
 }
 
-// isDenied has nothing to add here to what a file's mode says.
-func isDenied(string) bool { return false }
+// isDenied reports whether the file is marked read-only.
+func isDenied(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().Perm()&0o200 == 0
+}
 
 // lock keeps other runs of graft from editing any file, until release is called. The file
 // itself cannot bear the lock here, since an open file cannot be replaced.

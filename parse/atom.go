@@ -87,13 +87,15 @@ func (p *parser) builtinIndex(start ast.Pos, e ast.Expr, assignable bool) (_ ast
 				Notef(ast.Loc{}, "Did you mean to use Bytes.set?"))
 		}
 	case kRBrace:
-		if tuple, ok := index.(*ast.Tuple); ok && !slices.ContainsFunc(tuple.Parts, func(part *ast.Part) bool { return part.Label != "" }) {
+		isLabelled := func(part *ast.Part) bool { return part.Label != "" }
+		if tuple, ok := index.(*ast.Tuple); ok && !slices.ContainsFunc(tuple.Parts, isLabelled) {
 			args = args[:1]
 			for _, part := range tuple.Parts {
 				args = append(args, part.Value)
 			}
 		}
-		module = ast.Path{Prefix: &ast.Path{Name: "Bigarray"}, Name: [...]string{"Array1", "Array2", "Array3", "Genarray"}[min(len(args)-2, 3)]}
+		byDimensions := [...]string{"Array1", "Array2", "Array3", "Genarray"}
+		module = ast.Path{Prefix: &ast.Path{Name: "Bigarray"}, Name: byDimensions[min(len(args)-2, 3)]}
 		if len(args) > 4 {
 			args = append(args[:1], &ast.Array{Meta: p.ghost(start), Elems: p.exprLists.List(args[1:]...)})
 		}
@@ -141,7 +143,8 @@ func (p *parser) exprs(bracket opener, closer kind) []ast.Expr {
 
 func (p *parser) ident(name ast.Name) *ast.Ident {
 	e := p.idents.New() // filled in place: this is the commonest node
-	e.Loc, e.Path.Loc, e.Path.Name = name.Loc, name.Loc, name.Text
+	e.Loc = name.Loc
+	e.Path.Loc, e.Path.Name = name.Loc, name.Text
 	return e
 }
 
@@ -279,7 +282,11 @@ func (p *parser) qualified() ast.Expr {
 		p.expected("a name or a bracket")
 	}
 	meta := ast.Meta{Loc: path.Loc}
-	return &ast.Open{Meta: p.meta(start), Decl: &ast.OpenDecl{Meta: meta, Module: &ast.IdentModule{Meta: meta, Path: path}}, Body: body}
+	return &ast.Open{
+		Meta: p.meta(start),
+		Decl: &ast.OpenDecl{Meta: meta, Module: &ast.IdentModule{Meta: meta, Path: path}},
+		Body: body,
+	}
 }
 
 // parenthesized = ( ) | ( :: ) | ( operator ) | ( seq-expr [ annotation ] ) | pack

@@ -11,7 +11,8 @@ import (
 func (p *parser) attributeName() ast.Name {
 	word := func() ast.Name {
 		k := p.tok.kind
-		return p.nameIf(k == kLower || k == kUpper || k.isKeyword() && (k != kEffect || p.version >= ast.OCaml504), "the name of an attribute or an extension")
+		isWord := k == kLower || k == kUpper || k.isKeyword() && (k != kEffect || p.version >= ast.OCaml504)
+		return p.nameIf(isWord, "the name of an attribute or an extension")
 	}
 	name := word()
 	if !p.at(kDot) {
@@ -228,5 +229,8 @@ func (p *parser) finishPattern(h head, pat ast.Pattern) ast.Pattern {
 	if h.ext == nil {
 		return pat
 	}
-	return &ast.ExtensionPattern{Meta: p.around(&m.Loc), Ext: &ast.Extension{Name: *h.ext, Payload: &ast.PatternPayload{Pattern: pat}}}
+	return &ast.ExtensionPattern{
+		Meta: p.around(&m.Loc),
+		Ext:  &ast.Extension{Name: *h.ext, Payload: &ast.PatternPayload{Pattern: pat}},
+	}
 }

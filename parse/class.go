@@ -42,7 +42,13 @@ func (p *parser) classFunction(body func() ast.ClassExpr) ast.ClassExpr {
 	p.enter()
 	defer p.leave()
 	param := p.param()
-	return &ast.FunClass{Label: param.Label, Pattern: param.Pattern, Default: param.Default, Body: body(), Meta: p.meta(param.Loc.Start())}
+	return &ast.FunClass{
+		Label:   param.Label,
+		Pattern: param.Pattern,
+		Default: param.Default,
+		Body:    body(),
+		Meta:    p.meta(param.Loc.Start()),
+	}
 }
 
 // class-fun-body = -> class-expr | param class-fun-body

@@ -131,13 +131,25 @@ func (p *parser) classTypeField() ast.ClassTypeField {
 	case kVal:
 		h := p.plainHead()
 		mutable, virtual := p.fieldFlags(kMutable, true)
-		return &ast.ValTypeField{Mutable: mutable, Virtual: virtual, Name: p.lowerName(), Type: p.wantType(kColon), Meta: p.declMeta(h)}
+		return &ast.ValTypeField{
+			Mutable: mutable,
+			Virtual: virtual,
+			Name:    p.lowerName(),
+			Type:    p.wantType(kColon),
+			Meta:    p.declMeta(h),
+		}
 	case kMethod:
 		h := p.plainHead()
 		private, virtual := p.fieldFlags(kPrivate, true)
 		name := p.lowerName()
 		p.want(kColon)
-		return &ast.MethodTypeField{Private: private, Virtual: virtual, Name: name, Type: p.polyType(p.coreType), Meta: p.declMeta(h)}
+		return &ast.MethodTypeField{
+			Private: private,
+			Virtual: virtual,
+			Name:    name,
+			Type:    p.polyType(p.coreType),
+			Meta:    p.declMeta(h),
+		}
 	case kConstraint:
 		h := p.plainHead()
 		return &ast.ConstraintTypeField{Left: p.coreType(), Right: p.wantType(kEqual), Meta: p.declMeta(h)}

@@ -25,7 +25,8 @@ func (l *lexer) commentBody(i int, opening ast.Loc) int {
 		plain := i
 		i = l.seek(i, cInComment)
 		if i == len(l.src) {
-			d := ast.Errorf(open[len(open)-1], "This comment is not terminated: found the end of the input, expected *).")
+			d := ast.Errorf(open[len(open)-1],
+				"This comment is not terminated: found the end of the input, expected *).")
 			if len(open) > 1 {
 				d = d.Notef(opening, "It is inside this comment.")
 			}

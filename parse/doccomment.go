@@ -7,6 +7,22 @@ import (
 	"github.com/graft/graft/internal/base/slab"
 )
 
+// Doc comments become attributes, by the same rules as in OCaml's parser. They are not terminals: the lexer
+// collects those between two lexemes in a docGap, which it hangs on the second lexeme. The parser then asks
+// the gaps on either side of what it has just parsed:
+//
+//	(** a *)         touches the declaration below: its first ocaml.doc attribute
+//	type t =
+//	  | A (** b *)   follows a constructor, a field or a parameter: its ocaml.doc attribute
+//	  | B of int [@x]
+//	[@@y] (** c *)   touches the declaration above: its last ocaml.doc attribute
+//
+//	(** d *)         between blank lines: a floating ocaml.text attribute
+//
+// Inner nodes are finished first, so a constructor or a field has the first claim on a comment, and marks it
+// as taken. Declarations mark nothing: a comment that touches two of them documents both. A comment that no
+// rule asks for, as in the middle of an expression, is dropped.
+
 // A docComment is a comment of the form (** text *).
 type docComment struct {
 	text  string
@@ -23,7 +39,7 @@ type docGap struct {
 	comments   []docComment
 	split      bool
 	middle     int  // where the second run starts
-	last       int  // where the third would start, were it not for blankAfter
+	last       int  // where the third run starts; if blankAfter, those comments belong to the second
 	blankAfter bool // a blank line follows the last comment
 }
 
@@ -34,7 +50,7 @@ func (g *docGap) add(c docComment, blankBefore bool) *docGap {
 	}
 	g.comments = append(g.comments, c)
 	switch n := len(g.comments); {
-	case c.text == "/*":
+	case c.text == "/*": // the stop comment
 		g.split, g.last = true, n
 	case blankBefore:
 		g.split, g.last = true, n-1
@@ -109,7 +125,8 @@ func (g *docGap) docAfter() *docComment {
 	return nil
 }
 
-// take returns docAfter, and hides it from the enclosing and the next item.
+// take returns the comment that documents what precedes g, and marks it as taken, so that
+// neither the enclosing declaration nor the next one gets it too.
 func (g *docGap) take() *docComment {
 	c := g.docAfter()
 	if c != nil {
@@ -127,7 +144,10 @@ func (c *docComment) attribute(name string) *ast.Attribute {
 		literal ast.Literal
 	}{}
 	meta := ast.Meta{Loc: c.loc}
-	parts.literal = ast.Literal{Meta: meta, Value: ast.Constant{Kind: ast.StringConstant, Text: c.text, Loc: c.loc, TextLoc: c.loc}}
+	parts.literal = ast.Literal{
+		Meta:  meta,
+		Value: ast.Constant{Kind: ast.StringConstant, Text: c.text, Loc: c.loc, TextLoc: c.loc},
+	}
 	parts.item = ast.EvalItem{Meta: meta, Value: &parts.literal}
 	parts.items[0] = &parts.item
 	parts.payload.Items = parts.items[:]
@@ -143,7 +163,7 @@ func (c *docComment) doc() []*ast.Attribute {
 	return []*ast.Attribute{c.attribute("ocaml.doc")}
 }
 
-// texts returns an ocaml.text attribute for each of the comments that is free.
+// texts returns an ocaml.text attribute for each comment that is neither taken nor empty.
 func texts(comments []docComment) (attrs []*ast.Attribute) {
 	for i := range comments {
 		if c := &comments[i]; !c.taken && c.text != "" {
@@ -169,7 +189,9 @@ func withDocs(attrs []*ast.Attribute, before, after *docGap, continues bool) []*
 // documented parses the elements of a structure, a signature or an object for as
 // long as more holds, with the doc comments that belong to none as floating
 // attributes. The function element pushes what it parses on s.
-func documented[T any](p *parser, s *slab.Stack[T], float func(*ast.Attribute) T, more func() bool, element func()) []T {
+func documented[T any](
+	p *parser, s *slab.Stack[T], float func(*ast.Attribute) T, more func() bool, element func(),
+) []T {
 	push := func(comments []docComment) {
 		for _, attr := range texts(comments) {
 			s.Push(float(attr))
@@ -182,7 +204,7 @@ func documented[T any](p *parser, s *slab.Stack[T], float func(*ast.Attribute) T
 		push(p.tok.docs.floating())
 		element()
 	}
-	if s.Mark() == first {
+	if s.Mark() == first { // there is no element, so all the comments float
 		s.Drop(mark)
 		push(p.tok.docs.trailing())
 	}

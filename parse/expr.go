@@ -7,15 +7,26 @@ import (
 	"github.com/graft/graft/ast/token"
 )
 
-// An openExpr is an expression that lacks only its last operand. Chains of them
-// wait on the parser's spine, and not on Go's stack, because they can be very long.
+// Infix expressions are parsed by precedence climbing. The method binary parses one operand, and then
+// takes operators for as long as their precedence is at least the one it was given. The right operand of
+// a left-associative operator is parsed with that precedence plus one, so a - b - c is built in a loop.
+// The comma and a postfix attribute count as operators. Forms that start with a keyword (let, match, fun,
+// if) are operands, and reach as far to the right as they can.
+//
+// Three forms nest to the right, and generated code has very long chains of them: let … in, sequences, and
+// right-associative operators such as ::. Recursion would overflow Go's stack on these. So each link is
+// built with its last operand missing (an openExpr), and pushed on an explicit stack, the spine. At the end
+// of the chain the links are popped and filled in, innermost first; only then are their locations known.
+// Each method pops the spine back to the height at which it found it.
+
+// An openExpr is an expression that lacks only its last operand.
 type openExpr struct {
 	head head
 	node ast.Expr
 	last *ast.Expr // the field of node to fill in
 }
 
-// complete ends o with its last operand.
+// complete fills in the last operand of o, and gives the finished node its location.
 func (p *parser) complete(o openExpr, last ast.Expr) ast.Expr {
 	*o.last = last
 	e := p.finishExpr(o.head, o.node)
@@ -33,6 +44,7 @@ func (p *parser) complete(o openExpr, last ast.Expr) ast.Expr {
 	return e
 }
 
+// postpone pushes o on the spine, where it waits for its last operand.
 func (p *parser) postpone(o openExpr) {
 	p.spine.Push(o)
 	p.limitChain(p.spine.Mark())
@@ -41,7 +53,8 @@ func (p *parser) postpone(o openExpr) {
 // seq-expr = function | expr [ ; ] | expr ; [ % attribute-name ] seq-expr
 func (p *parser) seqExpr() ast.Expr { return p.seqExprFrom(p.spine.Mark()) }
 
-// seqExprFrom parses a seq-expr, and completes with it the spine above base.
+// seqExprFrom parses a seq-expr, which becomes the last operand of the open expressions
+// above the height base of the spine. It returns the outermost of those.
 func (p *parser) seqExprFrom(base int) ast.Expr {
 	for {
 		for p.at(kLet) || p.at(kLetOp) {
@@ -49,16 +62,19 @@ func (p *parser) seqExprFrom(base int) ast.Expr {
 		}
 		start, first := p.start(), p.tok.kind
 		e := p.expr()
-		for open := !isBareFunction(first, e); !open || !p.semicolon(start, e); {
+		// Pop the spine until a semicolon continues e, which starts the outer loop again.
+		takesSemicolon := !isBareFunction(first, e)
+		for !takesSemicolon || !p.semicolon(start, e) {
 			if p.spine.Mark() == base {
 				return e
 			}
 			o := p.spine.Pop()
-			start, e = o.head.start, p.complete(o, e)
+			start = o.head.start
+			e = p.complete(o, e)
 			// A let is an operand: once its body has ended in a semicolon, more may follow.
 			_, isSequence := o.node.(*ast.Sequence)
-			open = !isSequence
-			if open {
+			takesSemicolon = !isSequence
+			if takesSemicolon {
 				e = p.infix(start, e, token.Assign)
 			}
 		}
@@ -155,7 +171,8 @@ func (p *parser) rightChain(start ast.Pos, e ast.Expr, prec token.Precedence) as
 		}
 		p.postpone(o)
 		first := p.tok.kind
-		start, e = p.start(), p.binary(prec+1)
+		start = p.start()
+		e = p.binary(prec + 1)
 		more = p.precedence() == prec && !isBareFunction(first, e)
 	}
 	for p.spine.Mark() > base {
@@ -167,8 +184,10 @@ func (p *parser) rightChain(start ast.Pos, e ast.Expr, prec token.Precedence) as
 // cons returns first :: … at loc, and the place for its tail.
 func (p *parser) cons(opLoc, loc ast.Loc, first ast.Expr) (*ast.Construct, *ast.Expr) {
 	tail := p.parts.Put(ast.Part{})
-	pair := p.tuples.Put(ast.Tuple{Meta: ast.Meta{Loc: loc}, Parts: p.partLists.List(p.parts.Put(ast.Part{Value: first}), tail)})
-	return p.constructs.Put(ast.Construct{Meta: pair.Meta, Path: ast.Path{Loc: opLoc, Name: "::"}, Arg: pair}), &tail.Value
+	parts := p.partLists.List(p.parts.Put(ast.Part{Value: first}), tail)
+	pair := p.tuples.Put(ast.Tuple{Meta: ast.Meta{Loc: loc}, Parts: parts})
+	cell := p.constructs.Put(ast.Construct{Meta: pair.Meta, Path: ast.Path{Loc: opLoc, Name: "::"}, Arg: pair})
+	return cell, &tail.Value
 }
 
 // call returns fn applied to unlabelled arguments.
@@ -212,7 +231,8 @@ func (p *parser) labelledPart() ast.Part {
 // checkLabelledPart checks the part of a tuple that began at start, and has just ended.
 func (p *parser) checkLabelledPart(start ast.Pos, first bool) {
 	if first && !p.at(kComma) {
-		fail(syntaxError(p.span(start), "found a label, which can stand only on an argument, a parameter or a part of a tuple"))
+		fail(syntaxError(p.span(start),
+			"found a label, which can stand only on an argument, a parameter or a part of a tuple"))
 	}
 	p.need(ast.OCaml504, p.span(start), labelledTuple)
 }
@@ -253,7 +273,10 @@ func (p *parser) signed() ast.Expr {
 	sign := p.name()
 	start, e := sign.Loc.Start(), p.binary(token.Negate)
 	lit, ok := e.(*ast.Literal)
-	if !ok || lit.Attrs != nil || lit.Value.Kind != ast.FloatConstant && (lit.Value.Kind != ast.IntConstant || len(sign.Text) > 1) {
+	// Any sign joins a float, but -. and +. do not join an integer.
+	folds := ok && lit.Attrs == nil &&
+		(lit.Value.Kind == ast.FloatConstant || lit.Value.Kind == ast.IntConstant && len(sign.Text) == 1)
+	if !folds {
 		sign.Text = "~" + sign.Text
 		return p.call(start, p.ident(sign), e)
 	}

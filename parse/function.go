@@ -43,7 +43,8 @@ func (p *parser) functionBody(params []*ast.Param, result *ast.Annotation) ast.E
 	first := p.tok.kind
 	body := p.seqExpr()
 	if f, ok := body.(*ast.Function); ok && first == kFunction {
-		f.Params, f.Result, f.Cases.Attrs, f.Attrs = params, result, f.Attrs, nil
+		f.Params, f.Result = params, result
+		f.Cases.Attrs, f.Attrs = f.Attrs, nil // those after "function" belong to the cases
 		return f
 	}
 	if slices.ContainsFunc(params, func(param *ast.Param) bool { return param.TypeName == nil }) {
@@ -53,7 +54,11 @@ func (p *parser) functionBody(params []*ast.Param, result *ast.Annotation) ast.E
 	loc := body.Location()
 	body = constrain(body, result, loc.Ghost())
 	for _, param := range slices.Backward(params) {
-		body = &ast.NewType{Meta: ast.Meta{Loc: ast.Span(param.Loc.Start(), loc.End()).Ghost()}, Name: *param.TypeName, Body: body}
+		body = &ast.NewType{
+			Meta: ast.Meta{Loc: ast.Span(param.Loc.Start(), loc.End()).Ghost()},
+			Name: *param.TypeName,
+			Body: body,
+		}
 	}
 	return body
 }

@@ -48,7 +48,7 @@ func (l *lexer) templateSymbols(t *lexeme, i, end int, class charClass) int {
 }
 
 func (p *parser) atHole() bool         { return p.tok.hole != noHole }
-func (p *parser) atSequenceHole() bool { return p.tok.hole >= sequenceHole }
+func (p *parser) atSequenceHole() bool { return p.tok.hole == sequenceHole || p.tok.hole == lineHole }
 
 // atModuleHole reports whether what follows a hole in an expression shows that it is no
 // record: it is a module in $1.C, $1.( + ) and $1.M.( … ), but may be either in $1.M.x.
@@ -109,5 +109,8 @@ func (p *parser) holeItem() ast.Item {
 
 func (p *parser) holeSigItem() ast.SigItem {
 	name := p.name()
-	return &ast.ExtensionSigItem{Meta: ast.Meta{Loc: name.Loc}, Ext: &ast.Extension{Name: name, Payload: &ast.ItemsPayload{}}}
+	return &ast.ExtensionSigItem{
+		Meta: ast.Meta{Loc: name.Loc},
+		Ext:  &ast.Extension{Name: name, Payload: &ast.ItemsPayload{}},
+	}
 }

@@ -18,7 +18,7 @@ const (
 	kLabel      // ~name:
 	kOptLabel   // ?name:
 
-	// The terminals from kPrefixOp to kColonEqual can name a value.
+	// Operators.
 	kPrefixOp
 	kHashOp
 	kDotOp
@@ -45,6 +45,7 @@ const (
 	kAmperAmper
 	kColonEqual
 
+	// Punctuation.
 	kArrow
 	kLeftArrow
 	kBackquote
@@ -81,7 +82,7 @@ const (
 	kExtension
 	kItemExtension
 
-	// The rest are keywords.
+	// Keywords.
 	kAnd
 	kAs
 	kAssert
@@ -134,8 +135,8 @@ const (
 	kWith
 )
 
-func (k kind) isKeyword() bool  { return k >= kAnd }
-func (k kind) isOperator() bool { return kPrefixOp <= k && k <= kColonEqual || k == kOr }
+func (k kind) isKeyword() bool  { return terminals[k].keyword }
+func (k kind) isOperator() bool { return terminals[k].operator }
 
 // A role is a set of constructs that a terminal can begin.
 type role uint16
@@ -161,6 +162,9 @@ var terminals = [256]struct {
 	text  string // empty if the kind has many spellings
 	roles role
 	prec  token.Precedence // if it can follow an expression's left operand
+
+	keyword  bool
+	operator bool // in parentheses, it names a value
 }{
 	kLower:      {roles: atomRoles},
 	kUpper:      {roles: atomRoles},
@@ -173,28 +177,31 @@ var terminals = [256]struct {
 	kLabel:      {roles: labelRoles},
 	kOptLabel:   {roles: startsArg | startsParam},
 
-	kPrefixOp:   {roles: simpleExprRoles},
-	kLetOp:      {roles: startsExpr},
-	kCompareOp:  {prec: token.Compare},
-	kConcatOp:   {prec: token.Concat},
-	kAddOp:      {prec: token.Add},
-	kMultiplyOp: {prec: token.Multiply},
-	kPowerOp:    {prec: token.Power},
-	kBang:       {text: "!", roles: simpleExprRoles},
-	kPlus:       {text: "+", roles: startsExpr | simplePatternRoles, prec: token.Add},
-	kPlusDot:    {text: "+.", roles: startsExpr, prec: token.Add},
-	kPlusEqual:  {text: "+=", prec: token.Add},
-	kMinus:      {text: "-", roles: startsExpr | simplePatternRoles, prec: token.Add},
-	kMinusDot:   {text: "-.", roles: startsExpr, prec: token.Add},
-	kStar:       {text: "*", prec: token.Multiply},
-	kPercent:    {text: "%", prec: token.Multiply},
-	kEqual:      {text: "=", prec: token.Compare},
-	kLess:       {text: "<", prec: token.Compare},
-	kGreater:    {text: ">", prec: token.Compare},
-	kBarBar:     {text: "||", prec: token.Or},
-	kAmpersand:  {text: "&", prec: token.Conjunction},
-	kAmperAmper: {text: "&&", prec: token.Conjunction},
-	kColonEqual: {text: ":=", prec: token.Assign},
+	kPrefixOp:   {roles: simpleExprRoles, operator: true},
+	kHashOp:     {operator: true},
+	kDotOp:      {operator: true},
+	kAndOp:      {operator: true},
+	kLetOp:      {roles: startsExpr, operator: true},
+	kCompareOp:  {prec: token.Compare, operator: true},
+	kConcatOp:   {prec: token.Concat, operator: true},
+	kAddOp:      {prec: token.Add, operator: true},
+	kMultiplyOp: {prec: token.Multiply, operator: true},
+	kPowerOp:    {prec: token.Power, operator: true},
+	kBang:       {text: "!", roles: simpleExprRoles, operator: true},
+	kPlus:       {text: "+", roles: startsExpr | simplePatternRoles, prec: token.Add, operator: true},
+	kPlusDot:    {text: "+.", roles: startsExpr, prec: token.Add, operator: true},
+	kPlusEqual:  {text: "+=", prec: token.Add, operator: true},
+	kMinus:      {text: "-", roles: startsExpr | simplePatternRoles, prec: token.Add, operator: true},
+	kMinusDot:   {text: "-.", roles: startsExpr, prec: token.Add, operator: true},
+	kStar:       {text: "*", prec: token.Multiply, operator: true},
+	kPercent:    {text: "%", prec: token.Multiply, operator: true},
+	kEqual:      {text: "=", prec: token.Compare, operator: true},
+	kLess:       {text: "<", prec: token.Compare, operator: true},
+	kGreater:    {text: ">", prec: token.Compare, operator: true},
+	kBarBar:     {text: "||", prec: token.Or, operator: true},
+	kAmpersand:  {text: "&", prec: token.Conjunction, operator: true},
+	kAmperAmper: {text: "&&", prec: token.Conjunction, operator: true},
+	kColonEqual: {text: ":=", prec: token.Assign, operator: true},
 
 	kArrow:             {text: "->"},
 	kLeftArrow:         {text: "<-"},
@@ -232,56 +239,56 @@ var terminals = [256]struct {
 	kExtension:         {text: "[%", roles: atomRoles},
 	kItemExtension:     {text: "[%%", roles: startsItem | startsClassField},
 
-	kAnd:         {text: "and"},
-	kAs:          {text: "as"},
-	kAssert:      {text: "assert", roles: startsExpr},
-	kBegin:       {text: "begin", roles: simpleExprRoles},
-	kClass:       {text: "class", roles: startsItem},
-	kConstraint:  {text: "constraint", roles: startsClassField},
-	kDo:          {text: "do"},
-	kDone:        {text: "done"},
-	kDownto:      {text: "downto"},
-	kEffect:      {text: "effect", roles: startsPattern},
-	kElse:        {text: "else"},
-	kEnd:         {text: "end"},
-	kException:   {text: "exception", roles: startsPattern | startsItem},
-	kExternal:    {text: "external", roles: startsItem},
-	kFalse:       {text: "false", roles: atomRoles},
-	kFor:         {text: "for", roles: startsExpr},
-	kFun:         {text: "fun", roles: startsExpr},
-	kFunction:    {text: "function", roles: startsExpr},
-	kFunctor:     {text: "functor"},
-	kIf:          {text: "if", roles: startsExpr},
-	kIn:          {text: "in"},
-	kInclude:     {text: "include", roles: startsItem},
-	kInherit:     {text: "inherit", roles: startsClassField},
-	kInitializer: {text: "initializer", roles: startsClassField},
-	kLazy:        {text: "lazy", roles: startsExpr | startsPattern},
-	kLet:         {text: "let", roles: startsExpr},
-	kMatch:       {text: "match", roles: startsExpr},
-	kMethod:      {text: "method", roles: startsClassField},
-	kModule:      {text: "module", roles: startsItem},
-	kMutable:     {text: "mutable"},
-	kNew:         {text: "new", roles: simpleExprRoles},
-	kNonrec:      {text: "nonrec"},
-	kObject:      {text: "object", roles: simpleExprRoles},
-	kOf:          {text: "of"},
-	kOpen:        {text: "open", roles: startsItem},
-	kOr:          {text: "or", prec: token.Or},
-	kPrivate:     {text: "private"},
-	kRec:         {text: "rec"},
-	kSig:         {text: "sig"},
-	kStruct:      {text: "struct"},
-	kThen:        {text: "then"},
-	kTo:          {text: "to"},
-	kTrue:        {text: "true", roles: atomRoles},
-	kTry:         {text: "try", roles: startsExpr},
-	kType:        {text: "type", roles: startsItem},
-	kVal:         {text: "val", roles: startsItem | startsClassField},
-	kVirtual:     {text: "virtual"},
-	kWhen:        {text: "when"},
-	kWhile:       {text: "while", roles: startsExpr},
-	kWith:        {text: "with"},
+	kAnd:         {text: "and", keyword: true},
+	kAs:          {text: "as", keyword: true},
+	kAssert:      {text: "assert", roles: startsExpr, keyword: true},
+	kBegin:       {text: "begin", roles: simpleExprRoles, keyword: true},
+	kClass:       {text: "class", roles: startsItem, keyword: true},
+	kConstraint:  {text: "constraint", roles: startsClassField, keyword: true},
+	kDo:          {text: "do", keyword: true},
+	kDone:        {text: "done", keyword: true},
+	kDownto:      {text: "downto", keyword: true},
+	kEffect:      {text: "effect", roles: startsPattern, keyword: true},
+	kElse:        {text: "else", keyword: true},
+	kEnd:         {text: "end", keyword: true},
+	kException:   {text: "exception", roles: startsPattern | startsItem, keyword: true},
+	kExternal:    {text: "external", roles: startsItem, keyword: true},
+	kFalse:       {text: "false", roles: atomRoles, keyword: true},
+	kFor:         {text: "for", roles: startsExpr, keyword: true},
+	kFun:         {text: "fun", roles: startsExpr, keyword: true},
+	kFunction:    {text: "function", roles: startsExpr, keyword: true},
+	kFunctor:     {text: "functor", keyword: true},
+	kIf:          {text: "if", roles: startsExpr, keyword: true},
+	kIn:          {text: "in", keyword: true},
+	kInclude:     {text: "include", roles: startsItem, keyword: true},
+	kInherit:     {text: "inherit", roles: startsClassField, keyword: true},
+	kInitializer: {text: "initializer", roles: startsClassField, keyword: true},
+	kLazy:        {text: "lazy", roles: startsExpr | startsPattern, keyword: true},
+	kLet:         {text: "let", roles: startsExpr, keyword: true},
+	kMatch:       {text: "match", roles: startsExpr, keyword: true},
+	kMethod:      {text: "method", roles: startsClassField, keyword: true},
+	kModule:      {text: "module", roles: startsItem, keyword: true},
+	kMutable:     {text: "mutable", keyword: true},
+	kNew:         {text: "new", roles: simpleExprRoles, keyword: true},
+	kNonrec:      {text: "nonrec", keyword: true},
+	kObject:      {text: "object", roles: simpleExprRoles, keyword: true},
+	kOf:          {text: "of", keyword: true},
+	kOpen:        {text: "open", roles: startsItem, keyword: true},
+	kOr:          {text: "or", prec: token.Or, operator: true, keyword: true},
+	kPrivate:     {text: "private", keyword: true},
+	kRec:         {text: "rec", keyword: true},
+	kSig:         {text: "sig", keyword: true},
+	kStruct:      {text: "struct", keyword: true},
+	kThen:        {text: "then", keyword: true},
+	kTo:          {text: "to", keyword: true},
+	kTrue:        {text: "true", roles: atomRoles, keyword: true},
+	kTry:         {text: "try", roles: startsExpr, keyword: true},
+	kType:        {text: "type", roles: startsItem, keyword: true},
+	kVal:         {text: "val", roles: startsItem | startsClassField, keyword: true},
+	kVirtual:     {text: "virtual", keyword: true},
+	kWhen:        {text: "when", keyword: true},
+	kWhile:       {text: "while", roles: startsExpr, keyword: true},
+	kWith:        {text: "with", keyword: true},
 }
 
 // A spelling is a word or a run of symbols that is a terminal of its own.
@@ -295,7 +302,7 @@ type spelling struct {
 type spellingTable [1024]spelling
 
 func (table *spellingTable) fill() {
-	for k, t := range terminals[:kWith+1] {
+	for k, t := range &terminals {
 		if t.text != "" {
 			*table.find(t.text) = spelling{t.text, kind(k)}
 		}

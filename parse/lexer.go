@@ -39,7 +39,9 @@ type lexer struct {
 // open prepares l to read src.
 func (l *lexer) open(name, src string, opts Options) {
 	tablesOnce.Do(fillTables)
-	l.src, l.version, l.holes = src, opts.Version.OrDefault(), opts.Holes
+	l.src = src
+	l.version = opts.Version.OrDefault()
+	l.holes = opts.Holes
 	l.current = ast.Line{File: name, Number: 1}
 	if opts.Start != (ast.Pos{}) {
 		l.line, l.base = opts.Start.Line(), opts.Start.Offset()
@@ -98,7 +100,8 @@ func (l *lexer) failf(i, j int, format string, args ...any) {
 // need stops at loc unless the source is of the version that added what, or later.
 func (l *lexer) need(version ast.Version, loc ast.Loc, what string) {
 	if l.version < version {
-		fail(ast.Errorf(loc, "%s needs -ocaml-version %s or later: this is read as OCaml %s.", what, version, l.version))
+		fail(ast.Errorf(loc, "%s needs -ocaml-version %s or later: this is read as OCaml %s.",
+			what, version, l.version))
 	}
 }
 
@@ -134,7 +137,8 @@ scan:
 		case '\r':
 			end := l.lineEnd(i)
 			if end == i {
-				l.failf(i, i+1, "Illegal character: a carriage return without a line feed. Save the file with LF or CRLF line ends.")
+				l.failf(i, i+1,
+					"Illegal character: a carriage return without a line feed. Save the file with LF or CRLF line ends.")
 			}
 			i = end - 1
 		case '(':

@@ -190,7 +190,8 @@ func (l *lexer) appendEscape(decoded []byte, i int, inComment bool) ([]byte, int
 			digits := l.src[i+3 : end]
 			r, _ := strconv.ParseInt(digits, 16, 32) // an overflow has too many digits
 			if len(digits) > 6 || !utf8.ValidRune(rune(r)) {
-				l.failf(i, end+1, "Illegal escape %s: expected a Unicode scalar value of 1 to 6 hexadecimal digits.", abridge(l.src[i:end+1]))
+				l.failf(i, end+1, "Illegal escape %s: expected a Unicode scalar value of 1 to 6 hexadecimal digits.",
+					abridge(l.src[i:end+1]))
 			}
 			return utf8.AppendRune(decoded, rune(r)), end + 1
 		}
@@ -248,7 +249,8 @@ func (l *lexer) quotedString(t *lexeme, i int) int {
 	q := &quotation{delim: l.normalName(o.delim, o.bar), ext: ast.Name{Text: ext, Loc: l.loc(o.ext, o.ext+len(ext))}}
 	opening := l.loc(i, o.bar+1)
 	if !isDelimiter(q.delim) {
-		fail(ast.Errorf(opening, "%s cannot delimit a quoted string: it must have only lowercase letters.", abridge(q.delim)))
+		fail(ast.Errorf(opening, "%s cannot delimit a quoted string: it must have only lowercase letters.",
+			abridge(q.delim)))
 	}
 	bar, end, closed := l.quotedBody(o.bar+1, q.delim)
 	if !closed {

@@ -44,7 +44,8 @@ func (p *parser) localItem(h head) openExpr {
 //	           | exception sugar constructor-name constructor-args { attribute }
 //	           | open [ ! ] sugar module-expr
 func (p *parser) classicItem(h head) openExpr {
-	if k := p.tok.kind; k != kModule && k != kException && k != kOpen || k == kModule && (p.peek(1) == kType || p.peek(1) == kRec) {
+	isPlainModule := p.at(kModule) && p.peek(1) != kType && p.peek(1) != kRec
+	if !isPlainModule && !p.at(kException) && !p.at(kOpen) {
 		p.need(ast.OCaml505, p.item().Location(), "This kind of local definition")
 	}
 	keyword := p.opener()

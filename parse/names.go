@@ -97,7 +97,8 @@ func (l *lexer) validName(i, j int) string {
 	name := l.normalName(i, j)
 	for _, r := range name {
 		if r >= utf8.RuneSelf && !token.IsNameChar(r) {
-			l.failf(i, j, "Illegal character %#U. Outside strings and comments, OCaml takes only ASCII and the letters of Latin-9.", r)
+			l.failf(i, j,
+				"Illegal character %#U. Outside strings and comments, OCaml takes only ASCII and the letters of Latin-9.", r)
 		} else if r >= utf8.RuneSelf {
 			l.need(ast.OCaml503, l.loc(i, j), "A name with a letter outside ASCII")
 		}

@@ -32,13 +32,18 @@ func TestEffectIsANameBefore53(t *testing.T) {
 }
 
 func TestPartsOfPathsAreLocatedFrom54(t *testing.T) {
-	for v, want := range map[ast.Version]string{ast.OCaml503: "1:0-8 hint hint hint", ast.OCaml504: "1:0-8 1:0-4 1:0-1 1:2-3 1:5-8"} {
+	for v, want := range map[ast.Version]string{
+		ast.OCaml503: "1:0-8 hint hint hint",
+		ast.OCaml504: "1:0-8 1:0-4 1:0-1 1:2-3 1:5-8",
+	} {
 		typ, err := parse.Type("", "F(X).abc", parse.Options{Version: v})
 		if err != nil {
 			t.Fatal(err)
 		}
 		path := typ.(*ast.NamedType).Path
-		places := []string{place(path.Loc), place(path.Prefix.Loc), place(path.Prefix.Prefix.Loc), place(path.Prefix.Arg.Loc)}
+		places := []string{
+			place(path.Loc), place(path.Prefix.Loc), place(path.Prefix.Prefix.Loc), place(path.Prefix.Arg.Loc),
+		}
 		if path.NameLoc != nil {
 			places = append(places, place(*path.NameLoc))
 		}
@@ -55,7 +60,10 @@ func TestExtensionIsGhostBefore54(t *testing.T) {
 			t.Fatal(err)
 		}
 		e, item := items[0].(*ast.EvalItem).Value.(*ast.ExtensionExpr), items[1].(*ast.ExtensionItem)
-		for outer, inner := range map[ast.Node]ast.Node{e: ast.PayloadExpr(e.Ext.Payload), item: item.Ext.Payload.(*ast.ItemsPayload).Items[0]} {
+		for outer, inner := range map[ast.Node]ast.Node{
+			e:    ast.PayloadExpr(e.Ext.Payload),
+			item: item.Ext.Payload.(*ast.ItemsPayload).Items[0],
+		} {
 			if old := v < ast.OCaml504; outer.Location().IsGhost() != old || inner.Location().IsGhost() == old {
 				t.Errorf("OCaml %s: the wrong one of %T and %T is ghost", v, outer, inner)
 			}
@@ -87,12 +95,16 @@ func TestBadBytes(t *testing.T) {
 
 func TestNestingIsLimited(t *testing.T) {
 	for _, shape := range [][2]string{
-		{"", "("}, {"", "[%e "}, {"", "- "}, {"", "! "}, {"", "~a:("}, {"", "M."}, {"", "let open struct ;; "}, {"let ", "A "}, {"let ", "~a:("},
-		{"type t = ", "("}, {"type t = ", "a -> "}, {"type t = ", "< "}, {"type t = ", "('a. "}, {"type t = ", "(module M : S) -> "},
-		{"type t = ", "(module S with type t = "}, {"", "module M = struct "}, {"module M ", "() "}, {"module type S = ", "S -> "},
+		{"", "("}, {"", "[%e "}, {"", "- "}, {"", "! "}, {"", "~a:("}, {"", "M."},
+		{"", "let open struct ;; "}, {"let ", "A "}, {"let ", "~a:("},
+		{"type t = ", "("}, {"type t = ", "a -> "}, {"type t = ", "< "}, {"type t = ", "('a. "},
+		{"type t = ", "(module M : S) -> "},
+		{"type t = ", "(module S with type t = "}, {"", "module M = struct "},
+		{"module M ", "() "}, {"module type S = ", "S -> "},
 		{"class c = ", "object inherit "}, {"class c : ", "a -> "},
 	} {
-		_, err := parse.Items("", shape[0]+strings.Repeat(shape[1], 2*parse.MaxNesting), parse.Options{Version: ast.OCaml505})
+		_, err := parse.Items("", shape[0]+strings.Repeat(shape[1], 2*parse.MaxNesting),
+			parse.Options{Version: ast.OCaml505})
 		if err == nil || !strings.Contains(err.Error(), "limit") {
 			t.Errorf("%q repeated: got %v, want an error that names the limit", shape[1], err)
 		}

@@ -199,7 +199,8 @@ func (p *parser) enter() {
 func (p *parser) leave() { p.depth-- }
 
 func (p *parser) failNesting() {
-	fail(ast.Errorf(p.tok.loc, "The input is nested more than %d levels deep here, which is graft's limit.", MaxNesting))
+	fail(ast.Errorf(p.tok.loc, "The input is nested more than %d levels deep here, which is graft's limit.",
+		MaxNesting))
 }
 
 // limitChain refuses a chain that is parsed in a loop as soon as it has more
@@ -211,7 +212,8 @@ func (p *parser) limitChain(levels int) {
 }
 
 func (p *parser) failChain() {
-	fail(ast.Errorf(p.tok.loc, "This chain makes the tree more than %d levels deep, which is graft's limit.", ast.MaxDepth).
+	fail(ast.Errorf(p.tok.loc, "This chain makes the tree more than %d levels deep, which is graft's limit.",
+		ast.MaxDepth).
 		Notef(ast.Loc{}, "Each element of a list counts twice. Split the expression, or use an array."))
 }
 

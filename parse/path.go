@@ -222,7 +222,9 @@ func (p *parser) modules(mode pathMode) (path ast.Path, dot bool) {
 func (p *parser) enterPart() {
 	p.depth++
 	if p.depth > MaxNesting {
-		fail(ast.Errorf(p.tok.loc, "This path has too many parts: with what it is nested in, more than %d, which is graft's limit.", MaxNesting))
+		fail(ast.Errorf(p.tok.loc,
+			"This path has too many parts: with what it is nested in, more than %d, which is graft's limit.",
+			MaxNesting))
 	}
 }
 

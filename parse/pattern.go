@@ -6,7 +6,7 @@ import (
 	"github.com/graft/graft/ast"
 )
 
-// A patternLevel tells how tightly an operator of patterns binds.
+// A patternLevel is the precedence of an operator of patterns: the greater, the tighter.
 type patternLevel uint8
 
 const (
@@ -122,7 +122,8 @@ func (p *parser) labelledPatternPart() *ast.PatternPart {
 		name := p.lowerName()
 		typ := p.wantType(kColon)
 		p.close(paren, kRParen)
-		part.Label, part.Pattern = name.Text, &ast.ConstraintPattern{Meta: p.meta(paren.start()), Pattern: p.varPattern(name), Type: typ}
+		part.Label = name.Text
+		part.Pattern = &ast.ConstraintPattern{Meta: p.meta(paren.start()), Pattern: p.varPattern(name), Type: typ}
 	default:
 		name := p.lowerName()
 		part.Label, part.Pattern = name.Text, p.varPattern(name)
@@ -156,7 +157,11 @@ func (p *parser) consChain(start ast.Pos, pat ast.Pattern) ast.Pattern {
 func (p *parser) consPattern(opLoc, loc ast.Loc, first, tail ast.Pattern) *ast.ConstructPattern {
 	parts := p.patternPartLists.List(p.patternPart(first), p.patternPart(tail))
 	pair := p.tuplePatterns.Put(ast.TuplePattern{Meta: ast.Meta{Loc: loc.Ghost()}, Parts: parts})
-	return p.constructPatterns.Put(ast.ConstructPattern{Meta: ast.Meta{Loc: loc}, Path: ast.Path{Loc: opLoc, Name: "::"}, Arg: pair})
+	return p.constructPatterns.Put(ast.ConstructPattern{
+		Meta: ast.Meta{Loc: loc},
+		Path: ast.Path{Loc: opLoc, Name: "::"},
+		Arg:  pair,
+	})
 }
 
 // patternOperand also tells whether the operand is a simple-pattern.

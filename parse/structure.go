@@ -82,7 +82,10 @@ func (p *parser) extendItem(h head, item ast.Item) ast.Item {
 	if _, isLet := item.(*ast.ValueItem); !isLet {
 		meta = p.aroundItem(item)
 	}
-	return &ast.ExtensionItem{Meta: meta, Ext: &ast.Extension{Name: *h.ext, Payload: &ast.ItemsPayload{Items: []ast.Item{item}}}}
+	return &ast.ExtensionItem{
+		Meta: meta,
+		Ext:  &ast.Extension{Name: *h.ext, Payload: &ast.ItemsPayload{Items: []ast.Item{item}}},
+	}
 }
 
 // An itemHead is the head of an item of a structure or a signature.

@@ -81,9 +81,10 @@ func (t *lexeme) publicKind() Kind {
 		return Operator
 	case k.isKeyword():
 		return Keyword
-	case k > kOptLabel:
+	case terminals[k].text != "":
 		return Punctuation
 	}
+	// What is left has many spellings.
 	return [...]Kind{
 		kLower: Lowercase, kUpper: Uppercase, kInt: Int, kFloat: Float, kChar: Char, kString: String,
 		kQuotedExpr: QuotedExtension, kQuotedItem: QuotedExtension, kLabel: Label, kOptLabel: Label,

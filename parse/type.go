@@ -282,7 +282,10 @@ func (p *parser) moduleValueType(paren opener, h head) ast.Type {
 	if h.ext == nil {
 		return typ
 	}
-	return &ast.ExtensionType{Meta: p.around(&m.Loc), Ext: &ast.Extension{Name: *h.ext, Payload: &ast.TypePayload{Type: typ}}}
+	return &ast.ExtensionType{
+		Meta: p.around(&m.Loc),
+		Ext:  &ast.Extension{Name: *h.ext, Payload: &ast.TypePayload{Type: typ}},
+	}
 }
 
 // packageType parses a package as a type, which before OCaml 5.4 has its Meta.
@@ -307,12 +310,14 @@ func (p *parser) modulePackage() *ast.Package {
 	}
 	name, ok := base.(*ast.IdentModuleType)
 	if !ok {
-		fail(syntaxError(whole.Location(), "a package type must be a module type's name, with or without constraints on types"))
+		fail(syntaxError(whole.Location(),
+			"a package type must be a module type's name, with or without constraints on types"))
 	}
 	for _, c := range constraints {
 		with, ok := c.(*ast.TypeWith)
 		if !ok || with.Subst {
-			fail(syntaxError(whole.Location(), `a package type can have only constraints of the form "with type t = …"`))
+			fail(syntaxError(whole.Location(),
+				`a package type can have only constraints of the form "with type t = …"`))
 		}
 		if d := with.Decl; d.Params != nil || d.Constraints != nil || d.Private {
 			fail(syntaxError(d.Loc, "a type in a package type cannot have parameters or constraints, or be private"))

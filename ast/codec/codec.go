@@ -140,7 +140,7 @@ func notBinary(data []byte) error {
 		return fmt.Errorf("an OCaml file that is not a tree: its magic is %q", data[:min(len(data), magicSize)])
 	case bytes.HasPrefix(data, []byte(marshalMagic)):
 		return errors.New("a marshalled value without the magic that starts a tree")
-	case utf8.Valid(data) && !bytes.ContainsFunc(start, func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }):
+	case utf8.Valid(data) && !bytes.ContainsFunc(start, isBinary):
 		return fmt.Errorf("text rather than a binary tree: it starts with %q", bytes.ToValidUTF8(start, nil))
 	}
 	return fmt.Errorf("garbage rather than a binary tree: it starts with the bytes % x", start[:min(len(start), 8)])
@@ -159,3 +159,6 @@ func catch(err *error) {
 		panic(r)
 	}
 }
+
+// isBinary reports whether r is a character that text does not have.
+func isBinary(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }

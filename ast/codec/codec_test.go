@@ -100,7 +100,8 @@ func TestStringsAndPositionsOfEachWidth(t *testing.T) {
 		elems = append(elems, &ast.Variant{Meta: ast.Meta{Loc: loc}, Tag: strings.Repeat("a", n)})
 	}
 	line := &ast.Line{}
-	elems = append(elems, &ast.Unreachable{Meta: ast.Meta{Loc: ast.Span(line.At(ast.MinOffset), line.At(ast.MaxOffset)).Ghost()}})
+	elems = append(elems,
+		&ast.Unreachable{Meta: ast.Meta{Loc: ast.Span(line.At(ast.MinOffset), line.At(ast.MaxOffset)).Ghost()}})
 	roundTrip(t, program(&ast.Array{Elems: elems}))
 }
 
@@ -111,7 +112,10 @@ func TestLongChains(t *testing.T) {
 	for _, link := range []func(ast.Expr) ast.Expr{
 		func(e ast.Expr) ast.Expr { return &ast.Let{Bindings: bindings, Body: e} },
 		func(e ast.Expr) ast.Expr {
-			return &ast.Construct{Path: ast.NewPath(ast.Loc{}, "::"), Arg: &ast.Tuple{Parts: []*ast.Part{{Value: x}, {Value: e}}}}
+			return &ast.Construct{
+				Path: ast.NewPath(ast.Loc{}, "::"),
+				Arg:  &ast.Tuple{Parts: []*ast.Part{{Value: x}, {Value: e}}},
+			}
 		},
 	} {
 		var e ast.Expr = x

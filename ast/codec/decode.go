@@ -133,7 +133,8 @@ func (d *decoder) position() ast.Pos {
 	start := d.integer()
 	offset := d.integer()
 	if offset < ast.MinOffset || offset > ast.MaxOffset {
-		d.fail("a tree with the source offset %d before byte %d, but graft's limits are %d and %d", offset, d.pos, ast.MinOffset, ast.MaxOffset)
+		d.fail("a tree with the source offset %d before byte %d, but graft's limits are %d and %d",
+			offset, d.pos, ast.MinOffset, ast.MaxOffset)
 	}
 	pos := d.lines.position(d.file.value, lineNumber, start, offset)
 	entry.value, entry.count = pos, number+1

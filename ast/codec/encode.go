@@ -78,7 +78,8 @@ func (e *encoder) enterPath(p *ast.Path) {
 }
 
 func pathTooLong(p *ast.Path) {
-	panic(failure{fmt.Errorf("a path that starts with %s has more than %d parts, which is graft's limit", p.Root(), ast.MaxDepth)})
+	panic(failure{fmt.Errorf("a path that starts with %s has more than %d parts, which is graft's limit",
+		p.Root(), ast.MaxDepth)})
 }
 
 func (e *encoder) text(p *string) {

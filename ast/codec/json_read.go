@@ -179,7 +179,8 @@ func (r *jsonReader) resolve(at int) (int, string) {
 		at = r.deep[i]
 		r.budget -= r.after(at) - at
 		if r.budget < 0 {
-			r.fail(index, "the references to .deep form a cycle, or expand to more than %d times the size of the text", budgetPerByte)
+			r.fail(index, "the references to .deep form a cycle, or expand to more than %d times the size of the text",
+				budgetPerByte)
 		}
 	}
 }

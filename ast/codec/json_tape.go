@@ -118,7 +118,7 @@ func (t *tape) scalar(start int) int {
 			t.malformed(start, "a string in UTF-8")
 		}
 	case c == '-' || '0' <= c && c <= '9':
-		for c = t.byteAt(end); '0' <= c && c <= '9' || c == '.' || c == 'e' || c == 'E' || c == '+' || c == '-'; c = t.byteAt(end) {
+		for isNumberByte(t.byteAt(end)) {
 			end++
 		}
 	case strings.HasPrefix(t.src[start:], "null"), strings.HasPrefix(t.src[start:], "true"):
@@ -164,4 +164,8 @@ func (t *tape) pathTo(target int) string {
 		return strings.Join(steps[:kept], "") + " … " + strings.Join(steps[len(steps)-kept:], "")
 	}
 	return "." + strings.TrimPrefix(strings.Join(steps, ""), ".")
+}
+
+func isNumberByte(c byte) bool {
+	return '0' <= c && c <= '9' || c == '.' || c == 'e' || c == 'E' || c == '+' || c == '-'
 }

@@ -163,7 +163,9 @@ func (w *jsonWriter) loc(l ast.Loc) {
 	}
 	start, end := l.Start(), l.End()
 	w.raw("[")
-	for i, n := range [...]int{start.Line().Number, start.Column(), start.Offset(), end.Line().Number, end.Column(), end.Offset()} {
+	for i, n := range [...]int{
+		start.Line().Number, start.Column(), start.Offset(), end.Line().Number, end.Column(), end.Offset(),
+	} {
 		w.comma(i)
 		w.buf = strconv.AppendInt(w.buf, int64(n), 10)
 	}

@@ -7,6 +7,20 @@ import (
 	"github.com/graft/graft/ast"
 )
 
+// Graft has one tree, while each version of OCaml has a Parsetree of its own. Where only tags and fields
+// differ, the generated codec deals with it (see schema.txt). This file deals with what changed shape.
+// Lowering converts graft's tree to the shapes of one version, older or newer; raising converts back. Each
+// is one traversal that rewrites a node at a time, with the rules in the other migrate_*.go files.
+//
+// A compiler never gives the tree back, so for one, lowering may lose detail, and refuses syntax that the
+// version lacks. An external pass does give it back, and what the pass left alone must come back equal,
+// locations included. So for a pass, each lowered node is raised again at once, and what that fails to
+// recover is kept in a [Cargo]:
+//
+//   - If only locations are lost, the original node is filed under its location. The pass sees nothing.
+//   - If the shape is ambiguous, the node gets an attribute, a mark, that refers to the original.
+//   - Syntax that the version lacks is carried: see migrate_carry.go.
+
 // A migration converts between graft's tree and the shapes that one version has.
 // Lowering works from the leaves up and raising from the root down, so that both
 // meet each node with its children in the version's shape.
@@ -41,8 +55,8 @@ func lowerAndEncode(f *ast.File, v ast.Version, cargo *Cargo) ([]byte, error) {
 	return data, err
 }
 
-// expressionShape and its kin return a node as the encoder's version writes it, if
-// it is not so already. Its children are left for their turn.
+// expressionShape lowers one node for the encoder, which calls it on each expression
+// and so reaches the children itself. The next two methods do the same for other nodes.
 func (e *encoder) expressionShape(n ast.Expr) ast.Expr {
 	if f, ok := n.(*ast.Function); ok && e.version < ast.OCaml502 && !isLayer(f) {
 		return splitFunction(f)
@@ -109,7 +123,7 @@ func raiseFile(f *ast.File, v ast.Version, cargo *Cargo) (_ *ast.File, err error
 	}
 	m.restored = make([]bool, len(cargo.marks))
 	w.OnAttributes = func(w *ast.Mapper, attrs []*ast.Attribute) []*ast.Attribute {
-		if slices.ContainsFunc(attrs, cargo.isMark) { // copies, on nodes that the pass made
+		if slices.ContainsFunc(attrs, cargo.isMark) { // the pass copied a mark to a node of its own
 			attrs = slices.DeleteFunc(slices.Clone(attrs), cargo.isMark)
 		}
 		return w.DefaultAttributes(attrs)
@@ -129,7 +143,7 @@ func raiseFile(f *ast.File, v ast.Version, cargo *Cargo) (_ *ast.File, err error
 	return f, nil
 }
 
-// down returns n in the shape of the version.
+// down lowers n, whose children are lowered already, and records in the cargo what that loses.
 func (m *migration) down(n ast.Node) ast.Node {
 	if syntax, since := novelty(n); since > m.version {
 		return m.carry(mark{n, syntax, since})
@@ -141,7 +155,9 @@ func (m *migration) down(n ast.Node) ast.Node {
 	if m.cargo == nil {
 		return old
 	}
-	if f, ok := n.(*ast.Function); ok && arityShows(f) { // too much to rest on locations, which a pass may change
+	// Raising infers a function's arity from locations, which a pass may change. So where
+	// the arity matters, the function always gets a mark.
+	if f, ok := n.(*ast.Function); ok && arityShows(f) {
 		return withAttr(old, m.cargo.add(m.file, mark{origin: n}))
 	}
 	// Keep a record only of what raising would not work out by itself.
@@ -157,7 +173,7 @@ func (m *migration) down(n ast.Node) ast.Node {
 	return withAttr(old, m.cargo.add(m.file, mark{origin: n}))
 }
 
-// up is the inverse of down.
+// up raises old, whose children are not raised yet, and restores what the cargo has for it.
 func (m *migration) up(old ast.Node) ast.Node {
 	if m.cargo == nil {
 		return m.raise(old, nil)

@@ -41,7 +41,10 @@ func spreadAnnotation(b *ast.Binding) *ast.Binding {
 		return b
 	}
 	places := unstack(b.Stack)
-	if _, isPoly := a.Type.(*ast.PolyType); len(places) == 0 || len(places) < 3 && (a.Coerce || len(a.Vars) > 0) || isPoly && len(places) > 1 {
+	_, isPoly := a.Type.(*ast.PolyType)
+	tooFew := len(places) == 0 || len(places) < 3 && (a.Coerce || len(a.Vars) > 0)
+	tooMany := isPoly && len(places) > 1
+	if tooFew || tooMany {
 		places = usualPlaces(b)
 	}
 	old, typ := &ast.Binding{Meta: b.Meta, Value: b.Value}, a.Type
@@ -85,7 +88,12 @@ func gatherAnnotation(old *ast.Binding, origin ast.Node) *ast.Binding {
 	if !ok || !isBare(pattern) || model != nil && model.Annotation == nil {
 		return old
 	}
-	b := &ast.Binding{Meta: old.Meta, Pattern: pattern.Pattern, Annotation: &ast.Annotation{Type: pattern.Type}, Value: old.Value}
+	b := &ast.Binding{
+		Meta:       old.Meta,
+		Pattern:    pattern.Pattern,
+		Annotation: &ast.Annotation{Type: pattern.Type},
+		Value:      old.Value,
+	}
 	places := []ast.Loc{pattern.Loc}
 	poly, isPoly := pattern.Type.(*ast.PolyType)
 	switch {
@@ -93,10 +101,13 @@ func gatherAnnotation(old *ast.Binding, origin ast.Node) *ast.Binding {
 		return old
 	case isPoly && isBare(poly):
 		value, a := repeatedAnnotation(old.Value, poly)
-		if a != nil && (model == nil || len(model.Annotation.Vars) == len(a.Vars) && model.Annotation.Coerce == a.Coerce) {
-			b.Value, b.Annotation, places = value, a, append(places, poly.Loc, old.Value.Location())
+		if a != nil &&
+			(model == nil || len(model.Annotation.Vars) == len(a.Vars) && model.Annotation.Coerce == a.Coerce) {
+			b.Value, b.Annotation = value, a
+			places = append(places, poly.Loc, old.Value.Location())
 		} else if len(poly.Vars) == 0 {
-			b.Annotation.Type, places = poly.Type, append(places, poly.Loc)
+			b.Annotation.Type = poly.Type
+			places = append(places, poly.Loc)
 		}
 	}
 	b.Stack = stackUnless(places, usualPlaces(b))
@@ -114,7 +125,8 @@ func repeatedAnnotation(e ast.Expr, poly *ast.PolyType) (ast.Expr, *ast.Annotati
 		e = layer.Body
 	}
 	value, a := unconstrain(e)
-	if a == nil || !isBare(e) || !e.Location().Equal(loc) || a.Coerce && len(poly.Vars) > 0 || !ast.Equal(varify(poly.Vars, a.Type), poly.Type) {
+	if a == nil || !isBare(e) || !e.Location().Equal(loc) || a.Coerce && len(poly.Vars) > 0 ||
+		!ast.Equal(varify(poly.Vars, a.Type), poly.Type) {
 		return nil, nil
 	}
 	a.Vars = poly.Vars

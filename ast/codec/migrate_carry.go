@@ -7,6 +7,17 @@ import (
 	"github.com/graft/graft/ast"
 )
 
+// Carrying takes new syntax through an external pass whose version of OCaml cannot express it. The node is
+// kept in the [Cargo], and the pass gets a stand-in that is named after the node's index there. An
+// expression, pattern or type becomes an extension node with the children as its payload, so that the pass
+// still rewrites them. A declaration loses the new feature and gets an attribute:
+//
+//	(~x:a, b)            [%_graft.0 [| a; b |]]
+//	A : 'a. 'a -> t      A : 'a -> t [@_graft.1]
+//
+// Unloading rebuilds the node from the kept one and the children that came back. If a stand-in does not come
+// back, or has lost its shape, that is an error of the pass: the program would otherwise change in silence.
+
 // novelty names the syntax of n and the first version to have it, if earlier
 // ones have no other way to say the same.
 func novelty(n ast.Node) (syntax string, since ast.Version) {
@@ -84,7 +95,10 @@ func (m *migration) carry(what mark) ast.Node {
 		return &ast.ExtensionPattern{Meta: *ast.MetaOf(n), Ext: &ast.Extension{Name: name, Payload: payload}}
 	default:
 		children := &ast.NamedType{Meta: at, Path: ast.NewPath(at.Loc, "carried"), Args: m.typeChildren(n.(ast.Type))}
-		return &ast.ExtensionType{Meta: *ast.MetaOf(n), Ext: &ast.Extension{Name: name, Payload: &ast.TypePayload{Type: children}}}
+		return &ast.ExtensionType{
+			Meta: *ast.MetaOf(n),
+			Ext:  &ast.Extension{Name: name, Payload: &ast.TypePayload{Type: children}},
+		}
 	}
 }
 
@@ -121,8 +135,8 @@ func (m *migration) typeChildren(n ast.Type) (children []ast.Type) {
 	return children
 }
 
-// unload is the inverse of carry. It leaves anything else as it is, and so also
-// a stand-in that has lost its shape.
+// unload returns the syntax that a stand-in was made for. It returns any other node
+// unchanged, and also a stand-in that has lost its shape, which is reported later.
 func (m *migration) unload(old ast.Node) ast.Node {
 	if len(m.cargo.marks) == 0 {
 		return old
@@ -158,7 +172,8 @@ func (m *migration) unload(old ast.Node) ast.Node {
 	if n == nil {
 		return old
 	}
-	*ast.MetaOf(n), m.restored[i] = *ast.MetaOf(old), true
+	*ast.MetaOf(n) = *ast.MetaOf(old)
+	m.restored[i] = true
 	return n
 }
 
@@ -201,7 +216,7 @@ func refillExpr(origin ast.Node, payload ast.Payload) ast.Node {
 			}
 			return n
 		}
-	case *ast.LetItem: // to whose item a deriver may have added others
+	case *ast.LetItem: // a deriver may have added items, and each gets a let of its own
 		p, ok := payload.(*ast.ItemsPayload)
 		if !ok || len(p.Items) < 2 {
 			return nil

@@ -20,7 +20,10 @@ func splitFunction(n *ast.Function) ast.Expr {
 		own = frame(own, n.Params[0].Loc, n.Params[len(n.Params)-1].Loc)
 	}
 	if n.Cases != nil {
-		e = &ast.Function{Meta: ast.Meta{Loc: n.Cases.Loc, Attrs: n.Cases.Attrs}, Cases: &ast.FunctionCases{Cases: n.Cases.Cases}}
+		e = &ast.Function{
+			Meta:  ast.Meta{Loc: n.Cases.Loc, Attrs: n.Cases.Attrs},
+			Cases: &ast.FunctionCases{Cases: n.Cases.Cases},
+		}
 	}
 	if n.Result != nil {
 		loc := own

@@ -63,7 +63,8 @@ func placeAlias(old *ast.AliasType) *ast.AliasType {
 // hasHiddenPlaces reports whether relocate has anything to do for such a node.
 func hasHiddenPlaces(n ast.Node) bool {
 	switch n.(type) {
-	case *ast.Literal, *ast.LiteralPattern, *ast.IntervalPattern, *ast.AliasType, *ast.PackageType, *ast.Package, *ast.Binding, *ast.Function:
+	case *ast.Literal, *ast.LiteralPattern, *ast.IntervalPattern, *ast.AliasType,
+		*ast.PackageType, *ast.Package, *ast.Binding, *ast.Function:
 		return true
 	}
 	return false
@@ -123,7 +124,8 @@ func (m *migration) lowerPath(_ *ast.Mapper, p ast.Path) ast.Path {
 		old = replaceParts(p, ast.Loc{}, p.Loc)
 	}
 	if m.cargo != nil && hasLocatedParts(&p) &&
-		(m.version < ast.OCaml504 || !ast.Equal(&ast.Ident{Path: p}, &ast.Ident{Path: replaceParts(old, p.Loc, ast.Loc{})})) {
+		(m.version < ast.OCaml504 ||
+			!ast.Equal(&ast.Ident{Path: p}, &ast.Ident{Path: replaceParts(old, p.Loc, ast.Loc{})})) {
 		m.cargo.paths[placeOf(p.Loc, nil, p.String())] = p
 	}
 	return old
@@ -157,7 +159,8 @@ func (m *migration) raisePath(_ *ast.Mapper, p ast.Path) ast.Path {
 }
 
 func hasLocatedParts(p *ast.Path) bool {
-	return p.NameLoc != nil || p.Prefix != nil && p.Prefix.Loc != (ast.Loc{}) || p.Arg != nil && p.Arg.Loc != (ast.Loc{})
+	return p.NameLoc != nil || p.Prefix != nil && p.Prefix.Loc != (ast.Loc{}) ||
+		p.Arg != nil && p.Arg.Loc != (ast.Loc{})
 }
 
 // replaceParts returns p with one location in place of another, in its parts only.

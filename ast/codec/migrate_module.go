@@ -55,11 +55,20 @@ func raiseLocal(n *ast.LetItem) ast.Expr {
 	case *ast.ModuleItem:
 		if b := item.Binding; len(b.Attrs) == 0 {
 			usual := ast.Span(b.Name.Loc.Start(), b.Module.Location().End())
-			return &ast.LetModule{Meta: n.Meta, Name: b.Name, Module: keepPlaces(b.Module, item.Loc, b.Loc, usual), Body: n.Body}
+			return &ast.LetModule{
+				Meta:   n.Meta,
+				Name:   b.Name,
+				Module: keepPlaces(b.Module, item.Loc, b.Loc, usual),
+				Body:   n.Body,
+			}
 		}
 	case *ast.ExceptionItem:
 		if d := item.Decl; len(d.Attrs) == 0 && d.Constructor.Rebind == nil {
-			return &ast.LetException{Meta: n.Meta, Constructor: keepPlaces(d.Constructor, item.Loc, d.Loc, d.Constructor.Loc), Body: n.Body}
+			return &ast.LetException{
+				Meta:        n.Meta,
+				Constructor: keepPlaces(d.Constructor, item.Loc, d.Loc, d.Constructor.Loc),
+				Body:        n.Body,
+			}
 		}
 	case *ast.OpenItem:
 		return &ast.Open{Meta: n.Meta, Decl: keepPlaces(item.Decl, item.Loc, item.Loc, item.Decl.Loc), Body: n.Body}

@@ -18,7 +18,8 @@ func ask(t *testing.T, o *oracle.OCaml, request string, first, second []string) 
 	for i := range first {
 		fmt.Fprintf(&lines, "%s\t%s\t%s\n", request, first[i], second[i])
 	}
-	cmd := o.Command("ocamlrun", filepath.Join(o.Bin, "ocaml"), "-I", "+compiler-libs", "ocamlcommon.cma", "testdata/marshal.ml")
+	cmd := o.Command("ocamlrun", filepath.Join(o.Bin, "ocaml"), "-I", "+compiler-libs",
+		"ocamlcommon.cma", "testdata/marshal.ml")
 	cmd.Stdin = strings.NewReader(lines.String())
 	if out, err := cmd.CombinedOutput(); err != nil || len(out) > 0 {
 		t.Fatalf("%s: %v\n%s", request, err, out)

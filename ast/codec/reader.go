@@ -233,7 +233,8 @@ func (r *reader) spend(bytes int) {
 }
 
 func (r *reader) runaway() {
-	r.fail("a tree with runaway sharing: its %d bytes expand to more than graft's limit of %d MB plus %d times their size",
+	r.fail("a tree with runaway sharing: "+
+		"its %d bytes expand to more than graft's limit of %d MB plus %d times their size",
 		len(r.src), baseBudget>>20, budgetPerByte)
 }
 
@@ -378,7 +379,8 @@ func (r *reader) text(out *string) {
 		// A string holds no other values, and so needs no detour.
 		if t := r.tokenAt(int(r.starts[number])); t.kind == stringToken {
 			r.spend(t.n)
-			r.at, r.pos, *out = int(r.starts[number]), end, r.keep(t)
+			*out = r.keep(t)
+			r.at, r.pos = int(r.starts[number]), end
 			return
 		}
 	}

@@ -30,7 +30,8 @@ func infixLevel(precedence token.Precedence) level { return levelInfix + level(p
 func (p *printer) callOf(e *ast.Apply) call {
 	plain := call{plainCall, levelApply, ""}
 	fn, ok := e.Fn.(*ast.Ident)
-	if !ok || len(fn.Attrs) > 0 || slices.ContainsFunc(e.Args, func(a *ast.Arg) bool { return a.Label.Kind != ast.NoLabel }) {
+	isLabelled := func(a *ast.Arg) bool { return a.Label.Kind != ast.NoLabel }
+	if !ok || len(fn.Attrs) > 0 || slices.ContainsFunc(e.Args, isLabelled) {
 		return plain
 	}
 	name := fn.Path.Name
@@ -75,7 +76,13 @@ func indexOf(fn *ast.Path, args []*ast.Arg) (op token.IndexOperator, ok bool) {
 	case module.Is("String"):
 		op, ok = token.IndexOperator{Dot: ".", Open: '[', Close: ']'}, fn.Name == "get"
 	case module.Prefix != nil && module.Prefix.Is("Bigarray") && len(args) > 1:
-		op = token.IndexOperator{Dot: ".", Open: '{', Close: '}', Assign: fn.Name == "set", Many: module.Name == "Genarray"}
+		op = token.IndexOperator{
+			Dot:    ".",
+			Open:   '{',
+			Close:  '}',
+			Assign: fn.Name == "set",
+			Many:   module.Name == "Genarray",
+		}
 		dimensions := slices.Index([]string{"Array1", "Array2", "Array3"}, module.Name) + 1
 		_, tuple := args[1].Value.(*ast.Tuple)
 		indices = max(dimensions, 1)

@@ -23,7 +23,8 @@ func (p *printer) commentText(a *ast.Attribute, name string) string {
 		return ""
 	}
 	c := soleConstant(a.Payload)
-	if c == nil || c.Kind != ast.StringConstant || c.Quoted || !fitsComment(c.Text) || c.Text == stopComment && name == docAttribute {
+	if c == nil || c.Kind != ast.StringConstant || c.Quoted || !fitsComment(c.Text) ||
+		c.Text == stopComment && name == docAttribute {
 		return ""
 	}
 	if strings.Contains(c.Text, "\r") && !p.version.KeepsCRLF() {

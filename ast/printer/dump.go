@@ -232,7 +232,8 @@ func (d *dumper) constant(i int, c *ast.Constant) {
 		d.buf = append(d.buf, hex[c.Text[0]>>4], hex[c.Text[0]&15])
 	case ast.StringConstant:
 		if c.Quoted {
-			d.start(i, "PConst_string (").escaped(c.Text).text(",").loc(c.TextLoc).text(",Some ").escaped(c.Delim).text(")")
+			d.start(i, "PConst_string (").escaped(c.Text).text(",").loc(c.TextLoc).
+				text(",Some ").escaped(c.Delim).text(")")
 		} else {
 			d.start(i, "PConst_string(").escaped(c.Text).text(",").loc(c.TextLoc).text(",None)")
 		}

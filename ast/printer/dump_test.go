@@ -61,9 +61,16 @@ func TestDumpLaterSyntax(t *testing.T) {
 	pkg := &ast.Package{Path: ast.Path{Name: "S"}}
 	decl := &ast.TypeDecl{Name: ast.Name{Text: "t"}, Kind: ast.ExternalKind, External: "x"}
 	f := &ast.File{Items: []ast.Item{&ast.ValueItem{Bindings: []*ast.Binding{{
-		Pattern:    &ast.TuplePattern{Open: true, Parts: []*ast.PatternPart{{Label: "a", Pattern: &ast.UnpackPattern{Name: ast.Name{Text: "M"}, Type: pkg}}}},
-		Annotation: &ast.Annotation{Type: &ast.FunctorType{Name: ast.Name{Text: "N"}, Package: pkg, Result: &ast.AnyType{}}},
-		Value:      &ast.LetItem{Item: &ast.TypeItem{Decls: []*ast.TypeDecl{decl}}, Body: &ast.Unreachable{}},
+		Pattern: &ast.TuplePattern{
+			Open:  true,
+			Parts: []*ast.PatternPart{{Label: "a", Pattern: &ast.UnpackPattern{Name: ast.Name{Text: "M"}, Type: pkg}}},
+		},
+		Annotation: &ast.Annotation{Type: &ast.FunctorType{
+			Name:    ast.Name{Text: "N"},
+			Package: pkg,
+			Result:  &ast.AnyType{},
+		}},
+		Value: &ast.LetItem{Item: &ast.TypeItem{Decls: []*ast.TypeDecl{decl}}, Body: &ast.Unreachable{}},
 	}}}}}
 	got := strings.Join(strings.Fields(dumpString(t, f, printer.DumpOptions{NoLocations: true})), " ")
 	for _, want := range []string{

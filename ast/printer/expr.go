@@ -5,8 +5,19 @@ import (
 	"github.com/graft/graft/ast/token"
 )
 
-// A level tells how tightly an expression holds together. Each place asks for a
-// least level, and puts what has a lower one in parentheses.
+// The tree does not record parentheses, so the printer decides where they are needed. There are two reasons.
+//
+// The first is precedence. Each expression has a level, each place asks for a least level, and an expression
+// of a lower level is put in parentheses: (a + b) * c.
+//
+// The second is that let, fun, match and if have no closing token, and would swallow what follows them. So
+// each place also says which kind of token follows it, and hands that on to its rightmost subexpression. A
+// match needs parentheses before "|", a let before ";", and an if before "else"; before "in" or a closing
+// bracket none does. Inside parentheses, the follower is a closing bracket again.
+//
+// Patterns, types, modules and classes have levels of their own, which work in the same way.
+
+// A level is the precedence of an expression: the greater, the tighter.
 type level uint8
 
 const (
@@ -23,8 +34,8 @@ const (
 	levelAtom  = levelDot + 1
 )
 
-// A follower is the kind of token after an expression. The later in this list,
-// the more expressions would take it in.
+// A follower is the kind of token after an expression. Followers are a scale, as levels
+// are: an expression that would swallow one would also swallow all the greater ones.
 type follower uint8
 
 const (
@@ -81,14 +92,15 @@ func postfixAttrs(e ast.Expr) []*ast.Attribute {
 	attrs := e.Attributes()
 	if len(attrs) > 0 {
 		switch e.(type) {
-		case *ast.Function, *ast.NewType, *ast.Match, *ast.Try, *ast.If, *ast.While, *ast.For, *ast.LetModule, *ast.LetException:
+		case *ast.Function, *ast.NewType, *ast.Match, *ast.Try, *ast.If, *ast.While,
+			*ast.For, *ast.LetModule, *ast.LetException:
 			return nil
 		}
 	}
 	return attrs
 }
 
-// reach returns the first follower that an expression of levelOpen cannot stand before.
+// reach returns the least follower that an expression of levelOpen would swallow.
 func reach(e ast.Expr) follower {
 	switch e := e.(type) {
 	case *ast.Match, *ast.Try:
@@ -135,7 +147,8 @@ func (p *printer) level(e ast.Expr) level {
 		return levelSequence
 	case *ast.SetField, *ast.SetInstanceVar:
 		return levelAssign
-	case *ast.Let, *ast.Function, *ast.Match, *ast.Try, *ast.If, *ast.LetModule, *ast.LetException, *ast.LetItem, *ast.NewType, *ast.LetOp:
+	case *ast.Let, *ast.Function, *ast.Match, *ast.Try, *ast.If, *ast.LetModule,
+		*ast.LetException, *ast.LetItem, *ast.NewType, *ast.LetOp:
 		return levelOpen
 	case *ast.While, *ast.For, *ast.New, *ast.Assert, *ast.Lazy, *ast.Object:
 		return levelApply
@@ -306,7 +319,8 @@ func (p *printer) field(record ast.Expr, path *ast.Path) {
 // dotOpen returns M if e is to be written M.(…), and nil for let open M in ….
 func dotOpen(e *ast.Open) *ast.Path {
 	m, ok := e.Decl.Module.(*ast.IdentModule)
-	if !ok || e.Decl.Override || len(m.Attrs)+len(e.Decl.Attrs) > 0 || e.Decl.Loc.Start().Offset() < m.Loc.Start().Offset() {
+	if !ok || e.Decl.Override || len(m.Attrs)+len(e.Decl.Attrs) > 0 ||
+		e.Decl.Loc.Start().Offset() < m.Loc.Start().Offset() {
 		return nil
 	}
 	switch e.Body.(type) {

@@ -115,7 +115,8 @@ func (p *printer) param(param *ast.Param) {
 		return
 	}
 	label, pattern := param.Label, param.Pattern
-	p.require(param.Default == nil || label.Kind == ast.Optional, param.Loc, "a default on a parameter that is not optional")
+	p.require(param.Default == nil || label.Kind == ast.Optional, param.Loc,
+		"a default on a parameter that is not optional")
 	c := asConstraint(pattern)
 	switch {
 	case polyParam(pattern) != nil:
@@ -226,7 +227,8 @@ func (p *printer) binding(pattern ast.Pattern, a *ast.Annotation, value ast.Expr
 	case a == nil:
 		p.bareTuple(pattern, patCons)
 	default:
-		p.require(named || len(a.Vars) == 0 && !isPoly(a.Type), pattern.Location(), "a polymorphic type on a pattern that is not a variable")
+		p.require(named || len(a.Vars) == 0 && !isPoly(a.Type), pattern.Location(),
+			"a polymorphic type on a pattern that is not a variable")
 		p.pattern(pattern, patAtom)
 		if isPoly(a.Type) && !a.Coerce && len(a.Vars) == 0 {
 			p.polyAnnotation(a.Type, 4)

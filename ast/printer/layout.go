@@ -6,14 +6,20 @@ import (
 	"strings"
 )
 
-// A layout breaks text into lines, after Oppen's algorithm. Text comes in
-// nested groups. A group that fits on the rest of its line stays there; in any
-// other, each break acts as its kind says.
+// Line breaking takes two passes over a buffer, after Oppen's "Prettyprinting" (1980).
 //
-// Words are appended to one buffer as if all were on one line, and only groups
-// and breaks are recorded beside it. So a word costs one append, and a group
-// that fits is skipped in one step. The buffer is laid out and reused whenever
-// no group is open.
+// The first pass runs as the printer writes. Words are appended to the buffer as if all were on one line,
+// and the ends of groups and the possible line breaks are recorded beside it, as marks. Each mark gets a
+// size: the width of the text that must fit after it. For a group, that is its own text and whatever
+// follows up to the next break, such as a closing parenthesis. A size starts as minus the current position,
+// and the position where it ends is added later. A forced break counts as OneLine columns, so no group
+// around it fits.
+//
+// The second pass, flush, copies the buffer to the output. It skips a group that fits in one step. In any
+// other group, each break starts a new line or stays a space, as its kind says. Flushing happens whenever
+// enough marks have gathered and no group is open, so time is linear in the output.
+
+// A layout breaks text that comes in nested groups into lines.
 type layout struct {
 	width int
 	flat  bool // everything goes on one line
@@ -57,10 +63,18 @@ const (
 	markBlank                    // always a blank line
 )
 
+// isForced reports whether a break always starts a new line.
+func (k markKind) isForced() bool { return k == markLine || k == markGap || k == markBlank }
+
+// isOptional reports whether a break may stay a space even though its group is broken.
+func (k markKind) isOptional() bool { return k == markFill || k == markDock || k == markSoft }
+
+// An openGroup is a group that the printer has not closed yet.
 type openGroup struct {
 	open, last int32 // the group's mark, and its last break if that waits for a size, else -1
 }
 
+// A frame is a group that did not fit, while it is being written to the output.
 type frame struct {
 	indent int
 	lines  int // layout.lines at the group's last break
@@ -118,7 +132,7 @@ func (l *layout) close() {
 }
 
 // wait makes a mark's size end at the next break. The text up to there counts,
-// but not what forces the groups around it in the meantime.
+// but forced breaks from now on do not, so their weight so far is added here.
 func (l *layout) wait(index int32) {
 	l.marks[index].size += l.weight
 	l.waiting = append(l.waiting, index)
@@ -139,7 +153,7 @@ func (l *layout) split(kind markKind, offset int8) {
 	if len(l.groups) == 1 && len(l.marks) > batch {
 		l.flush()
 	}
-	if kind >= markLine {
+	if kind.isForced() {
 		l.force()
 	}
 	index := int32(len(l.marks))
@@ -207,8 +221,9 @@ func (l *layout) flush() {
 			l.lines++
 		default:
 			indent := max(f.indent+int(m.offset), 0)
+			// The text since the group's last break is tall if it took several lines.
 			tall := f.lines != l.lines && m.kind != markSoft
-			if m.kind < markFill || m.kind > markSoft || (tall || !fits) && column > indent {
+			if !m.kind.isOptional() || (tall || !fits) && column > indent {
 				l.out = append(l.out, l.text[done:m.pos]...)
 				done = m.pos + 1
 				l.newline(m.kind, indent, tall || m.size > l.width-indent+1)
@@ -222,7 +237,8 @@ func (l *layout) flush() {
 	l.weight = 0
 }
 
-// newline takes a break. It is tall if the text before or after it has several lines.
+// newline starts a new line at a break. Tall says that the text before or after the break
+// takes several lines.
 func (l *layout) newline(kind markKind, indent int, tall bool) {
 	switch {
 	case kind == markSemi:

@@ -276,7 +276,8 @@ func (p *printer) with(c ast.With) {
 	switch c := c.(type) {
 	case *ast.TypeWith:
 		d := c.Decl
-		p.require(d.Manifest != nil && d.Kind == ast.AbstractKind && (!c.Subst || !d.Private && len(d.Constraints) == 0),
+		isAbbreviation := d.Manifest != nil && d.Kind == ast.AbstractKind
+		p.require(isAbbreviation && (!c.Subst || !d.Private && len(d.Constraints) == 0),
 			d.Loc, "this kind of type definition after with")
 		p.word("type")
 		p.typeParams(d.Params, '(', ')')

@@ -22,24 +22,35 @@ const (
 
 func (k nameKind) String() string {
 	return [...]string{
-		"a type, field, label or class", "a value", "a module", "a module", "a constructor", "a module type, tag or type variable",
+		lowerName:       "a type, field, label or class",
+		valueName:       "a value",
+		upperName:       "a module",
+		binderName:      "a module",
+		constructorName: "a constructor",
+		eitherName:      "a module type, tag or type variable",
 	}[k]
 }
+
+// takesLower reports whether such a name may start with a lowercase letter.
+func (k nameKind) takesLower() bool { return k == lowerName || k == valueName || k == eitherName }
+
+// takesUpper reports whether such a name may start with a capital.
+func (k nameKind) takesUpper() bool { return k != lowerName && k != valueName }
 
 func (p *printer) name(n *ast.Name, kind nameKind) { p.spell(n.Text, kind, &n.Loc) }
 
 // spell writes a name, with the parentheses or the \# that it needs.
 func (p *printer) spell(s string, kind nameKind, loc *ast.Loc) {
 	switch {
-	case (kind <= valueName || kind == eitherName) && token.IsLower(s):
+	case kind.takesLower() && token.IsLower(s):
 		if token.IsKeyword(s, int(p.version)) {
 			p.keywordAsName(s, kind, loc)
 			return
 		}
-	case (kind <= valueName || kind == eitherName) && s == "_":
+	case kind.takesLower() && s == "_":
 		p.keywordAsName(s, kind, loc)
 		return
-	case kind >= upperName && token.IsUpper(s):
+	case kind.takesUpper() && token.IsUpper(s):
 	case kind == binderName && s == "_":
 	case kind == constructorName && isBuiltinConstructor(s):
 	case kind == constructorName && s == "::", kind == valueName && token.Classify(s) != token.NotOperator:
@@ -90,7 +101,8 @@ func (p *printer) path(path *ast.Path, kind nameKind) {
 		for q := path; q != nil; q = q.Prefix {
 			p.require(q.Arg == nil, path.Loc, "a functor application in this path")
 		}
-		p.require(kind != constructorName || !isBuiltinConstructor(path.Name), path.Loc, "a built-in constructor inside a module")
+		p.require(kind != constructorName || !isBuiltinConstructor(path.Name),
+			path.Loc, "a built-in constructor inside a module")
 	}
 	p.pathParts(path, kind, &path.Loc)
 }

@@ -75,12 +75,14 @@ func asConstraint(pat ast.Pattern) *ast.ConstraintPattern {
 
 // isPlainTuple reports whether t has only what tuples had before OCaml 5.4.
 func isPlainTuple(t *ast.TuplePattern) bool {
-	return !t.Open && len(t.Attrs) == 0 && !slices.ContainsFunc(t.Parts, func(part *ast.PatternPart) bool { return part.Label != "" })
+	isLabelled := func(part *ast.PatternPart) bool { return part.Label != "" }
+	return !t.Open && len(t.Attrs) == 0 && !slices.ContainsFunc(t.Parts, isLabelled)
 }
 
 // consPatterns returns the head and the tail of pat if it can be written head :: tail.
 func consPatterns(pat *ast.ConstructPattern) []*ast.PatternPart {
-	if t, ok := pat.Arg.(*ast.TuplePattern); ok && pat.Path.Is("::") && len(pat.Vars) == 0 && len(t.Parts) == 2 && isPlainTuple(t) {
+	if t, ok := pat.Arg.(*ast.TuplePattern); ok && pat.Path.Is("::") && len(pat.Vars) == 0 &&
+		len(t.Parts) == 2 && isPlainTuple(t) {
 		return t.Parts
 	}
 	return nil
@@ -184,7 +186,8 @@ func (p *printer) patternForm(pat ast.Pattern) {
 	case *ast.ConstraintPattern:
 		// From 5.5, (module M : S) is an UnpackPattern alone.
 		m, ok := pat.Pattern.(*ast.UnpackPattern)
-		if pkg := packageOf(pat.Type); ok && pkg != nil && m.Type == nil && len(m.Attrs) == 0 && p.version < ast.OCaml505 {
+		if pkg := packageOf(pat.Type); ok && pkg != nil && m.Type == nil &&
+			len(m.Attrs) == 0 && p.version < ast.OCaml505 {
 			p.unpackPattern(&m.Name, pkg)
 			break
 		}
@@ -252,7 +255,11 @@ func (p *printer) tuplePattern(pat *ast.TuplePattern) {
 		} else {
 			p.need(ast.OCaml504, pat.Loc, labelledTuple)
 			p.require(polyParam(part.Pattern) == nil, pat.Loc, "a polymorphic type on a part of a tuple")
-			p.param(&ast.Param{Loc: pat.Loc, Label: ast.Label{Kind: ast.Labelled, Name: part.Label}, Pattern: part.Pattern})
+			p.param(&ast.Param{
+				Loc:     pat.Loc,
+				Label:   ast.Label{Kind: ast.Labelled, Name: part.Label},
+				Pattern: part.Pattern,
+			})
 		}
 	}
 	if pat.Open {

@@ -81,7 +81,10 @@ func ExampleFprint() {
 
 func ExampleString() {
 	var none ast.Loc
-	pair := &ast.Tuple{Parts: []*ast.Part{{Label: "x", Value: ast.NewInt(none, -1)}, {Value: ast.NewList(none, ast.NewString(none, "a"))}}}
+	pair := &ast.Tuple{Parts: []*ast.Part{
+		{Label: "x", Value: ast.NewInt(none, -1)},
+		{Value: ast.NewList(none, ast.NewString(none, "a"))},
+	}}
 	fmt.Println(printer.String(pair))
 	// Output: (~x:(-1), ["a"])
 }

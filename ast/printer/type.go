@@ -146,7 +146,8 @@ func (p *printer) typeForm(t ast.Type) {
 		p.extension("%", t.Ext)
 	case *ast.FunctorType:
 		p.need(ast.OCaml505, t.Loc, "A function type that names its module parameter")
-		p.require(t.Label.Kind != ast.Optional && t.Name.Text != "_", t.Loc, "a module parameter of a type that is optional or has no name")
+		p.require(t.Label.Kind != ast.Optional && t.Name.Text != "_", t.Loc,
+			"a module parameter of a type that is optional or has no name")
 		p.open()
 		p.typeLabel(t.Label, &t.Loc)
 		p.unpackPattern(&t.Name, t.Package)

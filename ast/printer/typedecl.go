@@ -14,7 +14,8 @@ func (p *printer) typeDecls(decls []*ast.TypeDecl, nonrec bool, sign string) {
 		p.wordIf(nonrec && i == 0, " nonrec")
 		p.typeParams(d.Params, '(', ')')
 		p.name(&d.Name, lowerName)
-		p.require(sign == " =" || d.Manifest != nil || d.Kind != ast.AbstractKind, d.Loc, "a type substitution without a right side")
+		p.require(sign == " =" || d.Manifest != nil || d.Kind != ast.AbstractKind,
+			d.Loc, "a type substitution without a right side")
 		p.typeDefinition(d, sign)
 		p.end(t)
 	}
@@ -144,7 +145,8 @@ func (p *printer) constructorDecl(c *ast.ConstructorDecl) {
 func (p *printer) constructor(c *ast.ConstructorDecl, attrs []*ast.Attribute) {
 	p.open()
 	p.name(&c.Name, constructorName)
-	p.require(len(c.Vars) == 0 || c.Result != nil, c.Loc, "a constructor that binds type variables but has no result type")
+	p.require(len(c.Vars) == 0 || c.Result != nil, c.Loc,
+		"a constructor that binds type variables but has no result type")
 	hasArgs := len(c.Args)+len(c.Fields) > 0
 	if c.Result != nil {
 		p.word(" :")
@@ -179,7 +181,14 @@ func (p *printer) constructor(c *ast.ConstructorDecl, attrs []*ast.Attribute) {
 // extensionConstructor writes c with attrs in place of its own attributes.
 func (p *printer) extensionConstructor(c *ast.ExtensionConstructor, attrs []*ast.Attribute) {
 	if c.Rebind == nil {
-		p.constructor(&ast.ConstructorDecl{Meta: c.Meta, Name: c.Name, Vars: c.Vars, Args: c.Args, Fields: c.Fields, Result: c.Result}, attrs)
+		p.constructor(&ast.ConstructorDecl{
+			Meta:   c.Meta,
+			Name:   c.Name,
+			Vars:   c.Vars,
+			Args:   c.Args,
+			Fields: c.Fields,
+			Result: c.Result,
+		}, attrs)
 		return
 	}
 	p.name(&c.Name, constructorName)

@@ -72,9 +72,13 @@ func (w *Writer) WriteFile(ctx context.Context, path string, perm fs.FileMode, w
 	if err != nil {
 		return err
 	}
-	return atomicfile.WriteGuarded(path, perm, write, func(work func() error) error {
+	err = atomicfile.WriteGuarded(path, perm, write, func(work func() error) error {
 		return w.Guard.Do(ctx, func(context.Context) error { return work() })
 	})
+	if err == nil {
+		w.policy.Written(path)
+	}
+	return err
 }
 
 // WriteResults has process make a tree of each source, and writes that to its output in a form of -emit.

@@ -21,8 +21,11 @@ import (
 // built-in guest languages.
 var sourceSuffixes = []string{".ml", ".mli", ".mll", ".mly", ".go", ".c", ".h", ".jack", ".lox", ".plus"}
 
-// outputStarts are how binary trees, executables, pages and lcov's files start. No source does.
-var outputStarts = []string{"Caml1999", "\x7fELF", "\xcf\xfa\xed\xfe", "MZ\x90\x00", "<!doctype html>\n", "TN:\nSF:"}
+// productStarts are how executables, pages and lcov's files start. No source does.
+var productStarts = []string{"\x7fELF", "\xcf\xfa\xed\xfe", "MZ\x90\x00", "<!doctype html>\n", "TN:\nSF:"}
+
+// treeStart is how a binary tree starts.
+const treeStart = "Caml1999"
 
 // A Policy knows the files of one run. Its methods may be called at once, and the zero
 // Policy is ready for use.
@@ -33,8 +36,9 @@ type Policy struct {
 	Wrote func(data []byte) bool
 
 	mu      sync.Mutex
-	pending []use                 // not looked up yet, which is needless unless an output exists
-	uses    map[atomicfile.ID]use // the strictest use of each file
+	inputs  map[string]map[string]bool // their names, by folder
+	pending []use                      // not looked up yet, which is needless unless an output exists
+	uses    map[atomicfile.ID]use      // the strictest use of each file
 }
 
 // A use is a reason to keep a file.
@@ -45,7 +49,19 @@ type use struct {
 }
 
 // Input records that path is an input of the run.
-func (p *Policy) Input(path string) { p.add(use{path, "the input " + path, true}) }
+func (p *Policy) Input(path string) {
+	p.add(use{path, "the input " + path, true})
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	folder := filepath.Dir(path)
+	if p.inputs == nil {
+		p.inputs = map[string]map[string]bool{}
+	}
+	if p.inputs[folder] == nil {
+		p.inputs[folder] = map[string]bool{}
+	}
+	p.inputs[folder][filepath.Base(path)] = true
+}
 
 // Read records that the run reads path, in the way that a clause such as "a pass reads" tells.
 func (p *Policy) Read(path, clause string) { p.add(use{path, path + ", which " + clause, true}) }
@@ -111,7 +127,7 @@ func (p *Policy) Approve(path string, write func(io.Writer) error) (func(io.Writ
 	if what == "" && p.isSource(path) {
 		what = "a source file that graft did not write"
 	}
-	if what == "" || info.Size() == 0 || atomicfile.IsDescriptor(path) {
+	if what == "" || atomicfile.IsDescriptor(path) {
 		return write, nil
 	}
 	var result bytes.Buffer
@@ -119,7 +135,7 @@ func (p *Policy) Approve(path string, write func(io.Writer) error) (func(io.Writ
 		return nil, err
 	}
 	old, err := os.ReadFile(path)
-	if err != nil || !bytes.Equal(old, result.Bytes()) && !p.isOutput(old) {
+	if err != nil || !bytes.Equal(old, result.Bytes()) && !p.isOutput(path, old, result.Bytes()) {
 		return nil, fmt.Errorf("the output %s would overwrite %s\n"+
 			"To replace it on purpose, remove it first", path, what)
 	}
@@ -144,7 +160,18 @@ func (p *Policy) isSource(path string) bool {
 	})
 }
 
-func (p *Policy) isOutput(data []byte) bool {
-	hasStart := func(start string) bool { return bytes.HasPrefix(data, []byte(start)) }
-	return slices.ContainsFunc(outputStarts, hasStart) || p.Wrote != nil && p.Wrote(data)
+// isOutput reports whether old, the contents of path, may be taken for an earlier output
+// of the kind that result is.
+func (p *Policy) isOutput(path string, old, result []byte) bool {
+	switch {
+	case isProduct(old) || bytes.HasPrefix(old, []byte(treeStart)):
+		return true
+	case p.isSource(path) && (isProduct(result) || p.isFirstOfGlob(path) && lacksMark(path)):
+		return false
+	}
+	return len(old) == 0 || p.Wrote != nil && p.Wrote(old)
+}
+
+func isProduct(data []byte) bool {
+	return slices.ContainsFunc(productStarts, func(start string) bool { return bytes.HasPrefix(data, []byte(start)) })
 }

@@ -1,0 +1,5 @@
+package overwrite
+
+import "golang.org/x/sys/unix"
+
+const errNoAttribute = unix.ENODATA

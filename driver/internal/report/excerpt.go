@@ -35,7 +35,7 @@ func (r *reporter) excerpt(text []byte, loc ast.Loc) {
 		return
 	}
 	if loc.End().Line().Number > line.Number {
-		r.lines(line.Number, text[first:start], text[start:end])
+		r.lines(line.Number, loc.End().Line().Number, text[first:start], text[start:end])
 	} else {
 		r.underlined(line.Number, text[first:], start-first, end-first)
 	}
@@ -61,20 +61,43 @@ func (r *reporter) underlined(number int, text []byte, start, end int) {
 	fmt.Fprintf(r, "%s%s%s\n%s%s\n", gutter, before, rest, blank(gutter+before, ' '), r.style.paint(r.accent, strings.Repeat("^", max(carets, 1))))
 }
 
-// lines writes a place that covers several lines, with dots for the text before it.
-func (r *reporter) lines(number int, before, place []byte) {
-	count := bytes.Count(place, []byte("\n")) + 1
-	width, i := len(strconv.Itoa(number+count-1)), 0
-	lead := blank(printable(before[:min(len(before), margin)]), '.')
-	for line := range bytes.Lines(place) {
-		switch {
-		case count <= maxLines || i < maxLines/2 || i > count-maxLines/2:
-			fmt.Fprintf(r, "%*d | %s%s\n", width, number+i, lead, firstLine(line))
-		case i == maxLines/2:
-			r.WriteString("...\n")
+// lines writes a place that runs from line first to line last, with dots for the text before
+// it. It reads only the two ends of a long place, since many nested ones may be reported.
+func (r *reporter) lines(first, last int, before, place []byte) {
+	var top [][]byte
+	for line := range bytes.SplitSeq(place, []byte("\n")) {
+		top = append(top, line)
+		if len(top) > maxLines {
+			break
 		}
-		lead, i = "", i+1
 	}
+	width := len(strconv.Itoa(max(last, first+len(top)-1)))
+	lead := blank(printable(before[:min(len(before), margin)]), '.')
+	write := func(number int, lines [][]byte) {
+		for i, line := range lines {
+			if len(line) > 0 || i < len(lines)-1 || number+i < last {
+				fmt.Fprintf(r, "%*d | %s%s\n", width, number+i, lead, firstLine(line))
+			}
+			lead = ""
+		}
+	}
+	if len(top) <= maxLines {
+		write(first, top)
+		return
+	}
+	bottom := lastLines(place, maxLines/2-1)
+	write(first, top[:maxLines/2])
+	r.WriteString("...\n")
+	write(last-len(bottom)+1, bottom)
+}
+
+// lastLines returns the last n lines of text, which has more than that.
+func lastLines(text []byte, n int) [][]byte {
+	start := len(text)
+	for range n {
+		start = bytes.LastIndexByte(text[:start], '\n')
+	}
+	return bytes.Split(text[start+1:], []byte("\n"))
 }
 
 // firstLine returns text up to its first line end, cut short if that is far.

@@ -26,7 +26,8 @@ type form struct {
 	open  bool   // right-hand sides see Let_syntax.Open_on_rhs
 }
 
-func rules(*mapper.Context) (list []mapper.Rule) {
+func rules(c *mapper.Context) (list []mapper.Rule) {
+	c.Checkpoint(nil)
 	shape := mapper.Shared(mapper.Expr) // [%map: t] is a deriver's
 	for _, op := range []string{"bind", "map"} {
 		for _, f := range []form{{}, {nary: true}, {open: true}, {nary: true, open: true}} {

@@ -41,6 +41,10 @@ func setup(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 			}
 			return e
 		})
+		c.Checkpoint(func() func() {
+			mark := variables().mark()
+			return func() { variables().restore(mark) }
+		})
 		return []mapper.Rule{mapper.Traverse(func(c *mapper.Context) *mapper.Mapper {
 			if !slices.ContainsFunc(names, c.Mentions) {
 				return nil

@@ -51,7 +51,10 @@ func setup(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 		}
 		return m
 	})
-	return func(*mapper.Context) []mapper.Rule { return []mapper.Rule{traverse} }
+	return func(c *mapper.Context) []mapper.Rule {
+		c.Checkpoint(nil)
+		return []mapper.Rule{traverse}
+	}
 }
 
 // asWritten makes a filler leave each name of a replacement as it is.

@@ -89,16 +89,25 @@ func findUsage(root *ast.File, table *scope.Table) usage {
 	}
 	for literal := range ast.All[*ast.Literal](root) {
 		for _, env := range table.Places(literal) {
-			if !inExtension(env) {
-				continue
-			}
-			for n := range words(literal) {
-				u.binders[env.LookupName(n.space, n.text).Head] = true
-				u.names[n] = true
+			if inExtension(env) {
+				u.add(env, words(literal))
 			}
 		}
 	}
+	for extension := range ast.All[*ast.ExtensionExpr](root) {
+		for _, env := range table.Places(extension) {
+			u.add(env, implied(extension))
+		}
+	}
 	return u
+}
+
+// add notes that the names are used where env is in scope.
+func (u usage) add(env scope.Env, names freeNames) {
+	for n := range names {
+		u.binders[env.LookupName(n.space, n.text).Head] = true
+		u.names[n] = true
+	}
 }
 
 // mentions reports whether the file has the name anywhere.

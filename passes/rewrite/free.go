@@ -5,6 +5,8 @@ package rewrite
 // parts and adds the others to it, so a long chain of lets takes linear time.
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/graft/graft/ast"
@@ -50,6 +52,40 @@ func words(e ast.Expr) freeNames {
 	return names
 }
 
+// implied returns the names that the expansion of e is likely to use although e does not spell
+// them out: M and Let_syntax for let%bind.M, and equal_foo for [%eq: foo list].
+func implied(e *ast.ExtensionExpr) freeNames {
+	names := freeNames{}
+	parts := strings.Split(e.Ext.Name.Text, ".")
+	if i := slices.IndexFunc(parts, token.IsUpper); i >= 0 {
+		names[name{scope.Module, parts[i]}] = mentioned
+	}
+	switch ast.PayloadExpr(e.Ext.Payload).(type) {
+	case *ast.Let, *ast.Match, *ast.Function, *ast.If, *ast.While, *ast.For:
+		names[name{scope.Module, "Let_syntax"}] = mentioned
+	}
+	payload, isType := e.Ext.Payload.(*ast.TypePayload)
+	if !isType {
+		return names
+	}
+	deriver := parts[len(parts)-1]
+	stem := cmp.Or(map[string]string{"eq": "equal", "ord": "compare", "show": "pp"}[deriver], deriver)
+	for t := range ast.All[*ast.NamedType](payload.Type) {
+		if t.Path.Prefix != nil {
+			continue
+		}
+		names[name{scope.Value, stem + "_" + t.Path.Name}] = mentioned
+		names[name{scope.Value, t.Path.Name + "_" + stem}] = mentioned
+		if t.Path.Name == "t" {
+			names[name{scope.Value, stem}] = mentioned
+		}
+	}
+	for v := range ast.All[*ast.VarType](payload.Type) {
+		names[name{scope.Value, "poly_" + v.Name}] = mentioned
+	}
+	return names
+}
+
 // A knownPart is a part of an expression whose free names are known.
 type knownPart struct {
 	key   freeKey
@@ -70,6 +106,8 @@ func (f *file) freeNames(e ast.Expr, withinExtension bool) freeNames {
 			parts = append(parts, knownPart{key, words(part), env})
 		} else if known {
 			parts = append(parts, knownPart{key, names, env})
+		} else if extension, ok := part.(*ast.ExtensionExpr); ok {
+			parts = append(parts, knownPart{key, implied(extension), env})
 		}
 		return !known
 	}})

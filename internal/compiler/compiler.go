@@ -33,7 +33,9 @@ type Unit struct {
 type Options struct {
 	Native     bool
 	NoOptimize bool
-	Warnings   warning.Settings
+	// Verify checks the intermediate code after each pass, and names the pass that broke it.
+	Verify   bool
+	Warnings warning.Settings
 	// Warn receives each warning that is on. It may be nil.
 	Warn func(warning.Warning)
 	// Lambda gets the optimized code, and Listing the bytecode or machine code, if set.
@@ -102,14 +104,35 @@ func Compile(units []Unit, options Options) (*program.Program, error) {
 	return bytecode.Compile(lowered, bytecode.Options{Listing: options.Listing})
 }
 
+// lower runs the stages between translation and a back end. See [lower.Lower] for image and open.
 func (o *Options) lower(main *lambda.Function, image *heap.Image, open bool) (*lower.Program, error) {
-	main = optimize.Program(main, !o.NoOptimize)
+	if err := o.verify("translate", main); err != nil {
+		return nil, err
+	}
+	main, err := optimize.Program(main, optimize.Options{Disabled: o.NoOptimize, Verify: o.Verify})
+	if err != nil {
+		return nil, err
+	}
 	if o.Lambda != nil {
 		if err := lambda.Fprint(o.Lambda, main); err != nil {
 			return nil, err
 		}
 	}
-	return lower.Lower(main, image, open), nil
+	lowered := lower.Lower(main, image, open)
+	return lowered, o.verify("lower", lowered.Functions...)
+}
+
+// verify checks the functions that a pass has made, if that is asked for.
+func (o *Options) verify(pass string, functions ...*lambda.Function) error {
+	if !o.Verify {
+		return nil
+	}
+	for _, f := range functions {
+		if err := f.Verify(); err != nil {
+			return &lambda.PassError{Pass: pass, Err: err}
+		}
+	}
+	return nil
 }
 
 // Infer writes the signature of each unit's implementation, or else of its interface.

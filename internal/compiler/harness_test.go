@@ -61,9 +61,15 @@ type mode struct {
 
 // modes returns those that this system can run.
 func modes() []mode {
-	all := []mode{{"bytecode", compiler.Options{}}, {"bytecode-O0", compiler.Options{NoOptimize: true}}}
+	all := []mode{
+		{"bytecode", compiler.Options{Verify: true}},
+		{"bytecode-O0", compiler.Options{Verify: true, NoOptimize: true}},
+	}
+	// The back ends get the same intermediate code, so it need not be verified again.
 	if native.Supported {
-		all = append(all, mode{"native", compiler.Options{Native: true}}, mode{"native-O0", compiler.Options{Native: true, NoOptimize: true}})
+		all = append(all,
+			mode{"native", compiler.Options{Native: true}},
+			mode{"native-O0", compiler.Options{Native: true, NoOptimize: true}})
 	}
 	return all
 }

@@ -103,6 +103,7 @@ func TestLongShapes(t *testing.T) {
 	for name, shape := range shapes {
 		t.Run(name, func(t *testing.T) {
 			eachMode(t, func(t *testing.T, m mode) {
+				m.options.Verify = false // its cost is not the compiler's
 				var p *program.Program
 				n := *length
 				short := expandShape(shape, *length/4)
@@ -147,7 +148,8 @@ func TestDoublingStaysBounded(t *testing.T) {
 	for name, shape := range doublings {
 		t.Run(name, func(t *testing.T) {
 			s := expandShape(shape, 40)
-			if cost := allocated(func() { expect(t, "the run", outcome{}, run(t, modes()[0].mustCompile(t, s), heap.Options{})) }); cost > 1e9 {
+			cost := allocated(func() { expect(t, "the run", outcome{}, run(t, mode{}.mustCompile(t, s), plain)) })
+			if cost > 1e9 {
 				t.Errorf("compiling allocates %.0f MB", cost/1e6)
 			}
 		})

@@ -7,14 +7,10 @@ import (
 	"github.com/graft/graft/internal/compiler/lambda"
 )
 
-func isCommutative(op lambda.Op) bool {
-	return op == lambda.Add || op == lambda.Mul || op >= lambda.And && op <= lambda.Xor
-}
-
 // binary emits result = a op b, with an instruction that overwrites its first operand.
 func (e *emitter) binary(in *lambda.Instr, o opcode) reg {
 	// Which nan results may differ, which OCaml leaves open too.
-	if first, second := in.Args[0], in.Args[1]; isCommutative(in.Op) && second.Const == nil && !e.live.After(e.block, e.index, second) &&
+	if first, second := in.Args[0], in.Args[1]; in.Op.IsCommutative() && second.Const == nil && !e.live.After(e.block, e.index, second) &&
 		(first.Const != nil || e.live.After(e.block, e.index, first)) {
 		in.Args[0], in.Args[1] = second, first
 	}
@@ -31,7 +27,7 @@ func (e *emitter) binary(in *lambda.Instr, o opcode) reg {
 	case b != operand(d) || a == d:
 		e.move(d, a)
 		e.op(o, d, b)
-	case isCommutative(in.Op):
+	case in.Op.IsCommutative():
 		e.op(o, d, a)
 	default:
 		if d.isFloat() {
@@ -64,7 +60,9 @@ func (e *emitter) float(in *lambda.Instr) {
 		e.move(xmm15, e.word(math.MaxInt64))
 		e.op(opAndps, e.unary(in), xmm15)
 	default:
-		e.binary(in, [...]opcode{opAddsd, opSubsd, opMulsd, opDivsd}[in.Op])
+		e.binary(in, [...]opcode{
+			lambda.Add: opAddsd, lambda.Sub: opSubsd, lambda.Mul: opMulsd, lambda.Div: opDivsd,
+		}[in.Op])
 	}
 }
 
@@ -156,7 +154,8 @@ func (e *emitter) scale(d, a reg, n int64) {
 }
 
 func (e *emitter) shiftBy(in *lambda.Instr) {
-	s, tagged := [...]shift{shl, shr, sar}[in.Op-lambda.Shl], in.Kind == lambda.Int
+	s := [...]shift{lambda.Shl: shl, lambda.Shr: shr, lambda.Sar: sar}[in.Op]
+	tagged := in.Kind == lambda.Int
 	n, isConstant := in.Args[1].Int()
 	if isConstant && tagged && s == shl && n >= 0 && n < 31 {
 		a := e.use(in.Args[0])

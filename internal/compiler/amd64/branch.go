@@ -62,6 +62,15 @@ func (e *emitter) choose(b *lambda.Block, holds cond, floatEquality bool, next *
 	e.goTo(otherwise, next)
 }
 
+// The condition codes of the comparisons, after cmp and after ucomisd.
+var (
+	integerConds = [...]cond{
+		lambda.Eq: equal, lambda.Ne: notEqual, lambda.Lt: less, lambda.Ge: notLess,
+		lambda.Gt: greater, lambda.Le: lessEqual, lambda.Below: below,
+	}
+	floatConds = [...]cond{lambda.Eq: equal, lambda.Ne: notEqual, lambda.Ge: notBelow, lambda.Gt: above}
+)
+
 // test sets the flags, and returns the condition under which in holds.
 func (e *emitter) test(in *lambda.Instr) (holds cond, floatEquality bool) {
 	a, op := in.Args[0], in.Op
@@ -80,14 +89,14 @@ func (e *emitter) test(in *lambda.Instr) (holds cond, floatEquality bool) {
 			a, b, op = b, a, op.Swapped()
 		}
 		e.op(opUcomisd, e.use(a), e.source(b))
-		return [...]cond{equal, notEqual, 0, notBelow, above}[op-lambda.Eq], op <= lambda.Ne
+		return floatConds[op], op.IsEquality()
 	}
 	if n, ok := immediateOf(b); ok {
 		e.immediate(opCmp, e.source(a), n)
 	} else {
 		e.op(opCmp, e.use(a), e.source(b))
 	}
-	return [...]cond{equal, notEqual, less, notLess, greater, lessEqual, below}[op-lambda.Eq], false
+	return integerConds[op], false
 }
 
 // table jumps through a table of distances, which follows the function.

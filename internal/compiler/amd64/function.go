@@ -85,7 +85,7 @@ func (e *emitter) survey() {
 		e.enter(b)
 		for i, in := range b.Code {
 			if in.Op.IsCall() || in.Op == lambda.Caught {
-				e.calls = e.calls || in.Op > lambda.Prim
+				e.calls = e.calls || in.Op.CallsFunction()
 				for _, v := range e.liveAfter(i) {
 					e.spilled[v.ID] = true
 				}
@@ -191,7 +191,7 @@ func (e *emitter) findHints() {
 		}
 	}
 	call := func(in *lambda.Instr) {
-		if in.Op > lambda.Prim && in.Op.IsCall() {
+		if in.Op.CallsFunction() {
 			for i, place := range argumentPlaces(in) {
 				want(in.Args[i], place)
 			}

@@ -8,9 +8,9 @@ import (
 
 func (e *emitter) instr(in *lambda.Instr) {
 	switch op := in.Op; {
-	case op <= lambda.Sqrt && in.Kind == lambda.Float:
+	case op.IsArithmetic() && in.Kind == lambda.Float:
 		e.float(in)
-	case op <= lambda.Sqrt:
+	case op.IsArithmetic():
 		e.integer(in)
 	case op.IsTest():
 		e.boolean(in)

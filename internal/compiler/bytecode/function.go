@@ -236,21 +236,22 @@ func (e *emitter) test(in *lambda.Instr, negate bool) (_ vm.Op, a, b uint16) {
 		op = op.Negated()
 	}
 	if n, ok := in.Args[1].Int(); ok {
-		return vm.IfEqI + vm.Op(op-lambda.Eq), a, uint16(2*n + 1)
+		return immediateBranches[op], a, uint16(2*n + 1)
 	}
-	which, a, b := ordered(op, a, e.reg(in.Args[1]))
+	opcodes, a, b := ordered(op, a, e.reg(in.Args[1]))
 	if in.Kind == lambda.Float {
-		return pick(vm.IfEqF+which, [...]vm.Op{vm.IfNeF, vm.IfEqF, vm.IfNotLtF, vm.IfNotLeF}[which]), a, b
+		return pick(opcodes.branchFloat, opcodes.branchUnlessFloat), a, b
 	}
-	return vm.IfEq + which, a, b
+	return opcodes.branch, a, b
 }
 
-// ordered returns a comparison as one of =, <>, < and <=, by its position among those.
-func ordered(op lambda.Op, a, b uint16) (vm.Op, uint16, uint16) {
+// ordered returns the opcodes for a comparison of two registers, and those in the order to
+// give them. The machine has no > or >= of registers.
+func ordered(op lambda.Op, a, b uint16) (_ comparison, first, second uint16) {
 	if op == lambda.Gt || op == lambda.Ge {
-		op, a, b = op.Swapped(), b, a
+		return comparisonOpcodes[op.Swapped()], b, a
 	}
-	return [...]vm.Op{lambda.Eq: 0, lambda.Ne: 1, lambda.Lt: 2, lambda.Le: 3}[op], a, b
+	return comparisonOpcodes[op], a, b
 }
 
 // assign copies values to registers, all at once.

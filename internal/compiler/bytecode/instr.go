@@ -92,11 +92,12 @@ func (e *emitter) instr(i int, in *lambda.Instr, checked bool) {
 		e.emitN(vm.Jump, 0, 2)
 		e.constant(r[0], lambda.BoolConst(true))
 	case op.IsComparison():
-		which, a, b := ordered(op, r[1], r[2])
+		opcodes, a, b := ordered(op, r[1], r[2])
 		if in.Kind == lambda.Float {
-			which += vm.SetEqF - vm.SetEq
+			e.emit(opcodes.setFloat, r[0], a, b)
+		} else {
+			e.emit(opcodes.set, r[0], a, b)
 		}
-		e.emit(vm.SetEq+which, r[0], a, b)
 	case op == lambda.Field, op == lambda.Get, op == lambda.Set, op == lambda.Unbox:
 		e.emit(opcode(in), r[0], r[1], uint16(in.Aux))
 	default:
@@ -104,40 +105,12 @@ func (e *emitter) instr(i int, in *lambda.Instr, checked bool) {
 		if immediate, ok := immediateOp(in); ok {
 			code, r[2] = immediate, uint16(in.Args[1].Const.Int)
 		} else if checked {
-			code++
+			code = checkedOpcodes[code]
 		}
 		if code != vm.Move || r[0] != r[1] {
 			e.emit(code, r[0], r[1], r[2])
 		}
 	}
-}
-
-func opcode(in *lambda.Instr) vm.Op {
-	switch op := in.Op; {
-	case op <= lambda.Sqrt && in.Kind == lambda.Float:
-		return [...]vm.Op{vm.AddF, vm.SubF, vm.MulF, vm.DivF, lambda.Neg: vm.NegF, vm.AbsF, vm.SqrtF}[op]
-	case op <= lambda.Sar && in.Kind == lambda.Int:
-		return vm.Add + vm.Op(op)
-	case op <= lambda.Sar:
-		return [...]vm.Op{vm.Add64, vm.Sub64, vm.Mul64, vm.Div64, vm.Mod64, vm.And, vm.Or, vm.Xor64, vm.Shl64, vm.Shr64, vm.Sar64}[op]
-	case op == lambda.Convert && in.Kind == lambda.Int:
-		if lambda.Kind(in.Aux) == lambda.Float {
-			return vm.FloatToInt
-		}
-		return vm.Retag
-	case op == lambda.Convert && in.Kind == lambda.Float:
-		return vm.IntToFloat
-	case op == lambda.Set && in.Kind != lambda.Any:
-		return vm.SetWord
-	case op == lambda.Store && in.Kind != lambda.Any:
-		return vm.StoreWord
-	}
-	return [...]vm.Op{
-		lambda.Convert: vm.Untag, lambda.Bits: vm.Move, lambda.Opaque: vm.Move, lambda.SignExtend: vm.SignExtend,
-		lambda.IsInt: vm.SetIsInt, lambda.Not: vm.Not, lambda.Tag: vm.Tag, lambda.Length: vm.Length,
-		lambda.Field: vm.Get, lambda.Get: vm.Get, lambda.Unbox: vm.Get, lambda.Load: vm.Load, lambda.LoadByte: vm.LoadByte,
-		lambda.Set: vm.Set, lambda.Store: vm.Store, lambda.StoreByte: vm.StoreByte, lambda.Check: vm.Check,
-	}[in.Op]
 }
 
 func (e *emitter) static(in *lambda.Instr, register uint16) {
@@ -201,9 +174,10 @@ func (e *emitter) call(in *lambda.Instr) {
 		e.emit(vm.ApplyN, uint16(n), 0, 0)
 		e.list(in.Args)
 	case in.Op == lambda.CallDirect:
-		e.emit(vm.Call1+vm.Op(n-1), r[0], r[1], r[2])
+		e.emit([...]vm.Op{1: vm.Call1, 2: vm.Call2, 3: vm.Call3}[n], r[0], r[1], r[2])
 	default:
-		e.emit(vm.Apply1+vm.Op(n-2), r[0], r[1], r[2])
+		// The closure is one of the n.
+		e.emit([...]vm.Op{2: vm.Apply1, 3: vm.Apply2}[n], r[0], r[1], r[2])
 	}
 	e.finishCall(start, in, result)
 }

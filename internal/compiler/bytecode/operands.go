@@ -10,12 +10,11 @@ import (
 // immediateOp returns the opcode that does the arithmetic in with its second
 // operand in the instruction.
 func immediateOp(in *lambda.Instr) (vm.Op, bool) {
-	if in.Op > lambda.Sar || in.Kind != lambda.Int || in.Op == lambda.Sub || in.Op == lambda.Or || in.Op == lambda.Xor {
-		return 0, false
+	if !in.Op.IsArithmetic() || in.Kind != lambda.Int || arithmeticOpcodes[in.Op].immediate == none {
+		return none, false
 	}
 	n, ok := in.Args[1].Int()
-	return [...]vm.Op{lambda.Add: vm.AddI, lambda.Mul: vm.MulI, lambda.Div: vm.DivI, lambda.Mod: vm.ModI, lambda.And: vm.AndI,
-		lambda.Shl: vm.ShlI, lambda.Shr: vm.ShrI, lambda.Sar: vm.SarI}[in.Op], ok && n == int64(int16(n))
+	return arithmeticOpcodes[in.Op].immediate, ok && n == int64(int16(n))
 }
 
 // comparesImmediate reports whether a branch's second operand fits in the instruction.

@@ -28,17 +28,22 @@ const (
 )
 
 // Boxed reports whether k is a number that lives in a block when it is a value.
-func (k Kind) Boxed() bool { return k == Float || k >= Int32 && k <= Nativeint }
+func (k Kind) Boxed() bool { return k == Float || k == Int32 || k == Int64 || k == Nativeint }
 
 // Traced reports whether a lowered variable of kind k may point into the heap.
 func (k Kind) Traced() bool { return k != Int && !k.Boxed() }
 
 // BoxTag returns the tag of the block that holds a number of kind k.
 func (k Kind) BoxTag() heap.Tag {
-	if k == Float {
-		return heap.FloatTag
+	return [...]heap.Tag{Float: heap.FloatTag, Int32: heap.Int32Tag, Int64: heap.Int64Tag, Nativeint: heap.NativeintTag}[k]
+}
+
+// Element returns the Kind of a Load or a Store on an array of values of kind k.
+func (k Kind) Element() Kind {
+	if k == Any || k == Int || k == Float {
+		return k
 	}
-	return heap.Int32Tag + heap.Tag(k-Int32)
+	return NoFloat
 }
 
 // A Var is a variable, or a constant.

@@ -3,7 +3,8 @@ package lambda
 // An Op is what an [Instr] does. Below, a, b and c are its Args.
 type Op uint8
 
-// The operations.
+// The operations. Their order means nothing: what the compiler may assume of each is in
+// the table opInfos.
 const (
 	// Arithmetic on numbers of the instruction's Kind. A divisor is not zero, and a
 	// shift's count is an Int.
@@ -70,63 +71,6 @@ const (
 	Box
 	Unbox
 	SignExtend // from 32 bits
+
+	opCount
 )
-
-var opNames = [...]string{
-	"add", "sub", "mul", "div", "mod", "and", "or", "xor", "shl", "shr", "sar", "neg", "abs", "sqrt", "convert", "bits",
-	"eq", "ne", "lt", "ge", "gt", "le", "below", "isint", "hastag", "not", "cmp",
-	"tag", "length", "make", "makemutable", "field", "get", "load", "loadbyte", "closure", "getglobal",
-	"set", "store", "storebyte", "setglobal", "check", "opaque", "caught", "prim", "call",
-	"calldirect", "callclosure", "callcode", "box", "unbox", "signextend",
-}
-
-func (op Op) String() string { return opNames[op] }
-
-// IsComparison reports whether op is one of Eq to Le.
-func (op Op) IsComparison() bool { return op >= Eq && op <= Le }
-
-// IsTest reports whether op is a comparison that a machine can branch on.
-func (op Op) IsTest() bool { return op >= Eq && op <= HasTag }
-
-// IsCall reports whether op runs other code, which may allocate and raise.
-func (op Op) IsCall() bool { return op >= Prim && op <= CallCode }
-
-// Negated returns the comparison of integers that holds when op does not.
-func (op Op) Negated() Op { return Eq + ((op - Eq) ^ 1) }
-
-// Swapped returns the comparison that op is with its operands exchanged.
-func (op Op) Swapped() Op { return [...]Op{Eq, Ne, Gt, Le, Lt, Ge}[op-Eq] }
-
-// isStructural reports whether in compares values that may hold functions.
-func (in *Instr) isStructural() bool {
-	return (in.Op.IsComparison() || in.Op == Cmp) && (in.Kind == Any || in.Kind == NoFloat)
-}
-
-// MayRaise reports whether in can raise an exception.
-func (in *Instr) MayRaise() bool {
-	return in.Op == Check || in.Op.IsCall() && !in.Removable() || in.isStructural()
-}
-
-// Removable reports whether in can be dropped if its result is unused.
-func (in *Instr) Removable() bool {
-	if in.Op == Prim {
-		return in.Primitive().Pure || in.Primitive().Float != nil
-	}
-	return in.Op < Set && !in.isStructural() || in.Op >= Box
-}
-
-// Movable reports whether in gives the same result if it is run later.
-func (in *Instr) Movable() bool {
-	return in.Op <= Field && !in.isStructural() && in.Kind != String || in.Op == Closure
-}
-
-// Allocates reports whether the lowered instruction builds a block in line.
-func (in *Instr) Allocates() bool { return in.Op == Make || in.Op == MakeMutable || in.Op == Box }
-
-// Element returns the Kind of a Load or a Store on an array of values of kind k.
-func (k Kind) Element() Kind {
-	if k > Float {
-		return NoFloat
-	}
-	return k
-}

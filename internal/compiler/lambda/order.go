@@ -185,7 +185,7 @@ func (b *Block) Definitions(visit func(*Var)) {
 
 // TailCall returns the call whose result b returns, or nil.
 func (b *Block) TailCall() *Instr {
-	if n := len(b.Code); b.End == Return && n > 0 && b.Code[n-1].Op >= Call && b.Code[n-1].Op.IsCall() && b.Code[n-1].Dst == b.Arg {
+	if n := len(b.Code); b.End == Return && n > 0 && b.Code[n-1].Op.CallsFunction() && b.Code[n-1].Dst == b.Arg {
 		return b.Code[n-1]
 	}
 	return nil

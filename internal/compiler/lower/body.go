@@ -229,7 +229,11 @@ func (b *body) instr(in *lambda.Instr) *lambda.Var {
 	case lambda.Convert:
 		return b.change(in)
 	case lambda.Bits:
-		out.Args = b.all(in.Args, lambda.Float+lambda.Int64-in.Kind)
+		from := lambda.Float
+		if in.Kind == lambda.Float {
+			from = lambda.Int64
+		}
+		out.Args = b.all(in.Args, from)
 		return b.Append(out, in.Kind)
 	case lambda.Prim:
 		if in.Primitive().Float != nil {
@@ -242,7 +246,7 @@ func (b *body) instr(in *lambda.Instr) *lambda.Var {
 		b.store(out, b.all(in.Args[:len(in.Args)-1], lambda.Any), in.Args[len(in.Args)-1])
 		return nil
 	}
-	if in.Op <= lambda.Sqrt {
+	if in.Op.IsArithmetic() {
 		return b.arithmetic(in)
 	}
 	if in.Op.IsComparison() {
@@ -282,18 +286,21 @@ func (b *body) arithmetic(in *lambda.Instr) *lambda.Var {
 		return b.Append(&lambda.Instr{Op: op, Kind: word(kind), Args: args}, kind)
 	}
 	args := []*lambda.Var{b.as(in.Args[0], kind)}
-	if in.Op >= lambda.Shl && in.Op <= lambda.Sar {
+	if in.Op.IsShift() {
 		args = append(args, b.value(in.Args[1]))
 	} else if len(in.Args) > 1 {
 		args = append(args, b.as(in.Args[1], kind))
 	}
-	if kind != lambda.Int32 || in.Op >= lambda.Mod && in.Op <= lambda.Xor || in.Op == lambda.Sar {
+	if kind != lambda.Int32 {
 		return op(in.Op, args...)
 	}
-	if in.Op <= lambda.Mul {
+	// An int32 is kept sign-extended in a word.
+	switch in.Op {
+	case lambda.Mod, lambda.And, lambda.Or, lambda.Xor, lambda.Sar: // their results are extended already
+		return op(in.Op, args...)
+	case lambda.Add, lambda.Sub, lambda.Mul: // the low half of the result depends on no high half
 		args[0], args[1] = b.lowBits(in.Args[0], args[0]), b.lowBits(in.Args[1], args[1])
-	}
-	if in.Op == lambda.Shr {
+	case lambda.Shr: // zeros have to come in at bit 31
 		args[0] = op(lambda.And, args[0], lambda.Number(lambda.Int64, 1<<32-1))
 	}
 	return op(lambda.SignExtend, op(in.Op, args...))

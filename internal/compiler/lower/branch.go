@@ -15,7 +15,7 @@ func fusedTest(b *lambda.Block) (fused []*lambda.Instr) {
 	v := b.Arg
 	if b.End == lambda.If && here(v) && v.Def.Op.IsTest() {
 		fused = append(fused, v.Def)
-		if v.Def.Op > lambda.Ne || v.Def.Args[1].Const == nil {
+		if !v.Def.Op.IsEquality() || v.Def.Args[1].Const == nil {
 			return fused
 		}
 		v = v.Def.Args[0]
@@ -96,8 +96,11 @@ func (b *body) condition(cond *lambda.Var, fused []*lambda.Instr, edges []lambda
 	case 1:
 		b.branch(&lambda.Instr{Op: fused[0].Op, Kind: word(fused[0].Kind), Args: b.all(fused[0].Args, fused[0].Kind)}, edges[0], edges[1])
 	default:
-		then := int(fused[0].Op - lambda.Eq)
-		b.branch(hasTag(b.value(fused[1].Args[0]), fused[0].Args[1].Const.Int), edges[then], edges[1-then])
+		then, otherwise := edges[0], edges[1]
+		if fused[0].Op == lambda.Ne {
+			then, otherwise = otherwise, then
+		}
+		b.branch(hasTag(b.value(fused[1].Args[0]), fused[0].Args[1].Const.Int), then, otherwise)
 	}
 }
 

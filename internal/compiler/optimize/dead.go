@@ -175,5 +175,8 @@ func dropIdleHandlers(f *lambda.Function) (changed bool) {
 			changed = true
 		}
 	}
+	if changed {
+		f.Order()
+	}
 	return changed
 }

@@ -80,10 +80,10 @@ func (s *simplifier) genericElement(in *lambda.Instr, result lambda.Kind) *lambd
 
 // structural compares two integers in line, and leaves the rest to a primitive.
 func (s *simplifier) structural(in *lambda.Instr) *lambda.Var {
-	name := "caml_compare"
-	if in.Op != lambda.Cmp {
-		name = [...]string{"caml_equal", "caml_notequal", "caml_lessthan", "caml_greaterequal", "caml_greaterthan", "caml_lessequal"}[in.Op-lambda.Eq]
-	}
+	name := [...]string{
+		lambda.Eq: "caml_equal", lambda.Ne: "caml_notequal", lambda.Lt: "caml_lessthan", lambda.Ge: "caml_greaterequal",
+		lambda.Gt: "caml_greaterthan", lambda.Le: "caml_lessequal", lambda.Cmp: "caml_compare",
+	}[in.Op]
 	slow := func() *lambda.Var { return s.primitive(name, append([]*lambda.Var(nil), in.Args...)) }
 	if isBlock(in.Args[0]) || isBlock(in.Args[1]) {
 		return slow()

@@ -23,7 +23,7 @@ func (s *simplifier) instr(source *lambda.Instr, args []*lambda.Var) *lambda.Var
 // emit adds arithmetic or a test.
 func (s *simplifier) emit(op lambda.Op, kind lambda.Kind, args ...*lambda.Var) *lambda.Var {
 	result := kind
-	if op >= lambda.Eq {
+	if !op.IsArithmetic() {
 		result = lambda.Int
 	}
 	return s.simplify(&lambda.Instr{Op: op, Kind: kind, Args: args}, result, true)
@@ -32,9 +32,11 @@ func (s *simplifier) emit(op lambda.Op, kind lambda.Kind, args ...*lambda.Var) *
 func (s *simplifier) simplify(in *lambda.Instr, result lambda.Kind, hasResult bool) (v *lambda.Var) {
 	if s.fold {
 		switch {
-		case in.Op <= lambda.Bits:
+		case in.Op.IsConversion():
+			v = conversion(in)
+		case in.Op.IsArithmetic():
 			v = s.arithmetic(in)
-		case in.Op <= lambda.Cmp:
+		case in.Op.IsPredicate():
 			v = s.comparison(in)
 		default:
 			v = s.access(in, result)
@@ -53,18 +55,16 @@ func isConstant(v *lambda.Var, kind lambda.Kind) bool { return v.Const != nil &&
 
 func (s *simplifier) arithmetic(in *lambda.Instr) *lambda.Var {
 	a, kind := in.Args[0], in.Kind
-	if in.Op >= lambda.Convert {
-		return conversion(in)
-	}
 	s.refine(a, kind)
 	if len(in.Args) == 1 {
 		if !isConstant(a, lambda.Float) {
 			return nil
 		}
-		return lambda.FloatConst([...]func(float64) float64{func(x float64) float64 { return -x }, math.Abs, math.Sqrt}[in.Op-lambda.Neg](a.Const.Float()))
+		x := a.Const.Float()
+		return lambda.FloatConst([...]float64{lambda.Neg: -x, lambda.Abs: math.Abs(x), lambda.Sqrt: math.Sqrt(x)}[in.Op])
 	}
 	b, second := in.Args[1], kind
-	if in.Op >= lambda.Shl {
+	if in.Op.IsShift() {
 		second = lambda.Int
 	}
 	s.refine(b, second)
@@ -73,7 +73,7 @@ func (s *simplifier) arithmetic(in *lambda.Instr) *lambda.Var {
 		return calculate(op, kind, a.Const, b.Const)
 	case kind == lambda.Float:
 		return nil
-	case a.Const != nil && b.Const == nil && (op == lambda.Add || op == lambda.Mul || op >= lambda.And && op <= lambda.Xor):
+	case a.Const != nil && b.Const == nil && op.IsCommutative():
 		return s.emit(op, kind, b, a)
 	case !isConstant(b, second):
 		return nil
@@ -101,7 +101,8 @@ func (s *simplifier) arithmetic(in *lambda.Instr) *lambda.Var {
 func calculate(op lambda.Op, kind lambda.Kind, a, b *lambda.Const) *lambda.Var {
 	if kind == lambda.Float {
 		x, y := a.Float(), b.Float()
-		return lambda.FloatConst([...]float64{x + y, x - y, x * y, x / y}[op])
+		results := [...]float64{lambda.Add: x + y, lambda.Sub: x - y, lambda.Mul: x * y, lambda.Div: x / y}
+		return lambda.FloatConst(results[op])
 	}
 	x := a.Int
 	y := b.Int
@@ -112,7 +113,7 @@ func calculate(op lambda.Op, kind lambda.Kind, a, b *lambda.Const) *lambda.Var {
 	case lambda.Int32:
 		bits = 32
 	}
-	if (op == lambda.Div || op == lambda.Mod) && y == 0 || op >= lambda.Shl && (y < 0 || y >= bits) {
+	if (op == lambda.Div || op == lambda.Mod) && y == 0 || op.IsShift() && (y < 0 || y >= bits) {
 		return nil
 	}
 	switch op {
@@ -179,7 +180,7 @@ func (s *simplifier) comparison(in *lambda.Instr) *lambda.Var {
 		}
 		return nil
 	}
-	b, equality := in.Args[1], in.Op == lambda.Eq || in.Op == lambda.Ne
+	b, equality := in.Args[1], in.Op.IsEquality()
 	if in.Kind == lambda.Any || in.Kind == lambda.NoFloat {
 		// Both have one type, but an integer may be a constant constructor of it.
 		for _, v := range in.Args {
@@ -192,7 +193,10 @@ func (s *simplifier) comparison(in *lambda.Instr) *lambda.Var {
 		if in.Op == lambda.Cmp {
 			return lambda.IntConst(order)
 		}
-		return lambda.BoolConst([...]bool{order == 0, order != 0, order < 0, order >= 0, order > 0, order <= 0}[in.Op-lambda.Eq])
+		return lambda.BoolConst([...]bool{
+			lambda.Eq: order == 0, lambda.Ne: order != 0, lambda.Lt: order < 0,
+			lambda.Ge: order >= 0, lambda.Gt: order > 0, lambda.Le: order <= 0,
+		}[in.Op])
 	}
 	n, isInt := b.Int()
 	switch {

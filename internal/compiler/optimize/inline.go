@@ -86,7 +86,7 @@ func summarize(f *lambda.Function) *summary {
 					for _, arg := range in.Args[1:] {
 						param(arg).called = true // perhaps, by the callee
 					}
-				case in.Op <= lambda.Field && in.Op != lambda.Make && in.Op != lambda.MakeMutable && in.Op > lambda.Sar, in.Op == lambda.Div, in.Op == lambda.Mod:
+				case gainsFromKnownOperand(in):
 					for _, arg := range in.Args {
 						param(arg).tested = true
 					}
@@ -98,6 +98,14 @@ func summarize(f *lambda.Function) *summary {
 		visit(f)
 	}
 	return sum
+}
+
+// gainsFromKnownOperand reports whether in would fold, or get much cheaper, if one operand were known.
+func gainsFromKnownOperand(in *lambda.Instr) bool {
+	if in.Op.IsArithmetic() && len(in.Args) == 2 {
+		return in.Op == lambda.Div || in.Op == lambda.Mod
+	}
+	return in.Op.IsPure() && !in.Allocates()
 }
 
 // call copies the call of args[0], and returns its result. That is nil if it never

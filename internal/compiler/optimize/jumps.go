@@ -31,6 +31,7 @@ func loopify(f *lambda.Function) bool {
 	}
 	r.apply()
 	f.Entry = &lambda.Block{End: lambda.Jump, Edges: []lambda.Edge{{To: header, Args: slices.Clone(f.Params)}}}
+	f.Order()
 	return true
 }
 
@@ -48,7 +49,11 @@ func isLocal(b *lambda.Block, v *lambda.Var) bool {
 // skipEmptyBlocks sends the edges into a block that only jumps straight to its target,
 // and leaves f ordered.
 func skipEmptyBlocks(f *lambda.Function) (changed bool) {
-	empty, skipped := make([]bool, len(f.Blocks)), make([]*lambda.Block, 0, 32)
+	if len(f.Blocks) == 1 {
+		return false
+	}
+	empty := make([]bool, len(f.Blocks))
+	skipped := make([]*lambda.Block, 0, 32)
 	for _, b := range f.Blocks {
 		empty[b.Index] = len(b.Code) == 0 && b.End == lambda.Jump && !b.IsHeader() && len(b.Params) <= 8 &&
 			!slices.ContainsFunc(b.Params, func(p *lambda.Var) bool { return !isLocal(b, p) })
@@ -108,7 +113,7 @@ func threadJumps(f *lambda.Function) (changed bool) {
 		for _, p := range b.Preds {
 			arg := p.Edge().Args[i]
 			_, _, isKnown := arg.Block()
-			decides := isKnown || arg.Const != nil || arg.Def != nil && arg.Def.Op >= lambda.Eq && arg.Def.Op <= lambda.Cmp
+			decides := isKnown || arg.Const != nil || arg.Def != nil && arg.Def.Op.IsPredicate()
 			if b.End == lambda.Return && len(b.Code) == 0 || b.End != lambda.Return && decides {
 				p.Edge().To, changed = duplicate(f, b, &repairs), true
 			}

@@ -1,89 +1,79 @@
 // Package optimize rewrites a whole program in lambda form, for both back ends.
 //
-// A round copies the program through the simplifier, which inlines, specializes and
-// folds as it goes. Each function that comes out is then tidied, by changes to its
-// graph that give the next round more to fold. The last rounds also expand the
-// operations that no back end has.
+// It works in rounds. A round copies the program through the simplifier (simplify.go),
+// which inlines, specializes, folds constants and eliminates common subexpressions as it
+// goes. As soon as a function has been copied, the cleanup passes change its graph in
+// place, so a callee is at its smallest before a caller weighs inlining it. The cleanup
+// passes also run once before the first round, and code sinking once after the last.
+//
+// The later rounds expand the operations that no back end has, so one round runs even
+// with the optimizer off. The tables of rounds and of cleanup passes are in passes.go.
 package optimize
 
 import "github.com/graft/graft/internal/compiler/lambda"
 
-// A round tells what one pass over the program does.
-type round struct {
-	fold, inline bool
-	reuse        bool // use an earlier result in place of the same operation
-	unroll       bool // inline small recursive functions into themselves
-	expand       bool // polymorphic and string operations become tests and primitives
-	casts        bool // as in lambda.Function
-	last         bool
-	number       int
+// Options configures the optimizer.
+type Options struct {
+	// Disabled does only what lowering needs.
+	Disabled bool
+	// Verify checks the invariants of the code after each pass.
+	Verify bool
 }
 
-// Program returns main optimized, or if not asked to, just fit for lowering. It uses up
-// the functions in main.
-func Program(main *lambda.Function, optimize bool) *lambda.Function {
-	rounds := []round{{expand: true, last: true}}
-	if optimize {
-		rounds = []round{
-			{fold: true, inline: true, reuse: true},
-			{fold: true, inline: true, reuse: true},
-			{fold: true, inline: true, reuse: true, unroll: true, expand: true},
-			{fold: true, reuse: true, expand: true, last: true},
+// Program returns main optimized and fit for lowering. It uses up the functions in main.
+// Its only error is a [*lambda.PassError], if asked to verify.
+func Program(main *lambda.Function, options Options) (result *lambda.Function, err error) {
+	// Invalid code would derail the passes that follow, so the first fault unwinds them all.
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case *lambda.PassError:
+			result, err = nil, r
+		default:
+			panic(r)
 		}
+	}()
+	s := &simplifier{
+		round:     round{name: "prepare", fold: !options.Disabled},
+		verifying: options.Verify,
+		summaries: map[*lambda.Function]*summary{},
+		active:    map[*lambda.Function]*frame{},
 	}
-	s := &simplifier{round: round{fold: optimize}, summaries: map[*lambda.Function]*summary{}, active: map[*lambda.Function]*frame{}}
 	s.prepare(main)
 	s.budget = baseBudget + budgetPerInstr*main.Size
-	casts := main.Casts
+	s.casts = main.Casts
+	rounds := optimizingRounds
+	if options.Disabled {
+		rounds = requiredRounds
+	}
 	for i, r := range rounds {
-		r.casts, r.number = casts, i
-		s.round = r
+		s.round, s.number = r, i
 		out := s.pool.Function(main.Name, main.Line)
 		s.function(out, main, nil)
 		main = out
+		s.verify("simplify", main.Verify)
 	}
-	if optimize {
+	if !options.Disabled {
+		s.round = round{name: "finish"}
 		sinkAll(main)
+		s.verify("sink", main.Verify)
 	}
-	return main
+	return main, nil
 }
 
-// prepare tidies what the translator made, from the inside out.
+// prepare cleans up what the translator made, innermost functions first.
 func (s *simplifier) prepare(f *lambda.Function) {
 	f.Order()
 	f.Nested(s.prepare)
-	s.tidy(f)
+	s.cleanUp(f)
 }
 
-// tidy cleans up the ordered function f, and leaves it ordered and counted. It reports
-// whether that has left something for the simplifier to do.
-func (s *simplifier) tidy(f *lambda.Function) (changed bool) {
-	reorder := func(changed bool) bool {
-		if changed {
-			f.Order()
-		}
-		return changed
+// verify runs a check if that is asked for, and blames a fault on the named pass.
+func (s *simplifier) verify(pass string, check func() error) {
+	if !s.verifying {
+		return
 	}
-	if s.fold {
-		changed = reorder(loopify(f))
-		changed = reorder(dropIdleHandlers(f)) || changed
-		changed = promoteCells(f) || changed
-		changed = dropSameParams(f) || changed
+	if err := check(); err != nil {
+		panic(&lambda.PassError{Pass: s.round.name + "/" + pass, Err: err})
 	}
-	s.dropDeadCode(f)
-	f.Count()
-	if !s.fold || len(f.Blocks) == 1 {
-		return changed
-	}
-	if skipEmptyBlocks(f) {
-		f.Count()
-	}
-	if s.last {
-		return changed
-	}
-	if threaded := threadJumps(f); spreadParams(f) || threaded {
-		f.Count()
-		return true
-	}
-	return changed
 }

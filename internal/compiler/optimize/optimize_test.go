@@ -23,7 +23,8 @@ func TestCounts(t *testing.T) {
 			t.Fatal(err)
 		}
 		var dump strings.Builder
-		if _, err := compiler.Compile([]compiler.Unit{{Name: "Case", Impl: file}}, compiler.Options{Lambda: &dump}); err != nil {
+		options := compiler.Options{Lambda: &dump, Verify: true}
+		if _, err := compiler.Compile([]compiler.Unit{{Name: "Case", Impl: file}}, options); err != nil {
 			t.Fatal(err)
 		}
 		want, word, _ := strings.Cut(c.Name, " ")

@@ -11,6 +11,10 @@ import (
 type simplifier struct {
 	round
 	output
+	number    int  // of the round, from zero
+	casts     bool // as in lambda.Function
+	verifying bool
+
 	frame     *frame
 	active    map[*lambda.Function]*frame // the latest frame of each function being copied
 	summaries map[*lambda.Function]*summary
@@ -148,7 +152,8 @@ func (s *simplifier) function(f, source *lambda.Function, args []*lambda.Var) {
 
 func (s *simplifier) finish(f *lambda.Function) {
 	f.Order()
-	if changed := s.tidy(f); s.inline && f.Self != nil {
+	s.verify("simplify", f.VerifyBody)
+	if changed := s.cleanUp(f); s.inline && f.Self != nil {
 		s.summaries[f] = summarize(f)
 		s.summaries[f].unsettled = changed
 		s.notePending(f, s.summaries[f])

@@ -31,6 +31,7 @@ type run struct {
 	reported ast.Diagnostics
 	warnings []Warning
 	prelude  []ast.Item
+	helpers  map[string]string       // the name of each Helper, by its template
 	save     func() (restore func()) // see Checkpoint
 	names    *nameSupply             // made on first use
 	tooDeep  bool                    // an expansion is nested deeper than ast.MaxDepth

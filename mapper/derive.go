@@ -11,6 +11,30 @@ import (
 type served struct {
 	request
 	deriver *Deriver
+	needed  bool // the request names another deriver, which needs this one
+}
+
+// serve adds s to the list, after the derivers that it needs. Each deriver is listed
+// once; one that is both needed and named has the options of both requests.
+func serve(list []served, s served) []served {
+	i := slices.IndexFunc(list, func(listed served) bool { return listed.deriver == s.deriver })
+	if i >= 0 {
+		if list[i].needed && !s.needed {
+			list[i].needed, list[i].stray = false, s.stray
+			list[i].options = slices.Concat(s.options, list[i].options)
+		}
+		return list
+	}
+	for _, needed := range s.deriver.Needs {
+		r := request{whole: s.whole, name: s.name}
+		for _, f := range s.options {
+			if slices.ContainsFunc(needed.allOptions(), func(o AnyOption) bool { return f.Path.Is(o.name()) }) {
+				r.options = append(r.options, f)
+			}
+		}
+		list = serve(list, served{r, needed, true})
+	}
+	return append(list, s)
 }
 
 // derive runs the derivers that item asks for. It returns the item without their
@@ -36,11 +60,17 @@ func derive[N ast.Node](x *expander, item N, generator func(*Deriver) func(*Cont
 		d.options = s.options
 		items, err := guard(c, func() ([]N, error) {
 			generate := generator(s.deriver)
+			if d.Extension != nil && !s.deriver.Extensions && s.needed {
+				return nil, nil // as of_sexp does under [@@deriving sexp] on an exception
+			}
 			if d.Extension != nil && !s.deriver.Extensions {
 				return nil, ast.Errorf(s.name.Loc, "The deriver '%s' applies to type definitions only.", s.name.Text)
 			}
-			if err := s.deriver.checkOptions(s.request); err != nil || generate == nil {
+			if err := s.deriver.checkOptions(s.request); err != nil && !s.needed { // else the named one reports it
 				return nil, err
+			}
+			if generate == nil {
+				return nil, nil
 			}
 			return generate(c, &d)
 		})
@@ -95,8 +125,8 @@ func takeRequests[N ast.Node](x *expander, item N) (rest N, asked []served, othe
 				i := slices.IndexFunc(x.derivers, func(d *Deriver) bool { return r.name.Text != "" && answers(d.Name, r.name.Text) })
 				if i < 0 {
 					left, others = append(left, r.whole), true
-				} else if !slices.ContainsFunc(asked, func(s served) bool { return s.deriver == x.derivers[i] }) {
-					asked = append(asked, served{r, x.derivers[i]})
+				} else {
+					asked = serve(asked, served{request: r, deriver: x.derivers[i]})
 				}
 			}
 			if len(left) < len(all) {

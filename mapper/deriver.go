@@ -21,6 +21,11 @@ type Deriver struct {
 	// near miss there is reported. Each is an [*Attribute].
 	Attributes []Rule
 
+	// Needs lists derivers that run before this one, each once, whether or not the user
+	// names them. They get those of its options that they know. A deriver that has
+	// nothing else stands for them.
+	Needs []*Deriver
+
 	// Items generates code in a structure, and SigItems in a signature.
 	// Nil generates nothing.
 	Items    func(*Context, *Derivation) ([]ast.Item, error)
@@ -103,11 +108,23 @@ func (d *Deriver) triggers() []trigger {
 	for _, attr := range d.Attributes {
 		list = append(list, attr.triggers()...)
 	}
+	for _, needed := range d.Needs {
+		list = append(list, needed.triggers()[1:]...)
+	}
 	return list
 }
 
 // optionalOption lets a file ask for a deriver that may not be there.
 const optionalOption = "optional"
+
+// allOptions returns the options of d and of all that it needs.
+func (d *Deriver) allOptions() []AnyOption {
+	options := slices.Clip(d.Options)
+	for _, needed := range d.Needs {
+		options = append(options, needed.allOptions()...)
+	}
+	return options
+}
 
 // checkOptions returns what is wrong with the options of a request.
 func (d *Deriver) checkOptions(r request) error {
@@ -115,12 +132,13 @@ func (d *Deriver) checkOptions(r request) error {
 		return ast.Errorf(r.stray.Location(), "The options of '%s' must be a record or labelled arguments.", d.Name)
 	}
 	var names []string
-	for _, o := range d.Options {
+	options := d.allOptions()
+	for _, o := range options {
 		names = append(names, o.name())
 	}
 	for _, f := range r.options {
 		if i := slices.Index(names, f.Path.String()); i >= 0 {
-			if err := d.Options[i].check(f); err != nil {
+			if err := options[i].check(f); err != nil {
 				return err
 			}
 		} else if !f.Path.Is(optionalOption) {

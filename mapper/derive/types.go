@@ -110,6 +110,9 @@ func (g *Generator) Generalise(d *ast.TypeDecl, t ast.Type) ast.Type {
 		_, isAlias := n.(*ast.AliasType)
 		return !isAlias
 	})
+	if len(vars) == 0 {
+		return t
+	}
 	return &ast.PolyType{Meta: g.Meta(), Vars: vars, Type: t}
 }
 

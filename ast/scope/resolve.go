@@ -1,5 +1,9 @@
 package scope
 
+// The resolver visits each node once, in the order of OCaml's scopes. It keeps one current
+// environment, and notes it at each node. An environment is only a moment in a shared history
+// of bindings (see env.go), so noting one copies no table.
+
 import "github.com/graft/graft/ast"
 
 // A resolver walks a tree once. It leaves the nodes that bind nothing to

@@ -225,7 +225,8 @@ func (f *Filler) spellExpr(e ast.Expr) ast.Expr {
 func (f *Filler) spellPattern(p ast.Pattern) ast.Pattern {
 	if c, ok := p.(*ast.ConstructPattern); ok {
 		if module, bare, ok := f.splitUnspellable(c.Path); ok {
-			return &ast.OpenPattern{Meta: c.Meta, Path: module, Pattern: &ast.ConstructPattern{Meta: f.meta(), Path: bare, Arg: c.Arg}}
+			inner := &ast.ConstructPattern{Meta: f.meta(), Path: bare, Arg: c.Arg}
+			return &ast.OpenPattern{Meta: c.Meta, Path: module, Pattern: inner}
 		}
 	}
 	return p
@@ -282,3 +283,19 @@ func (f *Filler) toModuleType(v any) ast.ModuleType {
 	}
 	return &ast.IdentModuleType{Meta: f.meta(), Path: f.toNamedPath(v, "a module type")}
 }
+
+// These make an element of a list out of the expression, the pattern or the type that it holds.
+
+func (f *Filler) toArg(v any) *ast.Arg { return &ast.Arg{Value: f.toExpr(v)} }
+
+func (f *Filler) toPart(v any) *ast.Part { return &ast.Part{Value: f.toExpr(v)} }
+
+func (f *Filler) toPatternPart(v any) *ast.PatternPart {
+	return &ast.PatternPart{Pattern: f.toPattern(v)}
+}
+
+func (f *Filler) toTypePart(v any) *ast.TypePart { return &ast.TypePart{Type: f.toType(v)} }
+
+func (f *Filler) toParam(v any) *ast.Param { return &ast.Param{Loc: f.loc, Pattern: f.toPattern(v)} }
+
+func (f *Filler) toItem(v any) ast.Item { return &ast.EvalItem{Meta: f.meta(), Value: f.toExpr(v)} }

@@ -1,5 +1,10 @@
 package quote
 
+// Filling copies a template with one mapper, which puts an argument in place of each hole and
+// the caller's location on every other node. Arguments are shared, not copied. A sequence hole
+// may leave too few parts for the node around it, such as a tuple of one or a call without
+// arguments, so each hook looks at the filled node and returns the simpler one that it means.
+
 import (
 	"slices"
 
@@ -53,12 +58,12 @@ func NewFiller(names Names) *Filler {
 
 		OnExprs:         spliced(f, (*ast.Mapper).Expr, f.toExpr),
 		OnPatterns:      spliced(f, (*ast.Mapper).Pattern, f.toPattern),
-		OnArgs:          spliced(f, (*ast.Mapper).Arg, func(v any) *ast.Arg { return &ast.Arg{Value: f.toExpr(v)} }),
-		OnParts:         spliced(f, (*ast.Mapper).Part, func(v any) *ast.Part { return &ast.Part{Value: f.toExpr(v)} }),
-		OnPatternParts:  spliced(f, (*ast.Mapper).PatternPart, func(v any) *ast.PatternPart { return &ast.PatternPart{Pattern: f.toPattern(v)} }),
-		OnTypeParts:     spliced(f, (*ast.Mapper).TypePart, func(v any) *ast.TypePart { return &ast.TypePart{Type: f.toType(v)} }),
-		OnParams:        spliced(f, (*ast.Mapper).Param, func(v any) *ast.Param { return &ast.Param{Loc: f.loc, Pattern: f.toPattern(v)} }),
-		OnItems:         spliced(f, (*ast.Mapper).Item, func(v any) ast.Item { return &ast.EvalItem{Meta: f.meta(), Value: f.toExpr(v)} }),
+		OnArgs:          spliced(f, (*ast.Mapper).Arg, f.toArg),
+		OnParts:         spliced(f, (*ast.Mapper).Part, f.toPart),
+		OnPatternParts:  spliced(f, (*ast.Mapper).PatternPart, f.toPatternPart),
+		OnTypeParts:     spliced(f, (*ast.Mapper).TypePart, f.toTypePart),
+		OnParams:        spliced(f, (*ast.Mapper).Param, f.toParam),
+		OnItems:         spliced(f, (*ast.Mapper).Item, f.toItem),
 		OnTypes:         spliced(f, (*ast.Mapper).Type, f.toType),
 		OnSigItems:      spliced(f, (*ast.Mapper).SigItem, nil),
 		OnCases:         spliced(f, (*ast.Mapper).Case, nil),
@@ -219,9 +224,10 @@ func (f *Filler) reshapeExpr(m *ast.Mapper, template ast.Expr) ast.Expr {
 	case *ast.Construct: // [$1...; rest]
 		if pair, ok := e.Arg.(*ast.Tuple); ok && isCons(e.Path) {
 			if h, ok := sequenceOf(pair.Parts[0].Value); ok {
-				return foldRight(convertAll(f, h, f.toExpr), m.Expr(pair.Parts[1].Value), func(head, tail ast.Expr) ast.Expr {
+				cons := func(head, tail ast.Expr) ast.Expr {
 					return &ast.Construct{Meta: f.meta(), Path: f.path(e.Path), Arg: ast.NewTuple(f.loc, head, tail)}
-				})
+				}
+				return foldRight(convertAll(f, h, f.toExpr), m.Expr(pair.Parts[1].Value), cons)
 			}
 		}
 	case *ast.Sequence:
@@ -284,9 +290,10 @@ func (f *Filler) fillPattern(m *ast.Mapper, template ast.Pattern) ast.Pattern {
 	if p, ok := template.(*ast.ConstructPattern); ok && isCons(p.Path) {
 		if pair, ok := p.Arg.(*ast.TuplePattern); ok {
 			if h, ok := sequenceOf(pair.Parts[0].Pattern); ok {
-				return foldRight(convertAll(f, h, f.toPattern), m.Pattern(pair.Parts[1].Pattern), func(head, tail ast.Pattern) ast.Pattern {
+				cons := func(head, tail ast.Pattern) ast.Pattern {
 					return &ast.ConstructPattern{Meta: f.meta(), Path: f.path(p.Path), Arg: f.tuplePattern(head, tail)}
-				})
+				}
+				return foldRight(convertAll(f, h, f.toPattern), m.Pattern(pair.Parts[1].Pattern), cons)
 			}
 		}
 	}
@@ -327,7 +334,9 @@ func (f *Filler) tuplePattern(parts ...ast.Pattern) ast.Pattern {
 
 func (f *Filler) typ(m *ast.Mapper, template ast.Type) ast.Type {
 	if h, ok := holeOf(template); ok && h.sequence {
-		return addAttributes(m, f.tupleType(m.TypeParts([]*ast.TypePart{{Type: &ast.NamedType{Path: template.(*ast.NamedType).Path}}})), template)
+		bare := &ast.NamedType{Path: template.(*ast.NamedType).Path}
+		parts := m.TypeParts([]*ast.TypePart{{Type: bare}})
+		return addAttributes(m, f.tupleType(parts), template)
 	} else if ok {
 		return addAttributes(m, f.toType(f.args[h.index]), template)
 	}

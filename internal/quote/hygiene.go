@@ -162,7 +162,8 @@ func (k *marker) capturingInstanceVariables() map[string]bool {
 			shared[b.Name] = true
 		}
 		for _, use := range k.table.Uses {
-			if use.Space == scope.Value && IsHole(use.Path.Name) && use.Env.LookupName(scope.Value, b.Name).Binder == b {
+			isHole := use.Space == scope.Value && IsHole(use.Path.Name)
+			if isHole && use.Env.LookupName(scope.Value, b.Name).Binder == b {
 				capturing[b.Name] = true
 			}
 		}

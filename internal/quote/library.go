@@ -63,7 +63,8 @@ func inStdlib(space scope.Namespace, name string) bool {
 // built into the language. The module is empty if name is no such thing.
 func predefined(name string) (module, inModule string) {
 	switch name {
-	case "array", "bool", "bytes", "char", "float", "int", "int32", "int64", "list", "nativeint", "option", "string", "unit":
+	case "array", "bool", "bytes", "char", "float", "int", "int32", "int64",
+		"list", "nativeint", "option", "string", "unit":
 		return strings.ToUpper(name[:1]) + name[1:], "t"
 	case "lazy_t":
 		return "Lazy", "t"

@@ -1,5 +1,9 @@
 package quote
 
+// Matching walks a template and a tree side by side, and ignores locations. The first place of a
+// hole takes what is there, and each later place must hold the same code. A lone sequence hole
+// takes what the other elements of its list leave; lists with several are left to search.go.
+
 import (
 	"fmt"
 	"reflect"

@@ -131,7 +131,8 @@ func (s *source) loc(from, to int) ast.Loc {
 // parse reads the expression that stands at an offset of the text.
 func (s *source) parse(at int, code string) (ast.Expr, error) {
 	if strings.TrimSpace(code) == "" {
-		return nil, ast.Errorf(s.loc(at, at+len(code)), "Expected an expression here, as in %%{name} or %%{count#Int:4}.")
+		return nil, ast.Errorf(s.loc(at, at+len(code)),
+			"Expected an expression here, as in %%{name} or %%{count#Int:4}.")
 	}
 	e, err := parse.Expr("", code, parse.Options{Version: s.c.Version(), Start: s.loc(at, at).Start()})
 	if s.exact {

@@ -32,7 +32,8 @@ func rules(c *mapper.Context) (list []mapper.Rule) {
 	for _, op := range []string{"bind", "map"} {
 		for _, f := range []form{{}, {nary: true}, {open: true}, {nary: true, open: true}} {
 			for _, local := range []bool{false, true} {
-				f.op, f.local = op, local
+				f.op = op
+				f.local = local
 				list = append(list, mapper.ExprExtension(f.String()+".*", shape, f.expand))
 			}
 		}
@@ -186,7 +187,8 @@ func paired(c *mapper.Context, patterns []ast.Pattern, values []ast.Expr) ([]ast
 	last := len(values) - 1
 	pattern, value := patterns[last], values[last]
 	for i, v := range slices.Backward(values[:last]) {
-		pattern, value = c.Pattern("$1, $2", patterns[i], pattern), c.At(v).Expr("$1 $2 $3", member(c, "both"), v, value)
+		pattern = c.Pattern("$1, $2", patterns[i], pattern)
+		value = c.At(v).Expr("$1 $2 $3", member(c, "both"), v, value)
 	}
 	return []ast.Pattern{pattern}, []ast.Expr{value}
 }
@@ -199,7 +201,8 @@ func sides(c *mapper.Context, b *ast.Binding) (ast.Pattern, ast.Expr, error) {
 	case a == nil:
 		return b.Pattern, b.Value, nil
 	case a.Coerce:
-		return b.Pattern, &ast.Coerce{Meta: ast.Meta{Loc: c.Loc.Ghost()}, Value: b.Value, From: a.From, Type: a.Type}, nil
+		coerced := &ast.Coerce{Meta: ast.Meta{Loc: c.Loc.Ghost()}, Value: b.Value, From: a.From, Type: a.Type}
+		return b.Pattern, coerced, nil
 	case len(a.Vars) > 0 || isPolymorphic(a.Type):
 		return nil, nil, c.Errorf("This binding becomes a function's parameter, so its type cannot be polymorphic.")
 	case isVariable:

@@ -112,7 +112,8 @@ func (p *cParser) conditional() cNumber {
 // precedence returns how tightly a binary operator binds, or zero if op is none.
 func precedence(op string) int {
 	levels := [][]string{
-		{"||"}, {"&&"}, {"|"}, {"^"}, {"&"}, {"==", "!="}, {"<", ">", "<=", ">="}, {"<<", ">>"}, {"+", "-"}, {"*", "/", "%"},
+		{"||"}, {"&&"}, {"|"}, {"^"}, {"&"}, {"==", "!="}, {"<", ">", "<=", ">="},
+		{"<<", ">>"}, {"+", "-"}, {"*", "/", "%"},
 	}
 	return 1 + slices.IndexFunc(levels, func(ops []string) bool { return slices.Contains(ops, op) })
 }

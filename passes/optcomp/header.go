@@ -99,7 +99,8 @@ func (h *header) perform(d cDirective) error {
 	case "include":
 		tokens, err := h.env.expand(d.tokens, false)
 		if err != nil || len(tokens) != 1 || len(tokens[0].text) < 2 || !strings.HasSuffix(tokens[0].text, `"`) {
-			return ast.Errorf(d.loc, `Cannot include %s: graft takes only #include "FILE", for a file beside this one.`, argument)
+			return ast.Errorf(d.loc,
+				`Cannot include %s: graft takes only #include "FILE", for a file beside this one.`, argument)
 		}
 		return h.include(c, strings.Trim(tokens[0].text, `"`), true)
 	case "pragma":

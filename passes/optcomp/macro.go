@@ -1,5 +1,9 @@
 package optcomp
 
+// A macro is expanded as in C: each name in its tokens is replaced by that name's own tokens, except
+// inside its own expansion. Only then are the tokens read as an expression, by cexpr.go, so with
+// H defined as 1 + 2, H * 3 is 7. The steps and the nesting of an expansion are limited.
+
 import (
 	"errors"
 	"fmt"

@@ -1,5 +1,10 @@
 package rewrite
 
+// A replacement is made by trial. The template is filled once with locations that tell where each
+// name comes from, and binders.go checks that every name keeps its binder. If one of the
+// replacement's own binders is in the way, it is renamed and the trial is made again. Then
+// effects.go checks how often the matched code runs, and the template is filled for good.
+
 import (
 	"slices"
 

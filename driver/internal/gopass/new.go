@@ -34,7 +34,8 @@ use .
 func New(ctx context.Context, dir string) (err error) {
 	name := strings.ReplaceAll(filepath.Base(dir), "-", "_")
 	if !isPassName(name) {
-		return fmt.Errorf("%q cannot name a pass: use lowercase letters, digits and underscores, and start with a letter", filepath.Base(dir))
+		return fmt.Errorf("%q cannot name a pass: "+
+			"use lowercase letters, digits and underscores, and start with a letter", filepath.Base(dir))
 	}
 	if err := os.Mkdir(dir, 0o777); errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s exists already", dir)
@@ -73,7 +74,8 @@ func New(ctx context.Context, dir string) (err error) {
 
 // isPassName reports whether name suits both a Go module and a new OCaml extension.
 func isPassName(name string) bool {
-	if strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" || strings.HasPrefix(name, "_") || name == "error" {
+	const allowed = "abcdefghijklmnopqrstuvwxyz0123456789_"
+	if strings.Trim(name, allowed) != "" || strings.HasPrefix(name, "_") || name == "error" {
 		return false
 	}
 	_, err := parse.Expr(name, "[%"+name+"]", parse.Options{Version: ast.DefaultVersion})

@@ -74,8 +74,9 @@ func (o Origin) initModule(ctx context.Context, dir, name, pkg string) error {
 		sums = fmt.Appendf(sums, "%s %s %s\n", modulePath, o.Version, o.sum)
 		env = append(env, "GONOSUMDB="+modulePath)
 	}
+	goMod := fmt.Appendf(nil, "module %s\n\ngo 1.26.0\n\n%s", name, o.requirement())
 	err := errors.Join(
-		os.WriteFile(filepath.Join(dir, "go.mod"), fmt.Appendf(nil, "module %s\n\ngo 1.26.0\n\n%s", name, o.requirement()), 0o666),
+		os.WriteFile(filepath.Join(dir, "go.mod"), goMod, 0o666),
 		os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o666))
 	if err == nil {
 		// Unlike "go mod tidy", this does not fetch the tests' needs of every dependency.

@@ -97,15 +97,19 @@ func (c Command) Run(ctx context.Context, log io.Writer) error {
 
 func (c Command) start(ctx context.Context, output *os.File) (*exec.Cmd, error) {
 	cmd := exec.CommandContext(ctx, c.Path, c.Args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = c.Dir, output, output, c.attributes()
+	cmd.Dir = c.Dir
+	cmd.SysProcAttr = c.attributes()
 	cmd.Stdin = c.Stdin
+	cmd.Stdout = output
+	cmd.Stderr = output
 	if c.Stdout != nil {
 		cmd.Stdout = c.Stdout
 	}
 	if c.Env != nil {
 		cmd.Env = append(cmd.Environ(), c.Env...)
 	}
-	cmd.Cancel, cmd.WaitDelay = func() error { return terminateGroup(cmd.Process) }, grace
+	cmd.Cancel = func() error { return terminateGroup(cmd.Process) }
+	cmd.WaitDelay = grace
 	err := cmd.Start()
 	switch {
 	case err == nil:
@@ -117,7 +121,8 @@ func (c Command) start(ctx context.Context, output *os.File) (*exec.Cmd, error) 
 		return c.start(ctx, output)
 	case errors.Is(err, fs.ErrNotExist):
 		if _, err := os.Stat(c.Path); err == nil {
-			return nil, errors.New("could not be started: the interpreter on its #! line was not found (does that line end in CRLF?)")
+			return nil, errors.New("could not be started: " +
+				"the interpreter on its #! line was not found (does that line end in CRLF?)")
 		}
 	}
 	return nil, fmt.Errorf("could not be started: %w", err)

@@ -57,7 +57,8 @@ func Parse(fs *pflag.FlagSet, args []string) error {
 	}
 	err := fs.Parse(long)
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		return fmt.Errorf("invalid value %q for flag -%s: %w", invalid.GetValue(), invalid.GetFlag().Name, invalid.Unwrap())
+		return fmt.Errorf("invalid value %q for flag -%s: %w",
+			invalid.GetValue(), invalid.GetFlag().Name, invalid.Unwrap())
 	}
 	return err
 }

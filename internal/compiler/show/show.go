@@ -180,8 +180,12 @@ func (p *printer) named(v heap.Value, t *types.Type) shown {
 	switch w := p.World; t.Sym {
 	case w.Int:
 		return number(strconv.Itoa(v.Int()))
-	case w.Int32, w.Int64, w.Nativeint:
-		return number(strconv.FormatInt(v.Int64(), 10) + "lLn"[v.Tag()-heap.Int32Tag:][:1])
+	case w.Int32:
+		return number(strconv.FormatInt(v.Int64(), 10) + "l")
+	case w.Int64:
+		return number(strconv.FormatInt(v.Int64(), 10) + "L")
+	case w.Nativeint:
+		return number(strconv.FormatInt(v.Int64(), 10) + "n")
 	case w.Float:
 		return number(floatLiteral(v.Float()))
 	case w.Char:

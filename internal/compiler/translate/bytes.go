@@ -65,7 +65,11 @@ func wideAccess(name string) expansion {
 	if size == 0 || !sets && stem != "%caml_bytes_get" && stem != "%caml_string_get" {
 		return expansion{}
 	}
-	return expansion{2 + strings.Count(stem, "_set"), func(u use) *lambda.Var {
+	arity := 2
+	if sets {
+		arity = 3
+	}
+	return expansion{arity, func(u use) *lambda.Var {
 		at := func(i int) []*lambda.Var {
 			return []*lambda.Var{u.args[0], u.Op(lambda.Add, lambda.Int, u.args[1], lambda.IntConst(i))}
 		}

@@ -19,7 +19,7 @@ func constant(c typed.Constant) *lambda.Var {
 	case types.FloatShape:
 		return lambda.FloatConst(c.Float)
 	}
-	return lambda.Number(lambda.Kind(c.Shape), c.Int)
+	return lambda.Number(kindOf(c.Shape), c.Int)
 }
 
 func formatConstant(c format.Constant) *lambda.Var {

@@ -24,7 +24,14 @@ type decision struct {
 
 // decide emits the tests of v that lead to actions. otherwise is nil if some row must match.
 func (t *Translator) decide(actions []action, rows []matrix.Row, v *lambda.Var, otherwise *lambda.Block) {
-	d := &decision{t, actions, []*lambda.Var{v}, 64 + 8*len(rows), 256 + 32*len(rows), map[int]*lambda.Block{}}
+	d := &decision{
+		Translator: t,
+		actions:    actions,
+		parts:      []*lambda.Var{v},
+		copies:     64 + 8*len(rows),
+		spread:     256 + 32*len(rows),
+		refused:    map[int]*lambda.Block{},
+	}
 	d.compile(rows, []int{0}, otherwise)
 }
 

@@ -101,7 +101,7 @@ func compareConstants(a, b branch) int {
 
 // search dispatches on a string or a boxed number, among sorted constants.
 func (d *decision) search(v *lambda.Var, branches []branch, rest *lambda.Block) {
-	kind := lambda.Kind(branches[0].head.Constant.Shape)
+	kind := kindOf(branches[0].head.Constant.Shape)
 	// Testing a string for equality with a constant is many times cheaper than ordering it.
 	if limit := 4; len(branches) > limit && (kind != lambda.String || len(branches) > 8*limit) {
 		low, high := branches[:len(branches)/2], branches[len(branches)/2:]

@@ -72,14 +72,17 @@ const maxSpread = 8
 func (t *Translator) function(f *lambda.Function, e *typed.Function, modCons bool) []*lambda.Function {
 	t.nest(e.Loc)
 	defer t.unnest()
-	f.Line, f.Inline = e.Loc.Start().Line(), lambda.Inlining(e.Inline)
+	f.Line, f.Inline = e.Loc.Start().Line(), inlinings[e.Inline]
 	tuple := e.Params[0].Pattern
 	if len(e.Params) > 1 || tuple.Kind != typed.TuplePattern || len(tuple.Args) > maxSpread || e.Params[0].Default != nil || f.Name == anonymous {
 		t.inFunction(f, func() { t.params(e, nil, destination{modCons: modCons}) })
 		return []*lambda.Function{f}
 	}
 	worker := t.newFunction(f.Name)
-	worker.Line, worker.TopLevel, worker.Inline, f.Inline = f.Line, f.TopLevel, f.Inline, lambda.AlwaysInline
+	worker.Line = f.Line
+	worker.TopLevel = f.TopLevel
+	worker.Inline = f.Inline
+	f.Inline = lambda.AlwaysInline
 	t.inFunction(f, func() {
 		whole := f.NewParam("", lambda.NoFloat)
 		var parts []*lambda.Var
@@ -95,7 +98,14 @@ func (t *Translator) function(f *lambda.Function, e *typed.Function, modCons boo
 	return []*lambda.Function{f, worker}
 }
 
+// anonymous is the name of a function that no let binds.
 const anonymous = "fun"
+
+var inlinings = [...]lambda.Inlining{
+	typed.MayInline:    lambda.MayInline,
+	typed.AlwaysInline: lambda.AlwaysInline,
+	typed.NeverInline:  lambda.NeverInline,
+}
 
 // params gives the current function the parameters of e that have no value yet, and its body.
 func (t *Translator) params(e *typed.Function, values []*lambda.Var, to destination) {
@@ -155,7 +165,7 @@ func (t *Translator) apply(e *typed.Apply) *lambda.Var {
 	}
 	t.at(e)
 	result := t.Call(t.kind(e.Type), f, args...)
-	result.Def.Inline = lambda.Inlining(e.Inline)
+	result.Def.Inline = inlinings[e.Inline]
 	return result
 }
 

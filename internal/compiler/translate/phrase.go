@@ -29,7 +29,7 @@ type Phrase struct {
 func (t *Translator) Phrase(code *typed.Structure) (Phrase, error) {
 	return t.phrase(func() {
 		t.items(code.Items)
-		t.export(t.exports[1])
+		t.export(t.userExports)
 		if t.usesFormat {
 			t.Call(lambda.Int, t.library("Format", "print_flush"), lambda.Unit())
 		}
@@ -72,11 +72,12 @@ func (t *Translator) noteModule(s *types.Symbol) {
 // noteValue records that x, which later phrases can refer to, is about to be defined.
 func (t *Translator) noteValue(x *value) {
 	if t.mode != inLibrary {
-		t.exports[1] = append(t.exports[1], x)
+		t.userExports = append(t.userExports, x)
 		return
 	}
 	before := *x
-	t.exports[0], t.undo = append(t.exports[0], x), append(t.undo, func() { *x = before })
+	t.libraryExports = append(t.libraryExports, x)
+	t.undo = append(t.undo, func() { *x = before })
 }
 
 // Global returns where a value that a phrase defined is kept, or nil.

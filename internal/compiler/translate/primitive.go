@@ -74,11 +74,19 @@ func expand(name string) expansion {
 	return expansion{}
 }
 
+// numberKind returns the kind of number that a primitive's name has in it, or Any.
 func numberKind(name string) lambda.Kind {
-	for k := lambda.Int; k <= lambda.Nativeint; k++ {
-		if k.String() == name {
-			return k
-		}
+	switch name {
+	case "int":
+		return lambda.Int
+	case "float":
+		return lambda.Float
+	case "int32":
+		return lambda.Int32
+	case "int64":
+		return lambda.Int64
+	case "nativeint":
+		return lambda.Nativeint
 	}
 	return lambda.Any
 }
@@ -101,7 +109,7 @@ func arithmetic(name string) expansion {
 		kindName = name[len(verb):]
 	}
 	kind := numberKind(kindName)
-	if kind == lambda.Any || kind == lambda.String {
+	if kind == lambda.Any {
 		return expansion{}
 	}
 	if direction, other, ok := strings.Cut(verb, "_"); ok && numberKind(other) != lambda.Any {
@@ -115,11 +123,16 @@ func arithmetic(name string) expansion {
 }
 
 func operation(verb string, kind lambda.Kind) expansion {
-	op, arity := lambda.Add, 2
+	var op lambda.Op
+	arity := 2
 	switch verb {
 	case "succ", "pred":
+		step := 1
+		if verb == "pred" {
+			step = -1
+		}
 		return expansion{1, func(u use) *lambda.Var {
-			return u.Op(lambda.Add, kind, u.args[0], lambda.IntConst(1-2*strings.Count(verb, "pred")))
+			return u.Op(lambda.Add, kind, u.args[0], lambda.IntConst(step))
 		}}
 	case "neg":
 		op, arity = lambda.Neg, 1
@@ -136,12 +149,24 @@ func operation(verb string, kind lambda.Kind) expansion {
 		op = lambda.Shr
 	case "asr":
 		op = lambda.Sar
+	case "add":
+		op = lambda.Add
+	case "sub":
+		op = lambda.Sub
+	case "mul":
+		op = lambda.Mul
+	case "div":
+		op = lambda.Div
+	case "mod":
+		op = lambda.Mod
+	case "and":
+		op = lambda.And
+	case "or":
+		op = lambda.Or
+	case "xor":
+		op = lambda.Xor
 	default:
-		for ; op.String() != verb; op++ {
-			if op == lambda.Xor {
-				return expansion{}
-			}
-		}
+		return expansion{}
 	}
 	return expansion{arity, func(u use) *lambda.Var {
 		if (op == lambda.Div || op == lambda.Mod) && kind != lambda.Float {
@@ -203,8 +228,12 @@ func access(name string) expansion {
 			return lambda.Unit()
 		}}
 	case "%incr", "%decr":
+		step := 1
+		if name == "%decr" {
+			step = -1
+		}
 		return expansion{1, func(u use) *lambda.Var {
-			u.Set(u.args[0], 0, u.Op(lambda.Add, lambda.Int, get(u, lambda.Get, 0, lambda.Int), lambda.IntConst(1-2*strings.Count(name, "de"))))
+			u.Set(u.args[0], 0, u.Op(lambda.Add, lambda.Int, get(u, lambda.Get, 0, lambda.Int), lambda.IntConst(step)))
 			return lambda.Unit()
 		}}
 	case "%array_length", "%floatarray_length", "%string_length", "%bytes_length":
@@ -215,7 +244,11 @@ func access(name string) expansion {
 	if len(parts) != 3 || !isArray && parts[0] != "%string" && parts[0] != "%bytes" || parts[2] != "get" && parts[2] != "set" {
 		return expansion{}
 	}
-	return expansion{2 + strings.Count(parts[2], "set"), func(u use) *lambda.Var {
+	arity := 2
+	if parts[2] == "set" {
+		arity = 3
+	}
+	return expansion{arity, func(u use) *lambda.Var {
 		if parts[1] == "safe" {
 			u.Do(&lambda.Instr{Op: lambda.Check, Args: []*lambda.Var{u.args[0], u.args[1]}})
 		}
@@ -223,7 +256,8 @@ func access(name string) expansion {
 		store := lambda.StoreByte
 		kind := lambda.Int
 		if isArray {
-			load, store, kind = lambda.Load, lambda.Store, u.elementKind(u.first)
+			load, store = lambda.Load, lambda.Store
+			kind = u.elementKind(u.first)
 		}
 		if parts[0] == "%floatarray" {
 			kind = lambda.Float

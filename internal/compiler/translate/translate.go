@@ -9,6 +9,8 @@
 package translate
 
 import (
+	"slices"
+
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/compiler/lambda"
 	"github.com/graft/graft/internal/machine/heap"
@@ -32,10 +34,10 @@ type Translator struct {
 	repeated   int // expressions in them
 	strict     int // positive while no function outside the library may be put off
 
-	// interactive keeps top-level values in globals. exports lists those of the current
-	// phrase that are still to be stored: the library's, then the user's.
-	interactive bool
-	exports     [2][]*value
+	// interactive keeps top-level values in globals. The two lists have those of the
+	// current phrase that are still to be stored.
+	interactive                 bool
+	libraryExports, userExports []*value
 	dialogue
 }
 
@@ -64,13 +66,12 @@ const (
 func New(program *typecheck.Program, interactive bool) *Translator {
 	t := &Translator{program: program, w: program.World, root: newScope(nil), interactive: interactive}
 	t.constructors = map[int]*types.Symbol{}
-	next := heap.Exception(0)
-	for _, s := range t.w.Initial {
-		if s.Kind == types.ExtensionSymbol {
-			t.root.names[s] = &value{v: lambda.Static(next.Offset())}
-			t.constructors[-1-int(next)] = s
-			next++
-		}
+	// The predefined exceptions are static blocks of the heap, with negative numbers.
+	for e := range heap.Exceptions {
+		key := types.Key{Kind: types.ExtensionSymbol, Name: e.String()}
+		s := t.w.Initial[slices.IndexFunc(t.w.Initial, func(s *types.Symbol) bool { return s.Key() == key })]
+		t.root.names[s] = &value{v: lambda.Static(e.Offset())}
+		t.constructors[-1-int(e)] = s
 	}
 	return t
 }
@@ -104,11 +105,12 @@ func (t *Translator) run(body func()) (main *lambda.Function, err error) {
 	}()
 	t.main = lambda.NewFunction("main", nil)
 	start := &lambda.Block{}
-	t.prelude, t.exports = t.main.Entry, [2][]*value{}
+	t.prelude = t.main.Entry
+	t.libraryExports, t.userExports = nil, nil
 	t.context = context{Builder: lambda.Builder{Fn: t.main, Block: start}, scope: t.root, once: true}
 	body()
 	t.Block = t.prelude
-	t.export(t.exports[0])
+	t.export(t.libraryExports)
 	t.Jump(start)
 	return t.main, nil
 }
@@ -167,7 +169,21 @@ func (t *Translator) kind(typ *types.Type) lambda.Kind {
 	if typ == nil {
 		return lambda.Any
 	}
-	return lambda.Kind(t.w.Shape(typ))
+	return kindOf(t.w.Shape(typ))
+}
+
+// kindOf returns the kind of a variable that holds values of some shape.
+func kindOf(shape types.Shape) lambda.Kind { return shapeKinds[shape] }
+
+var shapeKinds = [...]lambda.Kind{
+	types.AnyShape:     lambda.Any,
+	types.IntShape:     lambda.Int,
+	types.FloatShape:   lambda.Float,
+	types.StringShape:  lambda.String,
+	types.Int32Shape:   lambda.Int32,
+	types.Int64Shape:   lambda.Int64,
+	types.NativeShape:  lambda.Nativeint,
+	types.NoFloatShape: lambda.NoFloat,
 }
 
 // raiseAt raises Match_failure or one of its kin.

@@ -48,6 +48,8 @@ func (d Directive) Constant() Constant {
 		d.Skip = false
 		return block(skipTag, d.Constant())
 	}
+	// A Kind is numbered as its constructor is declared in the library, where Text is the first that
+	// has arguments.
 	tag := int(d.Kind - Text)
 	switch d.Kind {
 	case Text:

@@ -107,7 +107,9 @@ func (c *conversion) body() {
 	case among(letter, "at!"):
 		c.Kind, takes = Printer+Kind(strings.IndexByte("at!", letter)), ""
 	case among(letter, "%@,"):
-		c.Kind, c.Text, takes = Text, strings.Trim(string(letter), ","), ""
+		c.Kind = Text
+		c.Text = strings.Trim(string(letter), ",")
+		takes = ""
 	case among(letter, "-+# _"):
 		c.failAt(c.start, "flag '%c' is only allowed after the '%%', before padding and precision", letter)
 	default:

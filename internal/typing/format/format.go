@@ -53,7 +53,7 @@ type Directive struct {
 // ('a, 'b, 'c, 'd, 'e, 'f) format6 of the directives that follow it.
 type ArgKind uint8
 
-// The first eight kinds make 'a into T -> 'a.
+// The kinds of argument. One that is named after a type T makes 'a into T -> 'a.
 const (
 	Int ArgKind = iota
 	Int32

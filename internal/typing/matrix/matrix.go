@@ -1,5 +1,9 @@
 // Package matrix splits the patterns of a match by what they test, for the check
 // of exhaustiveness and for compilation alike.
+//
+// A match is a pattern matrix, as in Maranget's papers: a row for each case, and a column for each
+// value still to be tested. [Split] gives the specialized matrix of each head constructor in a column,
+// and the default matrix. Rows keep their order, so the first that matches wins.
 package matrix
 
 import (
@@ -105,6 +109,7 @@ func Split(rows []Row, col int) (groups []Group, others []Row) {
 	for _, r := range rows {
 		p := r.Cols[col]
 		if p.Kind == typed.AnyPattern {
+			// A wildcard matches whatever the test finds: it joins each group, present and future.
 			for i := range groups {
 				groups[i].add(r, col)
 			}

@@ -22,7 +22,11 @@ func (c *checker) apply(e *ast.Apply, want *types.Type) typed.Expr {
 	fn := c.infer(callee)
 	// x |> f and f @@ x are f x, so that f's type guides x's.
 	if name := typed.Primitive(fn); (name == "%revapply" || name == "%apply") && len(args) == 2 && !slices.ContainsFunc(args, isLabelled) {
-		if i := strings.Count(name, "rev"); isInferred(args[i].Value) && takesFunction(fn, i) {
+		i := 0 // the position of f
+		if name == "%revapply" {
+			i = 1
+		}
+		if isInferred(args[i].Value) && takesFunction(fn, i) {
 			callee, args = args[i].Value, args[1-i:2-i]
 			fn = c.infer(callee)
 		}
@@ -183,7 +187,9 @@ func (c *checker) cannotApply(fn typed.Expr, slots []slot, rest *types.Type, arg
 	fail(f.Loc, "This expression has type %s\nThis is not a function; it cannot be applied.", c.show(f.Type))
 }
 
-func labelText(l ast.Label) string { return [...]string{"", "~", "?"}[l.Kind] + l.Name }
+func labelText(l ast.Label) string {
+	return [...]string{ast.NoLabel: "", ast.Labelled: "~", ast.Optional: "?"}[l.Kind] + l.Name
+}
 
 // isInferred reports whether e's type owes nothing to what is expected of it.
 func isInferred(e ast.Expr) bool {

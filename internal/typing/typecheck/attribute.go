@@ -152,7 +152,10 @@ func inlining(attrs []*ast.Attribute, name string) typed.Inlining {
 // annotate gives the function that e is what these attributes ask.
 func annotate(e typed.Expr, attrs []*ast.Attribute) {
 	if f, ok := e.(*typed.Function); ok && len(attrs) > 0 {
-		f.Inline = max(f.Inline, inlining(attrs, "inline"))
+		// Of two requests, "never" wins.
+		if asked := inlining(attrs, "inline"); asked != typed.MayInline && f.Inline != typed.NeverInline {
+			f.Inline = asked
+		}
 		f.TailModCons = f.TailModCons || findAttribute(attrs, "tail_mod_cons") != nil
 	}
 }

@@ -77,6 +77,10 @@ func (p *Program) guarded(check func()) (err error) {
 			err = r.Diagnostic
 		case types.TooLarge:
 			err = ast.Errorf(p.at.Location(), "The types here are cyclic or too large.\ngraft's limits are %d steps for one expression, pattern or declaration,\nand a depth of %d.", types.MaxSteps, types.MaxDepth)
+		case types.TooDeep:
+			const message = "Types are nested more than %d deep in more than %d places, which is graft's limit."
+			err = ast.Errorf(p.at.Location(), message, types.DeepType, types.MaxDeepChecks).
+				Notef(ast.Loc{}, "Each \"and\" of a let* or a let%%bind nests the type in one more pair.")
 		default:
 			panic(r)
 		}

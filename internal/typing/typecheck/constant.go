@@ -23,17 +23,31 @@ func (c *checker) constant(loc ast.Loc, k *ast.Constant) (typed.Constant, *types
 			return typed.Constant{Shape: types.FloatShape, Float: f}, c.w.Named(c.w.Float)
 		}
 	default:
-		if i := strings.IndexByte("\x00lLn", k.Suffix); i >= 0 {
-			s := [...]*types.Symbol{c.w.Int, c.w.Int32, c.w.Int64, c.w.Nativeint}[i]
-			n, ok := parseInt(k.Text, [...]int{63, 32, 64, 64}[i])
+		if s, shape, bits := c.integerType(k.Suffix); s != nil {
+			n, ok := parseInt(k.Text, bits)
 			if !ok {
 				fail(loc, "Integer literal exceeds the range of representable integers of type %s", quote(s.Name))
 			}
-			return typed.Constant{Shape: [...]types.Shape{types.IntShape, types.Int32Shape, types.Int64Shape, types.NativeShape}[i], Int: n}, c.w.Named(s)
+			return typed.Constant{Shape: shape, Int: n}, c.w.Named(s)
 		}
 	}
 	fail(loc, "Unknown modifier '%c' for literal %s%c", k.Suffix, k.Text, k.Suffix)
 	return typed.Constant{}, nil
+}
+
+// integerType returns the type of an integer literal with that suffix, or nil.
+func (c *checker) integerType(suffix byte) (s *types.Symbol, shape types.Shape, bits int) {
+	switch suffix {
+	case 0:
+		return c.w.Int, types.IntShape, 63
+	case 'l':
+		return c.w.Int32, types.Int32Shape, 32
+	case 'L':
+		return c.w.Int64, types.Int64Shape, 64
+	case 'n':
+		return c.w.Nativeint, types.NativeShape, 64
+	}
+	return nil, types.AnyShape, 0
 }
 
 // parseInt reads an integer of some bits. One that is not decimal may use the sign bit.
@@ -118,8 +132,22 @@ func (c *checker) formatType(format6 *types.Symbol, args []format.Arg, given []*
 			inner := c.formatType(format6, arg.Inner, []*types.Type{channel, printed, d, a}, shared)
 			a, d = arrow(x, inner.Args[0]), inner.Args[3]
 		default:
-			a = arrow(w.Named([...]*types.Symbol{w.Int, w.Int32, w.Nativeint, w.Int64, w.Float, w.String, w.Char, w.Bool}[arg.Kind]), a)
+			a = arrow(w.Named(c.conversionType(arg.Kind)), a)
 		}
 	}
 	return w.Named(format6, a, channel, printed, d, given[2], given[3])
+}
+
+// conversionType returns the type that a conversion such as %d or %s takes.
+func (c *checker) conversionType(kind format.ArgKind) *types.Symbol {
+	return [...]*types.Symbol{
+		format.Int:       c.w.Int,
+		format.Int32:     c.w.Int32,
+		format.Nativeint: c.w.Nativeint,
+		format.Int64:     c.w.Int64,
+		format.Float:     c.w.Float,
+		format.String:    c.w.String,
+		format.Char:      c.w.Char,
+		format.Bool:      c.w.Bool,
+	}[kind]
 }

@@ -54,10 +54,13 @@ func (e *env) bind(key types.Key, part types.Part) {
 		e.spare = make([]binding, min(len(e.log)/2+4, 64))
 	}
 	e.spare[0] = binding{part, e.base + len(e.log), e.names[key], key, e.last}
-	if key.Kind >= types.ConstructorPart {
+	if key.Kind == types.ConstructorPart || key.Kind == types.FieldPart {
+		// Disambiguation needs all that this hides, so the chain goes on into the frozen env.
 		e.spare[0].hidden = e.latest(key)
 	}
-	e.names[key], e.last, e.spare = &e.spare[0], &e.spare[0], e.spare[1:]
+	e.last = &e.spare[0]
+	e.names[key] = e.last
+	e.spare = e.spare[1:]
 	e.log = append(e.log, key)
 }
 

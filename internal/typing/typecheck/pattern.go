@@ -230,7 +230,9 @@ func (b *binder) or(loc ast.Loc, list []ast.Pattern, check func(ast.Pattern) *ty
 		}
 	}
 	b.forget(start)
-	b.first, b.vars, result.Type = outer, append(b.vars, vars...), result.Args[0].Type
+	b.first = outer
+	b.vars = append(b.vars, vars...)
+	result.Type = result.Args[0].Type
 	return result
 }
 

@@ -225,10 +225,6 @@ func (c *checker) checkGeneralized(mt types.ModuleType) {
 	}
 }
 
-// ErrUndo can be returned by the function given to [Program.Phrase], to no other end
-// than to forget the phrase.
-var ErrUndo = errors.New("the phrase is forgotten")
-
 // Phrase checks items after the earlier phrases, and passes them to use. Their
 // names are forgotten if either fails. What ran may have filled a weak type
 // variable, so only a type error restores those.

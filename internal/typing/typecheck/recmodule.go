@@ -16,7 +16,13 @@ func (c *checker) recModuleTypes(decls []*ast.ModuleDecl) []*types.Symbol {
 	c.hasRecursion = true
 	for i, d := range decls {
 		syms[i] = c.symbol(types.ModuleSymbol, d.Name, types.NewSignature(nil))
-		syms[i].Scope, syms[i].Loc, syms[i].Recursion, syms[i].Parameter = scope, d.Loc, uint8(min(i, 1)+1), true
+		syms[i].Scope = scope
+		syms[i].Loc = d.Loc
+		syms[i].Parameter = true // it cannot be aliased until it is defined
+		syms[i].Recursion = types.NextRecursive
+		if i == 0 {
+			syms[i].Recursion = types.FirstRecursive
+		}
 		c.env.add(syms[i])
 	}
 	sketching, outlining := c.sketching, c.outlining
@@ -73,7 +79,7 @@ func (c *checker) checkCoherence(loc ast.Loc, m *types.Symbol) {
 func (c *checker) checkInstance(loc ast.Loc, mt types.ModuleType) {
 	if sig, ok := mt.(*types.Signature); ok && c.hasRecursion && !c.outlining {
 		for _, item := range sig.Items {
-			if item.Recursion > 0 {
+			if item.Recursion != types.NotRecursive {
 				c.checkMembers(loc, item, 0)
 			}
 		}
@@ -82,7 +88,7 @@ func (c *checker) checkInstance(loc ast.Loc, mt types.ModuleType) {
 
 // notRecursive rejects the use as a whole of a module whose type is being found.
 func (c *checker) notRecursive(loc ast.Loc, m *types.Symbol) {
-	if sig, ok := m.Decl().(*types.Signature); ok && c.sketching && m.Recursion > 0 && m.Parameter && sig.Items == nil {
+	if sig, ok := m.Decl().(*types.Signature); ok && c.sketching && m.Recursion != types.NotRecursive && m.Parameter && sig.Items == nil {
 		fail(loc, "Illegal recursive module reference")
 	}
 }

@@ -69,7 +69,7 @@ func (s staleTypes) in(phrase ast.Item) bool {
 }
 
 // replay checks the chunks of one file, and gives a verdict on each.
-func replay(t *testing.T, src []byte, chunks []chunk, verdict func(kind string, line int, detail string)) {
+func replay(t *testing.T, src []byte, chunks []chunk, verdict verdictFunc) {
 	var warned []string
 	p := testProgram(func(w warning.Warning) {
 		warned = append(warned, fmt.Sprint(warningCode(w), "@", w.Loc.Start().Line().Number))
@@ -137,19 +137,22 @@ func compare(ours, theirs outcome) string {
 	return "agree"
 }
 
-// eachSuiteFile calls f on the files of OCaml's test suite that concern types. It
-// counts the verdicts that f gives, and fails on a difference that is not a known one.
-func eachSuiteFile(t *testing.T, f func(name, path string, src []byte, verdict func(kind string, line int, detail string))) {
+// A verdictFunc records how a case that starts at some line compares with OCaml.
+type verdictFunc func(kind string, line int, detail string)
+
+// eachSuiteFile calls f on the files of OCaml's test suite that concern types, and
+// compares the verdicts that f gives with a file of expectations.
+func eachSuiteFile(t *testing.T, expectations string, f func(name, path string, src []byte, verdict verdictFunc)) {
 	root := filepath.Join(oracle.Suite(t, "GRAFT_OCAML_REPO"), "testsuite", "tests")
 	paths, err := oracle.Sources(root)
 	if err != nil {
 		t.Fatal(err)
 	}
-	known, err := os.ReadFile("testdata/differences.txt")
+	known, err := os.ReadFile(expectations)
 	if err != nil {
 		t.Fatal(err)
 	}
-	counts := map[string]int{}
+	results := newSuiteResults()
 	for _, path := range paths {
 		name := filepath.ToSlash(path[len(root)+1:])
 		if !suiteFolders.MatchString(name) || filepath.Ext(name) != ".ml" {
@@ -159,25 +162,24 @@ func eachSuiteFile(t *testing.T, f func(name, path string, src []byte, verdict f
 		if err != nil {
 			t.Fatal(err)
 		}
+		results.addFile(name, src)
 		f(name, path, src, func(kind string, line int, detail string) {
-			counts[kind]++
-			entry := fmt.Sprintf("%s: %s:%d", kind, name, line)
-			if strings.HasPrefix(kind, "wrongly") && !slices.Contains(strings.Split(strings.ReplaceAll(string(known), "\r", ""), "\n"), entry) {
-				t.Errorf("%s: %q", entry, detail)
-			} else if kind != "agree" && kind != "not covered" {
-				t.Logf("%s: %q", entry, detail)
-			}
+			results.add(kind, fmt.Sprintf("%s:%d", name, line), detail)
 		})
 	}
-	t.Log(counts)
-	if counts["agree"] == 0 {
-		t.Error("no test was found")
+	t.Log(results.counts)
+	if !results.areFor(string(known)) {
+		t.Logf("%s is for another checkout than %q, so only the share of agreements is checked",
+			expectations, results.checkout())
+	}
+	for _, problem := range results.problems(string(known)) {
+		t.Errorf("%s: %s", expectations, problem)
 	}
 }
 
 // The phrases of OCaml's expect tests are accepted and rejected as they say.
 func TestOCamlExpectSuite(t *testing.T) {
-	eachSuiteFile(t, func(name, _ string, src []byte, verdict func(string, int, string)) {
+	eachSuiteFile(t, "testdata/expect-suite.txt", func(name, _ string, src []byte, verdict verdictFunc) {
 		if items, err := parse.Items(name, string(src), parse.Options{}); err == nil && !otherModes.Match(src) {
 			replay(t, src, chunksOf(items), verdict)
 		}
@@ -187,7 +189,7 @@ func TestOCamlExpectSuite(t *testing.T) {
 // Its other files get the signature or the error that ocamlc gives them.
 func TestOCamlFileSuite(t *testing.T) {
 	ocaml := oracle.Need(t, ast.OCaml503)
-	eachSuiteFile(t, func(name, path string, src []byte, verdict func(string, int, string)) {
+	eachSuiteFile(t, "testdata/file-suite.txt", func(name, path string, src []byte, verdict verdictFunc) {
 		if !bytes.Contains(src, []byte("%%expect")) {
 			ours := check(name, src)
 			verdict(compare(ours, askOCaml(ocaml, path)), 1, ours.messages)

@@ -2,18 +2,23 @@ package types
 
 import "iter"
 
-// This file keeps inference from choosing between types that only an equation makes
-// equal. What was known before a case began is as good as written down. But a node
-// that a variable is bound to inside the case, and that then meets another type by
-// way of an equation, could have been either: it may not leave that equation's scope.
+// This file keeps inference from choosing between types that only a GADT equation makes equal. It is a
+// simple form of OCaml's ambivalent types. Under a = int, the result of (if c then (x : a) else 0)
+// could be a or int, and outside the case those differ.
+//
+// A type that was known before the case began counts as annotated, and is never ambiguous. A variable
+// that is bound inside the case gets a private copy of the head node, which is recorded in
+// World.inferred. If that node is later unified with another by way of an equation, its ambiguity
+// field gets the equation's scope, and Lower refuses to take it below that scope.
 
-// underEquations reports whether an equation from a pattern holds, and is not itself being found.
+// underEquations reports whether this is the body of a case whose pattern added an equation.
 func (w *World) underEquations() bool {
 	n := len(w.equations)
 	return n > 0 && w.equations[n-1].equation.Scope > 0 && w.equating == 0 && !w.probing
 }
 
-// inferredCopy returns a node like t for the variable v alone to stand for.
+// inferredCopy returns the node to bind v to in place of t: a copy that can be marked as ambiguous
+// without affecting the other users of t.
 func (w *World) inferredCopy(v, t *Type) *Type {
 	if t.Kind == Var || t.Kind == Variant || t.Guessed || w.inferred[t] {
 		return t
@@ -27,8 +32,9 @@ func (w *World) inferredCopy(v, t *Type) *Type {
 	return c
 }
 
-// meeting returns the scope of the equations that it takes to bring two nodes to one
-// head, given that of all those on the way to their expansions.
+// meeting returns the innermost scope among the equations that it takes to expand t1 and t2 to a
+// common type. If their expansions never coincide it returns scope, which is that of the full
+// expansions.
 func (w *World) meeting(t1, t2 *Type, scope int32) int32 {
 	for a, upToA := range w.expansions(t1) {
 		for b, upToB := range w.expansions(t2) {
@@ -51,7 +57,8 @@ func (w *World) expansions(t *Type) iter.Seq2[*Type, int32] {
 	}
 }
 
-// blur notes that two nodes are equal only by equations that have a scope.
+// blur records that t1 and t2 are equal only by an equation of that scope. It fails if one of them was
+// inferred and is already shared with the outside of the scope.
 func (w *World) blur(t1, t2 *Type, scope int32) *Mismatch {
 	for _, t := range [...]*Type{t1.Repr(), t2.Repr()} {
 		if !w.inferred[t] {
@@ -67,7 +74,7 @@ func (w *World) blur(t1, t2 *Type, scope int32) *Mismatch {
 
 func ambiguous(t *Type) *Mismatch { return &Mismatch{Got: t, Want: t, Ambiguous: true} }
 
-// Settle takes the types that were inferred so far as known.
+// Settle makes the types that were inferred so far count as annotated.
 func (w *World) Settle() { w.inferred = nil }
 
 // SettleIn is [World.Settle] for the parts of t, the type of a variable that is used.
@@ -77,7 +84,8 @@ func (w *World) SettleIn(t *Type) {
 	}
 }
 
-// SettlePattern is [World.Settle] after a pattern, whose own types are never ambiguous.
+// SettlePattern is [World.Settle] that also clears the marks of ambiguity. It is for the end of a
+// pattern, whose own types are never ambiguous.
 func (w *World) SettlePattern() {
 	for t := range w.inferred {
 		w.change(t).ambiguity = 0

@@ -7,7 +7,18 @@ import (
 	"github.com/graft/graft/ast"
 )
 
-// This file has the equations on abstract types that matching a GADT brings.
+// Matching a GADT constructor refines types for the length of one case. The constructor's result type
+// is unified with the scrutinee's in a special mode: where an abstract type faces a different type,
+// unification adds an equation between them instead of failing. The equation is stored on the abstract
+// type's symbol, which from then on expands like an abbreviation. Equations form a stack, and a scope
+// pops its own when it ends.
+//
+// An equation must not mention a unification variable, which could be bound later to anything. So such
+// variables are first reified: each is bound to a fresh abstract type.
+//
+// Unification in this mode fails only if the types are provably different, since the check of
+// exhaustiveness takes a failure to mean that the case cannot occur. Where the types might be equal
+// but no equation can say so, it succeeds and learns nothing.
 
 // An Equation tells what an abstract type is known to be.
 type Equation struct {
@@ -25,6 +36,9 @@ func (w *World) UnifyPattern(got, want *Type, scope int32) *Mismatch {
 	defer func() { w.equating = 0 }()
 	return w.Unify(got, want)
 }
+
+// hasEquations reports whether an equation holds, or a pattern may be adding one.
+func (w *World) hasEquations() bool { return len(w.equations) > 0 || w.equating > 0 }
 
 // Equations returns a mark for [World.DropEquations].
 func (w *World) Equations() int { return len(w.equations) }
@@ -78,8 +92,9 @@ func (w *World) LocalType(name string, scope int32) *Symbol {
 // canEquate reports whether t is an abstract type that a pattern may define.
 func canEquate(t *Type) bool { return t.Kind == Named && len(t.Args) == 0 && couldHide(t) }
 
-// couldHide reports whether t is abstract, and so might be any type. One that was
-// declared here, and has not come through a signature, is new.
+// couldHide reports whether t might turn out to be any type: it is a variable, a locally abstract
+// type, or a type that a signature has made abstract. A type that is declared with no definition in
+// the current structure differs from all others.
 func couldHide(t *Type) bool {
 	if t.Kind != Named {
 		return t.Kind == Var
@@ -121,6 +136,7 @@ func (w *World) equate(t1, t2 *Type) *Mismatch {
 	if bad := w.reify(t1, t2); bad != nil {
 		return bad
 	}
+	// Orient the equation so that t1 is the type to define. Of two candidates, take the newer.
 	if !canEquate(t1) || canEquate(t2) && t2.Sym.Scope > t1.Sym.Scope {
 		t1, t2 = t2, t1
 	}
@@ -143,6 +159,7 @@ func (w *World) reify(list ...*Type) *Mismatch {
 			if bad := w.bind(v, w.Named(s)); bad != nil {
 				return bad
 			}
+		// From here on v is an open row. It is reified by making it a private row.
 		case v.Level < s.Scope && !w.probing:
 			return escape(v, s)
 		default:
@@ -156,6 +173,7 @@ func (w *World) reify(list ...*Type) *Mismatch {
 
 // disjointRows reports whether no instances of two Variant nodes can be equal.
 func (w *World) disjointRows(t1, t2 *Type) bool {
+	// lacks reports whether a has a tag present that b cannot have, or not with that argument.
 	lacks := func(a, b *Row) bool {
 		return slices.ContainsFunc(a.Tags(), func(tag Tag) bool {
 			other := b.Find(tag.Name)
@@ -171,6 +189,7 @@ func (w *World) disjointRows(t1, t2 *Type) bool {
 		})
 	}
 	pair := [2]*Type{t1, t2}
+	// On a recursive or deep type, give the safe answer: they might be equal.
 	if slices.Contains(w.separating, pair) || len(w.separating) > 3 {
 		return false
 	}
@@ -179,6 +198,7 @@ func (w *World) disjointRows(t1, t2 *Type) bool {
 	return lacks(t1.Row, t2.Row) || lacks(t2.Row, t1.Row)
 }
 
+// disjoint reports whether a and b are provably different.
 func (w *World) disjoint(a, b *Type) bool {
 	a, b = w.Expand(a), w.Expand(b)
 	if a.Kind == Variant && b.Kind == Variant {
@@ -194,6 +214,8 @@ func (w *World) genericCopy(t *Type) *Type {
 		return t
 	}
 	c := w.like(t)
-	c.Level, c.Args, c.ambiguity = Generic, mapAll(t.Args, w.genericCopy), 0
+	c.Level = Generic
+	c.Args = mapAll(t.Args, w.genericCopy)
+	c.ambiguity = 0
 	return c
 }

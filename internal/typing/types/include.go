@@ -7,6 +7,15 @@ import (
 	"github.com/graft/graft/ast"
 )
 
+// Signature matching follows OCaml's Includemod. For two signatures it takes two passes. The first
+// pairs each expected item with the actual one of the same name, and builds a substitution from the
+// one to the other. The second compares each pair under that substitution: a value's type must be at
+// least as general, a type's declaration must say at least as much, and a submodule is matched
+// recursively. Functors are contravariant in their parameter.
+//
+// The actual side is always a module's path, so its abstract types are already equal to themselves and
+// need no strengthening. No coercion is computed, because the translator finds members by name.
+
 // An Exclusion tells why a module does not have a module type.
 type Exclusion struct {
 	Message          string
@@ -36,6 +45,7 @@ func (w *World) IncludeModule(m *Symbol, expected ModuleType) *Exclusion {
 		}
 		return excluded("Modules do not match: %s is not an alias of %s", m, alias.Module)
 	}
+	// The same named module type needs no comparison, and may be abstract.
 	if have, ok := m.Canonical().ModuleType().(*NamedModuleType); ok {
 		if want, ok := expected.(*NamedModuleType); ok && have.Sym.CanonicalModuleType() == want.Sym.CanonicalModuleType() {
 			return nil
@@ -54,6 +64,7 @@ func (w *World) IncludeModule(m *Symbol, expected ModuleType) *Exclusion {
 		if want.Param == nil {
 			return w.Include(have.Result, want.Result)
 		}
+		// The expected parameter must do as an argument. Then compare the results for that argument.
 		if bad := w.IncludeModule(want.Param, have.Param.ModuleType()); bad != nil {
 			bad.Message = "In the functor's parameter:\n" + bad.Message
 			return bad
@@ -63,6 +74,7 @@ func (w *World) IncludeModule(m *Symbol, expected ModuleType) *Exclusion {
 	return excluded("Modules do not match:\n  %s\nis not included in\n  %s", w.Printer().ModuleType(m.ModuleType(), 1), w.Printer().ModuleType(expected, 1))
 }
 
+// equivalent checks that each module type includes the other, with their items in one order.
 func (w *World) equivalent(a, b ModuleType) *Exclusion {
 	if bad := w.Include(a, b); bad != nil {
 		return bad
@@ -77,6 +89,7 @@ func (w *World) includeItems(have, want *Signature) *Exclusion {
 	s := NewSubst(nil)
 	for _, item := range want.Items {
 		found := have.Find(item.Key())
+		// A shadowed item is not required, but later items may mention it.
 		if item.Hidden() && (found == nil || item.Kind == TypeSymbol && item.Type().IsAbbreviation()) {
 			found = s.Item(item)
 		}
@@ -172,6 +185,7 @@ func (w *World) DiffTypes(have *Symbol, b *TypeDecl) string {
 	if b.Kind == ast.RecordKind {
 		return w.diffFields(a, b)
 	}
+	// For the warning on unused constructors.
 	if b.Kind == ast.VariantKind {
 		a.Export(b.Private)
 	}
@@ -224,6 +238,7 @@ func (w *World) fitsManifest(params []*Type, self *Type, b *TypeDecl) bool {
 		w.Level = level
 		return w.MoreGeneral(general, specific)
 	}
+	// A private abbreviation in b may be reached through a chain of private ones.
 	for !w.Equal(append(slices.Clip(params), self), append(slices.Clip(b.Params), b.Manifest)) {
 		self = w.Expand(self)
 		if !b.Private || b.Kind != ast.AbstractKind || self.Kind != Named || self.Sym.Type().Manifest == nil {
@@ -243,6 +258,7 @@ func (w *World) diffConstructors(a, b *Constructor) string {
 			return why
 		}
 	}
+	// Compare the parameters and the arguments as one list, so that variables must correspond.
 	parts := func(c *Constructor) []*Type {
 		list := slices.Clip(c.Result.Repr().Args)
 		if c.Owner == nil {

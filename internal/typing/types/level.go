@@ -1,5 +1,18 @@
 package types
 
+// Generalization is by levels, as in Rémy's algorithm and in OCaml. World.Level counts the definitions
+// and scopes around the expression being checked, and a new node gets that level. When unification
+// makes a type part of an older one, it lowers the type to the older level. So when a definition ends,
+// the nodes that are still above the current level are shared with nothing in the environment, and can
+// be made Generic with no scan of the environment. A type scheme is just a type with Generic nodes;
+// instantiation copies those and shares the rest.
+//
+// Two invariants hold. A node's level is at least that of each of its parts, which lets a traversal
+// stop at the first node that is low enough. And it is at least the Scope of the type constructor that
+// the node names, so the same lowering detects a local type that escapes.
+//
+// Generic-1 serves as a level that is above all real ones, but is not copied by instantiation.
+
 // Enter starts a definition whose type may be generalized.
 func (w *World) Enter() { w.Level++ }
 
@@ -50,6 +63,7 @@ func (w *World) Lower(t *Type, level int32) (bad *Mismatch) {
 	if t.Level <= level {
 		return nil
 	}
+	// A rigid variable that is lowered would be shared with the outside, and so not be universal.
 	if t.Rigid && !w.probing {
 		return &Mismatch{Got: t, Want: t}
 	}
@@ -59,6 +73,7 @@ func (w *World) Lower(t *Type, level int32) (bad *Mismatch) {
 	if t.Kind == Variant && t.Row.Private != nil && t.Row.Private.Scope > level && !w.probing {
 		return escape(t, t.Row.Private)
 	}
+	// The constructor is not in scope at that level. That is no error if it can be expanded away.
 	if t.Sym != nil && t.Sym.Scope > level && !w.probing {
 		e := w.expand(t)
 		if t.Kind == Package && t.Sym.CanonicalModuleType() != t.Sym {
@@ -67,6 +82,8 @@ func (w *World) Lower(t *Type, level int32) (bad *Mismatch) {
 		if e == nil {
 			return escape(t, t.Sym)
 		}
+		// The expansion holds only while the equation does, so t itself must not become a link. The
+		// caller gets it in the Mismatch, and decides.
 		if t.Kind == Named && t.Sym.equation != nil {
 			if t.Sym.equation.Scope > level && w.equating == 0 {
 				return ambiguous(t)
@@ -77,6 +94,7 @@ func (w *World) Lower(t *Type, level int32) (bad *Mismatch) {
 		return w.Lower(e, level)
 	}
 	w.change(t).Level = level
+	// A row's name is only for printing: drop it rather than let it escape.
 	if t.Kind == Variant && t.Row.Name != nil && t.Row.Name.Repr().Kind == Named && t.Row.Name.Repr().Sym.Scope > level {
 		row := *t.Row
 		row.Name = nil
@@ -115,6 +133,8 @@ func (w *World) Weaken(t *Type) {
 	var visit func(t *Type, dangerous bool)
 	visit = func(t *Type, dangerous bool) {
 		t = t.Repr()
+		// A position is dangerous if it is contravariant or invariant, or lies inside one that is. A
+		// node is visited again only if it turns out to be in such a position.
 		if was, ok := seen[t]; t.Level <= w.Level || ok && (was || !dangerous) {
 			return
 		}
@@ -175,6 +195,8 @@ func (in Instantiation) Of(t *Type) *Type {
 	if t.Level != Generic {
 		return t
 	}
+	// The stamp makes t.copy valid for this instantiation alone, which keeps sharing and cycles with
+	// no table and no cleaning up.
 	if t.copied == in.w.copies {
 		return t.copy
 	}
@@ -206,6 +228,7 @@ func (w *World) Apply(params []*Type, body *Type, args []*Type) *Type {
 	in := w.Instantiate()
 	var constrained []int
 	for i, param := range params {
+		// A parameter is usually a variable of its own. One with a constraint is any type.
 		if p := param.Repr(); p.Kind == Var && p.copied != w.copies {
 			in.Set(p, args[i])
 		} else {
@@ -274,6 +297,7 @@ func (w *World) Manifest(t *Type) *Type {
 		return nil
 	}
 	w.spend(1)
+	// The expansion gets t's level, as if it had been written in t's place.
 	level := w.Level
 	w.Level = t.Level
 	if t.Level == Generic {
@@ -292,8 +316,10 @@ func (w *World) Expand(t *Type) *Type {
 	if t.Kind != Named {
 		return t
 	}
-	level, lasting := min(t.Level, Generic-1), len(w.equations) == 0 && w.equating == 0
-	if known, ok := w.longVariants[t]; ok && known.level == t.Level && lasting {
+	level := min(t.Level, Generic-1)
+	cacheable := !w.hasEquations() // an expansion by an equation holds only in its case
+	// A long variant type is expanded once, and its immutable row is then shared.
+	if known, ok := w.longVariants[t]; ok && known.level == t.Level && cacheable {
 		e := w.Variant(known.row)
 		e.Level = level
 		return e
@@ -306,7 +332,7 @@ func (w *World) Expand(t *Type) *Type {
 		}
 		e = next
 	}
-	if e.Kind == Variant && e.Row.size >= longRow && e.Row.Static() && e.Level == level && lasting && !w.isCyclic(e) {
+	if e.Kind == Variant && e.Row.size >= longRow && e.Row.Static() && e.Level == level && cacheable && !w.isCyclic(e) {
 		w.longVariants[t] = expansion{e.Row, t.Level}
 	}
 	return e

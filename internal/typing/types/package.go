@@ -5,7 +5,9 @@ import (
 	"strings"
 )
 
-// This file relates the types of first-class modules.
+// A first-class module's type is a named module type with constraints on some of its types. Two such
+// types are equal if the constraints agree and the module types are equivalent. That includes the
+// order of their run-time items, as in OCaml.
 
 // Lookup returns the item of the module s at the end of a path, or nil.
 func (s *Symbol) Lookup(kind SymbolKind, path []string) *Symbol {
@@ -69,6 +71,8 @@ func (w *World) packagedType(p *Type, name string) *Type {
 	if i := slices.Index(p.Names, name); i >= 0 {
 		return p.Args[i]
 	}
+	// With no constraint, the module type itself may define it. Look it up in a module of the highest
+	// scope: lowering then fails unless the type expands to something outside the module.
 	m := w.NewSymbol(ModuleSymbol, "", Generic-1, Unpacked(p))
 	s := m.Lookup(TypeSymbol, strings.Split(name, "."))
 	if s == nil || len(s.Type().Params) > 0 {

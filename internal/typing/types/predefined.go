@@ -31,13 +31,26 @@ func (w *World) predefine() {
 		}
 		d.SetConstructors(list)
 	}
-	w.Int, w.Char, w.String, w.Bytes, w.Float = declare("int"), declare("char"), declare("string"), declare("bytes"), declare("float")
-	w.Int32, w.Int64, w.Nativeint, w.FloatArray = declare("int32"), declare("int64"), declare("nativeint"), declare("floatarray")
-	w.Bool, w.Unit, w.Exn = declare("bool"), declare("unit"), declare("exn")
-	w.Array, w.Lazy = declare("array", Invariant|Injective), declare("lazy_t", Positive|Injective)
-	w.List, w.Option = declare("list", Positive|Injective), declare("option", Positive|Injective)
+	w.Int = declare("int")
+	w.Char = declare("char")
+	w.String = declare("string")
+	w.Bytes = declare("bytes")
+	w.Float = declare("float")
+	w.Int32 = declare("int32")
+	w.Int64 = declare("int64")
+	w.Nativeint = declare("nativeint")
+	w.FloatArray = declare("floatarray")
+	w.Bool = declare("bool")
+	w.Unit = declare("unit")
+	w.Exn = declare("exn")
+	w.Array = declare("array", Invariant|Injective)
+	w.Lazy = declare("lazy_t", Positive|Injective)
+	w.List = declare("list", Positive|Injective)
+	w.Option = declare("option", Positive|Injective)
 	declare("extension_constructor")
-	w.Int.Type().Immediate, w.Char.Type().Immediate, w.Exn.Type().Kind = true, true, ast.OpenKind
+	w.Int.Type().Immediate = true
+	w.Char.Type().Immediate = true
+	w.Exn.Type().Kind = ast.OpenKind
 	constructors(w.Bool, &Constructor{Name: "false"}, &Constructor{Name: "true"})
 	constructors(w.Unit, &Constructor{Name: "()"})
 	list := w.List.Type()
@@ -90,6 +103,7 @@ const (
 // Unbox returns the type whose values are those of t at run time, or nil if t is
 // unboxed and contains only itself.
 func (w *World) Unbox(t *Type) *Type {
+	// The bound stops at a cycle, as in type t = A of t [@@unboxed].
 	for range 100 {
 		t = w.Reveal(t)
 		if t.Kind != Named || !t.Sym.Type().Unboxed {

@@ -101,6 +101,7 @@ func (p *Printer) write(parts ...string) {
 
 // findAliases marks the rows that occur twice, and the nodes that contain themselves.
 func (p *Printer) findAliases(types ...*Type) {
+	// open has the nodes on the path from the root; meeting one of those again is a cycle.
 	open, seen := map[*Type]bool{}, map[*Type]int{}
 	var visit func(*Type)
 	visit = func(t *Type) {
@@ -132,6 +133,8 @@ func (p *Printer) findAliases(types ...*Type) {
 // maxPrinted bounds the text of one type, which can be exponential in its nodes.
 const maxPrinted = 1 << 22
 
+// nameOf returns the name of a variable or an aliased node: the user's, with a number if that is
+// taken, or else the next free one of 'a, 'b and so on.
 func (p *Printer) nameOf(v *Type) string {
 	if name, ok := p.names[v]; ok {
 		return name
@@ -173,6 +176,7 @@ const (
 	atomLevel
 )
 
+// typ writes t, in parentheses if it binds less tightly than level.
 func (p *Printer) typ(t *Type, level int) {
 	t = t.Repr()
 	if t.Kind == Named && !p.aliased[t] && t.Sym.Unnamable() && t.Sym.Type().IsAbbreviation() {
@@ -269,6 +273,7 @@ func (p *Printer) arguments(args []*Type, each func(i, level int)) {
 	}
 }
 
+// showsName reports whether the Variant node t can be written with its abbreviation.
 func (p *Printer) showsName(t *Type) bool {
 	name := t.Row.Name
 	return name != nil && name.Repr().Kind == Named && !slices.ContainsFunc(t.Row.Tags(), func(tag Tag) bool {

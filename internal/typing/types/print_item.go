@@ -31,6 +31,8 @@ func ConstructorName(name string) string {
 // Items returns the text of a signature's items, which are indented by depth.
 func (p *Printer) Items(items []*Symbol, depth int) (lines []string) {
 	inScope := 0 // how many of the items are bound
+	// An item's name is in scope after it, or from the start of its group if that is recursive. The
+	// printer needs to know, to mark a path whose root is shadowed.
 	bindUpTo := func(end int) {
 		for ; inScope < end; inScope++ {
 			if item := items[inScope]; item.Kind != ValueSymbol {
@@ -40,7 +42,7 @@ func (p *Printer) Items(items []*Symbol, depth int) (lines []string) {
 	}
 	for i, item := range items {
 		end := i
-		if item.Recursion == 1 || item.Kind == TypeSymbol && !item.Type().NonRec && !item.Type().Follows {
+		if item.Recursion == FirstRecursive || item.Kind == TypeSymbol && !item.Type().NonRec && !item.Type().Follows {
 			for end++; end < len(items) && items[end].follows(); end++ {
 			}
 		}
@@ -60,7 +62,9 @@ func (p *Printer) Items(items []*Symbol, depth int) (lines []string) {
 }
 
 // follows reports whether s is joined to the item before it by "and".
-func (s *Symbol) follows() bool { return s.Recursion == 2 || s.Kind == TypeSymbol && s.Type().Follows }
+func (s *Symbol) follows() bool {
+	return s.Recursion == NextRecursive || s.Kind == TypeSymbol && s.Type().Follows
+}
 
 // Item returns the declaration of s. Its later lines are indented by depth.
 func (p *Printer) Item(s *Symbol, depth int) string {
@@ -89,7 +93,7 @@ func (p *Printer) Item(s *Symbol, depth int) string {
 		}
 		return joinIndented("module "+s.Name+" :", p.ModuleType(Scrape(alias), depth+1), depth)
 	}
-	keyword := []string{"module ", "module rec ", "and "}[s.Recursion]
+	keyword := [...]string{NotRecursive: "module ", FirstRecursive: "module rec ", NextRecursive: "and "}[s.Recursion]
 	return joinIndented(keyword+s.Name+" :", p.ModuleType(s.ModuleType(), depth+1), depth)
 }
 

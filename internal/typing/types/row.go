@@ -5,8 +5,9 @@ import (
 	"strings"
 )
 
-// A Row lists the tags of a polymorphic variant. It never changes: there is no row
-// variable, as a Variant node that is not [Row.Static] is itself the variable.
+// A Row lists the tags of a polymorphic variant. It is immutable: unification gives the
+// node a new row. There is no separate row variable; a Variant node whose row is not
+// [Row.Static] plays that part itself.
 //
 // A long match gives its row one tag at a time. So that each step does not copy all the
 // tags, such rows share a sorted list and a log of updates, and each sees a prefix of
@@ -34,8 +35,9 @@ type tagLog struct {
 // longRow is the number of tags from which it pays not to copy a row.
 const longRow = 32
 
-// A Tag is one alternative of a [Row]. One that is not Present may be given up, and
-// until then may be asked to have several Args, and to be Constant as well.
+// A Tag is one alternative of a [Row]. A Present tag is in the lower bound, and has at most one of
+// Args. Any other is merely allowed, as in [< `A of int & string ]: Args is then a conjunction of
+// types, and Constant may hold as well.
 type Tag struct {
 	Name     string
 	Present  bool
@@ -95,6 +97,7 @@ func (r *Row) seesWholeLog() bool { return r.log != nil && r.updates == len(r.lo
 
 // Find returns the tag of that name, or nil.
 func (r *Row) Find(name string) *Tag {
+	// The log's index is good only for its newest row. An older row merges its tags first.
 	tags := r.sorted
 	if !r.seesWholeLog() {
 		tags = r.Tags()

@@ -6,6 +6,19 @@ import (
 	"github.com/graft/graft/ast"
 )
 
+// A substitution maps bound symbols to other symbols. It serves to apply a functor (parameter to
+// argument), to take a module's members (item to path), and to copy a signature (item to fresh item).
+// A path is mapped by mapping its root and looking its members up again, which keeps one symbol for
+// each path.
+//
+// It is lazy on signatures. The image of an item is a new symbol that holds only its origin and the
+// substitution, and Symbol.Decl computes its definition on first use. So copying a large signature
+// costs one symbol for each item, and items may refer to one another in any order.
+//
+// A Transient symbol is one that the result may not name: an anonymous functor argument, or an item
+// removed by "with type t := ...". Substitution replaces it by its definition, as OCaml's nondep
+// functions do. Type variables are never copied, so a weak variable stays shared.
+
 // A Subst replaces bound names, and the paths that start with them.
 type Subst struct {
 	to    map[*Symbol]*Symbol
@@ -84,6 +97,7 @@ func (sig *Signature) copy(outer *Subst, adjust func(fresh *Symbol) *Symbol) *Si
 	c := &Signature{make([]*Symbol, len(sig.Items)), sig.index}
 	for i, item := range sig.Items {
 		c.Items[i] = adjust(s.Item(item))
+		// Types cannot mention values or constructors, so those need no entry.
 		if item.Kind != ValueSymbol && item.Kind != ExtensionSymbol {
 			s.to[item] = c.Items[i]
 		}
@@ -117,6 +131,7 @@ func (s *substitution) typ(t *Type) *Type {
 			return t
 		}
 	}
+	// The copy is recorded before its parts are mapped, since they may lead back to t.
 	c := s.w.node(t.Kind, t.Args...)
 	c.Level = t.Level
 	c.Label = t.Label
@@ -164,6 +179,7 @@ func (s *Symbol) transientDecl() Decl {
 // inline replaces the new node t, whose constructor cannot be named, by its definition.
 func (s *substitution) inline(t *Type) {
 	w, d := s.w, t.Sym.Type()
+	// A private abbreviation may not be revealed, and a recursive one is unfolded only once.
 	if d.Private && d.Kind == ast.AbstractKind || slices.Contains(s.inlining, t.Sym) {
 		return
 	}
@@ -185,7 +201,9 @@ func (v *Value) substitute(s *substitution) Decl {
 
 func (d *TypeDecl) substitute(s *substitution) Decl {
 	c := *d
-	c.Params, c.Self, c.Manifest = s.all(d.Params), s.typ(d.Self), s.typ(d.Manifest)
+	c.Params = s.all(d.Params)
+	c.Self = s.typ(d.Self)
+	c.Manifest = s.typ(d.Manifest)
 	if m := c.Manifest; m != nil && m.Repr().Kind == Named && m.Repr().Sym.isTransient() {
 		c.Manifest = nil // it was equal to a type that nothing can name
 		c.Private = c.Private && c.Kind != ast.AbstractKind
@@ -197,7 +215,9 @@ func (d *TypeDecl) substitute(s *substitution) Decl {
 	})
 	c.Fields = mapAll(d.Fields, func(f *Field) *Field {
 		g := *f
-		g.Type, g.Vars, g.Owner = s.typ(f.Type), s.all(f.Vars), &c
+		g.Type = s.typ(f.Type)
+		g.Vars = s.all(f.Vars)
+		g.Owner = &c
 		return &g
 	})
 	return &c
@@ -206,6 +226,7 @@ func (d *TypeDecl) substitute(s *substitution) Decl {
 func (c *Constructor) substitute(s *substitution) Decl {
 	image := *c
 	if c.Inline != nil {
+		// The constructor binds its inline record's type, so the image needs a new one.
 		image.Inline = s.w.NewSymbol(TypeSymbol, c.Inline.Name, 0, nil)
 		outer := s.Subst
 		s.Subst = NewSubst(outer).Add(c.Inline, image.Inline)
@@ -225,6 +246,7 @@ func (f *Functor) substitute(s *substitution) Decl {
 	if f.Param == nil {
 		return &Functor{Result: s.ModuleType(s.w, f.Result)}
 	}
+	// Rename the parameter, to avoid capture.
 	param := s.Item(f.Param)
 	param.Parameter = true
 	return &Functor{param, NewSubst(s.Subst).Add(f.Param, param).ModuleType(s.w, f.Result)}
@@ -235,6 +257,7 @@ func (a *Alias) substitute(s *substitution) Decl {
 	if to.isTransient() {
 		to = to.Canonical()
 	}
+	// A functor's parameter or an application cannot be aliased: use its strengthened type.
 	if !to.Aliasable() {
 		return s.ModuleType(s.w, Strengthen(to.ModuleType(), to, false))
 	}

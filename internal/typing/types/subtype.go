@@ -2,6 +2,11 @@ package types
 
 import "slices"
 
+// Subtyping serves the coercion (e : t :> u). It walks both types together, following variances, and
+// assumes a pair that it has already seen. The only proper subtypes are variants with fewer tags,
+// private abbreviations, and packages. Any other pair is set aside as an equality, and those are
+// unified at the end, so that the walk does not depend on the order of its own bindings.
+
 // Subtype checks that a value of type sub can be used at type super. Where either
 // is not known well enough, it unifies them.
 func (w *World) Subtype(sub, super *Type) *Mismatch {
@@ -34,6 +39,7 @@ func (w *World) Subtype(sub, super *Type) *Mismatch {
 					equal = append(equal, [2]*Type{x.Args[i], y.Args[i]})
 				}
 			}
+		// x is expanded, so what is left is a private abbreviation: a subtype of its definition.
 		case x.Kind == Named && y.Kind != Var && x.Sym.Type().Manifest != nil:
 			visit(w.Manifest(x), b)
 		case alike && x.Kind == Variant && fitsIn(x.Row, y):
@@ -62,6 +68,8 @@ func fitsIn(row *Row, t *Type) bool {
 // Enlarge returns a type whose instances are subtypes of t.
 func (w *World) Enlarge(t *Type) *Type { return w.enlarge(t, true, 2) }
 
+// enlarge opens the exact variant types in t: in a positive position [ `A ] becomes [< `A ], and in a
+// negative one [> `A ]. depth bounds how many nested variants it opens.
 func (w *World) enlarge(t *Type, positive bool, depth int) *Type {
 	e := w.Expand(t)
 	switch {

@@ -7,10 +7,18 @@ import (
 	"github.com/graft/graft/ast"
 )
 
+// Paths are hash-consed: M.t and F(X) each have one symbol, which is made on demand and cached in the
+// symbol of M or F. A module's members are a copy of its signature in which each item has become a
+// path (subst.go), so the type of M.x mentions M.t rather than the bound t. Functors are applicative
+// because F(X) is the same symbol each time.
+//
+// Definitions are lazy. A symbol has either its definition, or an origin and a substitution to derive
+// it from, or a function that will check it. Symbol.Decl forces the last two.
+
 // A SymbolKind is a namespace.
 type SymbolKind uint8
 
-// The namespaces. The last two hold a [Part], not a symbol.
+// The namespaces. ConstructorPart and FieldPart hold a [Part], not a symbol.
 const (
 	ValueSymbol SymbolKind = iota
 	TypeSymbol
@@ -23,8 +31,26 @@ const (
 
 // String returns the word for k in messages.
 func (k SymbolKind) String() string {
-	return [...]string{"value", "type", "extension constructor", "module", "module type", "constructor", "record field"}[k]
+	return [...]string{
+		ValueSymbol:      "value",
+		TypeSymbol:       "type",
+		ExtensionSymbol:  "extension constructor",
+		ModuleSymbol:     "module",
+		ModuleTypeSymbol: "module type",
+		ConstructorPart:  "constructor",
+		FieldPart:        "record field",
+	}[k]
 }
+
+// A Recursion is a module's place in a group of recursive modules.
+type Recursion uint8
+
+// The places.
+const (
+	NotRecursive   Recursion = iota
+	FirstRecursive           // module rec M
+	NextRecursive            // and M
+)
 
 // A Symbol is a path together with its definition: a bound name, Parent.Name, or
 // the application Parent(Arg). There is one symbol for each path, so paths are
@@ -45,16 +71,16 @@ type Symbol struct {
 	// Transient marks a symbol that substitution replaces by its definition, where
 	// it has one, since nothing can name it.
 	Transient bool
-	// Recursion is 1 for the first of a group of recursive modules, and 2 for the others.
-	Recursion uint8
+	Recursion Recursion
 	plain     bool // it is deferred, and known not to be a primitive
 
 	w    *World
 	decl Decl
-	// Until it is needed, the definition is origin's under subst, made equal to same.
+	// A definition that has not been forced is that of origin, under subst. If same is set, it
+	// is also strengthened: made equal to that path.
 	origin, same *Symbol
 	subst        *Subst
-	define       func() // or else this defines it
+	define       func() // checks a deferred definition, and calls Define
 
 	equation     *Equation
 	members      *Signature
@@ -95,7 +121,8 @@ func (s *Symbol) Decl() Decl {
 		s.define()
 	}
 	if s.origin != nil {
-		// A definition that is cut short would be lost, and it is no larger than its origin.
+		// This gets its own allowance of steps, since running out half way would lose the
+		// definition. It cannot run away: the result is no larger than its origin.
 		origin, fuel := s.origin, s.w.fuel
 		s.origin = nil
 		s.w.renew()
@@ -105,7 +132,8 @@ func (s *Symbol) Decl() Decl {
 	return s.decl
 }
 
-// Defer leaves the value s for define to [Symbol.Define] when it is first needed.
+// Defer leaves the value s undefined until it is first needed. Then define is called, and must call
+// [Symbol.Define].
 func (s *Symbol) Defer(define func(), isPrimitive bool) { s.define, s.plain = define, !isPrimitive }
 
 // IsPrimitive reports whether s is an external, without working out its type if it is not.
@@ -140,6 +168,7 @@ func (s *Symbol) Define(decl Decl) {
 	s.refresh()
 }
 
+// refresh recomputes what was cached from an earlier definition of s.
 func (s *Symbol) refresh() {
 	if old := s.members; old != nil {
 		s.members = nil
@@ -206,6 +235,8 @@ func (s *Symbol) Members() *Signature {
 	return s.members
 }
 
+// project computes the members of s from its signature. Those that old has are updated in place, since
+// types already point to them.
 func (s *Symbol) project(old *Signature) {
 	sig, ok := Scrape(s.ModuleType()).(*Signature)
 	if !ok {
@@ -288,6 +319,8 @@ func Strengthen(mt ModuleType, s *Symbol, aliases bool) ModuleType {
 	case *Signature:
 		return scraped.copy(nil, func(fresh *Symbol) *Symbol {
 			if fresh.Kind != ValueSymbol && fresh.Kind != ExtensionSymbol {
+				// derive does the work, when the item is needed. Until then Parameter is borrowed to
+				// tell it that a submodule may not become an alias.
 				fresh.same = s.Member(fresh.Key())
 				fresh.Parameter = fresh.Kind == ModuleSymbol && !aliases
 			}
@@ -312,6 +345,7 @@ func (s *Symbol) derive(decl Decl) Decl {
 	if s.same == nil {
 		return decl
 	}
+	// Strengthen the definition.
 	switch s.Kind {
 	case TypeSymbol:
 		if d := decl.(*TypeDecl); d.Manifest == nil || d.Private && d.Kind == ast.AbstractKind {

@@ -4,6 +4,10 @@
 // Types are graphs that unification changes in place, with a level on each node
 // for generalization. A name in a type is a [Symbol], which carries its own
 // definition, so nothing here needs an environment.
+//
+// To read it, start with type.go, level.go and unify.go, which are enough for core ML. row.go and
+// unify_row.go add polymorphic variants; equation.go and ambiguity.go add GADTs; symbol.go, subst.go
+// and include.go add modules.
 package types
 
 import (
@@ -35,11 +39,13 @@ type Type struct {
 	Label ast.LabelKind
 	// Rigid makes a Var, or a Variant that could still change, stand for any type.
 	Rigid bool
-	// Guessed marks an Arrow inferred from a call, whose arguments cannot be reordered.
+	// Guessed marks an Arrow inferred from a call of an unknown function. Later calls must give
+	// their labels in the same order.
 	Guessed bool
-	// Pinned marks a node that the user wrote, which keeps its spelling.
+	// Pinned marks a node from an annotation. Unification does not replace it by an equal
+	// abbreviation, so it prints as it was written.
 	Pinned bool
-	// Level is at least that of each part.
+	// Level is the depth of the outermost definition that shares the node: see level.go.
 	Level int32
 	// ambiguity is the scope of an equation that the node cannot leave, or 0.
 	ambiguity int32
@@ -63,7 +69,7 @@ func (t *Type) Repr() *Type {
 	return t
 }
 
-// repr is [Type.Repr] that also shortens the way, as a chain of links can be long.
+// repr is [Type.Repr] with path compression, as in union-find.
 func (w *World) repr(t *Type) *Type {
 	end := t.Repr()
 	for t.Kind == link && t.to != end {
@@ -114,26 +120,35 @@ type World struct {
 	// Shadowers, if set, counts the later definitions of a name, as a REPL has them.
 	Shadowers func(*Symbol) int
 
-	nodes          []Type
-	lists          []*Type
-	copies, walks  uint32
-	trail          []change
-	snapshots      int
-	equations      []*Symbol
-	equating       int32          // the scope of the types that a GADT pattern introduces, or 0
-	relied         int32          // the greatest scope of the equations that expansion has used
-	inferred       map[*Type]bool // what variables were bound to under equations, since [World.Settle]
-	probing        bool           // no scope is checked: see [World.Probe]
-	comparing      [][2]*Type
-	separating     [][2]*Type // the rows that disjointRows is comparing
-	fuel           int64
-	hidden         int // how many symbols were hidden
-	depth          int
-	tags           map[int]string // by their hashes
-	tagsCollide    bool
-	longVariants   map[*Type]expansion
-	weakNames      map[*Type]string
-	abstractCounts map[string]int
+	// Nodes and their argument lists are cut from these slabs.
+	nodes []Type
+	lists []*Type
+	// Each instantiation and each traversal takes the next number, and stamps the nodes it has seen.
+	copies, walks uint32
+
+	trail     []change // the undo log, kept while there is a snapshot
+	snapshots int      // how many are open
+
+	equations []*Symbol      // the abstract types that have an equation now, oldest first
+	equating  int32          // while a GADT pattern is unified, the scope of what it introduces; else 0
+	relied    int32          // the greatest scope of the equations that expansion has used
+	inferred  map[*Type]bool // what variables were bound to under equations, since [World.Settle]
+	probing   bool           // no scope is checked: see [World.Probe]
+
+	// The pairs that Unify and disjointRows are in the middle of, which recursive types come back to.
+	comparing, separating [][2]*Type
+
+	fuel          int64  // the steps that are left: see limit.go
+	depth         int    // of the current traversal
+	deepChecks    int    // how many occurs checks have reached DeepType
+	lastDeepCheck uint32 // the number of the last of them among the walks
+
+	hidden         int                 // how many symbols were hidden
+	tags           map[int]string      // the program's variant tags, by their hashes
+	tagsCollide    bool                // two of them have the same hash
+	longVariants   map[*Type]expansion // a cache for [World.Expand]
+	weakNames      map[*Type]string    // the '_weak1 that a variable was printed as
+	abstractCounts map[string]int      // how many existential types have each name
 }
 
 // NewWorld returns a world that has only the predefined types.
@@ -145,6 +160,7 @@ func NewWorld() *World {
 	return w
 }
 
+// node allocates a node at the current level, with its own copy of args.
 func (w *World) node(kind Kind, args ...*Type) *Type {
 	w.spend(1)
 	if len(w.nodes) == 0 {
@@ -163,7 +179,8 @@ func (w *World) node(kind Kind, args ...*Type) *Type {
 	return t
 }
 
-// like returns a new node that has the form and the parts of t, which is no Variant.
+// like returns a new node, at the current level, with the same head and arguments as t. t must not be
+// a Variant.
 func (w *World) like(t *Type) *Type {
 	c := w.node(t.Kind, t.Args...)
 	c.Label = t.Label
@@ -287,7 +304,9 @@ func (w *World) Keep() {
 	}
 }
 
-// Apart runs f as a compilation of its own, which no snapshot can undo.
+// Apart runs f as a compilation of its own: at the outermost level, with no equation, and out of reach
+// of the open snapshots. A part of the library is checked so, on demand, in the middle of checking
+// something else.
 func (w *World) Apart(f func()) {
 	level := w.Level
 	snapshots := w.snapshots
@@ -311,7 +330,8 @@ func (w *World) Apart(f func()) {
 	f()
 }
 
-// change returns t, which the caller is about to change.
+// change saves t on the trail if a snapshot is open, and returns it. Each write to a node that a
+// snapshot may have to undo goes through it.
 func (w *World) change(t *Type) *Type {
 	if w.snapshots > 0 {
 		w.trail = append(w.trail, change{t, *t})
@@ -319,6 +339,7 @@ func (w *World) change(t *Type) *Type {
 	return t
 }
 
+// link makes from an indirection to the node to. The caller has seen to levels and cycles.
 func (w *World) link(from, to *Type) {
 	w.change(from).Kind, from.to = link, to
 }

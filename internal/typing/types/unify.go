@@ -6,6 +6,19 @@ import (
 	"github.com/graft/graft/ast"
 )
 
+// Unification is first-order and destructive: a variable is bound by turning its node into a link, as
+// in union-find. Before that, the occurs check rejects a cycle, and the other type is lowered to the
+// variable's level (level.go). A cycle is allowed if it goes through a polymorphic variant.
+//
+// Abbreviations are expanded only at the head, and only when neither side is a variable, so that
+// inferred types keep their short names. Since types can be recursive, equality is coinductive: a pair
+// that is met again while it is being compared is taken to be equal.
+//
+// The same code has three modes. Normally, two different heads are an error. While a GADT pattern is
+// unified (World.patternScope > 0), they may add an equation instead (equation.go). In a probe, scopes
+// are not checked. A failure leaves the types partly unified; a caller that goes on afterwards takes a
+// snapshot first.
+
 // A Mismatch tells why two types do not unify.
 type Mismatch struct {
 	Got, Want *Type // the innermost parts that differ
@@ -18,6 +31,7 @@ type Mismatch struct {
 
 // Unifiable reports whether two types unify, and changes them only if they do.
 func (w *World) Unifiable(a, b *Type) bool {
+	// A failure may come after some variables were bound.
 	s := w.Snapshot()
 	if w.Unify(a, b) != nil {
 		w.Restore(s)
@@ -43,6 +57,8 @@ func (w *World) Unify(t1, t2 *Type) *Mismatch {
 	case t1.Kind == Named && t2.Is(t1.Sym) && len(t1.Args) == 0:
 		return nil
 	}
+	// Expand both heads, and find the innermost scope whose equations that takes. The running maximum
+	// is kept for joinRows, further up the stack.
 	before := w.relied
 	w.relied = 0
 	e1, e2 := w.Expand(t1), w.Expand(t2)
@@ -54,10 +70,11 @@ func (w *World) Unify(t1, t2 *Type) *Mismatch {
 	if e1 == e2 {
 		return nil
 	}
+	// An abbreviation may stand for one of its arguments, as in type 'a id = 'a.
 	if isFlexible(e1) || isFlexible(e2) {
 		return w.Unify(e1, e2)
 	}
-	if e1 != t1 || e2 != t2 || e1.Kind == Variant && len(w.equations)+int(w.equating) > 0 {
+	if e1 != t1 || e2 != t2 || e1.Kind == Variant && w.hasEquations() {
 		// A recursive type comes back to a pair that is being compared.
 		w.spend(len(w.comparing) / 16)
 		if slices.ContainsFunc(w.comparing, func(p [2]*Type) bool { return sameNode(p[0], t1) && sameNode(p[1], t2) }) {
@@ -67,6 +84,7 @@ func (w *World) Unify(t1, t2 *Type) *Mismatch {
 		defer func(n int) { w.comparing = w.comparing[:n] }(len(w.comparing) - 1)
 	}
 	if bad := w.unifyHeads(e1, e2); bad != nil {
+		// Report the types as they were written, rather than their expansions.
 		if bad.Got == e1 && bad.Want == e2 {
 			bad.Got, bad.Want = t1, t2
 		}
@@ -84,9 +102,11 @@ func (w *World) Unify(t1, t2 *Type) *Mismatch {
 	return nil
 }
 
-// merge makes from share the equal type to, where that is safe.
+// merge links from to the equal type to, so that they print alike and need no second comparison. It is
+// optional, and is skipped where the link would be wrong or unwelcome: under an equation, which will
+// end; in a type scheme; or where it would make a cycle or let a name escape its scope.
 func (w *World) merge(from, to *Type) {
-	if from == to || from.Pinned || from.IsVariable() || len(w.equations) > 0 || w.equating > 0 || w.IgnoreLabels ||
+	if from == to || from.Pinned || from.IsVariable() || w.hasEquations() || w.IgnoreLabels ||
 		from.Level == Generic || to.Level == Generic || to.Sym != nil && to.Sym.Scope > from.Level {
 		return
 	}
@@ -101,6 +121,7 @@ func (w *World) merge(from, to *Type) {
 // bind makes the variable v stand for t.
 func (w *World) bind(v, t *Type) *Mismatch {
 	if t.Kind == Var && !t.Rigid {
+		// Keep the name that the user wrote, for messages.
 		if t.Name == "" && v.Name != "" {
 			w.change(t).Name = v.Name
 		}
@@ -118,6 +139,7 @@ func (w *World) bind(v, t *Type) *Mismatch {
 		t = w.inferredCopy(v, t)
 	}
 	bad := w.Lower(t, v.Level)
+	// t is a local type that would escape, but an equation gives another type to use.
 	if bad != nil && bad.escaped != nil {
 		return w.Unify(v, bad.escaped)
 	}
@@ -133,16 +155,21 @@ func (w *World) occurs(v, t *Type, inVariants bool) bool {
 	return w.reaches(v, t, inVariants)
 }
 
+// reaches is the traversal of the occurs check. The caller starts a new walk.
 func (w *World) reaches(v, t *Type, inVariants bool) (found bool) {
 	t = w.repr(t)
 	if t == v {
 		return true
 	}
+	// No part is above its parent's level, so a node below v's level cannot contain v.
 	if t.Level < v.Level || t.walked == w.walks {
 		return false
 	}
 	t.walked = w.walks
 	w.descend()
+	if w.depth == DeepType {
+		w.countDeepCheck()
+	}
 	if t.Kind == Variant && inVariants {
 		t.parts(func(part *Type) { found = found || w.reaches(v, part, true) })
 	}
@@ -185,7 +212,9 @@ func (w *World) unifyHeads(t1, t2 *Type) *Mismatch {
 	case !same || t1.Kind == Var:
 		same = false
 	case t1.Kind == Arrow:
+		// An arrow's labels are part of its head.
 		same = t1.ArgLabel() == t2.ArgLabel() || w.IgnoreLabels && t1.Label != ast.Optional && t2.Label != ast.Optional
+		// One side knows the real order of the parameters, so now both do.
 		if t1.Guessed != t2.Guessed {
 			w.change(t1).Guessed, w.change(t2).Guessed = false, false
 		}
@@ -228,6 +257,7 @@ func (w *World) unifyStructural(t1, t2 *Type) *Mismatch {
 		return nil
 	}
 	w.Restore(s)
+	// The case is impossible only if the types surely differ. Otherwise accept it, and learn nothing.
 	if t1.Kind == Variant && w.disjointRows(t1, t2) {
 		return bad
 	}
@@ -237,6 +267,8 @@ func (w *World) unifyStructural(t1, t2 *Type) *Mismatch {
 // MoreGeneral reports whether specific is an instance of the scheme general.
 // Variables of general that are not generic may be refined.
 func (w *World) MoreGeneral(general, specific *Type) bool {
+	// Skolemize specific, and unify it with a fresh instance of general. The level is so high that a
+	// rigid variable cannot be bound to a weak one: that would have to lower it.
 	level, equating := w.Level, w.equating
 	w.Level, w.equating = Generic-1, 0
 	defer func() { w.Level, w.equating = level, equating }()

@@ -5,6 +5,16 @@ import (
 	"strings"
 )
 
+// A polymorphic variant type has a lower bound, its Present tags, and if it is Closed an upper bound,
+// all of its tags. Unifying two such types takes the union of the lower bounds and the intersection of
+// the upper ones, and fails if the first no longer fits in the second. There is no separate row
+// variable: one node is linked to the other, which gets the merged row. The arguments of the common
+// tags are unified only after that, so recursive types terminate.
+//
+// A tag that is allowed but not present may collect several argument types, a conjunction. They are
+// unified only if the tag becomes present. A fixed row, one that is rigid or private, stands for an
+// unknown type within its bounds, so the merged row must be the same as it.
+
 // isFixed reports whether the Variant node t cannot be changed by unification.
 func isFixed(t *Type) bool { return t.Rigid || t.Row.Private != nil }
 
@@ -21,6 +31,8 @@ func (w *World) unifyRows(t1, t2 *Type) *Mismatch {
 	tags := make([]Tag, 0, max(r1.size, r2.size))
 	var pairs [][2]*Type
 	var extra [2][]string // the tags that each side does not allow
+	// Merge the two sorted lists. When the next tag is in only one of them, rest is that list, other
+	// is the type that lacks the tag, and side is other's index.
 	for a, b := r1.Tags(), r2.Tags(); len(a)+len(b) > 0; {
 		side := 1
 		other := t2
@@ -46,6 +58,7 @@ func (w *World) unifyRows(t1, t2 *Type) *Mismatch {
 			b = b[1:]
 			continue
 		}
+		// An open row takes the tag. A closed one drops it, which is an error if it is required.
 		switch tag := (*rest)[0]; {
 		case !other.Row.Closed && !isFixed(other):
 			tags = append(tags, tag)
@@ -66,9 +79,10 @@ func (w *World) unifyRows(t1, t2 *Type) *Mismatch {
 	if why := w.Collision(tags); why != "" {
 		return fail(why)
 	}
-	if len(w.equations)+int(w.equating) > 0 && r1.Static() && r2.Static() && isFixed(t1) == isFixed(t2) {
+	if w.hasEquations() && r1.Static() && r2.Static() && isFixed(t1) == isFixed(t2) {
 		return w.unifyPairs(pairs) // they may be equal only for now, so they stay apart
 	}
+	// Choose the node that survives: a fixed one must, and a static one is preferred.
 	from, to := t1, t2
 	if isFixed(t1) || r1.Static() && !r2.Static() {
 		from, to = t2, t1
@@ -79,6 +93,7 @@ func (w *World) unifyRows(t1, t2 *Type) *Mismatch {
 		}
 		merged = to.Row
 	}
+	// Keep an abbreviation's name for printing, if it still lists the same tags.
 	for _, r := range []*Row{r1, r2} {
 		if r.Name != nil && merged != to.Row && r.size == merged.size && (r.Closed || !merged.Closed || r.Static()) {
 			merged.Name = r.Name
@@ -95,7 +110,7 @@ func (w *World) unifyOneTag(t1, t2 *Type) (done bool, bad *Mismatch) {
 		short, long = t2, t1
 	}
 	if short.Row.size != 1 || short.Row.Closed || short.Row.Name != nil || isFixed(short) ||
-		long.Row.size < longRow || long.Level > short.Level || w.tagsCollide || len(w.equations) > 0 || w.equating > 0 {
+		long.Row.size < longRow || long.Level > short.Level || w.tagsCollide || w.hasEquations() {
 		return false, nil
 	}
 	tag, row := short.Row.Tags()[0], long.Row
@@ -168,11 +183,13 @@ func (w *World) unifyPairs(pairs [][2]*Type) *Mismatch {
 	return nil
 }
 
-// mergeTags combines two accounts of one tag, and adds the types that must be equal to pairs.
+// mergeTags combines what two rows say of one tag, and reports whether they are compatible. It adds
+// the argument types that must be unified to pairs.
 func mergeTags(a, b Tag, fixedA, fixedB bool, pairs *[][2]*Type) (Tag, bool) {
 	settled := a.Present || b.Present || fixedA || fixedB
 	switch {
 	case settled:
+	// Still optional on both sides: take the conjunction, which need not be satisfiable.
 	case !a.Matched && !b.Matched:
 		a.Constant = a.Constant || b.Constant
 		for _, arg := range b.Args {
@@ -193,6 +210,7 @@ func mergeTags(a, b Tag, fixedA, fixedB bool, pairs *[][2]*Type) (Tag, bool) {
 		b.Args = slices.Concat(a.Args, b.Args)
 		return b, true
 	}
+	// The tag is required, or fixed, or matched: both sides must give it one shape and one type.
 	if a.Constant != b.Constant || (len(a.Args) == 0) != (len(b.Args) == 0) ||
 		fixedA && b.Present && !a.Present || fixedB && a.Present && !b.Present {
 		return a, false

@@ -6,6 +6,17 @@ import (
 	"github.com/graft/graft/ast"
 )
 
+// A variance is a set of facts about a parameter: it may occur positively, it may occur negatively,
+// and it is injective (equal types have equal arguments). The relaxed value restriction and subtyping
+// use the signs, and GADT equations use injectivity.
+//
+// For a recursive group of declarations it is a least fixed point. Each parameter starts with no
+// facts. A round walks each body, composing variances on the way down and joining them at each node,
+// and adds what it finds at the parameters. Facts are only added, so the rounds end.
+//
+// A parameter with a constraint, or an index of a GADT, is a type rather than a variable. The
+// variables inside it must then be deducible from it, with the variance that the body needs.
+
 // InferVariance computes the variances of a recursive group of declarations. An
 // abstract type, and a parameter that a GADT refines, keep what they were declared with.
 func (w *World) InferVariance(group []*TypeDecl) {
@@ -26,6 +37,7 @@ func (w *World) InferVariance(group []*TypeDecl) {
 	}
 }
 
+// refineVariance does one round for d, and reports whether it added a fact.
 func (w *World) refineVariance(d *TypeDecl, declared []Variance) (changed bool) {
 	uses := occurrences{}
 	if d.Manifest != nil {
@@ -38,6 +50,8 @@ func (w *World) refineVariance(d *TypeDecl, declared []Variance) (changed bool) 
 		if !c.GADT {
 			continue
 		}
+		// A GADT constructor has variables of its own. An index can vary only if that was declared,
+		// and the constructor leaves it unconstrained.
 		args := c.Result.Repr().Args
 		for i, arg := range args {
 			arg = arg.Repr()
@@ -53,9 +67,11 @@ func (w *World) refineVariance(d *TypeDecl, declared []Variance) (changed bool) 
 		if param.Repr().Kind != Var || d.Private {
 			v |= declared[i] & Invariant
 		}
+		// A constrained parameter is injective if all the variables in it are.
 		if e := w.Expand(param); param.Repr().Kind != Var && !slices.ContainsFunc(w.Variables(e), func(v *Type) bool { return uses[v]&Injective == 0 }) {
 			v |= Injective
 		}
+		// Variants and records are nominal, so they are injective even in an unused parameter.
 		if d.Kind != ast.AbstractKind {
 			v |= Injective
 		}
@@ -73,8 +89,9 @@ func (w *World) isFree(args []*Type, i int) bool {
 	return v.Kind == Var && !slices.Contains(w.Variables(slices.Concat(args[:i], args[i+1:])...), v)
 }
 
-// Undeducible returns a variable that the parameters of a type do not determine well
-// enough for how d's body, or else the constructor c, uses it, or nil.
+// Undeducible returns a variable inside params that is used with a variance which params, with their
+// declared variances, do not guarantee for it; or nil. The uses are those of the constructor c or, if
+// that is nil, of d's body.
 func (w *World) Undeducible(params []*Type, variance []Variance, d *TypeDecl, c *Constructor) *Type {
 	if !slices.ContainsFunc(params, func(p *Type) bool { return p.Repr().Kind != Var }) {
 		return nil
@@ -113,8 +130,8 @@ func (w *World) Undeducible(params []*Type, variance []Variance, d *TypeDecl, c 
 	return nil
 }
 
-// usedOnlyWithin reports whether each used node that has v as a direct part is equal
-// to one that is known.
+// usedOnlyWithin reports whether v occurs only as an argument of types that the parameters determine
+// as wholes, in which case v itself need not be deducible.
 func (w *World) usedOnlyWithin(v *Type, uses, known occurrences) (found bool) {
 	for t, use := range uses {
 		has := false
@@ -134,7 +151,8 @@ func (w *World) usedOnlyWithin(v *Type, uses, known occurrences) (found bool) {
 	return found && uses[v]&direct == 0
 }
 
-// determine notes how surely the parts of t follow from t, which is known with v.
+// determine records in known the variance with which t, and each part that t determines injectively,
+// follows from a parameter. t itself follows with v.
 func (w *World) determine(known occurrences, t *Type, v Variance) {
 	t = t.Repr()
 	if known[t]|v == known[t] {
@@ -208,6 +226,8 @@ func (o occurrences) addWhole(t *Type, v Variance) {
 	o[t.Repr()] |= direct
 }
 
+// add records that t occurs with variance v, and its parts accordingly. It stops at a node that gains
+// no fact, so it ends on a cyclic type.
 func (o occurrences) add(t *Type, v Variance) {
 	t = t.Repr()
 	if o[t]|v == o[t] {
@@ -241,7 +261,8 @@ func (o occurrences) add(t *Type, v Variance) {
 	}
 }
 
-// within returns the variance of a parameter of a type that is itself used with v.
+// within composes variances: a type that occurs with v has a parameter of variance param, and the
+// result is how its argument occurs. Signs multiply, and injectivity needs both.
 func (v Variance) within(param Variance) Variance {
 	result := v & param & Injective
 	for _, sign := range []Variance{Positive, Negative} {

@@ -59,10 +59,10 @@ func (s Scope) whole(v heap.Value, t *types.Type) (d doc) {
 type printer struct {
 	Scope
 	steps, depth int
-	open         map[heap.Value]bool // the blocks around the one being shown
+	open map[heap.Value]bool // the blocks around the one being shown, to detect cycles
 }
 
-// A shown value needs parentheses as a constructor's argument if it is loose.
+// A shown is the layout of a value. If it is loose, it needs parentheses as a constructor's argument.
 type shown struct {
 	doc
 	loose bool
@@ -116,7 +116,8 @@ func (p *printer) value(v heap.Value, t *types.Type) shown {
 	return p.contents(v, t)
 }
 
-// contents is value for a block that may be open already, as one that is unboxed is.
+// contents shows v by its type, with no check for a cycle. The contents of an unboxed value are the
+// same block as the value, and would be taken for one.
 func (p *printer) contents(v heap.Value, t *types.Type) shown {
 	p.steps--
 	if p.exhausted() {

@@ -44,7 +44,7 @@ func width(name string) (kind lambda.Kind, size int) {
 	return lambda.Any, 0
 }
 
-// byteSwap knows %bswap16, %bswap_int32 and their kin.
+// byteSwap is the family of %bswap16, %bswap_int32 and their kin.
 func byteSwap(name string) expansion {
 	name, ok := strings.CutPrefix(name, "%bswap")
 	kind, size := width(name)
@@ -56,7 +56,7 @@ func byteSwap(name string) expansion {
 	}}
 }
 
-// wideAccess knows %caml_string_get16, %caml_bytes_set64u and their kin.
+// wideAccess is the family of %caml_string_get16, %caml_bytes_set64u and their kin.
 func wideAccess(name string) expansion {
 	name, unchecked := strings.CutSuffix(name, "u")
 	stem := strings.TrimRight(name, "12346")

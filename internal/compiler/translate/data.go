@@ -76,7 +76,8 @@ func firstField(d *types.TypeDecl) int {
 	return 0
 }
 
-// construct loops along the last arguments, which are evaluated first.
+// construct builds a constructor's value. It first walks down the last arguments, which are evaluated
+// first, and then builds the blocks on the way back, so that a long list needs no stack.
 func (t *Translator) construct(e *typed.Construct) (v *lambda.Var) {
 	var spine []*typed.Construct
 	for v == nil {
@@ -189,17 +190,19 @@ func (t *Translator) array(e *typed.Array) *lambda.Var {
 	}
 	var v *lambda.Var
 	if len(elems) > 8 && lambda.AllConstant(elems) {
+		// Copying a static block takes less code than storing each element.
 		v = t.Prim("caml_obj_dup", lambda.NoFloat, lambda.BlockConst(tag, elems...))
 	} else {
 		v = t.Allocate(lambda.MakeMutable, tag, elems...)
 	}
 	if kind == lambda.Any {
+		// The elements may be floats, in which case the runtime makes the array flat.
 		return t.Prim("caml_make_array", lambda.NoFloat, v)
 	}
 	return v
 }
 
-// The fields of a lazy value.
+// The fields of a lazy value. In state 0 the second is the result; in state 1 it is the thunk.
 const lazyState, lazyValue = 0, 1
 
 func (t *Translator) delay(thunk *lambda.Var) *lambda.Var {
@@ -223,6 +226,7 @@ func (t *Translator) lazy(e typed.Expr) *lambda.Var {
 	return t.Allocate(lambda.MakeMutable, heap.LazyTag, lambda.IntConst(0), t.value(e))
 }
 
+// force emits Lazy.force, with the test for a value that is already computed in line.
 func (t *Translator) force(v *lambda.Var, result lambda.Kind) *lambda.Var {
 	get := func(i int32, kind lambda.Kind) *lambda.Var {
 		return t.Append(&lambda.Instr{Op: lambda.Get, Aux: i, Args: []*lambda.Var{v}}, kind)

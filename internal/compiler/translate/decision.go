@@ -9,16 +9,28 @@ import (
 	"github.com/graft/graft/internal/typing/types"
 )
 
-// A decision compiles a match to a tree of tests. A tree repeats the rows that do not
-// care about a test, and so can be exponential: where that would copy too many,
-// the later rows are tried after the earlier ones have failed.
+// A match is compiled to a decision tree, from a pattern matrix (package matrix). The first row
+// chooses the column: the leftmost one that it tests. One multiway test on that value leads to the
+// specialized matrix of each head, and to the default matrix. When the first row tests nothing, its
+// case is chosen. Each case's body is emitted once, as a block that takes the pattern's variables, so
+// the leaves are only jumps. A guard is emitted at each leaf.
+//
+// A tree copies each row with a wildcard into all branches, and each row with an or-pattern once for
+// each alternative, so it can be exponential. Both kinds of copying have a budget that is linear in
+// the number of rows. Past it, the matrix is cut in two, as in a backtracking automaton: the upper
+// rows are compiled with the lower ones as their failure continuation.
+//
+// Throughout, cols[i] is the index in decision.parts of the value that column i stands for, and
+// otherwise is the block to go to if no row matches, or nil if some row must.
+
+// A decision is the state of compiling one match.
 type decision struct {
 	*Translator
 	actions []action
-	parts   []*lambda.Var // the value and what has been read of it
-	copies  int           // how many more rows may be copied
-	spread  int           // how many more may be copied for the alternatives of an or-pattern
-	// refused is where a case goes if its guard is false, while its rows are apart.
+	parts   []*lambda.Var // the scrutinee, and the fields that have been loaded from it
+	copies  int           // how many more rows may be copied for their wildcards
+spread  int           // how many more may be copied for the alternatives of an or-pattern
+	// refused is where a case goes if its guard is false, while a cut separates its rows.
 	refused map[int]*lambda.Block
 }
 
@@ -48,16 +60,19 @@ func (d *decision) compile(rows []matrix.Row, cols []int, otherwise *lambda.Bloc
 	for len(rows) > 0 {
 		col := rows[0].FirstTest()
 		if col < 0 {
+			// The first row matches. If its guard fails, go on with the next case.
 			if !d.succeed(rows[0], cols) {
 				return
 			}
 			rows = rows[caseEnd(rows, 1):]
 			continue
 		}
+		// Cut the matrix if copying the rows with wildcards would exceed the budget.
 		if n := max(d.testable(rows, col), 1); n < len(rows) {
 			rows = d.tryFirst(rows, n, cols)
 			continue
 		}
+		// Likewise for or-patterns. If even the first row is too costly, test its column apart.
 		if n := d.spreadable(rows, col); max(n, 1) < len(rows) {
 			rows = d.tryFirst(rows, max(n, 1), cols)
 			continue
@@ -88,6 +103,7 @@ func caseEnd(rows []matrix.Row, n int) int {
 // for where they fail. A guard runs once, however many alternatives fit.
 func (d *decision) tryFirst(rows []matrix.Row, n int, cols []int) []matrix.Row {
 	later, last := &lambda.Block{}, rows[n-1].Case
+	// If the cut falls among the rows of a guarded case, a false guard must skip the rest of them.
 	if end := caseEnd(rows, n); end > n && d.actions[last].guard != nil && d.refused[last] == nil {
 		d.refused[last] = later
 		defer delete(d.refused, last)
@@ -101,7 +117,9 @@ func (d *decision) tryFirst(rows []matrix.Row, n int, cols []int) []matrix.Row {
 	return rows[n:]
 }
 
-// testable returns how many rows should share one test of a column.
+// testable returns how many of the first rows can share one test of a column, and charges the budget
+// if that is all of them. A row with a wildcard there, and with other tests or a guard, is copied into
+// the branch of each row that has none.
 func (d *decision) testable(rows []matrix.Row, col int) int {
 	top := func(r matrix.Row) *typed.Pattern {
 		p := r.Cols[col]
@@ -148,8 +166,8 @@ func alternatives(p *typed.Pattern) (n int) {
 	return n
 }
 
-// spreadable returns how many rows may have their other tests copied for each
-// alternative in a column. If that is all of them, it is paid for.
+// spreadable returns how many of the first rows can have their or-patterns in a column expanded within
+// the budget, and charges the budget if that is all of them. A row with no other test is free.
 func (d *decision) spreadable(rows []matrix.Row, col int) int {
 	cost := 0
 	for i, r := range rows {
@@ -230,6 +248,7 @@ func (d *decision) test(rows []matrix.Row, col int, cols []int, otherwise *lambd
 		branches[i] = branch{g.Head, &lambda.Block{}}
 	}
 	rest := otherwise
+	// With a complete signature there is no default branch.
 	if k := groups[0].Head.Constructor; k != nil && k.Owner != nil && len(groups) == len(k.Owner.Constructors) {
 		rest, others = nil, nil
 	} else if len(others) > 0 {
@@ -261,7 +280,8 @@ func sameExtension(rows []matrix.Row, col int) int {
 	return len(rows)
 }
 
-// read returns the parts of v that a group's rows look at.
+// read loads the arguments of a group's head from v, and returns their indexes in d.parts. One that
+// all the rows ignore is not loaded, but a lazy value is always forced.
 func (d *decision) read(v *lambda.Var, g matrix.Group, col int) []int {
 	head := g.Head
 	cols := make([]int, len(head.Args))

@@ -9,6 +9,11 @@ import (
 	"github.com/graft/graft/internal/typing/types"
 )
 
+// A definition in the library, or of a function in a functor's body, is translated only when something
+// first reads its variable. Until then the variable's entry holds a thunk that will emit it. The
+// library's code goes to the prelude. A functor's functions go into an empty Closures instruction that
+// was left at their place.
+
 func isFunction(b *typed.Binding) bool {
 	_, ok := b.Value.(*typed.Function)
 	return ok && b.Pattern.Variable() != nil
@@ -33,6 +38,7 @@ func (t *Translator) define(d *typed.Define) {
 func (t *Translator) deferred(d *typed.Deferred) {
 	scope := t.scope
 	checked := func() *typed.Define {
+		// Asking for the type runs the deferred check, which makes symbols of its own for the group.
 		d.Syms[0].Value()
 		for i, b := range d.Define.Bindings {
 			scope.names[b.Pattern.Sym] = scope.names[d.Syms[i]]
@@ -109,7 +115,8 @@ func (t *Translator) bound(b *typed.Binding) *lambda.Var {
 	return t.local(b.Value)
 }
 
-// local returns an expression that stands in a definition.
+// local emits the right side of a definition. Nothing inside it counts as top-level code, or is
+// deferred.
 func (t *Translator) local(e typed.Expr) *lambda.Var {
 	once, mode := t.once, t.mode
 	t.once, t.mode = false, eager
@@ -118,8 +125,10 @@ func (t *Translator) local(e typed.Expr) *lambda.Var {
 	return v
 }
 
-// recursiveValues emits a let rec that has more than functions. A block is
-// allocated first and filled later; a computed function is called through a cell.
+// recursiveValues emits a let rec that defines more than functions, by backpatching. A block of known
+// size is allocated as a dummy, and overwritten when its value has been computed. A function that is
+// the result of a computation is called through a cell. The type checker has made sure that neither is
+// read too early, and that the remaining values do not need the group.
 func (t *Translator) recursiveValues(bindings []*typed.Binding) {
 	var functions, plain []*typed.Binding
 	var finish []func()

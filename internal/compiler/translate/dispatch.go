@@ -10,6 +10,9 @@ import (
 	"github.com/graft/graft/internal/typing/types"
 )
 
+// This file emits the multiway test at one node of a decision tree: a switch on an integer, a tag or a
+// length, a binary search among other constants, or a comparison with an extension constructor.
+
 // A branch is where a value that fits head goes.
 type branch struct {
 	head  *typed.Pattern
@@ -51,9 +54,11 @@ func (d *decision) choose(cond *lambda.Var, then, otherwise *lambda.Block) {
 	}
 }
 
-// split dispatches on a variant that has so many constant constructors and others,
-// or -1 if that is not known. tag returns what tells the others apart.
+// split dispatches on a variant: first on whether v is an integer or a block, then by a switch in each
+// class. constants and blocks count the type's constructors in each class, or are -1 if that is not
+// known. tag emits the code that tells the blocks apart.
 func (d *decision) split(v *lambda.Var, branches []branch, rest *lambda.Block, constants, blocks int, tag func() *lambda.Var) {
+	// Index 0 is for the constant constructors, and 1 for the others.
 	var sides [2][]branch
 	for _, b := range branches {
 		side := min(len(b.head.Args), 1)
@@ -62,6 +67,7 @@ func (d *decision) split(v *lambda.Var, branches []branch, rest *lambda.Block, c
 	var targets [2]*lambda.Block
 	for side, count := range []int{constants, blocks} {
 		targets[side] = rest
+		// A class that is fully covered needs no default. If it is also empty, it has no target.
 		if len(sides[side]) == count {
 			targets[side] = nil
 		}

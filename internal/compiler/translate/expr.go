@@ -10,6 +10,11 @@ import (
 	"github.com/graft/graft/internal/typing/types"
 )
 
+// An expression is translated in one of three ways: for its value, which is returned as a variable;
+// for a destination, which ends the current block by returning or jumping; or as a condition, which
+// ends it with a branch. Conditionals and matches pass their destination to their arms, so nested ones
+// share one join block and a call in tail position is followed by a return.
+
 // A destination is where an expression's value goes.
 type destination struct {
 	join *lambda.Block // takes the value; if nil, it is returned
@@ -19,6 +24,7 @@ type destination struct {
 	block, index *lambda.Var
 }
 
+// leave ends the block by passing v to the destination's join block, or by returning it.
 func (t *Translator) leave(to destination, v *lambda.Var) {
 	if to.join == nil {
 		t.Finish(lambda.Return, v)
@@ -27,6 +33,8 @@ func (t *Translator) leave(to destination, v *lambda.Var) {
 	}
 }
 
+// deliver ends the block with v as the expression's value. If there is a hole to fill, it is stored
+// there.
 func (t *Translator) deliver(to destination, v *lambda.Var) {
 	if to.block != nil {
 		t.store(to, v)
@@ -94,7 +102,7 @@ func choice(e typed.Expr) *typed.If {
 	return nil
 }
 
-// into emits e and sends its value on.
+// into emits e for a destination. It iterates on else branches, so that a long chain needs no stack.
 func (t *Translator) into(e typed.Expr, to destination) {
 	for e = t.prefix(e); choice(e) != nil; e = t.prefix(e) {
 		c := choice(e)
@@ -116,7 +124,7 @@ func (t *Translator) into(e typed.Expr, to destination) {
 	}
 }
 
-// branch emits a condition.
+// branch emits e as a condition, with && and || as jumps.
 func (t *Translator) branch(e typed.Expr, then, otherwise *lambda.Block) {
 	for call, ok := e.(*typed.Apply); ok && choice(e) != nil; call, ok = e.(*typed.Apply) {
 		second := &lambda.Block{}
@@ -145,6 +153,7 @@ func (t *Translator) all(list ...typed.Expr) []*lambda.Var {
 // value emits e and returns its value.
 func (t *Translator) value(e typed.Expr) *lambda.Var {
 	e = t.prefix(e)
+	// Only a functor's body has a scope of its own. Count it against maxRepeated.
 	if t.scope != t.root {
 		t.repeated++
 	}
@@ -169,6 +178,7 @@ func (t *Translator) value(e typed.Expr) *lambda.Var {
 	return t.rare(e)
 }
 
+// rare emits the forms that seldom nest deeply, to keep the stack frame of [Translator.value] small.
 func (t *Translator) rare(e typed.Expr) *lambda.Var {
 	switch e := e.(type) {
 	case *typed.Format:
@@ -229,7 +239,8 @@ func (t *Translator) rare(e typed.Expr) *lambda.Var {
 	return lambda.Unit()
 }
 
-// forLoop tests at the bottom, against the bound plus one step: that is right even if it wraps.
+// forLoop emits a loop that is tested once on entry, and then at the bottom. That test is for
+// inequality with the bound plus one step, which is right even if the sum wraps around.
 func (t *Translator) forLoop(e *typed.For) {
 	from, to := t.value(e.From), t.value(e.To)
 	step, enters := lambda.IntConst(1), lambda.Le

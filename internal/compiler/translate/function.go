@@ -25,7 +25,8 @@ func (t *Translator) newFunction(name string) *lambda.Function {
 	return f
 }
 
-// closure returns a function that the compiler makes up.
+// closure returns a function that has no source, such as a primitive used as a value. Past
+// lambda.MaxArity parameters it is curried.
 func (t *Translator) closure(name string, arity int, body func(params []*lambda.Var) *lambda.Var) *lambda.Var {
 	var curried func(params []*lambda.Var) *lambda.Var
 	curried = func(params []*lambda.Var) *lambda.Var {
@@ -45,6 +46,7 @@ func (t *Translator) closure(name string, arity int, body func(params []*lambda.
 
 // functions translates bindings of functions, which may be recursive.
 func (t *Translator) functions(bindings []*typed.Binding) (all []*lambda.Function) {
+	// Bind all the names before any body is translated.
 	values := make([]*value, len(bindings))
 	for i, b := range bindings {
 		values[i] = t.assign(b, t.newFunction(b.Pattern.Sym.Name).Self)
@@ -67,8 +69,9 @@ func (t *Translator) functions(bindings []*typed.Binding) (all []*lambda.Functio
 // maxSpread is the size of the largest tuple that is passed as its parts.
 const maxSpread = 8
 
-// function fills f, and returns it along with any function that it needs. If the
-// only parameter is a tuple, f just passes its parts on, and is always inlined.
+// function emits e as the body of f, and returns the functions to define. If the only parameter is a
+// tuple, they are a worker that takes its components and a wrapper, f, which is always inlined. A
+// caller then need not allocate the tuple.
 func (t *Translator) function(f *lambda.Function, e *typed.Function, modCons bool) []*lambda.Function {
 	t.nest(e.Loc)
 	defer t.unnest()
@@ -93,6 +96,7 @@ func (t *Translator) function(f *lambda.Function, e *typed.Function, modCons boo
 		t.Finish(lambda.Return, t.Call(t.kind(e.Body.Base().Type), worker.Self, parts...))
 	})
 	t.inFunction(worker, func() {
+		// The tuple is rebuilt for the pattern. The optimizer removes it unless it is used whole.
 		t.params(e, []*lambda.Var{t.Make(0, slices.Clone(worker.Params)...)}, destination{modCons: modCons})
 	})
 	return []*lambda.Function{f, worker}
@@ -111,6 +115,7 @@ var inlinings = [...]lambda.Inlining{
 func (t *Translator) params(e *typed.Function, values []*lambda.Var, to destination) {
 	for _, p := range e.Params[len(values):] {
 		if len(t.Fn.Params) == lambda.MaxArity {
+			// There are too many parameters: return a function of the others.
 			rest := t.newFunction(t.Fn.Name)
 			t.inFunction(rest, func() { t.params(e, values, to) })
 			t.Closures(rest)
@@ -122,6 +127,7 @@ func (t *Translator) params(e *typed.Function, values []*lambda.Var, to destinat
 	for i, p := range e.Params {
 		v := values[i]
 		if p.Default != nil {
+			// The argument is an option, and None is an integer.
 			join := t.NewBlock(t.kind(p.Pattern.Type))
 			given := t.Aside(&lambda.Block{}, func() { t.Jump(join, t.Field(v, 0, join.Params[0].Kind)) })
 			t.Unless(t.Test(lambda.IsInt, lambda.Int, v), given)
@@ -190,6 +196,8 @@ func (t *Translator) applyPartly(e *typed.Apply) *lambda.Var {
 	return t.applyGiven(t.value(e.Fn), args)
 }
 
+// applyGiven applies f to args. At the first that is left out, it returns a closure that takes that
+// argument and goes on.
 func (t *Translator) applyGiven(f *lambda.Var, args []argument) *lambda.Var {
 	hole := slices.IndexFunc(args, func(a argument) bool { return a.value == nil })
 	if hole < 0 || slices.ContainsFunc(args[:hole], func(a argument) bool { return !a.optional }) {

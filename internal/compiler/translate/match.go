@@ -76,9 +76,10 @@ func (t *Translator) match(m *typed.Match, to destination) {
 			exceptions = append(exceptions, matrix.Row{Cols: []*typed.Pattern{k.Exception}, Case: i})
 		}
 	}
+	// A handler covers only the scrutinee. The bodies of all cases are emitted outside it.
 	var v *lambda.Var
 	if tuple, ok := m.Value.(*typed.Tuple); ok && exceptions == nil && !m.Try {
-		// This one tuple is evaluated from left to right.
+		// As in ocamlc, a tuple that is matched at once is evaluated from left to right.
 		parts := make([]*lambda.Var, len(tuple.Parts))
 		for i, part := range tuple.Parts {
 			parts[i] = t.value(part)

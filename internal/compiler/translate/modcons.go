@@ -8,10 +8,13 @@ import (
 	"github.com/graft/graft/internal/typing/typed"
 )
 
-// A function with [@tail_mod_cons] has a twin that takes a block and an index, and
-// stores its result there. Where a constructor in tail position has a call of such
-// a function as an argument, the block is built first, and the twin fills it.
+// Tail recursion modulo constructors. A function with [@tail_mod_cons] is translated twice: in direct
+// style, and in destination-passing style (DPS), where it takes a block and an index and stores its
+// result there. Where a constructor in tail position has a call of such a function as an argument, the
+// block is allocated first with a hole in that field, and the DPS variant is called to fill it. In the
+// DPS variant itself that is a tail call, so a recursion runs in constant stack.
 
+// storingTwin emits e in destination-passing style, as the body of f.
 func (t *Translator) storingTwin(f *lambda.Function, e *typed.Function) *lambda.Function {
 	f.Line = e.Loc.Start().Line()
 	t.inFunction(f, func() {
@@ -20,7 +23,7 @@ func (t *Translator) storingTwin(f *lambda.Function, e *typed.Function) *lambda.
 	return f
 }
 
-// twinOf returns the twin of the function that e calls, or nil.
+// twinOf returns the DPS variant of the function that e calls with all its arguments, or nil.
 func (t *Translator) twinOf(e *typed.Apply) *value {
 	id, ok := e.Fn.(*typed.Ident)
 	if !ok || slices.Contains(e.Args, nil) {
@@ -59,6 +62,7 @@ func (t *Translator) calls(e typed.Expr) (n int) {
 	return n
 }
 
+// endsInTwin reports whether e has a call in tail position that has a DPS variant.
 func (t *Translator) endsInTwin(e typed.Expr) (found bool) {
 	if call, ok := e.(*typed.Apply); ok {
 		return t.twinOf(call) != nil
@@ -91,7 +95,8 @@ func (t *Translator) blockParts(e typed.Expr) (tag heap.Tag, first int, parts []
 	return 0, 0, nil
 }
 
-// modCons emits e for a destination if e is a call of a twin, or a block around one.
+// modCons emits e for a destination if e is a call that has a DPS variant, or builds a block around
+// one. It reports whether it has.
 func (t *Translator) modCons(e typed.Expr, to destination) bool {
 	if call, ok := e.(*typed.Apply); ok && to.block != nil && t.twinOf(call) != nil {
 		args := make([]*lambda.Var, len(call.Args))
@@ -100,6 +105,7 @@ func (t *Translator) modCons(e typed.Expr, to destination) bool {
 		return true
 	}
 	tag, first, parts := t.blockParts(e)
+	// The hole is the field with the most such calls, and the last of several.
 	hole, most := -1, 0
 	for i, part := range parts {
 		if n := t.calls(part); n > 0 && n >= most {
@@ -131,11 +137,13 @@ func (t *Translator) modCons(e typed.Expr, to destination) bool {
 	}
 	inner := destination{modCons: true, block: t.Allocate(lambda.MakeMutable, tag, fields...), index: lambda.IntConst(first + hole)}
 	if to.block != nil {
+		// Fill the caller's hole with the new block first. Filling the new hole is then a tail call.
 		t.store(to, inner.block)
 		inner.join = to.join
 		t.into(parts[hole], inner)
 		return true
 	}
+	// In direct style, fill the hole and then return the block.
 	inner.join = t.NewBlock(lambda.Int)
 	t.into(parts[hole], inner)
 	t.Block = inner.join

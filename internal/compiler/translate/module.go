@@ -13,6 +13,16 @@ import (
 	"github.com/graft/graft/internal/typing/types"
 )
 
+// Modules are evaluated at compile time, as in MLton's defunctorization. A structure is the scope in
+// which its items were translated, so M.x is the very variable that was bound to x, and costs nothing
+// at run time. A functor is a closure: its typed body and the scope of its definition. Applying it
+// translates the body again, at that place, with the parameter bound to the argument. Signatures play
+// no part, since members are found by name.
+//
+// Only a first-class module exists at run time. Packing builds a block, whose fields are in the order
+// of their names, or a function for a functor. Unpacking gives a dynamic module, whose members are
+// loads from that block.
+
 // A module is a structure or a functor. Types rule out using one as the other.
 type module interface {
 	entry
@@ -79,6 +89,7 @@ func (f *functor) apply(t *Translator, arg module, loc ast.Loc) module {
 		t.mode = inFunctor
 	}
 	result := t.module(f.Body)
+	// Go back to the caller's scope, but go on in the block where the body ended.
 	outer.Builder = t.Builder
 	t.context = outer
 	return result
@@ -129,6 +140,7 @@ func (m *dynamic) apply(t *Translator, arg module, _ ast.Loc) module {
 
 // pack returns a module as a run-time value of some type.
 func (t *Translator) pack(m module, typ types.ModuleType) *lambda.Var {
+	// A module that was unpacked at this very type is passed on as it is.
 	d, isDynamic := m.(*dynamic)
 	if isDynamic && types.Scrape(d.typ) == types.Scrape(typ) {
 		return t.read(d.value)
@@ -233,6 +245,8 @@ func (t *Translator) items(item typed.Item) {
 	case *typed.Include:
 		m := t.module(item.Expr)
 		for i, s := range item.Items {
+			// Types have no code, and a "/" marks a module that was already hidden in the included
+			// one.
 			if s.Kind != types.TypeSymbol && s.Kind != types.ModuleTypeSymbol && (s.Kind != types.ModuleSymbol || !strings.Contains(item.Keys[i].Name, "/")) {
 				t.scope.names[s] = m.member(t, item.Keys[i])
 			}
@@ -253,6 +267,8 @@ func (t *Translator) namedModule(m *typed.Module) module {
 func (t *Translator) newConstructor(s *types.Symbol) *lambda.Var {
 	name := t.within(s.Name)
 	if t.once {
+		// Code that runs once can use a static block. Elsewhere each evaluation makes a new
+		// constructor.
 		t.exceptions++
 		t.constructors[t.exceptions] = s
 		return lambda.BlockConst(heap.ExceptionTag, lambda.StringConst(name), lambda.IntConst(t.exceptions))

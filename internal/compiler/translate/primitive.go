@@ -11,6 +11,10 @@ import (
 	"github.com/graft/graft/internal/typing/types"
 )
 
+// An external is expanded in line if a family below knows its name, and is otherwise a call of the
+// runtime's primitive. A family is a function from a name to an expansion. The types at the place of
+// use specialize comparisons and array accesses.
+
 // A use is an application of a primitive to all its arguments.
 type use struct {
 	*Translator
@@ -91,7 +95,7 @@ func numberKind(name string) lambda.Kind {
 	return lambda.Any
 }
 
-// arithmetic knows %addint, %addfloat, %int32_add, %int64_of_int and their kin.
+// arithmetic is the family of %addint, %addfloat, %int32_add, %int64_of_int and their kin.
 func arithmetic(name string) expansion {
 	name, ok := strings.CutPrefix(name, "%")
 	kindName, verb, boxed := strings.Cut(name, "_")
@@ -122,6 +126,7 @@ func arithmetic(name string) expansion {
 	return operation(verb, kind)
 }
 
+// operation returns the expansion of an arithmetic verb, such as "add", on one kind of number.
 func operation(verb string, kind lambda.Kind) expansion {
 	var op lambda.Op
 	arity := 2
@@ -177,6 +182,7 @@ func operation(verb string, kind lambda.Kind) expansion {
 	}}
 }
 
+// comparison is the family of physical and structural comparisons.
 func comparison(name string) expansion {
 	physical := name == "%eq" || name == "%noteq" || strings.HasSuffix(name, "int")
 	var op lambda.Op
@@ -206,7 +212,7 @@ func comparison(name string) expansion {
 	}}
 }
 
-// access knows the primitives on references, arrays and strings.
+// access is the family of primitives on references, arrays and strings.
 func access(name string) expansion {
 	get := func(u use, op lambda.Op, i int32, kind lambda.Kind) *lambda.Var {
 		return u.Append(&lambda.Instr{Op: op, Aux: i, Args: u.args[:1:1]}, kind)
@@ -270,6 +276,7 @@ func access(name string) expansion {
 	}}
 }
 
+// control is the family of the remaining primitives: casts, raising, application and locations.
 func control(name string) expansion {
 	switch name {
 	case "%identity", "%bytes_to_string", "%bytes_of_string":

@@ -10,9 +10,13 @@ import (
 	"github.com/graft/graft/internal/typing/types"
 )
 
-// A forward module stands for a recursive module before its definition. That is
-// possible if it is safe: all its values are functions or lazy. As in OCaml, the
-// unsafe ones are defined first, each after those that it mentions.
+// Recursive modules are defined by backpatching, as in OCaml. A module is safe if all its values are
+// functions or lazy. Each safe module first gets a forward declaration, whose members are cells that
+// raise Undefined_recursive_module. The unsafe modules are then defined, each after the unsafe ones
+// that it mentions; a cycle among them is an error. Last, each safe module is defined and its cells
+// are patched.
+
+// A forward module stands for a safe recursive module before its definition.
 type forward struct {
 	noModule
 	members map[types.Key]entry
@@ -87,6 +91,7 @@ func (t *Translator) recModules(list []*typed.Module) {
 	}
 	// Nothing may be put off: it would see the real modules, before they are defined.
 	t.strict++
+	// A depth-first search; open has the modules whose definition has begun.
 	defined, open := map[*typed.Module]module{}, map[*typed.Module]bool{}
 	var define func(m *typed.Module)
 	define = func(m *typed.Module) {

@@ -22,8 +22,8 @@ type entry interface{ entry() }
 type value struct {
 	v      *lambda.Var
 	force  func() // sets v, if its definition has been put off
-	global *lambda.Global
-	// twin is the version of a [@tail_mod_cons] function that stores its result.
+	global *lambda.Global // where the REPL keeps it after its phrase
+	// dps is the destination-passing variant of a [@tail_mod_cons] function: see modcons.go.
 	twin *value
 }
 
@@ -37,7 +37,7 @@ func (*value) entry()    {}
 func (primitive) entry() {}
 func (*cell) entry()     {}
 
-// keep returns a value that later code can refer to.
+// keep returns an entry for v.
 func (t *Translator) keep(v *lambda.Var) *value { return t.set(&value{}, v) }
 
 func (t *Translator) set(x *value, v *lambda.Var) *value {
@@ -73,6 +73,7 @@ func (t *Translator) resolve(s *types.Symbol) entry {
 	if e := t.scope.find(s); e != nil {
 		return e
 	}
+	// An unbound root is a module of the library that is needed for the first time.
 	code := t.program.LibraryCode(s)
 	if code == nil {
 		panic(failure{ast.Errorf(ast.Loc{}, "No implementation is provided for the module %s.", s.Name)})
@@ -111,6 +112,7 @@ func (t *Translator) reify(e entry, typ *types.Type, loc ast.Loc) *lambda.Var {
 	return t.read(e.(*value))
 }
 
+// read returns the variable that holds x, after emitting its definition if that was deferred.
 func (t *Translator) read(x *value) *lambda.Var {
 	if x.force != nil {
 		x.force()

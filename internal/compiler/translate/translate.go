@@ -6,6 +6,9 @@
 // if something mentions it.
 //
 // The order of evaluation is ocamlc's: arguments and fields from right to left.
+//
+// Code is emitted in one pass, into the current block of a lambda.Builder. To read it, start with
+// expr.go and scope.go; match.go, decision.go and dispatch.go compile matches.
 package translate
 
 import (
@@ -153,7 +156,9 @@ func (t *Translator) library(module, name string) *lambda.Var {
 	return t.variable(t.program.Library(module).Member(types.Key{Kind: types.ValueSymbol, Name: name}))
 }
 
-// inPrelude emits code of the library. It runs after all of the library that it mentions.
+// inPrelude emits code of the library, in the middle of translating something else. The blocks are
+// appended to the prelude only when they are complete, so whatever they caused to be emitted is
+// appended earlier, and runs first.
 func (t *Translator) inPrelude(c context, emit func()) {
 	outer, start := t.context, &lambda.Block{}
 	t.context = c

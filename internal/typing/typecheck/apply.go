@@ -10,11 +10,17 @@ import (
 	"github.com/graft/graft/internal/typing/warning"
 )
 
+// An application is checked in two steps. First the function's type is unrolled one arrow at a time,
+// and each parameter takes the first remaining argument with its label. A parameter that finds none is
+// either optional and defaults to None, because an unlabelled argument is still to come, or is left
+// for a later call. Only then are the arguments checked, in the order of the parameters, so that each
+// has an expected type.
+
 // A slot is a parameter of the function that is being applied.
 type slot struct {
 	arrow *types.Type
-	arg   *ast.Arg // nil if it is left out
-	none  bool     // it is optional, and left out for good
+	arg   *ast.Arg // nil if no argument is given for it
+	none  bool     // it is optional, and defaults to None
 }
 
 func (c *checker) apply(e *ast.Apply, want *types.Type) typed.Expr {
@@ -39,6 +45,7 @@ func (c *checker) apply(e *ast.Apply, want *types.Type) typed.Expr {
 			result.Args[i] = c.option(e.Loc, param, nil)
 		case s.arg == nil:
 		case s.arrow.Label == ast.Optional && s.arg.Label.Kind != ast.Optional:
+			// ~x:v for the parameter ?x passes Some v.
 			value := c.w.Var()
 			c.w.Unify(c.w.Named(c.w.Option, value), param)
 			result.Args[i] = c.option(e.Loc, param, c.argument(s.arg.Value, value))
@@ -46,6 +53,7 @@ func (c *checker) apply(e *ast.Apply, want *types.Type) typed.Expr {
 			result.Args[i] = c.argument(s.arg.Value, param)
 		}
 	}
+	// The parameters that were skipped become those of the result.
 	for i, s := range slices.Backward(slots) {
 		if result.Args[i] == nil {
 			t = c.w.Arrow(s.arrow.ArgLabel(), s.arrow.Args[0], t)
@@ -105,6 +113,7 @@ func (c *checker) assign(fn typed.Expr, args []*ast.Arg) (slots []slot, t *types
 	for len(args) > 0 {
 		arrow := c.w.Expand(t)
 		if arrow.Kind == types.Var && !arrow.Rigid {
+			// The function's type is unknown from here on, so the call decides it.
 			if c.neverReturns(fn, slots, arrow) {
 				c.warn(warning.IgnoredArgument, args[0].Value.Location(), "this argument will not be used by the function.")
 			}
@@ -213,6 +222,7 @@ func (c *checker) argument(e ast.Expr, want *types.Type) typed.Expr {
 		return c.expr(e, want)
 	}
 	fn := c.infer(e)
+	// Pass None for each leading optional parameter.
 	call := &typed.Apply{Fn: fn}
 	t := c.w.Expand(fn.Base().Type)
 	for ; t.Kind == types.Arrow && t.Label == ast.Optional; t = c.w.Expand(t.Args[1]) {

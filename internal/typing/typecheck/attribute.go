@@ -80,10 +80,10 @@ func (c *checker) obey(attrs ...*ast.Attribute) (before warning.Settings) {
 	return before
 }
 
-// obeyAgain is obey for attributes that are reported on elsewhere.
+// obeyAgain applies attributes like [checker.obey], but does not warn of bad ones a second time.
 func (c *checker) obeyAgain(attrs []*ast.Attribute) warning.Settings {
 	outlining := c.outlining
-	c.outlining = true // which is silent
+	c.outlining = true // this silences warnings
 	before := c.obey(attrs...)
 	c.outlining = outlining
 	return before
@@ -180,6 +180,8 @@ func (c *checker) checkTailcalls(mark int, f *typed.Function) {
 	})
 }
 
+// markTail clears Tail on the calls in tail position in e. With modCons, that includes the arguments
+// of a constructor.
 func markTail(e typed.Expr, modCons bool) {
 	visit := func(e typed.Expr) { markTail(e, modCons) }
 	switch e := e.(type) {

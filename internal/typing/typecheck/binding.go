@@ -9,7 +9,16 @@ import (
 	"github.com/graft/graft/internal/typing/warning"
 )
 
-// lets checks a chain of local definitions, in a loop.
+// A let is checked one level deeper than its context: first the patterns, then the values against the
+// patterns' types. Back at the outer level, the relaxed value restriction lowers the variables that an
+// expansive value may not generalize, and the rest are generalized. In a let rec the variables are in
+// scope in the values, and monomorphic there unless an annotation gives them a scheme.
+//
+// A local let whose pattern has a constructor is checked like a match instead, value first, so that it
+// can bind existential types and add equations.
+
+// lets checks a chain of local definitions and its body. It iterates, so that a long chain needs no
+// stack; place is where the next typed node goes.
 func (c *checker) lets(e ast.Expr, want *types.Type) (first typed.Expr) {
 	s, inFunctor := c.enter(), c.inFunctor
 	c.inFunctor = false
@@ -105,6 +114,7 @@ func (c *checker) define(rec bool, list []*ast.Binding, topLevel bool) (*typed.D
 		c.checkRecFlag(list[0], b.vars)
 	}
 	for _, d := range defs {
+		// All of the group is restricted before any is generalized, since they may share variables.
 		if t := d.result.Pattern.Type; c.w.CanGeneralize(t) && isExpansive(d.result.Value) {
 			c.w.Weaken(t)
 			if topLevel {
@@ -120,6 +130,7 @@ func (c *checker) define(rec bool, list []*ast.Binding, topLevel bool) (*typed.D
 		d.result.Total = c.checkPattern(d.Pattern.Location(), d.result.Pattern)
 		c.w.Generalize(d.result.Pattern.Type)
 		for _, v := range d.vars {
+			// A function that only calls itself is still unused.
 			v.Used = v.Used && len(defs) > 1
 			if v.Kind == types.ValueSymbol {
 				c.w.Generalize(v.Value().Type)
@@ -182,6 +193,7 @@ func (c *checker) defineByMatching(loc ast.Loc, binding *ast.Binding) *typed.Def
 	b, equations := binder{checker: c}, c.w.Equations()
 	result.Pattern = b.whole(binding.Pattern, t)
 	c.settleVariants([]*typed.Case{{Pattern: result.Pattern}}, b.variants)
+	// Exhaustiveness is checked without this pattern's equations; the body then has them.
 	found := c.w.EquationsSince(equations)
 	c.w.DropEquations(equations)
 	result.Total = c.checkPattern(loc, result.Pattern)
@@ -208,6 +220,7 @@ func (c *checker) restrict(value typed.Expr, level int32) bool {
 	return polymorphic
 }
 
+// generalizeVars generalizes the types of a pattern's variables above a level.
 func (c *checker) generalizeVars(vars []*types.Symbol, level int32) {
 	level, c.w.Level = c.w.Level, level
 	for _, v := range vars {
@@ -262,6 +275,7 @@ func (b *binder) definition(binding *ast.Binding, rec bool) definition {
 	}
 	if rec && binding.Annotation == nil {
 		b.warnings = warning.Settings{}
+		// Give the recursive uses what the syntax shows, such as labels. A conflict is reported later.
 		b.w.Unifiable(b.approximate(binding.Value), t)
 	}
 	return d
@@ -286,6 +300,8 @@ func (c *checker) definedValue(d *definition) {
 	c.warnings = before
 }
 
+// polymorphicValue checks the right side of a binding that is annotated with 'a. t or type a. t,
+// against an instance of that scheme whose variables must stay general.
 func (c *checker) polymorphicValue(d *definition) {
 	c.w.Enter()
 	in := c.w.Instantiate()

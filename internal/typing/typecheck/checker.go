@@ -3,6 +3,11 @@
 // It follows OCaml's order of inference, passing the expected type down, so that
 // labels and constructors resolve as they do there and errors are found at the same
 // place. It stops at a unit's first error.
+//
+// Each checking function takes a node and the type that is wanted of it, unifies the two as early as
+// it can, and returns a node of package typed. An error is a panic with a failure, which
+// Program.catchFailure turns into a result. Package types has unification and levels; to read this
+// one, start with expr.go, binding.go and pattern.go.
 package typecheck
 
 import (
@@ -27,11 +32,11 @@ type checker struct {
 	// typeVars has the named type variables of the current item, which have varLevel.
 	typeVars map[string]*types.Type
 	varLevel int32
-	// sealed forbids new type variables, as in a type's declaration.
-	sealed bool
+	// noNewTypeVars forbids new type variables, as in a type's declaration.
+	noNewTypeVars bool
 	// group is the recursive group of types that is being read, if any.
 	group *typeGroup
-	// trusted is set among the items of the library.
+	// trusted is set among the items of the library, which are checked lazily: see deferred.go.
 	trusted bool
 
 	// weak has the types of the items that may have left weak variables, in the open modules.
@@ -45,13 +50,14 @@ type checker struct {
 
 	annotated map[typed.Expr]bool // the expressions that are declared to be functions
 	searched  int                 // how many patterns were tried for the current example
-	reason    reason
+	reason    reason // why the expected type is what it is, for messages
 	tailcalls []*typed.Apply // calls with [@tailcall], in the current function
 	// anchor is the recursive module whose body is about to be checked.
 	anchor *types.Symbol
-	// outlining is set while recursive modules are known only in outline.
+	// provisional is set in the first two rounds over the types of recursive modules, which skip
+// the checks that need full definitions. It also silences warnings. See recmodule.go.
 	outlining bool
-	// sketching is set while their outlines are being made: types are only names.
+	// approximating is set in the first of those rounds, where all types are taken as abstract.
 	sketching bool
 	// inFunctor is set in the body of an applicative functor, outside expressions.
 	inFunctor bool
@@ -91,7 +97,7 @@ func (p *Program) guarded(check func()) (err error) {
 	return nil
 }
 
-// visit notes that n is being checked, which is allowed some work.
+// visit makes n the place to blame if a limit is exceeded, and gives it a new allowance of steps.
 func (c *checker) visit(n ast.Node) {
 	c.at = n
 	c.w.Refuel()
@@ -112,7 +118,7 @@ func uninterpreted(ext *ast.Extension) {
 
 func unexpected(n ast.Node) string { return fmt.Sprintf("typecheck: unexpected %T", n) }
 
-// A phrasing is how to tell that something has one type where another was expected.
+// A phrasing has the words of a type error: has T1, wanted T2, and perhaps because.
 type phrasing struct {
 	has, wanted, because string
 	subject              ast.Node // what has it, if that is an expression or a pattern
@@ -130,6 +136,7 @@ func (c *checker) unify(loc ast.Loc, how phrasing, got, want *types.Type) {
 	}
 }
 
+// mismatch fails with the message for a unification of got and want that ended in bad.
 func (c *checker) mismatch(loc ast.Loc, how phrasing, got, want *types.Type, bad *types.Mismatch) {
 	p := c.w.Printer(got, want)
 	lines := []string{fill(how.has, p.Expanded(got), how.wanted, p.Expanded(want))}

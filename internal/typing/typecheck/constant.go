@@ -105,6 +105,8 @@ func (c *checker) formatType(format6 *types.Symbol, args []format.Arg, given []*
 	d := given[2]
 	a := given[3]
 	arrow := func(param, result *types.Type) *types.Type { return w.Arrow(ast.Label{}, param, result) }
+	// Build 'a and 'd from the inside out, starting from 'f and 'e: each directive, last first, adds
+	// its parameters in front.
 	for i := len(args) - 1; i >= 0; i-- {
 		arg := &args[i]
 		x := shared[arg]

@@ -12,7 +12,8 @@ import (
 
 // This file checks the patterns of constructors.
 
-// construct loops along the last arguments, so that a long list needs no stack.
+// construct checks a constructor's pattern. It iterates on the last argument, so that a long list
+// needs no stack; place is where the next typed node goes.
 func (b *binder) construct(p *ast.ConstructPattern, want *types.Type) (first *typed.Pattern) {
 	for place := &first; place != nil; {
 		b.visit(p)
@@ -107,6 +108,7 @@ func (b *binder) nameExistentials(p *ast.ConstructPattern, annotation ast.Type, 
 // matchConstructor learns that a value of type want was built by k, with equations if
 // asked. It returns the types of the arguments, and whether some are existential.
 func (c *checker) matchConstructor(k *types.Constructor, want *types.Type, equate bool) (args []*types.Type, existential bool, _ *types.Mismatch) {
+	// Each existential variable is instantiated to a fresh abstract type, whose scope is the case.
 	hidden := c.existentials(k)
 	in := c.w.Instantiate()
 	for _, v := range hidden {
@@ -116,6 +118,7 @@ func (c *checker) matchConstructor(k *types.Constructor, want *types.Type, equat
 	}
 	args, result := in.All(k.Args), in.Of(k.Result)
 	for _, v := range in.All(hidden) {
+		// An existential row becomes a private one.
 		if v.Kind == types.Variant {
 			v.Row.Private = c.w.Existential("$"+k.Name, c.w.Level)
 		}

@@ -12,18 +12,30 @@ import (
 	"github.com/graft/graft/internal/typing/warning"
 )
 
-// A coverage walks the decision tree of a match, to find the cases that are never
-// chosen and a value that none matches.
+// Exhaustiveness and redundancy are checked together, by walking the decision tree of the match
+// without building it. At each step the first column of the pattern matrix is split: into a
+// specialized matrix for each head that occurs there and, if those heads are not a complete signature,
+// the default matrix. Where the first row has only wildcards, its case is used; if it has a guard, the
+// walk goes on with the rows below. Where no row is left, the tests on the path from the root spell
+// out a value that is not matched.
+//
+// Such a counterexample counts only if it can be typed, which with GADTs it may not (example.go). The
+// tree can be exponential, so the walk has a budget. When that runs out nothing is reported, and the
+// match is compiled with a failure case, which is always safe.
+
+// A coverage is the state of the walk over one match. With no cases, it only looks for a missing
+// value.
 type coverage struct {
 	*checker
 	cases []*typed.Case
 	typ   *types.Type // of the value
 	// path has the test that led here at each step, in prefix order.
 	path []step
-	used []bool
+	used []bool // by case: some value reaches it
 	// reached has the marks of the alternatives that some value takes.
 	reached map[*types.Symbol]bool
-	missing *typed.Pattern
+	// missing is the first counterexample that was found.
+missing *typed.Pattern
 	// guards counts the guarded cases that the path has passed, and missingGuarded tells if missing had any.
 	guards         int
 	missingGuarded bool
@@ -67,7 +79,8 @@ func (c *checker) checkCases(loc ast.Loc, cases []*typed.Case, t *types.Type) (t
 		marked, marks = markAlternatives(cases)
 		v.reached = map[*types.Symbol]bool{}
 	}
-	v.missing = typed.Any // no handler need be total
+	// Exception cases need not be exhaustive. With missing set, the walk looks for no counterexample.
+v.missing = typed.Any
 	v.walk(rowsOf(marked, exceptionPattern))
 	v.missing, v.typ = nil, t
 	if t != nil {
@@ -124,6 +137,7 @@ func isIrrefutable(p *typed.Pattern) bool {
 	return !slices.ContainsFunc(p.Args, func(arg *typed.Pattern) bool { return !isIrrefutable(arg) })
 }
 
+// walk visits the subtree for rows, the matrix that is left after the tests in v.path.
 func (v *coverage) walk(rows []matrix.Row) {
 	v.fuel -= cost(rows)
 	if v.fuel < 0 {
@@ -154,6 +168,7 @@ func cost(rows []matrix.Row) int {
 	return len(rows) * (1 + len(rows[0].Cols)/16)
 }
 
+// split visits each outcome of a test on the first column.
 func (v *coverage) split(rows []matrix.Row) {
 	simple := matrix.Simplify(rows, 0, 0)
 	v.fuel -= copies(simple)
@@ -218,6 +233,7 @@ func (v *coverage) choose(r matrix.Row) bool {
 	for b := r.Bound; b != nil && v.reached != nil; b = b.Next {
 		v.reached[b.Sym] = true
 	}
+	// A refutation case, p -> ., claims that no value gets here.
 	if k.Body == nil {
 		if example := v.example(true); example != nil {
 			fail(casePattern(k).Loc, "This match case could not be refuted.\nHere is an example of a value that would reach it: %s", quote(v.showPattern(example, 0)))
@@ -230,6 +246,7 @@ func (v *coverage) choose(r matrix.Row) bool {
 // thorough, it looks into wildcards for empty types.
 func (v *coverage) example(thorough bool) *typed.Pattern {
 	path := v.path
+	// The path lists the tests in prefix order, so each head is followed by its arguments.
 	var next func() *typed.Pattern
 	next = func() *typed.Pattern {
 		if len(path) == 0 {
@@ -274,6 +291,7 @@ func (v *coverage) complement(groups []matrix.Group, limit int) *typed.Pattern {
 	for _, g := range groups {
 		matched[matrix.KeyOf(g.Head)] = true
 	}
+	// offer adds p to the result unless a group has its head, and reports whether there is a result.
 	offer := func(p typed.Pattern, arity int) bool {
 		p.Args = slices.Repeat([]*typed.Pattern{typed.Any}, arity)
 		if !matched[matrix.KeyOf(&p)] {
@@ -312,6 +330,7 @@ func (v *coverage) complement(groups []matrix.Group, limit int) *typed.Pattern {
 		for n := 0; !offer(typed.Pattern{Kind: typed.ArrayPattern}, n); n++ {
 		}
 	default:
+		// Constants: the first that no group has will do.
 		other := *head
 		isChar := v.w.Reveal(head.Type).Is(v.w.Char)
 		for n := 0; !isChar || n < 256; n++ {

@@ -11,7 +11,7 @@ import (
 // A program uses little of the library, which is known to be well typed. So there a
 // function or a declaration is checked only when its type or its code is asked for.
 
-// later returns a function that runs check as if it were run now.
+// later returns a function that runs check, at any time, in the environment and at the level of now.
 func (c *checker) later(check func(*checker)) func() {
 	p := c.Program
 	level := c.w.Level

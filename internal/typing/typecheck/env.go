@@ -10,6 +10,10 @@ import (
 	"github.com/graft/graft/internal/typing/types"
 )
 
+// The environment is one hash table of binding stacks, with a log for undoing them. An open adds no
+// binding: it is recorded with the length of the log at that time. A look-up takes the latest binding
+// of the name, and then tries the modules that were opened after it, latest first.
+
 // An env maps names to what they stand for. It is changed in place, and a scope
 // ends by undoing the changes. Opening a module copies nothing.
 type env struct {
@@ -23,6 +27,7 @@ type env struct {
 	base   int
 }
 
+// A binding is one meaning of a name. hidden is the earlier meaning that it shadows.
 type binding struct {
 	types.Part
 	order  int // its position in the log
@@ -69,6 +74,7 @@ func (e *env) freeze() env {
 	return env{opens: slices.Clone(e.opens), last: e.last, frozen: e.last, base: e.base + len(e.log)}
 }
 
+// latest returns the last binding of a name, without regard to opens.
 func (e *env) latest(key types.Key) *binding {
 	b := e.names[key]
 	if b == nil {

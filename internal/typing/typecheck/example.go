@@ -11,7 +11,11 @@ import (
 	"github.com/graft/graft/internal/typing/types"
 )
 
-// This file checks and prints the example of a value that a match misses.
+// A counterexample to exhaustiveness is real only if some value has both its shape and the scrutinee's
+// type. This file decides that by a backtracking search, like Prolog's: a goal is a pattern with a
+// type, a constructor's goal unifies its result type and leaves goals for its arguments, and an
+// or-pattern is a choice point, undone by a probe. A wildcard is exploded into the constructors of its
+// type, to a bounded depth, in case they are all impossible. In doubt the example is taken to be real.
 
 // inhabitant returns example if some value of type t fits it, or nil. With GADTs,
 // not every pattern has one. It drops the alternatives at the top that have none.
@@ -44,6 +48,7 @@ type goal struct {
 	next    *goal
 }
 
+// inhabited reports whether all the goals in the list g can hold at once.
 func (c *checker) inhabited(g *goal) bool {
 	for ; g != nil; g = g.next {
 		c.w.Refuel()
@@ -92,6 +97,7 @@ func (c *checker) inhabited(g *goal) bool {
 			}
 		}
 		if len(parts) == len(p.Args) {
+			// Put the subpatterns' goals first. The loop's step skips the empty goal in front of them.
 			rest := g.next
 			for i, part := range slices.Backward(parts) {
 				rest = &goal{p.Args[i], part, g.depth, rest}

@@ -10,7 +10,8 @@ import (
 	"github.com/graft/graft/internal/typing/types"
 )
 
-// has checks that e, which has the type got, can have the type want.
+// has unifies got, the type of e, with want, or fails with a message that names e. It returns the
+// header of e's typed node.
 func (c *checker) has(e ast.Expr, got, want *types.Type) typed.Node {
 	if bad := c.w.Unify(got, want); bad != nil {
 		how := anExpression
@@ -50,7 +51,7 @@ type reason struct {
 	text string
 }
 
-// forced checks an expression whose place forces its type.
+// forced checks that e has the type s, which its context imposes for the given reason.
 func (c *checker) forced(e ast.Expr, s *types.Symbol, because string) typed.Expr {
 	outer := c.reason
 	c.reason = reason{c.w.Named(s), because}
@@ -59,6 +60,7 @@ func (c *checker) forced(e ast.Expr, s *types.Symbol, because string) typed.Expr
 	return result
 }
 
+// infer checks e with nothing expected of it.
 func (c *checker) infer(e ast.Expr) typed.Expr { return c.expr(e, c.w.Var()) }
 
 // expr checks that e can have the type want.
@@ -77,7 +79,8 @@ func (c *checker) attributed(e ast.Expr, want *types.Type) typed.Expr {
 	return result
 }
 
-// bare only dispatches, to keep its frame small: trees can be very deep.
+// bare checks e, without regard to its attributes. It only dispatches, to keep its stack frame small:
+// trees can be very deep.
 func (c *checker) bare(e ast.Expr, want *types.Type) typed.Expr {
 	c.visit(e)
 	switch e := e.(type) {
@@ -115,6 +118,7 @@ func (c *checker) bare(e ast.Expr, want *types.Type) typed.Expr {
 	return c.rare(e, want)
 }
 
+// rare checks the forms that seldom nest deeply, and so can afford a large stack frame.
 func (c *checker) rare(e ast.Expr, want *types.Type) typed.Expr {
 	w := c.w
 	switch e := e.(type) {
@@ -130,6 +134,7 @@ func (c *checker) rare(e ast.Expr, want *types.Type) typed.Expr {
 	case *ast.While:
 		result := &typed.While{Cond: c.forced(e.Cond, w.Bool, "in the condition of a while-loop"), Body: c.statement(e.Body)}
 		t := w.Named(w.Unit)
+		// "while true" never ends, so it has any type.
 		if isConstructor(result.Cond, "true") {
 			t = want
 		}
@@ -151,10 +156,12 @@ func (c *checker) rare(e ast.Expr, want *types.Type) typed.Expr {
 		return result
 	case *ast.Assert:
 		cond := c.forced(e.Cond, w.Bool, "in the condition of an assertion")
+		// "assert false" has any type.
 		result := &typed.Assert{Node: c.has(e, want, want), Keyword: e.Loc}
 		if !isConstructor(cond, "false") {
 			result.Node, result.Cond = c.has(e, w.Named(w.Unit), want), cond
 		}
+		// The outer locations are those of parentheses. Assert_failure reports the innermost.
 		for s := e.Stack; s != nil; s = s.Next {
 			result.Keyword = s.Loc
 		}
@@ -214,7 +221,8 @@ func (c *checker) tuple(e *ast.Tuple, want *types.Type) typed.Expr {
 	return result
 }
 
-// construct loops along the last arguments, so that a long list needs no stack.
+// construct checks the application of a constructor. It iterates on the last argument, so that a long
+// list needs no stack; place is where the next typed node goes.
 func (c *checker) construct(e *ast.Construct, want *types.Type) (first typed.Expr) {
 	for place := &first; ; {
 		c.visit(e)
@@ -255,6 +263,7 @@ func (c *checker) variant(e *ast.Variant, want *types.Type) typed.Expr {
 	tag := types.Tag{Name: e.Tag, Present: true, Constant: e.Arg == nil}
 	if e.Arg != nil {
 		tag.Args = c.w.Vars(1)
+		// Propagate the argument's expected type, if the tag is known.
 		if t := c.w.Expand(want); t.Kind == types.Variant {
 			if known := t.Row.Find(e.Tag); known != nil && known.Present && len(known.Args) == 1 {
 				tag.Args = known.Args
@@ -281,7 +290,8 @@ func (c *checker) showScheme(t *types.Type) string {
 	return quote(strings.Join(names, " ") + ". " + p.Type(t))
 }
 
-// checkPolymorphic checks that vars can be generalized in t, the type of value.
+// checkPolymorphic checks that value, of type t, is as polymorphic as declared: vars, the instances of
+// the universal variables, must still be distinct and generalizable.
 func (c *checker) checkPolymorphic(what string, value typed.Expr, t *types.Type, vars []*types.Type, declared *types.Type) {
 	if isExpansive(value) {
 		for _, v := range vars {
@@ -297,7 +307,7 @@ func (c *checker) checkPolymorphic(what string, value typed.Expr, t *types.Type,
 	}
 }
 
-// conditional loops along else branches.
+// conditional checks an if. It iterates on "else if", so that a long chain needs no stack.
 func (c *checker) conditional(e *ast.If, want *types.Type) (first typed.Expr) {
 	for place := &first; ; {
 		result := &typed.If{Node: typed.Node{Loc: e.Loc, Type: want}, Cond: c.forced(e.Cond, c.w.Bool, "in the condition of an if-statement")}
@@ -359,6 +369,8 @@ func (c *checker) coerce(e ast.Expr, from, to ast.Type, loc ast.Loc) (result typ
 		source = result.Base().Type
 	}
 	target := c.typ(to)
+	// Subtyping needs a known source. If it still has variables, do as OCaml does: unify it with a
+	// type whose instances are all subtypes of the target.
 	if from == nil && len(c.w.Variables(source)) > 0 && c.w.Unifiable(source, c.w.Enlarge(target)) {
 		result.Base().Type = target
 		return result

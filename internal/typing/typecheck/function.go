@@ -55,7 +55,8 @@ func (c *checker) checkErasable(p *ast.Param, rest *types.Type) {
 	}
 }
 
-// params checks the rest of the function e, and adds it to f.
+// params checks the remaining parameters of e and then its body, against want, and adds them to f.
+// Each parameter opens a scope, for its variables and equations, around all that follows.
 func (c *checker) params(e *ast.Function, f *typed.Function, params []*ast.Param, want *types.Type) {
 	if len(params) == 0 {
 		c.functionBody(e, f, want)
@@ -74,6 +75,7 @@ func (c *checker) params(e *ast.Function, f *typed.Function, params []*ast.Param
 	paramType, resultType := c.splitArrow(e, f, p.Label, want)
 	param, inner := &typed.Param{Loc: p.Loc, Type: paramType}, paramType
 	if p.Default != nil {
+		// The caller passes an option, and the pattern sees what is inside.
 		inner = c.w.Var()
 		c.w.Unify(c.w.Named(c.w.Option, inner), paramType)
 		expected := inner
@@ -144,6 +146,7 @@ func (c *checker) splitArrow(e *ast.Function, f *typed.Function, label ast.Label
 	return t.Args[0], t.Args[1]
 }
 
+// functionBody checks what follows the parameters of e: a body or cases, perhaps with a type.
 func (c *checker) functionBody(e *ast.Function, f *typed.Function, want *types.Type) {
 	t := want
 	if a := e.Result; a != nil && a.Coerce {
@@ -166,6 +169,7 @@ func (c *checker) functionBody(e *ast.Function, f *typed.Function, want *types.T
 		c.has(e.Body, t, want)
 		return
 	}
+	// "function cases" is "fun param -> match param with cases".
 	before := c.obey(e.Cases.Attrs...)
 	paramType, resultType := c.splitArrow(e, f, ast.Label{}, t)
 	param := c.variable(ast.Name{Text: "param"}, paramType)
@@ -188,6 +192,8 @@ func (c *checker) letOp(e *ast.LetOp, want *types.Type) typed.Expr {
 		op := &ast.Ident{Meta: ast.Meta{Loc: b.Op.Loc}, Path: ast.NewPath(b.Op.Loc, b.Op.Text)}
 		return &typed.Apply{Node: typed.Node{Loc: e.Loc, Type: result}, Fn: c.expr(op, arrow(left, arrow(right, result)))}
 	}
+	// let* p = a and* q = b in e is ( let* ) (( and* ) a b) (fun (p, q) -> e). The operators are
+	// checked first, from the outside in, to give the operands their expected types.
 	operand, body := c.w.Var(), arrow(c.w.Var(), c.w.Var())
 	let := call(e.Let, operand, body, c.w.Var())
 	let.Args = make([]typed.Expr, 2)

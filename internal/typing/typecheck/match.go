@@ -9,6 +9,7 @@ import (
 )
 
 func (c *checker) match(e *ast.Match, want *types.Type) typed.Expr {
+	// The scrutinee is checked like the value of a let, since a match can be polymorphic too.
 	level := c.w.Level
 	c.w.Enter()
 	m := &typed.Match{Node: typed.Node{Loc: e.Loc, Type: want}, Value: c.infer(e.Value)}
@@ -29,9 +30,11 @@ func (c *checker) try(e *ast.Try, want *types.Type) typed.Expr {
 	return m
 }
 
-// cases checks the cases of m. All patterns come before any body, as they may tell
-// its types. What a pattern has brought into scope is put aside until then. Their
-// variables are generalized at a level, unless that is 0.
+// cases checks the cases of m in two passes: all the patterns, then all the guards and bodies. The
+// patterns together may determine the scrutinee's type, as with polymorphic variants. The equations
+// and local types of each pattern are taken out of scope after the first pass, and put back for its
+// body. If level is not 0, the scrutinee is polymorphic, and the patterns' variables are generalized
+// above that level.
 func (c *checker) cases(m *typed.Match, list []*ast.Case, exceptions bool, level int32) {
 	type pending struct {
 		binder
@@ -96,6 +99,8 @@ func (b *binder) casePatterns(p ast.Pattern, value *types.Type, exceptions bool)
 	if list == nil {
 		return &typed.Case{Pattern: b.whole(p, value)}
 	}
+	// Check the alternatives as one or-pattern, so that they bind the same variables. Then sort them
+	// into those for values and those for exceptions.
 	both := b.or(p.Location(), list, func(p ast.Pattern) *typed.Pattern {
 		if e, ok := p.(*ast.ExceptionPattern); ok {
 			return b.pattern(e.Pattern, b.w.Named(b.w.Exn))

@@ -10,6 +10,11 @@ import (
 	"github.com/graft/graft/internal/typing/warning"
 )
 
+// A module expression has a module type and, if it is a path, a symbol. The type of a path is
+// strengthened, so that its abstract types are known to be that module's. Applying a functor
+// substitutes the argument for the parameter in the result. An argument that is not a path gets a
+// transient symbol, which substitution expands away; escape.go rejects the application if it cannot.
+
 // A module is a checked module expression.
 type module struct {
 	expr typed.ModuleExpr
@@ -154,6 +159,7 @@ func (c *checker) applyFunctor(e *ast.ApplyModule) module {
 	arg := c.module(e.Arg)
 	c.includeIn(e.Loc, arg, functor.Param.ModuleType())
 	call.Arg = arg.expr
+	// Functors are applicative: F(X) is a path, and has the same types each time.
 	if f.path != nil && arg.path != nil {
 		path := f.path.Apply(arg.path)
 		c.checkInstance(e.Loc, path.ModuleType())
@@ -205,6 +211,7 @@ func (c *checker) packAs(e *ast.Pack, want *types.Type) typed.Expr {
 	sym := c.symbolOf(m, scope)
 	mt := &types.NamedModuleType{Sym: p.Sym}
 	c.includeIn(e.Module.Location(), m, mt)
+	// The package's constraints must equal the module's own types.
 	actual := make([]*types.Type, len(p.Names))
 	for i, name := range p.Names {
 		actual[i] = c.w.Named(sym.Lookup(types.TypeSymbol, strings.Split(name, ".")))

@@ -10,6 +10,11 @@ import (
 	"github.com/graft/graft/internal/typing/warning"
 )
 
+// A pattern is checked from the top down, against the type of the value. A binder collects its
+// variables, which come into scope only when the caller says so. The alternatives of an or-pattern
+// share one symbol for each variable: the first alternative makes it, and a later one's variable of
+// that name only has its type unified with it.
+
 // A binder checks patterns that bind their variables together.
 type binder struct {
 	*checker
@@ -59,6 +64,7 @@ func (b *binder) lookup(name string) *types.Symbol {
 	return b.byName[name]
 }
 
+// bind returns the pattern "inner as s", and records the variable.
 func (b *binder) bind(loc ast.Loc, s *types.Symbol, inner *typed.Pattern, t *types.Type) *typed.Pattern {
 	if b.lookup(s.Name) != nil {
 		fail(s.Loc, "Variable %s is bound several times in this matching", quote(s.Name))
@@ -78,6 +84,7 @@ func (b *binder) typeOf(s *types.Symbol) *types.Type {
 	return b.modules[slices.IndexFunc(b.modules, func(p *typed.Pattern) bool { return p.Sym == s })].Type
 }
 
+// matches unifies got, the type that p's form gives it, with want, and returns p's typed node.
 func (b *binder) matches(p ast.Pattern, kind typed.PatternKind, got, want *types.Type) *typed.Pattern {
 	how := aPattern
 	how.subject = p
@@ -129,6 +136,7 @@ func (b *binder) pattern(p ast.Pattern, want *types.Type) *typed.Pattern {
 		return b.construct(p, want)
 	case *ast.VariantPattern:
 		w.NoteTag(p.Tag)
+		// Whether the tag is required or only allowed depends on the whole match: see variant.go.
 		tag := types.Tag{Name: p.Tag, Constant: p.Arg == nil, Matched: true}
 		if p.Arg != nil {
 			tag.Args = w.Vars(1)
@@ -212,6 +220,7 @@ func (b *binder) or(loc ast.Loc, list []ast.Pattern, check func(ast.Pattern) *ty
 	for i, p := range list {
 		b.forget(start)
 		result.Args = append(result.Args, check(p))
+		// What one alternative proves does not hold in the others, nor in the body.
 		b.w.DropEquations(equations)
 		if i > 0 {
 			b.unifyTwins(loc, twins)

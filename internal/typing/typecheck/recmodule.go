@@ -8,8 +8,17 @@ import (
 	"github.com/graft/graft/internal/typing/types"
 )
 
-// recModuleTypes checks and binds the types of recursive modules. It starts from
-// outlines that have only the names of types, and refines them twice.
+// The signatures of recursive modules mention one another, so they are checked three times, each time
+// against the result of the round before. The first round only approximates them: each type is
+// abstract, with the right arity. The second gives the types their definitions. The third does so
+// again with the checks that need those, such as constraints and variances. Each module keeps one
+// symbol throughout, which is redefined in place.
+//
+// The bodies are then checked against the declared signatures. Inside the body of M, an equation makes
+// its own type t equal to M.t (the "double vision" problem); M is called the anchor. Last, each module
+// is given its actual signature and matched against the declared one, which it then gets back.
+
+// recModuleTypes checks and binds the declared types of recursive modules.
 func (c *checker) recModuleTypes(decls []*ast.ModuleDecl) []*types.Symbol {
 	syms := make([]*types.Symbol, len(decls))
 	scope := c.newScope()
@@ -93,8 +102,8 @@ func (c *checker) notRecursive(loc ast.Loc, m *types.Symbol) {
 	}
 }
 
-// onlyOutline adds what an outline needs of item to sig, if one is being made and
-// that is less than all of it.
+// onlyOutline handles item in the approximating round, and reports whether it has. Types are added as
+// abstract, and values and constructors are skipped.
 func (c *checker) onlyOutline(item ast.SigItem, sig *items) bool {
 	if !c.sketching {
 		return false
@@ -139,6 +148,7 @@ func (c *checker) anchorModule(anchor, m *types.Symbol) {
 	}
 }
 
+// recModules checks and binds "module rec", and adds the modules to sig.
 func (c *checker) recModules(bindings []*ast.ModuleBinding, sig *items) typed.Item {
 	decls, bodies := make([]*ast.ModuleDecl, len(bindings)), make([]ast.ModuleExpr, len(bindings))
 	for i, b := range bindings {

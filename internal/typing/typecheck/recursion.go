@@ -8,18 +8,29 @@ import (
 	"github.com/graft/graft/internal/typing/types"
 )
 
-// A use is how an expression needs a variable, from the most harmless.
+// The right side of a let rec may mention the group's variables only where their values are not needed
+// yet. This is the mode system of Reynaud, Scherer and Yallop ("A practical mode system for recursive
+// definitions"), which OCaml uses. Each occurrence of a variable has a mode, composed from the
+// contexts around it, and a variable's mode is the strongest of its occurrences. The analysis runs
+// backwards: the body of a let comes first, and the modes of its variables there give the modes of
+// their definitions.
+//
+// A definition is accepted if it uses no variable of the group; or if it uses them at most guarded and
+// builds a block of known size, which the translator can allocate first and fill later.
+
+// A use is a mode: how much an expression needs of a variable. The modes form a chain, and are
+// declared from weakest to strongest so that max is their join.
 type use uint8
 
 const (
 	unused   use = iota
 	delayed      // under a function or lazy
 	guarded      // stored in a block
-	returned     // as its own value
-	examined     // looked into
+	returned     // as the value of the expression
+	examined     // read, called or matched
 )
 
-// then returns how a variable is used, if it has use inner in a part that has use u.
+// compose returns the mode of a variable that has mode inner in a subexpression of mode u.
 func (u use) then(inner use) use {
 	switch {
 	case u == unused || inner == unused:
@@ -89,7 +100,8 @@ func (uses usage) path(s *types.Symbol, u use) {
 	uses.of[s] = max(uses.of[s], u)
 }
 
-// holding returns the use of a value that is bound to the symbols, in a place that has use u.
+// holding returns the mode of a value that is bound to syms in a context of mode u. It is that of the
+// symbols, and at least guarded, since the value is computed even if they are unused.
 func (uses usage) holding(u use, syms ...*types.Symbol) use {
 	u = u.then(guarded)
 	for _, s := range syms {
@@ -155,7 +167,9 @@ func (uses usage) apply(e *typed.Apply, u use) {
 	}
 }
 
+// expr records the modes of the variables in e, which itself has mode u.
 func (uses usage) expr(e typed.Expr, u use) {
+	// The mode of e's operands, relative to e.
 	children := examined
 	switch e := e.(type) {
 	case *typed.Ident:

@@ -8,7 +8,10 @@ import (
 	"github.com/graft/graft/internal/typing/warning"
 )
 
-// This file chooses among the constructors and fields that share a name.
+// Constructors and fields are disambiguated by type, as in OCaml. If the expected type is already
+// known to be a variant or a record, that type's constructor or field is taken, with a warning if it
+// is not in scope. Otherwise the latest one in scope is taken; for fields, the latest record that has
+// all those that are written.
 
 // concrete returns the variant, record or open type that t is known to be, or nil.
 func (c *checker) concrete(t *types.Type) *types.Symbol {
@@ -112,6 +115,8 @@ func (c *checker) findFields(paths []*ast.Path, want *types.Type, complete bool)
 	if owner != nil && owner.Type().Kind != ast.RecordKind {
 		owner = nil
 	}
+	// Score the records that have the first field: 2 is a perfect fit and ends the search, 1 has all
+	// the written fields and more, and 0 is kept only for the error message.
 	var record *types.TypeDecl
 	best := -1
 	c.eachPart(types.FieldPart, &lead, func(part types.Part) bool {

@@ -15,6 +15,7 @@ func (c *checker) statement(e ast.Expr) typed.Expr {
 	c.w.Enter()
 	result := c.bare(e, c.w.Var())
 	c.w.Leave()
+	// A type that could be generalized means that the expression never returns.
 	if t := c.w.Expand(result.Base().Type); t.Kind == types.Var && t.Level > c.w.Level {
 		if last := finalPart(result); !isLoop(last) {
 			c.warn(warning.NonReturning, last.Base().Loc, "this statement never returns (or has an unsound type.)")

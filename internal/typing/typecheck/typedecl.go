@@ -8,6 +8,11 @@ import (
 	"github.com/graft/graft/internal/typing/types"
 )
 
+// A group of type declarations is checked in phases. Each type is first bound as an abstract one of
+// the right arity, and the definitions are read against those. Only when all are read are they
+// installed, and checked for cycles before anything can expand them. Then come constraints, the fixed
+// point of variances, and each declaration's own claims (wellformed.go).
+
 // maxConstructors is the number of tags that blocks of a variant can have.
 const maxConstructors = 246
 

@@ -161,6 +161,7 @@ func (c *checker) typeVar(name string, loc ast.Loc) *types.Type {
 func (c *checker) namedType(t *ast.NamedType) *types.Type {
 	s := c.find(types.TypeSymbol, &t.Path)
 	params, args := s.Type().Params, t.Args
+	// One _ stands for all the arguments.
 	if len(args) == 1 && len(params) > 1 {
 		if _, isAny := args[0].(*ast.AnyType); isAny {
 			args = slices.Repeat(args, len(params))
@@ -172,6 +173,7 @@ func (c *checker) namedType(t *ast.NamedType) *types.Type {
 	result := c.w.Named(s, readAll(args, c.innerType)...)
 	if isConstrained(params) {
 		for i, param := range c.w.Instantiate().All(params) {
+			// A type that is being defined is still abstract, so a failure on it is not final.
 			if !c.mentionsGroup(result.Args[i]) {
 				c.unify(args[i].Location(), aType, result.Args[i], param)
 			} else if !c.w.Unifiable(result.Args[i], param) {
@@ -313,6 +315,7 @@ func (c *checker) quantify(loc ast.Loc, vars []*types.Type, body *types.Type) []
 			fail(loc, "The universal type variable %s cannot be generalized.", quote("'"+v.Name))
 		}
 	}
+	// An open row that mentions a universal variable is universal too. Other variables stay outside.
 	written := func(v *types.Type) bool { return slices.Contains(vars, v) }
 	for _, v := range c.w.Variables(body) {
 		switch {

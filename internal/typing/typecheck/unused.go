@@ -48,7 +48,7 @@ func (c *checker) watchUsage(n warning.Number, loc ast.Loc, attrs []*ast.Attribu
 	return usage
 }
 
-// watchName is watchUsage for what any use will do for.
+// watchName arranges a warning for a definition that is never used in any way.
 func (c *checker) watchName(n warning.Number, loc ast.Loc, attrs []*ast.Attribute, kind, name string) *types.Usage {
 	if !c.warns(n) && len(attrs) == 0 {
 		return nil

@@ -8,8 +8,14 @@ import (
 	"github.com/graft/graft/internal/typing/types"
 )
 
-// settleVariants decides what the matched tags of polymorphic variants mean. A type
-// is closed where a match would otherwise be partial; in an open one they are present.
+// The tags in patterns of polymorphic variants start as Matched: neither required nor merely allowed.
+// Once all patterns of a match are checked, the pattern matrix decides, as in Garrigue's "Typing deep
+// pattern-matching in presence of polymorphic variants". A variant type is closed, [< `A | `B ], if a
+// value with some other tag would match no case. Otherwise it stays open and its matched tags become
+// present, [> `A | `B ].
+
+// settleVariants closes or opens the types of variants, the tag patterns in cases, and clears their
+// Matched marks.
 func (c *checker) settleVariants(cases []*typed.Case, variants []*typed.Pattern) {
 	if len(variants) == 0 {
 		return
@@ -54,6 +60,8 @@ func closedRow(r *types.Row) *types.Row {
 	return closed
 }
 
+// closeVariants closes the type of the first column if its default matrix is not exhaustive, and goes
+// on in each specialized matrix.
 func (c *checker) closeVariants(rows []matrix.Row, fuel *int) {
 	*fuel -= cost(rows)
 	if *fuel < 0 || !slices.ContainsFunc(rows, func(r matrix.Row) bool { return !r.Irrefutable() }) {

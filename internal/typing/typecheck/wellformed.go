@@ -30,6 +30,8 @@ func (c *checker) checkCycles(loc ast.Loc, s *types.Symbol, scope int32) {
 	if d.Manifest == nil {
 		return
 	}
+	// A depth-first search that expands abbreviations. guarded tells that the path has gone through a
+	// polymorphic variant, and open has the abbreviations that are being expanded.
 	type state struct {
 		node    *types.Type
 		guarded bool
@@ -89,6 +91,7 @@ func (c *checker) checkTypeDecl(s *types.Symbol, d *ast.TypeDecl) {
 	decl.Flat = decl.Kind == ast.RecordKind && !decl.Unboxed &&
 		!slices.ContainsFunc(decl.Fields, func(f *types.Field) bool { return c.w.Shape(f.Type) != types.FloatShape })
 	if decl.Immediate && (decl.Manifest != nil || decl.Kind != ast.AbstractKind) {
+		// Shape would believe the attribute, so ask without it.
 		decl.Immediate = false
 		if c.w.Shape(c.w.Named(s, decl.Params...)) != types.IntShape {
 			fail(d.Loc, "Types marked with the immediate attribute must be non-pointer types like \"int\" or \"bool\".")

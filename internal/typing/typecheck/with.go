@@ -8,6 +8,10 @@ import (
 	"github.com/graft/graft/internal/typing/types"
 )
 
+// A "with" constraint copies the signature, redefines one item in the copy, and checks that the new
+// definition matches the old. A destructive one (:=) then marks the item as transient and copies the
+// signature again without it; that substitution replaces each mention by the definition.
+
 // with applies one constraint to a module type.
 func (c *checker) with(loc ast.Loc, mt types.ModuleType, with ast.With) types.ModuleType {
 	var kind types.SymbolKind

@@ -59,7 +59,7 @@ func (s Scope) whole(v heap.Value, t *types.Type) (d doc) {
 type printer struct {
 	Scope
 	steps, depth int
-	open map[heap.Value]bool // the blocks around the one being shown, to detect cycles
+	open         map[heap.Value]bool // the blocks around the one being shown, to detect cycles
 }
 
 // A shown is the layout of a value. If it is loose, it needs parentheses as a constructor's argument.
@@ -125,7 +125,7 @@ func (p *printer) contents(v heap.Value, t *types.Type) shown {
 	}
 	p.depth++
 	defer func() { p.depth-- }()
-	t = p.World.Reveal(t)
+	t = p.World.ExpandPrivate(t)
 	switch t.Kind {
 	case types.Arrow:
 		return atom("<fun>")

@@ -8,7 +8,7 @@ import (
 
 // This file has the primitives that treat a number as its bytes, the lowest first.
 
-func (u use) convert(v *lambda.Var, from, to lambda.Kind) *lambda.Var {
+func (u primitiveCall) convert(v *lambda.Var, from, to lambda.Kind) *lambda.Var {
 	if from == to {
 		return v
 	}
@@ -16,15 +16,17 @@ func (u use) convert(v *lambda.Var, from, to lambda.Kind) *lambda.Var {
 }
 
 // byteOf returns byte i of a number.
-func (u use) byteOf(v *lambda.Var, kind lambda.Kind, i int) *lambda.Var {
-	return u.Op(lambda.And, lambda.Int, u.convert(u.Op(lambda.Shr, kind, v, lambda.IntConst(8*i)), kind, lambda.Int), lambda.IntConst(255))
+func (u primitiveCall) byteOf(v *lambda.Var, kind lambda.Kind, i int) *lambda.Var {
+	shifted := u.Op(lambda.Shr, kind, v, lambda.IntConst(8*i))
+	return u.Op(lambda.And, lambda.Int, u.convert(shifted, kind, lambda.Int), lambda.IntConst(255))
 }
 
 // assemble returns the number that has these bytes.
-func (u use) assemble(kind lambda.Kind, size int, byteAt func(i int) *lambda.Var) *lambda.Var {
+func (u primitiveCall) assemble(kind lambda.Kind, size int, byteAt func(i int) *lambda.Var) *lambda.Var {
 	v := lambda.Number(kind, 0)
 	for i := range size {
-		v = u.Op(lambda.Or, kind, v, u.Op(lambda.Shl, kind, u.convert(byteAt(i), lambda.Int, kind), lambda.IntConst(8*i)))
+		shifted := u.Op(lambda.Shl, kind, u.convert(byteAt(i), lambda.Int, kind), lambda.IntConst(8*i))
+		v = u.Op(lambda.Or, kind, v, shifted)
 	}
 	return v
 }
@@ -51,7 +53,7 @@ func byteSwap(name string) expansion {
 	if !ok || size == 0 {
 		return expansion{}
 	}
-	return expansion{1, func(u use) *lambda.Var {
+	return expansion{1, func(u primitiveCall) *lambda.Var {
 		return u.assemble(kind, size, func(i int) *lambda.Var { return u.byteOf(u.args[0], kind, size-1-i) })
 	}}
 }
@@ -69,7 +71,7 @@ func wideAccess(name string) expansion {
 	if sets {
 		arity = 3
 	}
-	return expansion{arity, func(u use) *lambda.Var {
+	return expansion{arity, func(u primitiveCall) *lambda.Var {
 		at := func(i int) []*lambda.Var {
 			return []*lambda.Var{u.args[0], u.Op(lambda.Add, lambda.Int, u.args[1], lambda.IntConst(i))}
 		}
@@ -78,10 +80,16 @@ func wideAccess(name string) expansion {
 			u.Do(&lambda.Instr{Op: lambda.Check, Args: at(size - 1)})
 		}
 		if !sets {
-			return u.assemble(kind, size, func(i int) *lambda.Var { return u.Test(lambda.LoadByte, lambda.Int, at(i)...) })
+			return u.assemble(kind, size, func(i int) *lambda.Var {
+				return u.Test(lambda.LoadByte, lambda.Int, at(i)...)
+			})
 		}
 		for i := range size {
-			u.Do(&lambda.Instr{Op: lambda.StoreByte, Kind: lambda.Int, Args: append(at(i), u.byteOf(u.args[2], kind, i))})
+			u.Do(&lambda.Instr{
+				Op:   lambda.StoreByte,
+				Kind: lambda.Int,
+				Args: append(at(i), u.byteOf(u.args[2], kind, i)),
+			})
 		}
 		return lambda.Unit()
 	}}

@@ -172,14 +172,14 @@ func (t *Translator) fieldKind(f *types.Field, typ *types.Type) lambda.Kind {
 
 // elementKind returns the Kind of a Load or a Store on an array of some type.
 func (t *Translator) elementKind(array *types.Type) lambda.Kind {
-	if array == nil || !t.w.Reveal(array).Is(t.w.Array) {
+	if array == nil || !t.w.ExpandPrivate(array).Is(t.w.Array) {
 		return lambda.Any
 	}
-	return t.kind(t.w.Reveal(array).Args[0]).Element()
+	return t.kind(t.w.ExpandPrivate(array).Args[0]).Element()
 }
 
 func (t *Translator) array(e *typed.Array) *lambda.Var {
-	elems := t.all(e.Elems...)
+	elems := t.valueList(e.Elems...)
 	kind := t.elementKind(e.Type)
 	tag := heap.Tag(0)
 	if len(elems) == 0 {
@@ -218,7 +218,7 @@ func (t *Translator) lazy(e typed.Expr) *lambda.Var {
 		if !isConstructor || len(k.Args) > 0 {
 			thunk := t.newFunction("lazy")
 			thunk.NewParam("", lambda.Int)
-			t.inFunction(thunk, func() { t.into(e, destination{}) })
+			t.inFunction(thunk, func() { t.emitTo(e, destination{}) })
 			t.Closures(thunk)
 			return t.delay(thunk.Self)
 		}

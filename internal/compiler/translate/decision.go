@@ -26,23 +26,23 @@ import (
 // A decision is the state of compiling one match.
 type decision struct {
 	*Translator
-	actions []action
-	parts   []*lambda.Var // the scrutinee, and the fields that have been loaded from it
-	copies  int           // how many more rows may be copied for their wildcards
-spread  int           // how many more may be copied for the alternatives of an or-pattern
-	// refused is where a case goes if its guard is false, while a cut separates its rows.
-	refused map[int]*lambda.Block
+	actions    []action
+	parts      []*lambda.Var // the scrutinee, and the fields that have been loaded from it
+	copyBudget int           // how many more rows may be copied for their wildcards
+	orBudget   int           // how many more may be copied for the alternatives of an or-pattern
+	// guardFailed is where a case goes if its guard is false, while a cut separates its rows.
+	guardFailed map[int]*lambda.Block
 }
 
 // decide emits the tests of v that lead to actions. otherwise is nil if some row must match.
 func (t *Translator) decide(actions []action, rows []matrix.Row, v *lambda.Var, otherwise *lambda.Block) {
 	d := &decision{
-		Translator: t,
-		actions:    actions,
-		parts:      []*lambda.Var{v},
-		copies:     64 + 8*len(rows),
-		spread:     256 + 32*len(rows),
-		refused:    map[int]*lambda.Block{},
+		Translator:  t,
+		actions:     actions,
+		parts:       []*lambda.Var{v},
+		copyBudget:  64 + 8*len(rows),
+		orBudget:    256 + 32*len(rows),
+		guardFailed: map[int]*lambda.Block{},
 	}
 	d.compile(rows, []int{0}, otherwise)
 }
@@ -68,13 +68,13 @@ func (d *decision) compile(rows []matrix.Row, cols []int, otherwise *lambda.Bloc
 			continue
 		}
 		// Cut the matrix if copying the rows with wildcards would exceed the budget.
-		if n := max(d.testable(rows, col), 1); n < len(rows) {
-			rows = d.tryFirst(rows, n, cols)
+		if n := max(d.rowsSharingTest(rows, col), 1); n < len(rows) {
+			rows = d.cut(rows, n, cols)
 			continue
 		}
 		// Likewise for or-patterns. If even the first row is too costly, test its column apart.
-		if n := d.spreadable(rows, col); max(n, 1) < len(rows) {
-			rows = d.tryFirst(rows, max(n, 1), cols)
+		if n := d.rowsToExpand(rows, col); max(n, 1) < len(rows) {
+			rows = d.cut(rows, max(n, 1), cols)
 			continue
 		} else if n == 0 {
 			rows = []matrix.Row{d.testAlone(rows[0], col, cols[col], otherwise)}
@@ -82,7 +82,7 @@ func (d *decision) compile(rows []matrix.Row, cols []int, otherwise *lambda.Bloc
 		}
 		rows = matrix.Simplify(rows, col, cols[col])
 		if n := sameExtension(rows, col); n < len(rows) {
-			rows = d.tryFirst(rows, n, cols)
+			rows = d.cut(rows, n, cols)
 			continue
 		}
 		d.test(rows, col, cols, otherwise)
@@ -99,14 +99,14 @@ func caseEnd(rows []matrix.Row, n int) int {
 	return n
 }
 
-// tryFirst emits the tests of the first n rows, and returns the rows that are left
+// cut emits the tests of the first n rows, and returns the rows that are left
 // for where they fail. A guard runs once, however many alternatives fit.
-func (d *decision) tryFirst(rows []matrix.Row, n int, cols []int) []matrix.Row {
+func (d *decision) cut(rows []matrix.Row, n int, cols []int) []matrix.Row {
 	later, last := &lambda.Block{}, rows[n-1].Case
 	// If the cut falls among the rows of a guarded case, a false guard must skip the rest of them.
-	if end := caseEnd(rows, n); end > n && d.actions[last].guard != nil && d.refused[last] == nil {
-		d.refused[last] = later
-		defer delete(d.refused, last)
+	if end := caseEnd(rows, n); end > n && d.actions[last].guard != nil && d.guardFailed[last] == nil {
+		d.guardFailed[last] = later
+		defer delete(d.guardFailed, last)
 		first := d.Aside(&lambda.Block{}, func() { d.compile(rows[n:end], cols, later) })
 		d.compile(rows[:n], cols, first)
 		d.Block = later
@@ -117,10 +117,10 @@ func (d *decision) tryFirst(rows []matrix.Row, n int, cols []int) []matrix.Row {
 	return rows[n:]
 }
 
-// testable returns how many of the first rows can share one test of a column, and charges the budget
+// rowsSharingTest returns how many of the first rows can share one test of a column, and charges the budget
 // if that is all of them. A row with a wildcard there, and with other tests or a guard, is copied into
 // the branch of each row that has none.
-func (d *decision) testable(rows []matrix.Row, col int) int {
+func (d *decision) rowsSharingTest(rows []matrix.Row, col int) int {
 	top := func(r matrix.Row) *typed.Pattern {
 		p := r.Cols[col]
 		for p.Kind == typed.BindPattern || p.Kind == typed.OrPattern && len(p.Args) > 0 {
@@ -138,7 +138,7 @@ func (d *decision) testable(rows []matrix.Row, col int) int {
 		case head.Constructor != nil && head.Constructor.Extension != nil && matrix.KeyOf(p) != matrix.KeyOf(head):
 			return i
 		case p.Kind != typed.AnyPattern:
-			if copied*(i+1-copied) > d.copies {
+			if copied*(i+1-copied) > d.copyBudget {
 				return first // no need to count them all
 			}
 		case !r.Irrefutable() || d.actions[r.Case].guard != nil:
@@ -148,8 +148,8 @@ func (d *decision) testable(rows []matrix.Row, col int) int {
 			}
 		}
 	}
-	if cost := copied * (len(rows) - copied); cost <= d.copies {
-		d.copies -= cost
+	if cost := copied * (len(rows) - copied); cost <= d.copyBudget {
+		d.copyBudget -= cost
 		return len(rows)
 	}
 	return first
@@ -166,19 +166,19 @@ func alternatives(p *typed.Pattern) (n int) {
 	return n
 }
 
-// spreadable returns how many of the first rows can have their or-patterns in a column expanded within
+// rowsToExpand returns how many of the first rows can have their or-patterns in a column expanded within
 // the budget, and charges the budget if that is all of them. A row with no other test is free.
-func (d *decision) spreadable(rows []matrix.Row, col int) int {
+func (d *decision) rowsToExpand(rows []matrix.Row, col int) int {
 	cost := 0
 	for i, r := range rows {
 		if n := alternatives(r.Cols[col]); n > 1 && !without(r, col).Irrefutable() {
 			cost += n - 1
-			if cost > d.spread {
+			if cost > d.orBudget {
 				return i
 			}
 		}
 	}
-	d.spread -= cost
+	d.orBudget -= cost
 	return len(rows)
 }
 
@@ -228,8 +228,8 @@ func (d *decision) succeed(r matrix.Row, cols []int) (guarded bool) {
 	next := &lambda.Block{}
 	d.branch(a.guard, d.Aside(&lambda.Block{}, func() { d.Jump(a.block, args...) }), next)
 	d.Block = next
-	if d.refused[r.Case] != nil {
-		d.Jump(d.refused[r.Case])
+	if d.guardFailed[r.Case] != nil {
+		d.Jump(d.guardFailed[r.Case])
 		return false
 	}
 	return true
@@ -292,7 +292,11 @@ func (d *decision) read(v *lambda.Var, g matrix.Group, col int) []int {
 		}
 		// A GADT's equation may make a type more precise in one row than in others.
 		kind := d.kind(g.Rows[max(j, 0)].Cols[col+i].Type)
-		if slices.ContainsFunc(g.Rows, func(r matrix.Row) bool { t := r.Cols[col+i].Type; return t == nil || d.kind(t) != kind }) {
+		differs := func(r matrix.Row) bool {
+			t := r.Cols[col+i].Type
+			return t == nil || d.kind(t) != kind
+		}
+		if slices.ContainsFunc(g.Rows, differs) {
 			kind = lambda.Any
 		}
 		var part *lambda.Var
@@ -302,7 +306,11 @@ func (d *decision) read(v *lambda.Var, g matrix.Group, col int) []int {
 		case head.Kind == typed.LazyPattern:
 			part = d.force(v, kind)
 		case head.Kind == typed.ArrayPattern:
-			part = d.Append(&lambda.Instr{Op: lambda.Load, Kind: kind.Element(), Args: []*lambda.Var{v, lambda.IntConst(i)}}, kind)
+			part = d.Append(&lambda.Instr{
+				Op:   lambda.Load,
+				Kind: kind.Element(),
+				Args: []*lambda.Var{v, lambda.IntConst(i)},
+			}, kind)
 		case head.Kind == typed.VariantPattern:
 			part = d.Field(v, 1, kind)
 		case k == nil:

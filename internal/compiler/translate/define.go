@@ -23,13 +23,13 @@ func allFunctions(d *typed.Define) bool {
 	return !slices.ContainsFunc(d.Bindings, func(b *typed.Binding) bool { return !isFunction(b) })
 }
 
-// define emits the bindings of a let, or puts them off if the mode allows.
+// define emits the bindings of a let, or defers them if the mode allows.
 func (t *Translator) define(d *typed.Define) {
 	syms := make([]*types.Symbol, len(d.Bindings))
 	for i, b := range d.Bindings {
 		syms[i] = b.Pattern.Variable()
 	}
-	if slices.Contains(syms, nil) || !t.putOff(syms, allFunctions(d), func() *typed.Define { return d }) {
+	if slices.Contains(syms, nil) || !t.deferDefinition(syms, allFunctions(d), func() *typed.Define { return d }) {
 		t.defineNow(d)
 	}
 }
@@ -45,7 +45,7 @@ func (t *Translator) deferred(d *typed.Deferred) {
 		}
 		return d.Define
 	}
-	if t.putOff(d.Syms, true, checked) {
+	if t.deferDefinition(d.Syms, true, checked) {
 		return
 	}
 	t.defineNow(checked())
@@ -54,9 +54,9 @@ func (t *Translator) deferred(d *typed.Deferred) {
 	}
 }
 
-// putOff binds syms to values whose definition is emitted when one is first read, and
+// deferDefinition binds syms to values whose definition is emitted when one is first read, and
 // reports whether the mode allows that.
-func (t *Translator) putOff(syms []*types.Symbol, functions bool, definition func() *typed.Define) bool {
+func (t *Translator) deferDefinition(syms []*types.Symbol, functions bool, definition func() *typed.Define) bool {
 	c := t.context
 	var emit func()
 	switch {
@@ -79,7 +79,7 @@ func (t *Translator) putOff(syms []*types.Symbol, functions bool, definition fun
 	return true
 }
 
-// assign gives a binding's variable its value. It may have been put off.
+// assign gives a binding's variable its value. It may have been deferred.
 func (t *Translator) assign(b *typed.Binding, v *lambda.Var) *value {
 	if x, ok := t.scope.names[b.Pattern.Sym].(*value); ok && x.force != nil {
 		return t.set(x, v)
@@ -96,7 +96,7 @@ func (t *Translator) defineNow(d *typed.Define) {
 		t.recursiveValues(d.Bindings)
 	default:
 		for _, b := range d.Bindings {
-			if v := t.bound(b); b.Pattern.Variable() != nil {
+			if v := t.bindingValue(b); b.Pattern.Variable() != nil {
 				t.assign(b, v)
 			} else {
 				t.destructure(b.Pattern, v, b.Total, b.Pattern.Loc)
@@ -105,19 +105,19 @@ func (t *Translator) defineNow(d *typed.Define) {
 	}
 }
 
-// bound returns the right side of a binding.
-func (t *Translator) bound(b *typed.Binding) *lambda.Var {
+// bindingValue returns the right side of a binding.
+func (t *Translator) bindingValue(b *typed.Binding) *lambda.Var {
 	path := t.path
 	defer func() { t.path = path }()
 	if s := b.Pattern.Variable(); s != nil && t.once {
 		t.path = t.within(s.Name)
 	}
-	return t.local(b.Value)
+	return t.localValue(b.Value)
 }
 
-// local emits the right side of a definition. Nothing inside it counts as top-level code, or is
+// localValue emits the right side of a definition. Nothing inside it counts as top-level code, or is
 // deferred.
-func (t *Translator) local(e typed.Expr) *lambda.Var {
+func (t *Translator) localValue(e typed.Expr) *lambda.Var {
 	once, mode := t.once, t.mode
 	t.once, t.mode = false, eager
 	v := t.value(e)
@@ -141,12 +141,12 @@ func (t *Translator) recursiveValues(bindings []*typed.Binding) {
 		switch {
 		case computed:
 			c := &cell{&value{v: t.Allocate(lambda.MakeMutable, 0, lambda.Unit())}}
-			t.assign(b, t.reify(c, nil, b.Pattern.Loc))
-			finish = append(finish, func() { t.Set(c.box.v, 0, t.bound(b)) })
+			t.assign(b, t.asValue(c, nil, b.Pattern.Loc))
+			finish = append(finish, func() { t.Set(c.box.v, 0, t.bindingValue(b)) })
 		case size > 0:
 			dummy := t.Prim("caml_alloc_dummy", lambda.NoFloat, lambda.IntConst(int(tag)), lambda.IntConst(size))
 			t.assign(b, dummy)
-			finish = append(finish, func() { t.Prim("caml_update_dummy", lambda.Int, dummy, t.bound(b)) })
+			finish = append(finish, func() { t.Prim("caml_update_dummy", lambda.Int, dummy, t.bindingValue(b)) })
 		default:
 			plain = append(plain, b)
 		}
@@ -158,7 +158,7 @@ func (t *Translator) recursiveValues(bindings []*typed.Binding) {
 		}
 	}
 	for _, b := range plain {
-		t.assign(b, t.bound(b))
+		t.assign(b, t.bindingValue(b))
 	}
 	t.Closures(t.functions(functions)...)
 	for _, f := range finish {

@@ -27,18 +27,19 @@ func (d *decision) dispatch(v *lambda.Var, branches []branch, rest *lambda.Block
 	case head.Kind == typed.ConstantPattern && head.Constant.Shape == types.IntShape:
 		d.switchOn(v, branches, rest)
 	case head.Kind == typed.ConstantPattern:
-		d.search(v, slices.SortedFunc(slices.Values(branches), compareConstants), rest)
+		d.binarySearch(v, slices.SortedFunc(slices.Values(branches), compareConstants), rest)
 	case head.Kind == typed.ArrayPattern:
 		d.switchOn(d.Test(lambda.Length, lambda.Int, v), branches, rest)
 	case head.Kind == typed.VariantPattern:
-		d.split(v, branches, rest, -1, -1, func() *lambda.Var { return d.Field(v, 0, lambda.Int) })
+		d.switchOnVariant(v, branches, rest, -1, -1, func() *lambda.Var { return d.Field(v, 0, lambda.Int) })
 	case k != nil && k.Extension != nil:
 		if len(head.Args) > 0 {
 			v = d.Field(v, 0, lambda.NoFloat)
 		}
 		d.choose(d.Test(lambda.Eq, lambda.Int, v, d.variable(k.Extension)), branches[0].block, rest)
 	case k != nil && len(k.Owner.Constructors) > 1:
-		d.split(v, branches, rest, k.Owner.Constants, len(k.Owner.Constructors)-k.Owner.Constants, func() *lambda.Var { return d.Test(lambda.Tag, lambda.Int, v) })
+		d.switchOnVariant(v, branches, rest, k.Owner.Constants, len(k.Owner.Constructors)-k.Owner.Constants,
+			func() *lambda.Var { return d.Test(lambda.Tag, lambda.Int, v) })
 	default:
 		d.Jump(branches[0].block)
 		return false
@@ -54,10 +55,12 @@ func (d *decision) choose(cond *lambda.Var, then, otherwise *lambda.Block) {
 	}
 }
 
-// split dispatches on a variant: first on whether v is an integer or a block, then by a switch in each
+// switchOnVariant dispatches on a variant: first on whether v is an integer or a block, then by a switch in each
 // class. constants and blocks count the type's constructors in each class, or are -1 if that is not
 // known. tag emits the code that tells the blocks apart.
-func (d *decision) split(v *lambda.Var, branches []branch, rest *lambda.Block, constants, blocks int, tag func() *lambda.Var) {
+func (d *decision) switchOnVariant(
+	v *lambda.Var, branches []branch, rest *lambda.Block, constants, blocks int, tag func() *lambda.Var,
+) {
 	// Index 0 is for the constant constructors, and 1 for the others.
 	var sides [2][]branch
 	for _, b := range branches {
@@ -91,8 +94,10 @@ func (d *decision) split(v *lambda.Var, branches []branch, rest *lambda.Block, c
 func (d *decision) switchOn(v *lambda.Var, branches []branch, rest *lambda.Block) {
 	number := func(b branch) int64 { return matrix.KeyOf(b.head).Int }
 	var edges []lambda.Edge
-	for _, b := range slices.SortedFunc(slices.Values(branches), func(a, b branch) int { return cmp.Compare(number(a), number(b)) }) {
-		d.Block.Values, edges = append(d.Block.Values, number(b)), append(edges, lambda.Edge{To: b.block})
+	byNumber := func(a, b branch) int { return cmp.Compare(number(a), number(b)) }
+	for _, b := range slices.SortedFunc(slices.Values(branches), byNumber) {
+		d.Block.Values = append(d.Block.Values, number(b))
+		edges = append(edges, lambda.Edge{To: b.block})
 	}
 	if rest != nil {
 		edges = append(edges, lambda.Edge{To: rest})
@@ -105,14 +110,15 @@ func compareConstants(a, b branch) int {
 	return cmp.Or(cmp.Compare(x.Int, y.Int), cmp.Compare(x.Float, y.Float), cmp.Compare(x.Text, y.Text))
 }
 
-// search dispatches on a string or a boxed number, among sorted constants.
-func (d *decision) search(v *lambda.Var, branches []branch, rest *lambda.Block) {
+// binarySearch dispatches on a string or a boxed number, among sorted constants.
+func (d *decision) binarySearch(v *lambda.Var, branches []branch, rest *lambda.Block) {
 	kind := kindOf(branches[0].head.Constant.Shape)
 	// Testing a string for equality with a constant is many times cheaper than ordering it.
 	if limit := 4; len(branches) > limit && (kind != lambda.String || len(branches) > 8*limit) {
 		low, high := branches[:len(branches)/2], branches[len(branches)/2:]
-		d.Unless(d.Test(lambda.Lt, kind, v, constant(high[0].head.Constant)), d.Aside(&lambda.Block{}, func() { d.search(v, high, rest) }))
-		d.search(v, low, rest)
+		isLow := d.Test(lambda.Lt, kind, v, constant(high[0].head.Constant))
+		d.Unless(isLow, d.Aside(&lambda.Block{}, func() { d.binarySearch(v, high, rest) }))
+		d.binarySearch(v, low, rest)
 		return
 	}
 	for _, b := range branches {

@@ -50,8 +50,8 @@ func (t *Translator) at(e typed.Expr) {
 	}
 }
 
-// prefix emits the definitions and statements that e starts with, and returns the rest.
-func (t *Translator) prefix(e typed.Expr) typed.Expr {
+// emitLeading emits the definitions and statements that e starts with, and returns the rest.
+func (t *Translator) emitLeading(e typed.Expr) typed.Expr {
 	for {
 		t.at(e)
 		switch x := e.(type) {
@@ -83,8 +83,8 @@ func hasConstructor(p *typed.Pattern) bool {
 	return p.Kind == typed.ConstructPattern || slices.ContainsFunc(p.Args, hasConstructor)
 }
 
-// choice returns e as a conditional, if it is one or is a use of && or ||.
-func choice(e typed.Expr) *typed.If {
+// asConditional returns e as a conditional, if it is one or is a use of && or ||.
+func asConditional(e typed.Expr) *typed.If {
 	call, ok := e.(*typed.Apply)
 	if !ok {
 		result, _ := e.(*typed.If)
@@ -97,15 +97,20 @@ func choice(e typed.Expr) *typed.If {
 	case "%sequand":
 		return &typed.If{Node: call.Node, Cond: call.Args[0], Then: call.Args[1]}
 	case "%sequor":
-		return &typed.If{Node: call.Node, Cond: call.Args[0], Then: &typed.Literal{Value: typed.Constant{Shape: types.IntShape, Int: 1}}, Else: call.Args[1]}
+		return &typed.If{
+			Node: call.Node,
+			Cond: call.Args[0],
+			Then: &typed.Literal{Value: typed.Constant{Shape: types.IntShape, Int: 1}},
+			Else: call.Args[1],
+		}
 	}
 	return nil
 }
 
-// into emits e for a destination. It iterates on else branches, so that a long chain needs no stack.
-func (t *Translator) into(e typed.Expr, to destination) {
-	for e = t.prefix(e); choice(e) != nil; e = t.prefix(e) {
-		c := choice(e)
+// emitTo emits e for a destination. It iterates on else branches, so that a long chain needs no stack.
+func (t *Translator) emitTo(e typed.Expr, to destination) {
+	for e = t.emitLeading(e); asConditional(e) != nil; e = t.emitLeading(e) {
+		c := asConditional(e)
 		then := &lambda.Block{}
 		otherwise := &lambda.Block{}
 		t.branch(c.Cond, then, otherwise)
@@ -114,7 +119,7 @@ func (t *Translator) into(e typed.Expr, to destination) {
 			t.deliver(to, lambda.Unit()) // which is also false
 			t.Block, e = then, c.Then
 		} else {
-			t.Aside(then, func() { t.into(c.Then, to) })
+			t.Aside(then, func() { t.emitTo(c.Then, to) })
 		}
 	}
 	if m, ok := e.(*typed.Match); ok {
@@ -126,7 +131,7 @@ func (t *Translator) into(e typed.Expr, to destination) {
 
 // branch emits e as a condition, with && and || as jumps.
 func (t *Translator) branch(e typed.Expr, then, otherwise *lambda.Block) {
-	for call, ok := e.(*typed.Apply); ok && choice(e) != nil; call, ok = e.(*typed.Apply) {
+	for call, ok := e.(*typed.Apply); ok && asConditional(e) != nil; call, ok = e.(*typed.Apply) {
 		second := &lambda.Block{}
 		if typed.Primitive(call.Fn) == "%sequand" {
 			t.branch(call.Args[0], second, otherwise)
@@ -146,26 +151,26 @@ func (t *Translator) values(results []*lambda.Var, list []typed.Expr) []*lambda.
 	return results
 }
 
-func (t *Translator) all(list ...typed.Expr) []*lambda.Var {
+func (t *Translator) valueList(list ...typed.Expr) []*lambda.Var {
 	return t.values(make([]*lambda.Var, len(list)), list)
 }
 
 // value emits e and returns its value.
 func (t *Translator) value(e typed.Expr) *lambda.Var {
-	e = t.prefix(e)
+	e = t.emitLeading(e)
 	// Only a functor's body has a scope of its own. Count it against maxRepeated.
 	if t.scope != t.root {
 		t.repeated++
 	}
-	if _, isMatch := e.(*typed.Match); isMatch || choice(e) != nil {
+	if _, isMatch := e.(*typed.Match); isMatch || asConditional(e) != nil {
 		join := t.NewBlock(t.kind(e.Base().Type))
-		t.into(e, destination{join: join})
+		t.emitTo(e, destination{join: join})
 		t.Block = join
 		return join.Params[0]
 	}
 	switch e := e.(type) {
 	case *typed.Ident:
-		return t.reify(t.resolve(e.Sym), e.Type, e.Loc)
+		return t.asValue(t.resolve(e.Sym), e.Type, e.Loc)
 	case *typed.Literal:
 		return constant(e.Value)
 	case *typed.Apply:
@@ -173,13 +178,13 @@ func (t *Translator) value(e typed.Expr) *lambda.Var {
 	case *typed.Construct:
 		return t.construct(e)
 	case *typed.Tuple:
-		return t.Make(0, t.all(e.Parts...)...)
+		return t.Make(0, t.valueList(e.Parts...)...)
 	}
-	return t.rare(e)
+	return t.otherValue(e)
 }
 
-// rare emits the forms that seldom nest deeply, to keep the stack frame of [Translator.value] small.
-func (t *Translator) rare(e typed.Expr) *lambda.Var {
+// otherValue emits the forms that seldom nest deeply, to keep the stack frame of [Translator.value] small.
+func (t *Translator) otherValue(e typed.Expr) *lambda.Var {
 	switch e := e.(type) {
 	case *typed.Format:
 		return formatConstant(e.Value)
@@ -200,8 +205,13 @@ func (t *Translator) rare(e typed.Expr) *lambda.Var {
 		if e.Value == nil {
 			return t.field(t.value(e.Record), e.Field, t.kind(e.Type))
 		}
-		args := t.all(e.Record, e.Value)
-		t.Do(&lambda.Instr{Op: lambda.Set, Kind: t.fieldKind(e.Field, e.Value.Base().Type), Aux: int32(firstField(e.Field.Owner) + e.Field.Index), Args: args})
+		args := t.valueList(e.Record, e.Value)
+		t.Do(&lambda.Instr{
+			Op:   lambda.Set,
+			Kind: t.fieldKind(e.Field, e.Value.Base().Type),
+			Aux:  int32(firstField(e.Field.Owner) + e.Field.Index),
+			Args: args,
+		})
 	case *typed.Array:
 		return t.array(e)
 	case *typed.While:
@@ -255,6 +265,7 @@ func (t *Translator) forLoop(e *typed.For) {
 	t.value(e.Body)
 	t.at(e)
 	next := t.Op(lambda.Add, lambda.Int, body.Params[0], step)
-	t.Finish(lambda.If, t.Test(lambda.Ne, lambda.Int, next, stop), lambda.Edge{To: body, Args: []*lambda.Var{next}}, lambda.Edge{To: after})
+	t.Finish(lambda.If, t.Test(lambda.Ne, lambda.Int, next, stop), lambda.Edge{To: body, Args: []*lambda.Var{next}},
+		lambda.Edge{To: after})
 	t.Block = after
 }

@@ -88,8 +88,10 @@ func (t *Translator) match(m *typed.Match, to destination) {
 	} else if exceptions == nil {
 		v = t.value(m.Value)
 	} else {
-		t.guard(func() { v = t.value(m.Value) }, func(exception *lambda.Var) {
-			t.decide(actions, exceptions, exception, t.Aside(&lambda.Block{}, func() { t.Finish(lambda.Raise, exception) }))
+		t.withHandler(func() { v = t.value(m.Value) }, func(exception *lambda.Var) {
+			t.decide(actions, exceptions, exception, t.Aside(&lambda.Block{}, func() {
+				t.Finish(lambda.Raise, exception)
+			}))
 		})
 	}
 	t.at(m)
@@ -101,7 +103,7 @@ func (t *Translator) match(m *typed.Match, to destination) {
 	for i, k := range m.Cases {
 		if k.Body != nil {
 			t.enter(actions[i])
-			t.into(k.Body, to)
+			t.emitTo(k.Body, to)
 		}
 	}
 }

@@ -14,17 +14,21 @@ import (
 // block is allocated first with a hole in that field, and the DPS variant is called to fill it. In the
 // DPS variant itself that is a tail call, so a recursion runs in constant stack.
 
-// storingTwin emits e in destination-passing style, as the body of f.
-func (t *Translator) storingTwin(f *lambda.Function, e *typed.Function) *lambda.Function {
+// dpsFunction emits e in destination-passing style, as the body of f.
+func (t *Translator) dpsFunction(f *lambda.Function, e *typed.Function) *lambda.Function {
 	f.Line = e.Loc.Start().Line()
 	t.inFunction(f, func() {
-		t.params(e, nil, destination{modCons: true, block: f.NewParam("block", lambda.NoFloat), index: f.NewParam("index", lambda.Int)})
+		t.params(e, nil, destination{
+			modCons: true,
+			block:   f.NewParam("block", lambda.NoFloat),
+			index:   f.NewParam("index", lambda.Int),
+		})
 	})
 	return f
 }
 
-// twinOf returns the DPS variant of the function that e calls with all its arguments, or nil.
-func (t *Translator) twinOf(e *typed.Apply) *value {
+// dpsVariant returns the DPS variant of the function that e calls with all its arguments, or nil.
+func (t *Translator) dpsVariant(e *typed.Apply) *value {
 	id, ok := e.Fn.(*typed.Ident)
 	if !ok || slices.Contains(e.Args, nil) {
 		return nil
@@ -36,17 +40,17 @@ func (t *Translator) twinOf(e *typed.Apply) *value {
 	if f.force != nil {
 		f.force()
 	}
-	if f.twin == nil || len(f.v.Fn.Params) != len(e.Args) {
+	if f.dps == nil || len(f.v.Fn.Params) != len(e.Args) {
 		return nil
 	}
-	return f.twin
+	return f.dps
 }
 
-// calls counts the calls in e that could fill a hole. One with [@tailcall] counts for many.
-func (t *Translator) calls(e typed.Expr) (n int) {
-	add := func(e typed.Expr) { n += t.calls(e) }
+// countDPSCalls counts the calls in e that could fill a hole. One with [@tailcall] counts for many.
+func (t *Translator) countDPSCalls(e typed.Expr) (n int) {
+	add := func(e typed.Expr) { n += t.countDPSCalls(e) }
 	if call, ok := e.(*typed.Apply); ok {
-		if t.twinOf(call) == nil {
+		if t.dpsVariant(call) == nil {
 			return 0
 		}
 		if call.Tailcall {
@@ -62,12 +66,12 @@ func (t *Translator) calls(e typed.Expr) (n int) {
 	return n
 }
 
-// endsInTwin reports whether e has a call in tail position that has a DPS variant.
-func (t *Translator) endsInTwin(e typed.Expr) (found bool) {
+// endsInDPSCall reports whether e has a call in tail position that has a DPS variant.
+func (t *Translator) endsInDPSCall(e typed.Expr) (found bool) {
 	if call, ok := e.(*typed.Apply); ok {
-		return t.twinOf(call) != nil
+		return t.dpsVariant(call) != nil
 	}
-	typed.Results(e, func(e typed.Expr) { found = found || t.endsInTwin(e) })
+	typed.Results(e, func(e typed.Expr) { found = found || t.endsInDPSCall(e) })
 	return found
 }
 
@@ -98,17 +102,18 @@ func (t *Translator) blockParts(e typed.Expr) (tag heap.Tag, first int, parts []
 // modCons emits e for a destination if e is a call that has a DPS variant, or builds a block around
 // one. It reports whether it has.
 func (t *Translator) modCons(e typed.Expr, to destination) bool {
-	if call, ok := e.(*typed.Apply); ok && to.block != nil && t.twinOf(call) != nil {
+	if call, ok := e.(*typed.Apply); ok && to.block != nil && t.dpsVariant(call) != nil {
 		args := make([]*lambda.Var, len(call.Args))
 		t.values(args, call.Args)
-		t.leave(to, t.Call(lambda.Int, t.read(t.twinOf(call)), append([]*lambda.Var{to.block, to.index}, args...)...))
+		t.leave(to, t.Call(lambda.Int, t.read(t.dpsVariant(call)),
+			append([]*lambda.Var{to.block, to.index}, args...)...))
 		return true
 	}
 	tag, first, parts := t.blockParts(e)
 	// The hole is the field with the most such calls, and the last of several.
 	hole, most := -1, 0
 	for i, part := range parts {
-		if n := t.calls(part); n > 0 && n >= most {
+		if n := t.countDPSCalls(part); n > 0 && n >= most {
 			hole, most = i, n
 		}
 	}
@@ -116,7 +121,7 @@ func (t *Translator) modCons(e typed.Expr, to destination) bool {
 		return false
 	}
 	// With nothing to store into, only the innermost block needs a hole.
-	nested := to.block == nil && !t.endsInTwin(parts[hole])
+	nested := to.block == nil && !t.endsInDPSCall(parts[hole])
 	fields := make([]*lambda.Var, first+len(parts))
 	if variant, ok := e.(*typed.Variant); ok {
 		fields[0] = tagHash(variant.Tag)
@@ -127,7 +132,7 @@ func (t *Translator) modCons(e typed.Expr, to destination) bool {
 			fields[first+i] = t.value(part)
 		} else if nested {
 			join := t.NewBlock(lambda.Any)
-			t.into(part, destination{modCons: true, join: join})
+			t.emitTo(part, destination{modCons: true, join: join})
 			t.Block, fields[first+i] = join, join.Params[0]
 		}
 	}
@@ -135,17 +140,21 @@ func (t *Translator) modCons(e typed.Expr, to destination) bool {
 		t.leave(to, t.Make(tag, fields...))
 		return true
 	}
-	inner := destination{modCons: true, block: t.Allocate(lambda.MakeMutable, tag, fields...), index: lambda.IntConst(first + hole)}
+	inner := destination{
+		modCons: true,
+		block:   t.Allocate(lambda.MakeMutable, tag, fields...),
+		index:   lambda.IntConst(first + hole),
+	}
 	if to.block != nil {
 		// Fill the caller's hole with the new block first. Filling the new hole is then a tail call.
 		t.store(to, inner.block)
 		inner.join = to.join
-		t.into(parts[hole], inner)
+		t.emitTo(parts[hole], inner)
 		return true
 	}
 	// In direct style, fill the hole and then return the block.
 	inner.join = t.NewBlock(lambda.Int)
-	t.into(parts[hole], inner)
+	t.emitTo(parts[hole], inner)
 	t.Block = inner.join
 	t.leave(to, inner.block)
 	return true

@@ -70,10 +70,12 @@ const maxRepeated = 3_000_000
 func (f *functor) apply(t *Translator, arg module, loc ast.Loc) module {
 	t.instances++
 	if t.instances > maxInstances {
-		panic(failure{ast.Errorf(loc, "This program applies functors more than %d times, which is the limit.", maxInstances)})
+		panic(failure{ast.Errorf(loc, "This program applies functors more than %d times, which is the limit.",
+			maxInstances)})
 	}
 	if t.repeated > maxRepeated {
-		panic(failure{ast.Errorf(loc, "This program's functors expand to more than %d expressions, which is the limit.", maxRepeated)})
+		panic(failure{ast.Errorf(loc, "This program's functors expand to more than %d expressions, which is the limit.",
+			maxRepeated)})
 	}
 	outer := t.context
 	t.scope = newScope(f.scope)
@@ -122,8 +124,10 @@ func (m *dynamic) member(t *Translator, key types.Key) entry {
 	if m.layout == nil {
 		m.layout = layoutOf(types.Scrape(m.typ).(*types.Signature))
 	}
-	i, _ := slices.BinarySearchFunc(m.layout, key, func(s *types.Symbol, key types.Key) int { return compareKeys(s.Key(), key) })
-	v := t.keep(t.Field(t.read(m.value), i, lambda.Any))
+	i, _ := slices.BinarySearchFunc(m.layout, key, func(s *types.Symbol, key types.Key) int {
+		return compareKeys(s.Key(), key)
+	})
+	v := t.newValue(t.Field(t.read(m.value), i, lambda.Any))
 	if key.Kind == types.ModuleSymbol {
 		return &dynamic{v, m.layout[i].ModuleType(), nil}
 	}
@@ -135,7 +139,7 @@ func (m *dynamic) apply(t *Translator, arg module, _ ast.Loc) module {
 	if f.Param != nil {
 		v = t.pack(arg, f.Param.ModuleType())
 	}
-	return &dynamic{t.keep(t.Call(lambda.Any, t.read(m.value), v)), f.Result, nil}
+	return &dynamic{t.newValue(t.Call(lambda.Any, t.read(m.value), v)), f.Result, nil}
 }
 
 // pack returns a module as a run-time value of some type.
@@ -152,13 +156,13 @@ func (t *Translator) pack(m module, typ types.ModuleType) *lambda.Var {
 			if e := m.member(t, s.Key()); s.Kind == types.ModuleSymbol {
 				fields = append(fields, t.pack(e.(module), s.ModuleType()))
 			} else {
-				fields = append(fields, t.reify(e, nil, s.Loc))
+				fields = append(fields, t.asValue(e, nil, s.Loc))
 			}
 		}
 		return t.Make(0, fields...)
 	case *types.Functor:
 		return t.closure("functor", 1, func(params []*lambda.Var) *lambda.Var {
-			arg := &dynamic{value: t.keep(params[0])}
+			arg := &dynamic{value: t.newValue(params[0])}
 			if typ.Param != nil {
 				arg.typ = typ.Param.ModuleType()
 			}
@@ -189,7 +193,7 @@ func (t *Translator) module(m typed.ModuleExpr) module {
 		}
 		return t.module(m.Functor).apply(t, arg, m.Loc)
 	case *typed.Unpack:
-		return &dynamic{t.keep(t.local(m.Value)), m.Type, nil}
+		return &dynamic{t.newValue(t.localValue(m.Value)), m.Type, nil}
 	}
 	panic("translate: unexpected module")
 }
@@ -236,7 +240,7 @@ func (t *Translator) items(item typed.Item) {
 		if item.Same != nil {
 			t.scope.names[item.Sym] = t.resolve(item.Same)
 		} else {
-			t.scope.names[item.Sym] = t.keep(t.newConstructor(item.Sym))
+			t.scope.names[item.Sym] = t.newValue(t.newConstructor(item.Sym))
 		}
 	case *typed.Module:
 		t.scope.names[item.Sym] = t.namedModule(item)
@@ -247,7 +251,8 @@ func (t *Translator) items(item typed.Item) {
 		for i, s := range item.Items {
 			// Types have no code, and a "/" marks a module that was already hidden in the included
 			// one.
-			if s.Kind != types.TypeSymbol && s.Kind != types.ModuleTypeSymbol && (s.Kind != types.ModuleSymbol || !strings.Contains(item.Keys[i].Name, "/")) {
+			if s.Kind != types.TypeSymbol && s.Kind != types.ModuleTypeSymbol &&
+				(s.Kind != types.ModuleSymbol || !strings.Contains(item.Keys[i].Name, "/")) {
 				t.scope.names[s] = m.member(t, item.Keys[i])
 			}
 		}
@@ -273,5 +278,6 @@ func (t *Translator) newConstructor(s *types.Symbol) *lambda.Var {
 		t.constructors[t.exceptions] = s
 		return lambda.BlockConst(heap.ExceptionTag, lambda.StringConst(name), lambda.IntConst(t.exceptions))
 	}
-	return t.Allocate(lambda.MakeMutable, heap.ExceptionTag, lambda.StringConst(name), t.Prim("caml_fresh_exception_id", lambda.Int, lambda.Unit()))
+	return t.Allocate(lambda.MakeMutable, heap.ExceptionTag, lambda.StringConst(name),
+		t.Prim("caml_fresh_exception_id", lambda.Int, lambda.Unit()))
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/graft/graft/internal/typing/types"
 )
 
-// A dialogue is what a translator keeps for a REPL.
-type dialogue struct {
+// A replState is what a translator keeps for a REPL.
+type replState struct {
 	// constructors has the extension constructors by the number in their blocks.
 	constructors map[int]*types.Symbol
 	// undo takes back what the current phrase has taken from the library.

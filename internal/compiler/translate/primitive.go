@@ -15,8 +15,8 @@ import (
 // runtime's primitive. A family is a function from a name to an expansion. The types at the place of
 // use specialize comparisons and array accesses.
 
-// A use is an application of a primitive to all its arguments.
-type use struct {
+// A primitiveCall is an application of a primitive to all its arguments.
+type primitiveCall struct {
 	*Translator
 	args   []*lambda.Var
 	first  *types.Type // of the first argument; nil if it is unknown
@@ -27,7 +27,7 @@ type use struct {
 // An expansion emits a primitive that has some number of arguments.
 type expansion struct {
 	arity int // -1 for none or one
-	emit  func(u use) *lambda.Var
+	emit  func(u primitiveCall) *lambda.Var
 }
 
 // HasPrimitive reports whether an external of that name and arity can be compiled.
@@ -40,12 +40,12 @@ func (t *Translator) primitive(p primitive, typ *types.Type, loc ast.Loc, args [
 	if !HasPrimitive(p.Primitive, p.Arity) {
 		panic(failure{typecheck.NotCovered(loc, "the external \""+p.Primitive+"\"")})
 	}
-	u := use{Translator: t, args: args, loc: loc}
+	u := primitiveCall{Translator: t, args: args, loc: loc}
 	if typ == nil {
 		typ = p.Type
 	}
 	for range args {
-		typ = t.w.Reveal(typ)
+		typ = t.w.ExpandPrivate(typ)
 		if typ.Kind != types.Arrow {
 			return expand(p.Primitive).emit(u)
 		}
@@ -73,7 +73,9 @@ func expand(name string) expansion {
 		}
 	}
 	if i, ok := prim.Find(name); ok {
-		return expansion{prim.Table()[i].Arity, func(u use) *lambda.Var { return u.Prim(name, u.result, u.args...) }}
+		return expansion{prim.Table()[i].Arity, func(u primitiveCall) *lambda.Var {
+			return u.Prim(name, u.result, u.args...)
+		}}
 	}
 	return expansion{}
 }
@@ -121,7 +123,7 @@ func arithmetic(name string) expansion {
 		if direction == "to" {
 			from, to = to, from
 		}
-		return expansion{1, func(u use) *lambda.Var { return u.convert(u.args[0], from, to) }}
+		return expansion{1, func(u primitiveCall) *lambda.Var { return u.convert(u.args[0], from, to) }}
 	}
 	return operation(verb, kind)
 }
@@ -136,13 +138,15 @@ func operation(verb string, kind lambda.Kind) expansion {
 		if verb == "pred" {
 			step = -1
 		}
-		return expansion{1, func(u use) *lambda.Var {
+		return expansion{1, func(u primitiveCall) *lambda.Var {
 			return u.Op(lambda.Add, kind, u.args[0], lambda.IntConst(step))
 		}}
 	case "neg":
 		op, arity = lambda.Neg, 1
 		if kind != lambda.Float {
-			return expansion{1, func(u use) *lambda.Var { return u.Op(lambda.Sub, kind, lambda.Number(kind, 0), u.args[0]) }}
+			return expansion{1, func(u primitiveCall) *lambda.Var {
+				return u.Op(lambda.Sub, kind, lambda.Number(kind, 0), u.args[0])
+			}}
 		}
 	case "abs":
 		op, arity = lambda.Abs, 1
@@ -173,9 +177,11 @@ func operation(verb string, kind lambda.Kind) expansion {
 	default:
 		return expansion{}
 	}
-	return expansion{arity, func(u use) *lambda.Var {
+	return expansion{arity, func(u primitiveCall) *lambda.Var {
 		if (op == lambda.Div || op == lambda.Mod) && kind != lambda.Float {
-			zero := u.Aside(&lambda.Block{}, func() { u.Finish(lambda.Raise, lambda.Static(heap.DivisionByZero.Offset())) })
+			zero := u.Aside(&lambda.Block{}, func() {
+				u.Finish(lambda.Raise, lambda.Static(heap.DivisionByZero.Offset()))
+			})
 			u.Unless(u.Test(lambda.Ne, kind, u.args[1], lambda.Number(kind, 0)), zero)
 		}
 		return u.Op(op, kind, u.args...)
@@ -204,7 +210,7 @@ func comparison(name string) expansion {
 	default:
 		return expansion{}
 	}
-	return expansion{2, func(u use) *lambda.Var {
+	return expansion{2, func(u primitiveCall) *lambda.Var {
 		if physical {
 			return u.Test(op, lambda.Int, u.args...)
 		}
@@ -214,14 +220,14 @@ func comparison(name string) expansion {
 
 // access is the family of primitives on references, arrays and strings.
 func access(name string) expansion {
-	get := func(u use, op lambda.Op, i int32, kind lambda.Kind) *lambda.Var {
+	get := func(u primitiveCall, op lambda.Op, i int32, kind lambda.Kind) *lambda.Var {
 		return u.Append(&lambda.Instr{Op: op, Aux: i, Args: u.args[:1:1]}, kind)
 	}
 	switch name {
 	case "%makemutable":
-		return expansion{1, func(u use) *lambda.Var { return u.Allocate(lambda.MakeMutable, 0, u.args...) }}
+		return expansion{1, func(u primitiveCall) *lambda.Var { return u.Allocate(lambda.MakeMutable, 0, u.args...) }}
 	case "%field0", "%field1":
-		return expansion{1, func(u use) *lambda.Var {
+		return expansion{1, func(u primitiveCall) *lambda.Var {
 			op := lambda.Get
 			if u.first != nil && u.w.Expand(u.first).Kind == types.Tuple {
 				op = lambda.Field
@@ -229,7 +235,7 @@ func access(name string) expansion {
 			return get(u, op, int32(name[len(name)-1]-'0'), u.result)
 		}}
 	case "%setfield0":
-		return expansion{2, func(u use) *lambda.Var {
+		return expansion{2, func(u primitiveCall) *lambda.Var {
 			u.Set(u.args[0], 0, u.args[1])
 			return lambda.Unit()
 		}}
@@ -238,23 +244,24 @@ func access(name string) expansion {
 		if name == "%decr" {
 			step = -1
 		}
-		return expansion{1, func(u use) *lambda.Var {
+		return expansion{1, func(u primitiveCall) *lambda.Var {
 			u.Set(u.args[0], 0, u.Op(lambda.Add, lambda.Int, get(u, lambda.Get, 0, lambda.Int), lambda.IntConst(step)))
 			return lambda.Unit()
 		}}
 	case "%array_length", "%floatarray_length", "%string_length", "%bytes_length":
-		return expansion{1, func(u use) *lambda.Var { return u.Test(lambda.Length, lambda.Int, u.args...) }}
+		return expansion{1, func(u primitiveCall) *lambda.Var { return u.Test(lambda.Length, lambda.Int, u.args...) }}
 	}
 	parts := strings.Split(name, "_")
 	isArray := parts[0] == "%array" || parts[0] == "%floatarray"
-	if len(parts) != 3 || !isArray && parts[0] != "%string" && parts[0] != "%bytes" || parts[2] != "get" && parts[2] != "set" {
+	if len(parts) != 3 || !isArray && parts[0] != "%string" && parts[0] != "%bytes" ||
+		parts[2] != "get" && parts[2] != "set" {
 		return expansion{}
 	}
 	arity := 2
 	if parts[2] == "set" {
 		arity = 3
 	}
-	return expansion{arity, func(u use) *lambda.Var {
+	return expansion{arity, func(u primitiveCall) *lambda.Var {
 		if parts[1] == "safe" {
 			u.Do(&lambda.Instr{Op: lambda.Check, Args: []*lambda.Var{u.args[0], u.args[1]}})
 		}
@@ -280,43 +287,45 @@ func access(name string) expansion {
 func control(name string) expansion {
 	switch name {
 	case "%identity", "%bytes_to_string", "%bytes_of_string":
-		return expansion{1, func(u use) *lambda.Var { return u.args[0] }}
+		return expansion{1, func(u primitiveCall) *lambda.Var { return u.args[0] }}
 	case "%ignore":
-		return expansion{1, func(use) *lambda.Var { return lambda.Unit() }}
+		return expansion{1, func(primitiveCall) *lambda.Var { return lambda.Unit() }}
 	case "%opaque":
-		return expansion{1, func(u use) *lambda.Var { return u.Op(lambda.Opaque, lambda.Any, u.args...) }}
+		return expansion{1, func(u primitiveCall) *lambda.Var { return u.Op(lambda.Opaque, lambda.Any, u.args...) }}
 	case "caml_obj_magic":
-		return expansion{1, func(u use) *lambda.Var {
+		return expansion{1, func(u primitiveCall) *lambda.Var {
 			u.main.Casts = true
 			return u.Op(lambda.Opaque, lambda.Any, u.args...)
 		}}
 	case "%obj_is_int":
-		return expansion{1, func(u use) *lambda.Var { return u.Test(lambda.IsInt, lambda.Int, u.args...) }}
+		return expansion{1, func(u primitiveCall) *lambda.Var { return u.Test(lambda.IsInt, lambda.Int, u.args...) }}
 	case "%big_endian", "%word_size", "%int_size":
-		return expansion{1, func(use) *lambda.Var { return lambda.IntConst(map[string]int{"%word_size": 64, "%int_size": 63}[name]) }}
+		return expansion{1, func(primitiveCall) *lambda.Var {
+			return lambda.IntConst(map[string]int{"%word_size": 64, "%int_size": 63}[name])
+		}}
 	case "%raise", "%raise_notrace", "%reraise":
-		return expansion{1, func(u use) *lambda.Var {
+		return expansion{1, func(u primitiveCall) *lambda.Var {
 			u.Finish(lambda.Raise, u.args[0])
 			return lambda.Unit()
 		}}
 	case "%boolnot":
-		return expansion{1, func(u use) *lambda.Var { return u.Op(lambda.Not, lambda.Int, u.args...) }}
+		return expansion{1, func(u primitiveCall) *lambda.Var { return u.Op(lambda.Not, lambda.Int, u.args...) }}
 	case "%sequand":
 		return operation("and", lambda.Int)
 	case "%sequor":
 		return operation("or", lambda.Int)
 	case "%apply":
-		return expansion{2, func(u use) *lambda.Var { return u.Call(u.result, u.args[0], u.args[1]) }}
+		return expansion{2, func(u primitiveCall) *lambda.Var { return u.Call(u.result, u.args[0], u.args[1]) }}
 	case "%revapply":
-		return expansion{2, func(u use) *lambda.Var { return u.Call(u.result, u.args[1], u.args[0]) }}
+		return expansion{2, func(u primitiveCall) *lambda.Var { return u.Call(u.result, u.args[1], u.args[0]) }}
 	case "%lazy_force":
-		return expansion{1, func(u use) *lambda.Var { return u.force(u.args[0], u.result) }}
+		return expansion{1, func(u primitiveCall) *lambda.Var { return u.force(u.args[0], u.result) }}
 	case "caml_int64_float_of_bits":
-		return expansion{1, func(u use) *lambda.Var { return u.Op(lambda.Bits, lambda.Float, u.args...) }}
+		return expansion{1, func(u primitiveCall) *lambda.Var { return u.Op(lambda.Bits, lambda.Float, u.args...) }}
 	case "caml_int64_bits_of_float":
-		return expansion{1, func(u use) *lambda.Var { return u.Op(lambda.Bits, lambda.Int64, u.args...) }}
+		return expansion{1, func(u primitiveCall) *lambda.Var { return u.Op(lambda.Bits, lambda.Int64, u.args...) }}
 	case "%loc_LOC", "%loc_FILE", "%loc_LINE", "%loc_MODULE", "%loc_POS", "%loc_FUNCTION":
-		return expansion{-1, func(u use) *lambda.Var {
+		return expansion{-1, func(u primitiveCall) *lambda.Var {
 			if len(u.args) > 0 {
 				return u.Make(0, u.location(name), u.args[0])
 			}
@@ -326,7 +335,7 @@ func control(name string) expansion {
 	return expansion{}
 }
 
-func (u use) location(name string) *lambda.Var {
+func (u primitiveCall) location(name string) *lambda.Var {
 	pos := position(u.loc)
 	switch name {
 	case "%loc_FILE":
@@ -340,7 +349,8 @@ func (u use) location(name string) *lambda.Var {
 	case "%loc_FUNCTION":
 		return lambda.StringConst(withoutFunctorArguments(u.path))
 	}
-	return lambda.StringConst("File " + pos[0].Text() + ", line " + pos[1].Text() + ", characters " + pos[2].Text() + "-" + pos[3].Text())
+	return lambda.StringConst("File " + pos[0].Text() + ", line " + pos[1].Text() + ", characters " + pos[2].Text() +
+		"-" + pos[3].Text())
 }
 
 // withoutFunctorArguments turns M.F(X).(fun) into M.F.(fun).

@@ -52,9 +52,9 @@ func (t *Translator) forward(m *types.Symbol, loc ast.Loc) *forward {
 			return lambda.Unit()
 		})
 		if t.w.Expand(s.Value().Type).Is(t.w.Lazy) {
-			f.members[s.Key()] = t.keep(t.delay(undefined))
+			f.members[s.Key()] = t.newValue(t.delay(undefined))
 		} else {
-			f.members[s.Key()] = &cell{t.keep(t.Allocate(lambda.MakeMutable, 0, undefined))}
+			f.members[s.Key()] = &cell{t.newValue(t.Allocate(lambda.MakeMutable, 0, undefined))}
 		}
 	}
 	return f
@@ -69,11 +69,11 @@ func (t *Translator) complete(f *forward, m module) {
 			t.complete(e, actual.(module))
 		case *cell:
 			if actual != e {
-				t.Set(t.read(e.box), 0, t.reify(actual, nil, ast.Loc{}))
+				t.Set(t.read(e.box), 0, t.asValue(actual, nil, ast.Loc{}))
 			}
 		case *value:
 			t.Set(t.read(e), lazyValue, t.closure("lazy", 1, func([]*lambda.Var) *lambda.Var {
-				return t.force(t.reify(actual, nil, ast.Loc{}), lambda.Any)
+				return t.force(t.asValue(actual, nil, ast.Loc{}), lambda.Any)
 			}))
 		}
 	}
@@ -89,7 +89,7 @@ func (t *Translator) recModules(list []*typed.Module) {
 		forwards[m.Sym] = t.forward(m.Sym, m.Loc)
 		t.scope.names[m.Sym] = forwards[m.Sym]
 	}
-	// Nothing may be put off: it would see the real modules, before they are defined.
+	// Nothing may be deferred: it would see the real modules, before they are defined.
 	t.strict++
 	// A depth-first search; open has the modules whose definition has begun.
 	defined, open := map[*typed.Module]module{}, map[*typed.Module]bool{}
@@ -99,8 +99,10 @@ func (t *Translator) recModules(list []*typed.Module) {
 			return
 		}
 		if open[m] {
-			panic(failure{ast.Errorf(m.Sym.Loc, "Cannot safely evaluate the definition of the recursively-defined module %s.\n"+
-				"There are no safe modules in its cycle: each defines something that is not a function.", m.Sym.Name)})
+			panic(failure{ast.Errorf(m.Sym.Loc,
+				"Cannot safely evaluate the definition of the recursively-defined module %s.\n"+
+					"There are no safe modules in its cycle: each defines something that is not a function.",
+				m.Sym.Name)})
 		}
 		open[m] = true
 		mentions(m.Expr, func(s *types.Symbol) {

@@ -21,10 +21,10 @@ type entry interface{ entry() }
 // A value is a variable or an extension constructor.
 type value struct {
 	v      *lambda.Var
-	force  func() // sets v, if its definition has been put off
+	force  func()         // sets v, if its definition has been deferred
 	global *lambda.Global // where the REPL keeps it after its phrase
 	// dps is the destination-passing variant of a [@tail_mod_cons] function: see modcons.go.
-	twin *value
+	dps *value
 }
 
 // A primitive is an external.
@@ -37,8 +37,8 @@ func (*value) entry()    {}
 func (primitive) entry() {}
 func (*cell) entry()     {}
 
-// keep returns an entry for v.
-func (t *Translator) keep(v *lambda.Var) *value { return t.set(&value{}, v) }
+// newValue returns an entry for v.
+func (t *Translator) newValue(v *lambda.Var) *value { return t.set(&value{}, v) }
 
 func (t *Translator) set(x *value, v *lambda.Var) *value {
 	if v.Fn != nil && t.once {
@@ -53,13 +53,13 @@ func (t *Translator) set(x *value, v *lambda.Var) *value {
 
 func (t *Translator) bind(s *types.Symbol, v *lambda.Var) {
 	if s.Kind == types.ModuleSymbol {
-		t.scope.names[s] = &dynamic{t.keep(v), s.ModuleType(), nil}
+		t.scope.names[s] = &dynamic{t.newValue(v), s.ModuleType(), nil}
 		return
 	}
 	if v.Name == "" && v.Const == nil {
 		v.Name = s.Name
 	}
-	t.scope.names[s] = t.keep(v)
+	t.scope.names[s] = t.newValue(v)
 }
 
 // resolve returns what a path stands for.
@@ -83,7 +83,8 @@ func (t *Translator) resolve(s *types.Symbol) entry {
 		path = s.Name
 	}
 	t.noteModule(s)
-	t.inPrelude(context{scope: t.root, path: path, unit: path, mode: inLibrary, once: true}, func() { t.root.names[s] = t.structure(code) })
+	library := context{scope: t.root, path: path, unit: path, mode: inLibrary, once: true}
+	t.inPrelude(library, func() { t.root.names[s] = t.structure(code) })
 	return t.root.names[s]
 }
 
@@ -98,16 +99,18 @@ func (s *scope) find(sym *types.Symbol) entry {
 
 // variable returns the value of a symbol.
 func (t *Translator) variable(s *types.Symbol) *lambda.Var {
-	return t.reify(t.resolve(s), nil, ast.Loc{})
+	return t.asValue(t.resolve(s), nil, ast.Loc{})
 }
 
-// reify returns an entry that is no module as a value. A primitive is given its type and place.
-func (t *Translator) reify(e entry, typ *types.Type, loc ast.Loc) *lambda.Var {
+// asValue returns an entry that is no module as a value. A primitive is given its type and place.
+func (t *Translator) asValue(e entry, typ *types.Type, loc ast.Loc) *lambda.Var {
 	switch e := e.(type) {
 	case primitive:
 		return t.primitiveValue(e, typ, loc)
 	case *cell:
-		return t.closure("recursive", 1, func(params []*lambda.Var) *lambda.Var { return t.Call(lambda.Any, t.current(e), params...) })
+		return t.closure("recursive", 1, func(params []*lambda.Var) *lambda.Var {
+			return t.Call(lambda.Any, t.current(e), params...)
+		})
 	}
 	return t.read(e.(*value))
 }

@@ -35,13 +35,13 @@ type Translator struct {
 	exceptions int // how many have been numbered
 	instances  int // of functors
 	repeated   int // expressions in them
-	strict     int // positive while no function outside the library may be put off
+	strict     int // positive while no function outside the library may be deferred
 
 	// interactive keeps top-level values in globals. The two lists have those of the
 	// current phrase that are still to be stored.
 	interactive                 bool
 	libraryExports, userExports []*value
-	dialogue
+	replState
 }
 
 // A context is the place that code is being emitted for.
@@ -122,7 +122,7 @@ func (t *Translator) run(body func()) (main *lambda.Function, err error) {
 // reporting the exception that escapes it.
 func (t *Translator) Program(units []typecheck.Unit) (*lambda.Function, error) {
 	return t.run(func() {
-		t.guard(func() {
+		t.withHandler(func() {
 			for _, u := range units {
 				if u.Code != nil {
 					t.path, t.unit = u.Sym.Name, u.Sym.Name
@@ -137,8 +137,8 @@ func (t *Translator) Program(units []typecheck.Unit) (*lambda.Function, error) {
 	})
 }
 
-// guard emits body with a handler. Code goes on after the body.
-func (t *Translator) guard(body func(), handle func(exception *lambda.Var)) {
+// withHandler emits body with a handler. Code goes on after the body.
+func (t *Translator) withHandler(body func(), handle func(exception *lambda.Var)) {
 	inside := &lambda.Block{}
 	handler := &lambda.Block{}
 	after := &lambda.Block{}

@@ -55,7 +55,8 @@ func (d Directive) Constant() Constant {
 	case Text:
 		return block(tag, Chars(d.Text))
 	case Convert:
-		if bare := strings.IndexByte("ds", d.Letter); bare >= 0 && d.Box == 0 && d.Flags == "" && d.Width == Absent && d.Precision == Absent {
+		if bare := strings.IndexByte("ds", d.Letter); bare >= 0 && d.Box == 0 && d.Flags == "" && d.Width == Absent &&
+			d.Precision == Absent {
 			return Immediate(bare)
 		}
 		return block(tag, block(0, Immediate(d.Letter), Immediate(cmp.Or(d.Box, ' ')), Chars(d.Flags),

@@ -25,7 +25,8 @@ func (p *parser) conversion() Directive {
 func (c *conversion) has(flag byte) bool { return among(flag, c.Flags) }
 
 func (c *conversion) incompatible(letter byte, option string) {
-	c.failAt(c.start, "%s is incompatible with '%s' in sub-format %s", option, []byte{letter}, quote(c.text[c.start:c.stop], '"'))
+	c.failAt(c.start, "%s is incompatible with '%s' in sub-format %s", option, []byte{letter},
+		quote(c.text[c.start:c.stop], '"'))
 }
 
 func (c *conversion) size() Size {

@@ -87,7 +87,12 @@ func KeyOf(p *typed.Pattern) Key {
 		}
 		return Key{Int: p.Constant.Int, Text: p.Constant.Text}
 	case typed.ConstructPattern:
-		return Key{Int: int64(p.Constructor.Tag), Extension: p.Constructor.Extension, HasArgs: len(p.Args) > 0, Arity: len(p.Args)}
+		return Key{
+			Int:       int64(p.Constructor.Tag),
+			Extension: p.Constructor.Extension,
+			HasArgs:   len(p.Args) > 0,
+			Arity:     len(p.Args),
+		}
 	case typed.VariantPattern:
 		return Key{Int: int64(types.HashTag(p.Tag)), HasArgs: len(p.Args) > 0, Arity: len(p.Args)}
 	}

@@ -26,7 +26,8 @@ func (b *binder) aliasedType(p *typed.Pattern) *types.Type {
 		}
 		return t
 	case typed.ConstructPattern:
-		if k := p.Constructor; !isPrivate(k) && (len(k.Result.Repr().Args) > 0 || b.w.Equations() > 0) && len(b.existentials(k)) == 0 {
+		if k := p.Constructor; !isPrivate(k) && (len(k.Result.Repr().Args) > 0 || b.w.Equations() > 0) &&
+			len(b.existentials(k)) == 0 {
 			in := b.w.Instantiate()
 			t, args := in.Of(k.Result), in.All(k.Args)
 			for i, arg := range p.Args {

@@ -27,7 +27,8 @@ func (c *checker) apply(e *ast.Apply, want *types.Type) typed.Expr {
 	callee, args := e.Fn, e.Args
 	fn := c.infer(callee)
 	// x |> f and f @@ x are f x, so that f's type guides x's.
-	if name := typed.Primitive(fn); (name == "%revapply" || name == "%apply") && len(args) == 2 && !slices.ContainsFunc(args, isLabelled) {
+	if name := typed.Primitive(fn); (name == "%revapply" || name == "%apply") && len(args) == 2 &&
+		!slices.ContainsFunc(args, isLabelled) {
 		i := 0 // the position of f
 		if name == "%revapply" {
 			i = 1
@@ -37,8 +38,12 @@ func (c *checker) apply(e *ast.Apply, want *types.Type) typed.Expr {
 			fn = c.infer(callee)
 		}
 	}
-	slots, t := c.assign(fn, args)
-	result := &typed.Apply{Fn: fn, Args: make([]typed.Expr, len(slots)), Inline: inlining(callee.Attributes(), "inlined")}
+	slots, t := c.matchArguments(fn, args)
+	result := &typed.Apply{
+		Fn:     fn,
+		Args:   make([]typed.Expr, len(slots)),
+		Inline: inlining(callee.Attributes(), "inlined"),
+	}
 	for i, s := range slots {
 		switch param := s.arrow.Args[0]; {
 		case s.none:
@@ -62,13 +67,14 @@ func (c *checker) apply(e *ast.Apply, want *types.Type) typed.Expr {
 	if typed.Primitive(fn) == "%ignore" && result.Args[0] != nil {
 		c.checkDiscarded(result.Args[0], false)
 	}
-	result.Node = c.has(e, t, want)
-	if a := findAttribute(callee.Attributes(), "tailcall"); a != nil && word(a) != "false" {
+	result.Node = c.expectType(e, t, want)
+	if a := findAttribute(callee.Attributes(), "tailcall"); a != nil && payloadWord(a) != "false" {
 		result.Tail, result.Tailcall = true, true
 		c.tailcalls = append(c.tailcalls, result)
 	}
 	// (f a) b is f a b, which saves a closure and lets f be called directly.
-	if inner, ok := fn.(*typed.Apply); ok && !inner.Tail && !slices.Contains(inner.Args, nil) && !slices.Contains(result.Args, nil) {
+	if inner, ok := fn.(*typed.Apply); ok && !inner.Tail && !slices.Contains(inner.Args, nil) &&
+		!slices.Contains(result.Args, nil) {
 		result.Fn, result.Args = inner.Fn, append(slices.Clip(inner.Args), result.Args...)
 	}
 	return result
@@ -91,7 +97,9 @@ func (c *checker) neverReturns(fn typed.Expr, slots []slot, t *types.Type) bool 
 		id.Sym.Value().Type.Repr().Level != types.Generic || id.Sym.Value().Primitive == "%identity" {
 		return false
 	}
-	return !slices.ContainsFunc(slots, func(s slot) bool { return s.arrow.Guessed || slices.Contains(c.w.Variables(s.arrow.Args[0]), t) })
+	return !slices.ContainsFunc(slots, func(s slot) bool {
+		return s.arrow.Guessed || slices.Contains(c.w.Variables(s.arrow.Args[0]), t)
+	})
 }
 
 func isLabelled(a *ast.Arg) bool { return a.Label.Kind != ast.NoLabel }
@@ -105,8 +113,8 @@ func (c *checker) option(loc ast.Loc, t *types.Type, value typed.Expr) typed.Exp
 	return result
 }
 
-// assign gives each argument its parameter, and returns the type that is left.
-func (c *checker) assign(fn typed.Expr, args []*ast.Arg) (slots []slot, t *types.Type) {
+// matchArguments gives each argument its parameter, and returns the type that is left.
+func (c *checker) matchArguments(fn typed.Expr, args []*ast.Arg) (slots []slot, t *types.Type) {
 	t = fn.Base().Type
 	positional := c.omitsLabels(fn, args)
 	slots = make([]slot, 0, len(args))
@@ -115,7 +123,8 @@ func (c *checker) assign(fn typed.Expr, args []*ast.Arg) (slots []slot, t *types
 		if arrow.Kind == types.Var && !arrow.Rigid {
 			// The function's type is unknown from here on, so the call decides it.
 			if c.neverReturns(fn, slots, arrow) {
-				c.warn(warning.IgnoredArgument, args[0].Value.Location(), "this argument will not be used by the function.")
+				c.warn(warning.IgnoredArgument, args[0].Value.Location(),
+					"this argument will not be used by the function.")
 			}
 			param := c.w.Var()
 			if args[0].Label.Kind == ast.Optional {
@@ -139,7 +148,8 @@ func (c *checker) assign(fn typed.Expr, args []*ast.Arg) (slots []slot, t *types
 		case i > 0:
 			s.arg, args = args[i], slices.Concat(args[:i], args[i+1:])
 		default:
-			s.none = arrow.Label == ast.Optional && slices.ContainsFunc(args, func(a *ast.Arg) bool { return !isLabelled(a) })
+			s.none = arrow.Label == ast.Optional &&
+				slices.ContainsFunc(args, func(a *ast.Arg) bool { return !isLabelled(a) })
 		}
 		if s.arg != nil && s.arg.Label.Kind == ast.Optional && arrow.Label != ast.Optional {
 			c.warn(warning.NonOptionalLabel, s.arg.Value.Location(), "the label %s is not optional.", arrow.Name)
@@ -166,9 +176,11 @@ func (c *checker) omitsLabels(fn typed.Expr, args []*ast.Arg) bool {
 		return false
 	}
 	if len(labels) == 1 {
-		c.warn(warning.LabelsOmitted, fn.Base().Loc, "label %s was omitted in the application of this function.", labels[0])
+		c.warn(warning.LabelsOmitted, fn.Base().Loc, "label %s was omitted in the application of this function.",
+			labels[0])
 	} else {
-		c.warn(warning.LabelsOmitted, fn.Base().Loc, "labels %s were omitted in the application of this function.", strings.Join(labels, ", "))
+		c.warn(warning.LabelsOmitted, fn.Base().Loc, "labels %s were omitted in the application of this function.",
+			strings.Join(labels, ", "))
 	}
 	return true
 }
@@ -181,13 +193,15 @@ func (c *checker) cannotApply(fn typed.Expr, slots []slot, rest *types.Type, arg
 		if isLabelled(arg) {
 			how = "with label " + quote(labelText(arg.Label))
 		}
-		fail(arg.Value.Location(), "The function applied to this argument has type %s\nThis argument cannot be applied %s", c.show(f.Type), how)
+		fail(arg.Value.Location(), "The function applied to this argument has type %s\n"+
+			"This argument cannot be applied %s", c.show(f.Type), how)
 	case len(slots) > 0:
 		subject := "This function"
 		if id, ok := fn.(*typed.Ident); ok {
 			subject = "The function " + quote(id.Sym.String())
 		}
-		d := ast.Errorf(ast.Span(f.Loc.Start(), arg.Value.Location().End()), "%s has type %s\nIt is applied to too many arguments", subject, c.w.Printer(f.Type).Type(f.Type))
+		d := ast.Errorf(ast.Span(f.Loc.Start(), arg.Value.Location().End()), "%s has type %s\n"+
+			"It is applied to too many arguments", subject, c.w.Printer(f.Type).Type(f.Type))
 		if last := slots[len(slots)-1].arg; last != nil && rest.Is(c.w.Unit) {
 			d = semicolonHint(d, last.Value.Location(), arg.Value.Location())
 		}
@@ -229,9 +243,9 @@ func (c *checker) argument(e ast.Expr, want *types.Type) typed.Expr {
 		call.Args = append(call.Args, c.option(e.Location(), t.Args[0], nil))
 	}
 	if call.Args == nil || t.Kind != types.Var && (t.Kind != types.Arrow || t.Label != ast.NoLabel) {
-		c.has(e, fn.Base().Type, want)
+		c.expectType(e, fn.Base().Type, want)
 		return fn
 	}
-	call.Node, call.Args = c.has(e, t, want), append(call.Args, nil)
+	call.Node, call.Args = c.expectType(e, t, want), append(call.Args, nil)
 	return call
 }

@@ -22,8 +22,8 @@ func findAttribute(attrs []*ast.Attribute, name string) *ast.Attribute {
 	return nil
 }
 
-// word returns the payload of [@name word], or "".
-func word(a *ast.Attribute) string {
+// payloadWord returns the payload of [@name word], or "".
+func payloadWord(a *ast.Attribute) string {
 	switch e := ast.PayloadExpr(a.Payload).(type) {
 	case *ast.Ident:
 		return e.Path.Name
@@ -38,7 +38,7 @@ func (c *checker) warn(n warning.Number, loc ast.Loc, format string, args ...any
 }
 
 func (c *checker) warnWith(s *warning.Settings, n warning.Number, loc ast.Loc, format string, args ...any) {
-	if on, fatal := s.Active(n); on && !c.outlining {
+	if on, fatal := s.Active(n); on && !c.provisional {
 		c.Warn(warning.Warning{Loc: loc, Number: n, Message: fmt.Sprintf(format, args...), IsError: fatal})
 	}
 }
@@ -48,9 +48,9 @@ func (c *checker) warns(n warning.Number) bool {
 	return on
 }
 
-// obey applies the attributes that concern warnings, and returns the settings to
+// pushWarnings applies the attributes that concern warnings, and returns the settings to
 // go back to where their scope ends.
-func (c *checker) obey(attrs ...*ast.Attribute) (before warning.Settings) {
+func (c *checker) pushWarnings(attrs ...*ast.Attribute) (before warning.Settings) {
 	before = c.warnings
 	for _, a := range attrs {
 		var apply func(string) error
@@ -74,23 +74,24 @@ func (c *checker) obey(attrs ...*ast.Attribute) (before warning.Settings) {
 				c.warn(warning.AttributePayload, a.Loc, "illegal payload for attribute '%s'.\n%v", a.Name.Text, err)
 			}
 		} else if builtinName(a) != "alert" {
-			c.warn(warning.AttributePayload, a.Loc, "illegal payload for attribute '%s'.\nA single string literal is expected", a.Name.Text)
+			c.warn(warning.AttributePayload, a.Loc, "illegal payload for attribute '%s'.\n"+
+				"A single string literal is expected", a.Name.Text)
 		}
 	}
 	return before
 }
 
-// obeyAgain applies attributes like [checker.obey], but does not warn of bad ones a second time.
-func (c *checker) obeyAgain(attrs []*ast.Attribute) warning.Settings {
-	outlining := c.outlining
-	c.outlining = true // this silences warnings
-	before := c.obey(attrs...)
-	c.outlining = outlining
+// pushWarningsQuietly applies attributes like [checker.pushWarnings], but does not warn of bad ones a second time.
+func (c *checker) pushWarningsQuietly(attrs []*ast.Attribute) warning.Settings {
+	provisional := c.provisional
+	c.provisional = true // this silences warnings
+	before := c.pushWarnings(attrs...)
+	c.provisional = provisional
 	return before
 }
 
-// resume ends the scope of the attributes that obey applied.
-func (c *checker) resume(before warning.Settings) { c.warnings = before }
+// popWarnings ends the scope of the attributes that pushWarnings applied.
+func (c *checker) popWarnings(before warning.Settings) { c.warnings = before }
 
 // checkAlerts warns of the use of something that has these attributes, once for each kind.
 func (c *checker) checkAlerts(loc ast.Loc, attrs []*ast.Attribute, name func() string) {
@@ -98,12 +99,19 @@ func (c *checker) checkAlerts(loc ast.Loc, attrs []*ast.Attribute, name func() s
 	for _, a := range attrs {
 		kind, message := alertOf(a)
 		on, fatal := c.warnings.ActiveAlert(kind)
-		if kind == "" || !on || c.outlining {
+		if kind == "" || !on || c.provisional {
 			continue
 		}
 		i := slices.IndexFunc(found, func(w warning.Warning) bool { return w.Alert == kind })
 		if i < 0 {
-			i, found = len(found), append(found, warning.Warning{Loc: loc, Number: warning.Alert, Alert: kind, Message: name(), IsError: fatal})
+			i = len(found)
+			found = append(found, warning.Warning{
+				Loc:     loc,
+				Number:  warning.Alert,
+				Alert:   kind,
+				Message: name(),
+				IsError: fatal,
+			})
 		}
 		found[i].Message = strings.TrimSpace(found[i].Message + "\n" + message)
 	}
@@ -140,7 +148,7 @@ func inlining(attrs []*ast.Attribute, name string) typed.Inlining {
 	if a == nil {
 		return typed.MayInline
 	}
-	switch word(a) {
+	switch payloadWord(a) {
 	case "never":
 		return typed.NeverInline
 	case "", "always", "hint":
@@ -157,44 +165,5 @@ func annotate(e typed.Expr, attrs []*ast.Attribute) {
 			f.Inline = asked
 		}
 		f.TailModCons = f.TailModCons || findAttribute(attrs, "tail_mod_cons") != nil
-	}
-}
-
-// checkTailcalls warns of the calls with [@tailcall] since a mark that are not in
-// tail position in f, which is nil outside functions.
-func (c *checker) checkTailcalls(mark int, f *typed.Function) {
-	if len(c.tailcalls) == mark {
-		return
-	}
-	calls, settings := append([]*typed.Apply(nil), c.tailcalls[mark:]...), c.warnings
-	c.tailcalls = c.tailcalls[:mark]
-	c.delayed = append(c.delayed, func() { // by then, f has its binding's attributes
-		if f != nil {
-			markTail(f.Body, f.TailModCons)
-		}
-		for _, call := range calls {
-			if call.Tail {
-				c.warnWith(&settings, warning.WrongTailcall, call.Loc, "expected tailcall")
-			}
-		}
-	})
-}
-
-// markTail clears Tail on the calls in tail position in e. With modCons, that includes the arguments
-// of a constructor.
-func markTail(e typed.Expr, modCons bool) {
-	visit := func(e typed.Expr) { markTail(e, modCons) }
-	switch e := e.(type) {
-	case *typed.Apply:
-		e.Tail = false
-		if name := typed.Primitive(e.Fn); (name == "%sequand" || name == "%sequor") && len(e.Args) == 2 {
-			visit(e.Args[1])
-		}
-	case *typed.Construct, *typed.Tuple, *typed.Record, *typed.Variant:
-		if modCons {
-			typed.Children(e, visit)
-		}
-	default:
-		typed.Results(e, visit)
 	}
 }

@@ -25,7 +25,7 @@ func (c *checker) lets(e ast.Expr, want *types.Type) (first typed.Expr) {
 	for place := &first; ; {
 		item, body := c.localItem(e)
 		if body == nil {
-			*place = c.bare(e, want)
+			*place = c.exprDesc(e, want)
 			break
 		}
 		let := &typed.Let{Node: typed.Node{Loc: e.Location(), Type: want}, Item: item}
@@ -56,7 +56,8 @@ func (c *checker) localItem(e ast.Expr) (typed.Item, ast.Expr) {
 		define, _ := c.define(e.Rec, e.Bindings, false)
 		return define, e.Body
 	case *ast.LetModule:
-		item, body = &ast.ModuleItem{Loc: e.Loc, Binding: &ast.ModuleBinding{Meta: ast.Meta{Loc: e.Loc}, Name: e.Name, Module: e.Module}}, e.Body
+		binding := &ast.ModuleBinding{Meta: ast.Meta{Loc: e.Loc}, Name: e.Name, Module: e.Module}
+		item, body = &ast.ModuleItem{Loc: e.Loc, Binding: binding}, e.Body
 	case *ast.LetException:
 		item, body = &ast.ExceptionItem{Loc: e.Loc, Decl: &ast.ExceptionDecl{Constructor: e.Constructor}}, e.Body
 	case *ast.Open:
@@ -123,7 +124,7 @@ func (c *checker) define(rec bool, list []*ast.Binding, topLevel bool) (*typed.D
 		}
 	}
 	for _, d := range defs {
-		before := c.obeyAgain(d.Attrs)
+		before := c.pushWarningsQuietly(d.Attrs)
 		if d.result.Pattern.Kind == typed.AnyPattern && d.Annotation == nil && isWildcard(d.Pattern) {
 			c.checkDiscarded(d.result.Value, false)
 		}
@@ -139,7 +140,7 @@ func (c *checker) define(rec bool, list []*ast.Binding, topLevel bool) (*typed.D
 		if topLevel {
 			c.watchValues(d.vars...)
 		} else {
-			c.watch(warning.UnusedVariable, d.vars)
+			c.warnIfUnused(warning.UnusedVariable, d.vars)
 		}
 		c.warnings = before
 	}
@@ -188,11 +189,11 @@ func (c *checker) defineByMatching(loc ast.Loc, binding *ast.Binding) *typed.Def
 		t = c.typ(binding.Annotation.Type)
 	}
 	result := &typed.Binding{Value: c.expr(binding.Value, t)}
-	polymorphic := c.restrict(result.Value, level)
+	polymorphic := c.restrictValue(result.Value, level)
 	c.newScope()
 	b, equations := binder{checker: c}, c.w.Equations()
-	result.Pattern = b.whole(binding.Pattern, t)
-	c.settleVariants([]*typed.Case{{Pattern: result.Pattern}}, b.variants)
+	result.Pattern = b.rootPattern(binding.Pattern, t)
+	c.finalizeVariants([]*typed.Case{{Pattern: result.Pattern}}, b.variants)
 	// Exhaustiveness is checked without this pattern's equations; the body then has them.
 	found := c.w.EquationsSince(equations)
 	c.w.DropEquations(equations)
@@ -207,9 +208,9 @@ func (c *checker) defineByMatching(loc ast.Loc, binding *ast.Binding) *typed.Def
 	return &typed.Define{AsMatch: contains[*ast.ConstructPattern](binding.Pattern), Bindings: []*typed.Binding{result}}
 }
 
-// restrict applies the value restriction to a value that is about to be matched, and
+// restrictValue applies the value restriction to a value that is about to be matched, and
 // reports whether it is still polymorphic at a level.
-func (c *checker) restrict(value typed.Expr, level int32) bool {
+func (c *checker) restrictValue(value typed.Expr, level int32) bool {
 	level, c.w.Level = c.w.Level, level
 	t := value.Base().Type
 	if c.w.CanGeneralize(t) && isExpansive(value) {
@@ -235,7 +236,8 @@ func (c *checker) generalizeVars(vars []*types.Symbol, level int32) {
 func checkReserved(a *ast.Annotation) {
 	for v := range ast.All[*ast.VarType](a.Type) {
 		if slices.ContainsFunc(a.Vars, func(local ast.Name) bool { return local.Text == v.Name }) {
-			fail(v.Loc, "In this scoped type, variable %s is reserved for the local type %s.", quote("'"+v.Name), quote(v.Name))
+			fail(v.Loc, "In this scoped type, variable %s is reserved for the local type %s.", quote("'"+v.Name),
+				quote(v.Name))
 		}
 	}
 }
@@ -243,7 +245,7 @@ func checkReserved(a *ast.Annotation) {
 // definition checks the left side of a binding.
 func (b *binder) definition(binding *ast.Binding, rec bool) definition {
 	d := definition{Binding: binding, result: &typed.Binding{}}
-	defer b.resume(b.obeyAgain(binding.Attrs))
+	defer b.popWarnings(b.pushWarningsQuietly(binding.Attrs))
 	t := b.w.Var()
 	if a := binding.Annotation; a != nil {
 		poly, isPoly := a.Type.(*ast.PolyType)
@@ -267,7 +269,7 @@ func (b *binder) definition(binding *ast.Binding, rec bool) definition {
 	start := len(b.vars)
 	d.result.Pattern = b.pattern(binding.Pattern, t)
 	d.vars = b.vars[start:]
-	b.settleVariants([]*typed.Case{{Pattern: d.result.Pattern}}, b.variants)
+	b.finalizeVariants([]*typed.Case{{Pattern: d.result.Pattern}}, b.variants)
 	if v := d.result.Pattern.Variable(); v != nil {
 		v.Attrs = append(slices.Clip(v.Attrs), binding.Attrs...)
 	} else if rec {
@@ -283,7 +285,7 @@ func (b *binder) definition(binding *ast.Binding, rec bool) definition {
 
 // definedValue checks the right side of a binding.
 func (c *checker) definedValue(d *definition) {
-	before := c.obey(d.Attrs...)
+	before := c.pushWarnings(d.Attrs...)
 	t, a := d.result.Pattern.Type, d.Annotation
 	switch {
 	case d.scheme != nil:
@@ -292,7 +294,7 @@ func (c *checker) definedValue(d *definition) {
 		d.result.Value = c.expr(d.Value, t)
 	case a.Coerce:
 		d.result.Value = c.coerce(d.Value, a.From, a.Type, d.Value.Location())
-		c.has(d.Value, d.result.Value.Base().Type, t)
+		c.expectType(d.Value, d.result.Value.Base().Type, t)
 	default:
 		d.result.Value = c.argument(d.Value, t)
 	}
@@ -313,7 +315,7 @@ func (c *checker) polymorphicValue(d *definition) {
 			d.result.Value = c.argument(d.Value, local)
 			return local
 		})
-		c.has(d.Value, got, t)
+		c.expectType(d.Value, got, t)
 	} else {
 		d.result.Value = c.expr(d.Value, t)
 	}

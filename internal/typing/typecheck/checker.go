@@ -12,7 +12,6 @@ package typecheck
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/typing/typed"
@@ -50,15 +49,15 @@ type checker struct {
 
 	annotated map[typed.Expr]bool // the expressions that are declared to be functions
 	searched  int                 // how many patterns were tried for the current example
-	reason    reason // why the expected type is what it is, for messages
-	tailcalls []*typed.Apply // calls with [@tailcall], in the current function
+	reason    reason              // why the expected type is what it is, for messages
+	tailcalls []*typed.Apply      // calls with [@tailcall], in the current function
 	// anchor is the recursive module whose body is about to be checked.
 	anchor *types.Symbol
 	// provisional is set in the first two rounds over the types of recursive modules, which skip
-// the checks that need full definitions. It also silences warnings. See recmodule.go.
-	outlining bool
+	// the checks that need full definitions. It also silences warnings. See recmodule.go.
+	provisional bool
 	// approximating is set in the first of those rounds, where all types are taken as abstract.
-	sketching bool
+	approximating bool
 	// inFunctor is set in the body of an applicative functor, outside expressions.
 	inFunctor bool
 }
@@ -70,8 +69,8 @@ func fail(loc ast.Loc, format string, args ...any) {
 	panic(failure{ast.Errorf(loc, format, args...)})
 }
 
-// guarded runs check, and returns the error that ends it. The world is then as it was.
-func (p *Program) guarded(check func()) (err error) {
+// catchFailure runs check, and returns the error that ends it. The world is then as it was.
+func (p *Program) catchFailure(check func()) (err error) {
 	w := p.World
 	level, equations := w.Level, w.Equations()
 	defer func() {
@@ -82,7 +81,9 @@ func (p *Program) guarded(check func()) (err error) {
 		case failure:
 			err = r.Diagnostic
 		case types.TooLarge:
-			err = ast.Errorf(p.at.Location(), "The types here are cyclic or too large.\ngraft's limits are %d steps for one expression, pattern or declaration,\nand a depth of %d.", types.MaxSteps, types.MaxDepth)
+			err = ast.Errorf(p.at.Location(), "The types here are cyclic or too large.\n"+
+				"graft's limits are %d steps for one expression, pattern or declaration,\n"+
+				"and a depth of %d.", types.MaxSteps, types.MaxDepth)
 		case types.TooDeep:
 			const message = "Types are nested more than %d deep in more than %d places, which is graft's limit."
 			err = ast.Errorf(p.at.Location(), message, types.DeepType, types.MaxDeepChecks).
@@ -117,60 +118,6 @@ func uninterpreted(ext *ast.Extension) {
 }
 
 func unexpected(n ast.Node) string { return fmt.Sprintf("typecheck: unexpected %T", n) }
-
-// A phrasing has the words of a type error: has T1, wanted T2, and perhaps because.
-type phrasing struct {
-	has, wanted, because string
-	subject              ast.Node // what has it, if that is an expression or a pattern
-}
-
-var (
-	anExpression = phrasing{has: "This expression has type", wanted: "but an expression was expected of type"}
-	aPattern     = phrasing{has: "This pattern matches values of type", wanted: "but a pattern was expected which matches values of type"}
-	aType        = phrasing{has: "This type", wanted: "should be an instance of type"}
-)
-
-func (c *checker) unify(loc ast.Loc, how phrasing, got, want *types.Type) {
-	if bad := c.w.Unify(got, want); bad != nil {
-		c.mismatch(loc, how, got, want, bad)
-	}
-}
-
-// mismatch fails with the message for a unification of got and want that ended in bad.
-func (c *checker) mismatch(loc ast.Loc, how phrasing, got, want *types.Type, bad *types.Mismatch) {
-	p := c.w.Printer(got, want)
-	lines := []string{fill(how.has, p.Expanded(got), how.wanted, p.Expanded(want))}
-	if how.because != "" {
-		lines = append(lines, "because it is "+how.because)
-	}
-	switch inner := bad.Got.Repr() != got.Repr() && bad.Got.Repr() != want.Repr(); {
-	case bad.Cyclic:
-		lines = append(lines, "The type variable "+quote(p.Type(bad.Got))+" occurs inside "+quote(p.Type(bad.Want)))
-	case bad.Ambiguous:
-		lines = append(lines, "This instance of "+quote(p.Type(bad.Got))+" is ambiguous:", "it would escape the scope of its equation")
-	case bad.Why != "":
-		lines = append(lines, bad.Why)
-	case inner:
-		lines = append(lines, fill("Type", p.Expanded(bad.Got), "is not compatible with type", p.Expanded(bad.Want)))
-	}
-	panic(failure{withHint(ast.Errorf(loc, "%s", strings.Join(lines, "\n")), c.mismatchHint(how.subject, got, bad))})
-}
-
-// fill lays out words and types, which alternate, in lines that follow "Error: ".
-func fill(parts ...string) string {
-	const width = 70
-	text, column := parts[0], len(parts[0])
-	for i, part := range parts[1:] {
-		space := " "
-		column += len(part) + 1
-		if column > width || i%2 == 1 && strings.HasSuffix(text, "\n  "+parts[i]) {
-			space = [...]string{"\n  ", "\n"}[i%2]
-			column = len(space) - 1 + len(part)
-		}
-		text += space + part
-	}
-	return text
-}
 
 func quote(code string) string { return types.Quote(code) }
 

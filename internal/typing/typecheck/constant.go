@@ -83,22 +83,25 @@ func parseFloat(text string) (float64, bool) {
 // literal checks a constant. A string is a format where one is expected.
 func (c *checker) literal(e *ast.Literal, want *types.Type) typed.Expr {
 	if e.Value.Kind == ast.StringConstant {
-		if t := c.w.Expand(want); t.Kind == types.Named && t.Sym.Parent != nil && t.Sym.Parent == c.library[formats] && t.Sym.Name == "format6" {
+		if t := c.w.Expand(want); t.Kind == types.Named && t.Sym.Parent != nil && t.Sym.Parent == c.library[formats] &&
+			t.Sym.Name == "format6" {
 			directives, err := format.Parse(e.Value.Text)
 			if err != nil {
 				fail(e.Loc, "%v", err)
 			}
 			got := c.formatType(t.Sym, format.Args(directives), c.w.Vars(4), map[*format.Arg]*types.Type{})
-			return &typed.Format{Node: c.has(e, got, want), Value: format.Value(e.Value.Text, directives)}
+			return &typed.Format{Node: c.expectType(e, got, want), Value: format.Value(e.Value.Text, directives)}
 		}
 	}
 	value, t := c.constant(e.Loc, &e.Value)
-	return &typed.Literal{Node: c.has(e, t, want), Value: value}
+	return &typed.Literal{Node: c.expectType(e, t, want), Value: value}
 }
 
 // formatType returns ('a, 'b, 'c, 'd, 'e, 'f) format6, given 'b, 'c, 'e and 'f. The format
 // in %(…%) is typed twice, and shared has what its arguments were the first time.
-func (c *checker) formatType(format6 *types.Symbol, args []format.Arg, given []*types.Type, shared map[*format.Arg]*types.Type) *types.Type {
+func (c *checker) formatType(
+	format6 *types.Symbol, args []format.Arg, given []*types.Type, shared map[*format.Arg]*types.Type,
+) *types.Type {
 	w := c.w
 	channel := given[0]
 	printed := given[1]

@@ -20,7 +20,13 @@ func (b *binder) construct(p *ast.ConstructPattern, want *types.Type) (first *ty
 		k := b.findConstructor(&p.Path, want)
 		k.Usage.Note(types.Mentioned)
 		args, argTypes := b.constructorArguments(p, k, want)
-		result := &typed.Pattern{Kind: typed.ConstructPattern, Loc: p.Loc, Type: want, Constructor: k, Args: make([]*typed.Pattern, len(args))}
+		result := &typed.Pattern{
+			Kind:        typed.ConstructPattern,
+			Loc:         p.Loc,
+			Type:        want,
+			Constructor: k,
+			Args:        make([]*typed.Pattern, len(args)),
+		}
 		*place, place = result, nil
 		for i, arg := range args {
 			if next, ok := arg.(*ast.ConstructPattern); ok && i == len(args)-1 && len(next.Attrs) == 0 {
@@ -37,7 +43,9 @@ func (b *binder) construct(p *ast.ConstructPattern, want *types.Type) (first *ty
 
 // constructorArguments checks that k, which p has, builds values of type want, and
 // returns p's arguments and their types.
-func (b *binder) constructorArguments(p *ast.ConstructPattern, k *types.Constructor, want *types.Type) ([]ast.Pattern, []*types.Type) {
+func (b *binder) constructorArguments(
+	p *ast.ConstructPattern, k *types.Constructor, want *types.Type,
+) ([]ast.Pattern, []*types.Type) {
 	arg := p.Arg
 	var annotation ast.Type
 	if constraint, ok := arg.(*ast.ConstraintPattern); ok && k.Inline != nil {
@@ -45,13 +53,15 @@ func (b *binder) constructorArguments(p *ast.ConstructPattern, k *types.Construc
 	} else if ok && (len(p.Vars) > 0 || len(k.Args) > 1) {
 		arg, annotation = constraint.Pattern, constraint.Type
 	} else if len(p.Vars) > 0 {
-		fail(arg.Location(), "Existential types introduced in a constructor pattern\nmust be bound by a type constraint on the argument.")
+		fail(arg.Location(), "Existential types introduced in a constructor pattern\n"+
+			"must be bound by a type constraint on the argument.")
 	}
 	args := arguments(p.Loc, k, arg, arg != nil, func(arg ast.Pattern) (parts []ast.Pattern) {
 		switch arg := arg.(type) {
 		case *ast.AnyPattern:
 			if len(k.Args) == 0 {
-				b.warn(warning.WildcardArgument, arg.Loc, "wildcard pattern given as argument to a constant constructor")
+				b.warn(warning.WildcardArgument, arg.Loc,
+					"wildcard pattern given as argument to a constant constructor")
 			}
 			return slices.Repeat([]ast.Pattern{arg}, len(k.Args))
 		case *ast.TuplePattern:
@@ -76,7 +86,8 @@ func (b *binder) constructorArguments(p *ast.ConstructPattern, k *types.Construc
 		b.mismatch(p.Loc, aPattern, b.w.Instance(k.Result), want, bad)
 	}
 	if existential && b.noLocalTypes != "" {
-		fail(p.Loc, "Existential types are not allowed in %s,\nbut the constructor %s introduces existential types.", b.noLocalTypes, quote(k.Name))
+		fail(p.Loc, "Existential types are not allowed in %s,\nbut the constructor %s introduces existential types.",
+			b.noLocalTypes, quote(k.Name))
 	}
 	if annotation != nil {
 		b.nameExistentials(p, annotation, argTypes, taken)
@@ -86,7 +97,9 @@ func (b *binder) constructorArguments(p *ast.ConstructPattern, k *types.Construc
 
 // nameExistentials checks the annotation in C (type a b) (x : t). Each name becomes an
 // abbreviation for the unknown type that it faces.
-func (b *binder) nameExistentials(p *ast.ConstructPattern, annotation ast.Type, argTypes []*types.Type, taken map[*types.Symbol]bool) {
+func (b *binder) nameExistentials(
+	p *ast.ConstructPattern, annotation ast.Type, argTypes []*types.Type, taken map[*types.Symbol]bool,
+) {
 	locals := b.bindLocalTypes(p.Vars)
 	for _, s := range locals {
 		s.Type().Manifest = b.w.Var()
@@ -99,7 +112,8 @@ func (b *binder) nameExistentials(p *ast.ConstructPattern, annotation ast.Type, 
 	for i, s := range locals {
 		t := s.Type().Manifest.Repr()
 		if t.Kind != types.Named || t.Sym.Scope != s.Scope || !t.Sym.Type().Local || taken[t.Sym] {
-			fail(p.Vars[i].Loc, "The local name %s can only be given to an existential variable\nintroduced by this GADT constructor.", quote(s.Name))
+			fail(p.Vars[i].Loc, "The local name %s can only be given to an existential variable\n"+
+				"introduced by this GADT constructor.", quote(s.Name))
 		}
 		taken[t.Sym], t.Sym.Name = true, s.Name
 	}
@@ -107,7 +121,9 @@ func (b *binder) nameExistentials(p *ast.ConstructPattern, annotation ast.Type, 
 
 // matchConstructor learns that a value of type want was built by k, with equations if
 // asked. It returns the types of the arguments, and whether some are existential.
-func (c *checker) matchConstructor(k *types.Constructor, want *types.Type, equate bool) (args []*types.Type, existential bool, _ *types.Mismatch) {
+func (c *checker) matchConstructor(
+	k *types.Constructor, want *types.Type, equate bool,
+) (args []*types.Type, existential bool, _ *types.Mismatch) {
 	// Each existential variable is instantiated to a fresh abstract type, whose scope is the case.
 	hidden := c.existentials(k)
 	in := c.w.Instantiate()

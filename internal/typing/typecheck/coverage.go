@@ -35,7 +35,7 @@ type coverage struct {
 	// reached has the marks of the alternatives that some value takes.
 	reached map[*types.Symbol]bool
 	// missing is the first counterexample that was found.
-missing *typed.Pattern
+	missing *typed.Pattern
 	// guards counts the guarded cases that the path has passed, and missingGuarded tells if missing had any.
 	guards         int
 	missingGuarded bool
@@ -69,10 +69,17 @@ func exceptionPattern(k *typed.Case) *typed.Pattern { return k.Exception }
 
 // checkCases warns of unused cases and missing ones, and reports whether none is missing.
 func (c *checker) checkCases(loc ast.Loc, cases []*typed.Case, t *types.Type) (total bool) {
-	if len(cases) == 1 && cases[0].Guard == nil && cases[0].Body != nil && cases[0].Pattern != nil && isIrrefutable(cases[0].Pattern) {
+	if len(cases) == 1 && cases[0].Guard == nil && cases[0].Body != nil && cases[0].Pattern != nil &&
+		isIrrefutable(cases[0].Pattern) {
 		return true
 	}
-	v := &coverage{checker: c, cases: cases, typ: c.w.Named(c.w.Exn), used: make([]bool, len(cases)), fuel: fuelPerMatch + fuelPerCase*len(cases)}
+	v := &coverage{
+		checker: c,
+		cases:   cases,
+		typ:     c.w.Named(c.w.Exn),
+		used:    make([]bool, len(cases)),
+		fuel:    fuelPerMatch + fuelPerCase*len(cases),
+	}
 	var marks [][]alternative
 	marked := cases
 	if c.warns(warning.RedundantSubpattern) {
@@ -80,7 +87,7 @@ func (c *checker) checkCases(loc ast.Loc, cases []*typed.Case, t *types.Type) (t
 		v.reached = map[*types.Symbol]bool{}
 	}
 	// Exception cases need not be exhaustive. With missing set, the walk looks for no counterexample.
-v.missing = typed.Any
+	v.missing = typed.Any
 	v.walk(rowsOf(marked, exceptionPattern))
 	v.missing, v.typ = nil, t
 	if t != nil {
@@ -95,7 +102,8 @@ v.missing = typed.Any
 			note = "\n(However, some guarded clause may match this value.)"
 		}
 		if strings.Contains(c.showPattern(v.missing, 0), "*extension*") {
-			note += "\nMatching over values of extensible variant types (the *extension* above)\nmust include a wild card pattern in order to be exhaustive."
+			note += "\nMatching over values of extensible variant types (the *extension* above)\n" +
+				"must include a wild card pattern in order to be exhaustive."
 		}
 		text := "Here is an example of a case that is not matched:\n" + c.showPattern(v.missing, 0) + note
 		if !slices.ContainsFunc(cases, func(k *typed.Case) bool { return k.Guard == nil }) {
@@ -145,7 +153,7 @@ func (v *coverage) walk(rows []matrix.Row) {
 	}
 	guards := v.guards
 	for len(rows) > 0 && rows[0].Irrefutable() {
-		if v.cases == nil || v.choose(rows[0]) {
+		if v.cases == nil || v.markUsed(rows[0]) {
 			v.guards = guards
 			return
 		}
@@ -211,7 +219,8 @@ func coherent(p, q *typed.Pattern) bool {
 		return false
 	case p.Kind == typed.ConstructPattern:
 		a, b := p.Constructor.Owner, q.Constructor.Owner
-		return a == b || a != nil && b != nil && a.Constants == b.Constants && len(a.Constructors) == len(b.Constructors)
+		return a == b || a != nil && b != nil && a.Constants == b.Constants &&
+			len(a.Constructors) == len(b.Constructors)
 	case p.Kind == typed.TuplePattern, p.Kind == typed.RecordPattern:
 		return len(p.Args) == len(q.Args)
 	}
@@ -226,8 +235,8 @@ func (v *coverage) follow(test step, rows []matrix.Row) {
 	v.path = v.path[:len(v.path)-1]
 }
 
-// choose notes that a case matches here, and reports whether no later one can.
-func (v *coverage) choose(r matrix.Row) bool {
+// markUsed notes that a case matches here, and reports whether no later one can.
+func (v *coverage) markUsed(r matrix.Row) bool {
 	k := v.cases[r.Case]
 	v.used[r.Case] = true
 	for b := r.Bound; b != nil && v.reached != nil; b = b.Next {
@@ -236,7 +245,8 @@ func (v *coverage) choose(r matrix.Row) bool {
 	// A refutation case, p -> ., claims that no value gets here.
 	if k.Body == nil {
 		if example := v.example(true); example != nil {
-			fail(casePattern(k).Loc, "This match case could not be refuted.\nHere is an example of a value that would reach it: %s", quote(v.showPattern(example, 0)))
+			fail(casePattern(k).Loc, "This match case could not be refuted.\n"+
+				"Here is an example of a value that would reach it: %s", quote(v.showPattern(example, 0)))
 		}
 	}
 	return k.Guard == nil
@@ -283,7 +293,8 @@ func (v *coverage) complement(groups []matrix.Group, limit int) *typed.Pattern {
 		return typed.Any
 	}
 	head, rest := groups[0].Head, &typed.Pattern{Kind: typed.OrPattern}
-	if k := head.Constructor; head.Kind == typed.TuplePattern || head.Kind == typed.RecordPattern || head.Kind == typed.LazyPattern ||
+	if k := head.Constructor; head.Kind == typed.TuplePattern || head.Kind == typed.RecordPattern ||
+		head.Kind == typed.LazyPattern ||
 		k != nil && k.Owner != nil && len(groups) == len(k.Owner.Constructors) {
 		return nil
 	}
@@ -332,7 +343,7 @@ func (v *coverage) complement(groups []matrix.Group, limit int) *typed.Pattern {
 	default:
 		// Constants: the first that no group has will do.
 		other := *head
-		isChar := v.w.Reveal(head.Type).Is(v.w.Char)
+		isChar := v.w.ExpandPrivate(head.Type).Is(v.w.Char)
 		for n := 0; !isChar || n < 256; n++ {
 			other.Constant = nthConstant(head.Constant.Shape, n, isChar)
 			if offer(other, 0) {

@@ -11,8 +11,8 @@ import (
 // A program uses little of the library, which is known to be well typed. So there a
 // function or a declaration is checked only when its type or its code is asked for.
 
-// later returns a function that runs check, at any time, in the environment and at the level of now.
-func (c *checker) later(check func(*checker)) func() {
+// deferCheck returns a function that runs check, at any time, in the environment and at the level of now.
+func (c *checker) deferCheck(check func(*checker)) func() {
 	p := c.Program
 	level := c.w.Level
 	then := c.env.freeze()
@@ -29,7 +29,7 @@ func (c *checker) later(check func(*checker)) func() {
 func (c *checker) deferValue(d *ast.ValueDecl) *types.Symbol {
 	s := c.symbol(types.ValueSymbol, d.Name, nil)
 	s.Loc, s.Attrs = d.Loc, d.Attrs
-	s.Defer(c.later(func(c *checker) { s.Define(c.valueDecl(d).Value()) }), len(d.Primitives) > 0)
+	s.Defer(c.deferCheck(func(c *checker) { s.Define(c.valueDecl(d).Value()) }), len(d.Primitives) > 0)
 	c.env.add(s)
 	return s
 }
@@ -44,7 +44,7 @@ func (c *checker) deferFunctions(item *ast.ValueItem) *typed.Deferred {
 		return nil
 	}
 	result := &typed.Deferred{}
-	check := c.later(func(c *checker) {
+	check := c.deferCheck(func(c *checker) {
 		c.topLevel(func() {
 			var vars []*types.Symbol
 			result.Define, vars = c.define(item.Rec, item.Bindings, true)

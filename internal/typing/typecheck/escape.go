@@ -9,15 +9,15 @@ import (
 
 // This file rejects signatures that depend on what cannot be named.
 
-// mention returns a value or a constructor of mt whose type needs a symbol that is
+// findDependency returns a value or a constructor of mt whose type needs a symbol that is
 // gone, and that symbol. What can be expanded away is not needed.
-func (c *checker) mention(mt types.ModuleType, gone func(*types.Symbol) bool) (user, needed *types.Symbol) {
+func (c *checker) findDependency(mt types.ModuleType, gone func(*types.Symbol) bool) (user, needed *types.Symbol) {
 	switch mt := mt.(type) {
 	case *types.Functor:
-		return c.mention(mt.Result, gone)
+		return c.findDependency(mt.Result, gone)
 	case *types.Alias:
 		if gone(mt.Module) { // its signature takes the place of its name
-			return c.mention(mt.Module.ModuleType(), gone)
+			return c.findDependency(mt.Module.ModuleType(), gone)
 		}
 	case *types.Signature:
 		for _, item := range mt.Items {
@@ -32,7 +32,7 @@ func (c *checker) mention(mt types.ModuleType, gone func(*types.Symbol) bool) (u
 					list = list[1:] // the type can become abstract
 				}
 			case types.ModuleSymbol:
-				user, needed = c.mention(item.ModuleType(), gone)
+				user, needed = c.findDependency(item.ModuleType(), gone)
 				if user != nil {
 					return user, needed
 				}
@@ -118,7 +118,8 @@ func (c *checker) checkPacked(loc ast.Loc, sig *types.Signature) {
 		if loc.IsNone() {
 			loc = user.Loc
 		}
-		fail(loc, "The module type %s is not a valid type for a packed module:\nit is substituted by an anonymous module type.", quote(s.String()))
+		fail(loc, "The module type %s is not a valid type for a packed module:\n"+
+			"it is substituted by an anonymous module type.", quote(s.String()))
 	})
 }
 
@@ -127,11 +128,12 @@ func (c *checker) checkHidden(sig *types.Signature, hidden map[*types.Symbol]ast
 	if hidden == nil {
 		return
 	}
-	user, needed := c.mention(sig, func(s *types.Symbol) bool { _, gone := hidden[s.Root()]; return gone })
+	user, needed := c.findDependency(sig, func(s *types.Symbol) bool { _, gone := hidden[s.Root()]; return gone })
 	if user != nil {
 		root := needed.Root()
 		name, _, _ := strings.Cut(root.Name, "/")
-		fail(hidden[root], "Illegal shadowing of the %s %s, which came from an include or an open.\nThe %s %s has no valid type if it is hidden.",
+		fail(hidden[root], "Illegal shadowing of the %s %s, which came from an include or an open.\n"+
+			"The %s %s has no valid type if it is hidden.",
 			root.Kind, quote(name), user.Kind, quote(user.Name))
 	}
 }
@@ -143,8 +145,9 @@ func (c *checker) checkEliminated(loc ast.Loc, f *types.Functor, arg *types.Symb
 	}
 	var gone func(s *types.Symbol) bool
 	gone = func(s *types.Symbol) bool { return s != nil && (s == arg || gone(s.Parent) || gone(s.Arg)) }
-	if user, _ := c.mention(result, gone); user != nil {
-		fail(loc, "This functor has type\n%s\nThe parameter cannot be eliminated in the result type.\nPlease bind the argument to a module identifier.",
+	if user, _ := c.findDependency(result, gone); user != nil {
+		fail(loc, "This functor has type\n%s\nThe parameter cannot be eliminated in the result type.\n"+
+			"Please bind the argument to a module identifier.",
 			quote(c.w.Printer().ModuleType(f, 0)))
 	}
 }

@@ -14,7 +14,8 @@ func isExpansive(e typed.Expr) (found bool) {
 		return false
 	case *typed.Apply:
 		// A call is not made until its first argument is there, and raise never returns.
-		if name := typed.Primitive(e.Fn); e.Args[0] != nil && (len(e.Args) > 1 || name != "%raise" && name != "%raise_notrace" && name != "%reraise") {
+		if name := typed.Primitive(e.Fn); e.Args[0] != nil &&
+			(len(e.Args) > 1 || name != "%raise" && name != "%raise_notrace" && name != "%reraise") {
 			return true
 		}
 	case *typed.Let:

@@ -10,9 +10,9 @@ import (
 	"github.com/graft/graft/internal/typing/types"
 )
 
-// has unifies got, the type of e, with want, or fails with a message that names e. It returns the
+// expectType unifies got, the type of e, with want, or fails with a message that names e. It returns the
 // header of e's typed node.
-func (c *checker) has(e ast.Expr, got, want *types.Type) typed.Node {
+func (c *checker) expectType(e ast.Expr, got, want *types.Type) typed.Node {
 	if bad := c.w.Unify(got, want); bad != nil {
 		how := anExpression
 		how.subject = e
@@ -51,8 +51,8 @@ type reason struct {
 	text string
 }
 
-// forced checks that e has the type s, which its context imposes for the given reason.
-func (c *checker) forced(e ast.Expr, s *types.Symbol, because string) typed.Expr {
+// exprBecause checks that e has the type s, which its context imposes for the given reason.
+func (c *checker) exprBecause(e ast.Expr, s *types.Symbol, because string) typed.Expr {
 	outer := c.reason
 	c.reason = reason{c.w.Named(s), because}
 	result := c.expr(e, c.reason.typ)
@@ -68,20 +68,20 @@ func (c *checker) expr(e ast.Expr, want *types.Type) typed.Expr {
 	if len(e.Attributes()) > 0 {
 		return c.attributed(e, want)
 	}
-	return c.bare(e, want)
+	return c.exprDesc(e, want)
 }
 
 func (c *checker) attributed(e ast.Expr, want *types.Type) typed.Expr {
-	before := c.obey(e.Attributes()...)
-	result := c.bare(e, want)
+	before := c.pushWarnings(e.Attributes()...)
+	result := c.exprDesc(e, want)
 	c.warnings = before
 	annotate(result, e.Attributes())
 	return result
 }
 
-// bare checks e, without regard to its attributes. It only dispatches, to keep its stack frame small:
+// exprDesc checks e, without regard to its attributes. It only dispatches, to keep its stack frame small:
 // trees can be very deep.
-func (c *checker) bare(e ast.Expr, want *types.Type) typed.Expr {
+func (c *checker) exprDesc(e ast.Expr, want *types.Type) typed.Expr {
 	c.visit(e)
 	switch e := e.(type) {
 	case *ast.Ident:
@@ -115,51 +115,54 @@ func (c *checker) bare(e ast.Expr, want *types.Type) typed.Expr {
 	case *ast.LetOp:
 		return c.letOp(e, want)
 	}
-	return c.rare(e, want)
+	return c.otherExpr(e, want)
 }
 
-// rare checks the forms that seldom nest deeply, and so can afford a large stack frame.
-func (c *checker) rare(e ast.Expr, want *types.Type) typed.Expr {
+// otherExpr checks the forms that seldom nest deeply, and so can afford a large stack frame.
+func (c *checker) otherExpr(e ast.Expr, want *types.Type) typed.Expr {
 	w := c.w
 	switch e := e.(type) {
 	case *ast.SetField:
 		return c.setField(e, want)
 	case *ast.Array:
 		elem := w.Var()
-		result := &typed.Array{Node: c.has(e, w.Named(w.Array, elem), want)}
+		result := &typed.Array{Node: c.expectType(e, w.Named(w.Array, elem), want)}
 		for _, x := range e.Elems {
 			result.Elems = append(result.Elems, c.expr(x, elem))
 		}
 		return result
 	case *ast.While:
-		result := &typed.While{Cond: c.forced(e.Cond, w.Bool, "in the condition of a while-loop"), Body: c.statement(e.Body)}
+		result := &typed.While{
+			Cond: c.exprBecause(e.Cond, w.Bool, "in the condition of a while-loop"),
+			Body: c.statement(e.Body),
+		}
 		t := w.Named(w.Unit)
 		// "while true" never ends, so it has any type.
 		if isConstructor(result.Cond, "true") {
 			t = want
 		}
-		result.Node = c.has(e, t, want)
+		result.Node = c.expectType(e, t, want)
 		return result
 	case *ast.For:
 		return c.forLoop(e, want)
 	case *ast.Constraint:
 		t := c.typ(e.Type)
 		result := c.argument(e.Value, t)
-		result.Base().Type = c.has(e, t, want).Type
+		result.Base().Type = c.expectType(e, t, want).Type
 		if c.w.Expand(t).Kind == types.Arrow {
 			c.annotated[result] = true
 		}
 		return result
 	case *ast.Coerce:
 		result := c.coerce(e.Value, e.From, e.Type, e.Loc)
-		c.has(e, result.Base().Type, want)
+		c.expectType(e, result.Base().Type, want)
 		return result
 	case *ast.Assert:
-		cond := c.forced(e.Cond, w.Bool, "in the condition of an assertion")
+		cond := c.exprBecause(e.Cond, w.Bool, "in the condition of an assertion")
 		// "assert false" has any type.
-		result := &typed.Assert{Node: c.has(e, want, want), Keyword: e.Loc}
+		result := &typed.Assert{Node: c.expectType(e, want, want), Keyword: e.Loc}
 		if !isConstructor(cond, "false") {
-			result.Node, result.Cond = c.has(e, w.Named(w.Unit), want), cond
+			result.Node, result.Cond = c.expectType(e, w.Named(w.Unit), want), cond
 		}
 		// The outer locations are those of parentheses. Assert_failure reports the innermost.
 		for s := e.Stack; s != nil; s = s.Next {
@@ -168,14 +171,14 @@ func (c *checker) rare(e ast.Expr, want *types.Type) typed.Expr {
 		return result
 	case *ast.Lazy:
 		value := w.Var()
-		return &typed.Lazy{Node: c.has(e, w.Named(w.Lazy, value), want), Value: c.expr(e.Value, value)}
+		return &typed.Lazy{Node: c.expectType(e, w.Named(w.Lazy, value), want), Value: c.expr(e.Value, value)}
 	case *ast.NewType:
 		var result typed.Expr
 		_, t := c.withLocalTypes([]ast.Name{e.Name}, func() *types.Type {
 			result = c.infer(e.Body)
 			return result.Base().Type
 		})
-		c.has(e, t, want)
+		c.expectType(e, t, want)
 		return result
 	case *ast.Pack:
 		return c.pack(e, want)
@@ -200,7 +203,7 @@ func isConstructor(e typed.Expr, name string) bool {
 // ident checks a variable. One that holds an inline record may stand only where allowed.
 func (c *checker) ident(e *ast.Ident, want *types.Type, allowInline bool) typed.Expr {
 	s := c.find(types.ValueSymbol, &e.Path)
-	c.w.SettleIn(s.Value().Type)
+	c.w.TrustInferredIn(s.Value().Type)
 	t := c.w.Instance(s.Value().Type)
 	if r := t.Repr(); !allowInline && r.Kind == types.Named && r.Sym.Type().InlineIn != nil {
 		fail(e.Loc, "This form is not allowed as the type of the inlined record could escape.")
@@ -208,13 +211,13 @@ func (c *checker) ident(e *ast.Ident, want *types.Type, allowInline bool) typed.
 	if v := s.Value(); v.Primitive != "" && !c.HasPrimitive(v.Primitive, v.Arity) {
 		notCovered(e.Loc, "the external \""+v.Primitive+"\"")
 	}
-	return &typed.Ident{Node: c.has(e, t, want), Sym: s}
+	return &typed.Ident{Node: c.expectType(e, t, want), Sym: s}
 }
 
 func (c *checker) tuple(e *ast.Tuple, want *types.Type) typed.Expr {
 	t := c.w.Tuple(tupleLabels(e.Loc, e.Parts, func(p *ast.Part) string { return p.Label }), c.w.Vars(len(e.Parts))...)
 	parts := t.Args
-	result := &typed.Tuple{Node: c.has(e, t, want), Parts: make([]typed.Expr, len(parts))}
+	result := &typed.Tuple{Node: c.expectType(e, t, want), Parts: make([]typed.Expr, len(parts))}
 	for i, part := range e.Parts {
 		result.Parts[i] = c.expr(part.Value, parts[i])
 	}
@@ -231,7 +234,7 @@ func (c *checker) construct(e *ast.Construct, want *types.Type) (first typed.Exp
 		args := arguments(e.Loc, k, e.Arg, e.Arg != nil, ast.TupleValues)
 		in := c.w.Instantiate()
 		t, argTypes := in.Of(k.Result), in.All(k.Args)
-		result := &typed.Construct{Node: c.has(e, t, want), Constructor: k, Args: make([]typed.Expr, len(args))}
+		result := &typed.Construct{Node: c.expectType(e, t, want), Constructor: k, Args: make([]typed.Expr, len(args))}
 		if k.Private {
 			fail(e.Loc, "Cannot use private constructor %s to create values of type %s", quote(k.Name), c.show(t))
 		} else if isPrivate(k) {
@@ -271,7 +274,7 @@ func (c *checker) variant(e *ast.Variant, want *types.Type) typed.Expr {
 		}
 		result.Arg = c.argument(e.Arg, tag.Args[0])
 	}
-	result.Node = c.has(e, c.w.Variant(types.NewRow(false, tag)), want)
+	result.Node = c.expectType(e, c.w.Variant(types.NewRow(false, tag)), want)
 	return result
 }
 
@@ -292,7 +295,9 @@ func (c *checker) showScheme(t *types.Type) string {
 
 // checkPolymorphic checks that value, of type t, is as polymorphic as declared: vars, the instances of
 // the universal variables, must still be distinct and generalizable.
-func (c *checker) checkPolymorphic(what string, value typed.Expr, t *types.Type, vars []*types.Type, declared *types.Type) {
+func (c *checker) checkPolymorphic(
+	what string, value typed.Expr, t *types.Type, vars []*types.Type, declared *types.Type,
+) {
 	if isExpansive(value) {
 		for _, v := range vars {
 			v.Rigid = false // or it could not be lowered
@@ -302,7 +307,8 @@ func (c *checker) checkPolymorphic(what string, value typed.Expr, t *types.Type,
 	for i, v := range vars {
 		vars[i] = v.Repr()
 		if !vars[i].IsVariable() || vars[i].Level <= c.w.Level || slices.Contains(vars[:i], vars[i]) {
-			fail(value.Base().Loc, "This %s has type %s\nwhich is less general than %s", what, c.show(t), c.showScheme(declared))
+			fail(value.Base().Loc, "This %s has type %s\nwhich is less general than %s", what, c.show(t),
+				c.showScheme(declared))
 		}
 	}
 }
@@ -310,11 +316,14 @@ func (c *checker) checkPolymorphic(what string, value typed.Expr, t *types.Type,
 // conditional checks an if. It iterates on "else if", so that a long chain needs no stack.
 func (c *checker) conditional(e *ast.If, want *types.Type) (first typed.Expr) {
 	for place := &first; ; {
-		result := &typed.If{Node: typed.Node{Loc: e.Loc, Type: want}, Cond: c.forced(e.Cond, c.w.Bool, "in the condition of an if-statement")}
+		result := &typed.If{
+			Node: typed.Node{Loc: e.Loc, Type: want},
+			Cond: c.exprBecause(e.Cond, c.w.Bool, "in the condition of an if-statement"),
+		}
 		*place = result
 		if e.Else == nil {
-			result.Then = c.forced(e.Then, c.w.Unit, "in the result of a conditional with no else branch")
-			c.has(e, c.w.Named(c.w.Unit), want)
+			result.Then = c.exprBecause(e.Then, c.w.Unit, "in the result of a conditional with no else branch")
+			c.expectType(e, c.w.Named(c.w.Unit), want)
 			return first
 		}
 		result.Then = c.expr(e.Then, want)
@@ -341,7 +350,11 @@ func (c *checker) sequence(e *ast.Sequence, want *types.Type) typed.Expr {
 }
 
 func (c *checker) forLoop(e *ast.For, want *types.Type) typed.Expr {
-	result := &typed.For{Down: e.Down, From: c.forced(e.From, c.w.Int, "in a for-loop start index"), To: c.forced(e.To, c.w.Int, "in a for-loop stop index")}
+	result := &typed.For{
+		Down: e.Down,
+		From: c.exprBecause(e.From, c.w.Int, "in a for-loop start index"),
+		To:   c.exprBecause(e.To, c.w.Int, "in a for-loop stop index"),
+	}
 	name := ast.Name{Text: "_"}
 	if v, ok := e.Var.(*ast.VarPattern); ok {
 		name = v.Name
@@ -354,7 +367,7 @@ func (c *checker) forLoop(e *ast.For, want *types.Type) typed.Expr {
 	c.env.add(result.Var)
 	result.Body = c.statement(e.Body)
 	c.env.restore(mark)
-	result.Node = c.has(e, c.w.Named(c.w.Unit), want)
+	result.Node = c.expectType(e, c.w.Named(c.w.Unit), want)
 	return result
 }
 

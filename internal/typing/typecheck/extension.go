@@ -10,13 +10,14 @@ import (
 
 // typeExtension checks and binds the constructors that extend a type.
 func (c *checker) typeExtension(d *ast.TypeExtension, inSignature bool) []*typed.Extend {
-	defer c.resume(c.obey(d.Attrs...))
+	defer c.popWarnings(c.pushWarnings(d.Attrs...))
 	s := c.find(types.TypeSymbol, &d.Path)
 	if s.Type().Kind != ast.OpenKind {
 		fail(d.Path.Loc, "Type definition %s is not extensible", quote(d.Path.String()))
 	}
 	if len(d.Params) != len(s.Type().Params) {
-		fail(d.Path.Loc, "This extension does not match the definition of type %s\nThey have different arities.", quote(d.Path.String()))
+		fail(d.Path.Loc, "This extension does not match the definition of type %s\nThey have different arities.",
+			quote(d.Path.String()))
 	}
 	variance := s.Type().Variance
 	names := slices.Repeat([]string{"_"}, len(d.Params))
@@ -25,7 +26,8 @@ func (c *checker) typeExtension(d *ast.TypeExtension, inSignature bool) []*typed
 			names[i] = "'" + v.Name
 		}
 		if !(variance[i] &^ types.Injective).Allows(declaredVariance(p)) {
-			fail(d.Path.Loc, "This extension does not match the definition of type %s\nTheir variances do not agree.", quote(d.Path.String()))
+			fail(d.Path.Loc, "This extension does not match the definition of type %s\nTheir variances do not agree.",
+				quote(d.Path.String()))
 		}
 	}
 	var list []*typed.Extend
@@ -51,7 +53,9 @@ func (c *checker) typeExtension(d *ast.TypeExtension, inSignature bool) []*typed
 }
 
 // extensionConstructor checks and binds a constructor of the open type s.
-func (c *checker) extensionConstructor(s *types.Symbol, params []*ast.TypeParam, d *ast.ExtensionConstructor) *typed.Extend {
+func (c *checker) extensionConstructor(
+	s *types.Symbol, params []*ast.TypeParam, d *ast.ExtensionConstructor,
+) *typed.Extend {
 	var k *types.Constructor
 	var same *types.Symbol
 	c.w.Enter()
@@ -60,15 +64,25 @@ func (c *checker) extensionConstructor(s *types.Symbol, params []*ast.TypeParam,
 		for i, param := range c.w.Instantiate().All(s.Type().Params) {
 			c.w.Unify(param, self.Args[i]) // fresh variables take on the type's constraints
 		}
-		c.sealed = true
+		c.noNewTypeVars = true
 		if d.Rebind == nil {
-			k = c.constructorDecl(s, &ast.ConstructorDecl{Meta: d.Meta, Name: d.Name, Vars: d.Vars, Args: d.Args, Fields: d.Fields, Result: d.Result}, self)
+			k = c.constructorDecl(s, &ast.ConstructorDecl{
+				Meta:   d.Meta,
+				Name:   d.Name,
+				Vars:   d.Vars,
+				Args:   d.Args,
+				Fields: d.Fields,
+				Result: d.Result,
+			}, self)
 			c.checkClosed(d.Loc, self.Args, k.Types())
 			return
 		}
-		defer c.resume(c.obey(d.Attrs...))
+		defer c.popWarnings(c.pushWarnings(d.Attrs...))
 		original := c.findConstructor(d.Rebind, nil)
-		c.unify(d.Rebind.Loc, phrasing{has: "The constructor " + quote(d.Rebind.String()) + " has type", wanted: "but was expected to be of type"},
+		c.unify(d.Rebind.Loc, phrasing{
+			has:    "The constructor " + quote(d.Rebind.String()) + " has type",
+			wanted: "but was expected to be of type",
+		},
 			c.w.Instance(original.Result), self)
 		renamed := *original
 		renamed.Name = d.Name.Text
@@ -95,5 +109,5 @@ func (c *checker) constructorValue(e *ast.ExtensionExpr, want *types.Type) typed
 		fail(e.Loc, "This constructor is not an extension constructor.")
 	}
 	i := slices.IndexFunc(c.w.Initial, func(s *types.Symbol) bool { return s.Name == "extension_constructor" })
-	return &typed.Construct{Node: c.has(e, c.w.Named(c.w.Initial[i]), want), Constructor: k}
+	return &typed.Construct{Node: c.expectType(e, c.w.Named(c.w.Initial[i]), want), Constructor: k}
 }

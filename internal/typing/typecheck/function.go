@@ -38,7 +38,9 @@ func (c *checker) checkArity(e *ast.Function, f *typed.Function, want *types.Typ
 		}
 		t = t.Repr()
 		if t.Kind != types.Arrow {
-			fail(e.Loc, "The syntactic arity of the function doesn't match the type constraint:\nThis function has %d syntactic arguments, but its type is constrained to\n  %s.", len(f.Params), c.show(want))
+			fail(e.Loc, "The syntactic arity of the function doesn't match the type constraint:\n"+
+				"This function has %d syntactic arguments, but its type is constrained to\n  %s.",
+				len(f.Params), c.show(want))
 		}
 		t = t.Args[1]
 	}
@@ -69,7 +71,7 @@ func (c *checker) params(e *ast.Function, f *typed.Function, params []*ast.Param
 			c.params(e, f, params[1:], t)
 			return t
 		})
-		c.has(e, t, want)
+		c.expectType(e, t, want)
 		return
 	}
 	paramType, resultType := c.splitArrow(e, f, p.Label, want)
@@ -88,8 +90,8 @@ func (c *checker) params(e *ast.Function, f *typed.Function, params []*ast.Param
 	f.Params = append(f.Params, param)
 	s := c.enter()
 	b := binder{checker: c}
-	param.Pattern = b.whole(p.Pattern, inner)
-	c.settleVariants([]*typed.Case{{Pattern: param.Pattern}}, b.variants)
+	param.Pattern = b.rootPattern(p.Pattern, inner)
+	c.finalizeVariants([]*typed.Case{{Pattern: param.Pattern}}, b.variants)
 	b.bindCase()
 	c.sawGADT = c.sawGADT || c.w.Equations() > s.equations
 	c.params(e, f, params[1:], resultType)
@@ -105,15 +107,17 @@ func (b *binder) bindCase() {
 	b.bindAll()
 	for i, v := range b.vars {
 		if slices.Contains(b.aliases, v) {
-			b.watch(warning.UnusedVariable, b.vars[i:i+1])
+			b.warnIfUnused(warning.UnusedVariable, b.vars[i:i+1])
 		} else {
-			b.watch(warning.UnusedStrict, b.vars[i:i+1])
+			b.warnIfUnused(warning.UnusedStrict, b.vars[i:i+1])
 		}
 	}
 }
 
 // splitArrow returns the parameter and the result of want, which must be a function's type.
-func (c *checker) splitArrow(e *ast.Function, f *typed.Function, label ast.Label, want *types.Type) (param, result *types.Type) {
+func (c *checker) splitArrow(
+	e *ast.Function, f *typed.Function, label ast.Label, want *types.Type,
+) (param, result *types.Type) {
 	t := c.w.Expand(want)
 	if t.Kind == types.Var && !t.Rigid {
 		param = c.w.Var()
@@ -123,7 +127,7 @@ func (c *checker) splitArrow(e *ast.Function, f *typed.Function, label ast.Label
 		t = c.w.Arrow(label, param, c.w.Var())
 		c.w.Unify(t, want)
 	} else if c.w.Equations() > 0 {
-		c.has(e, t, want) // an equation may make it ambiguous
+		c.expectType(e, t, want) // an equation may make it ambiguous
 	}
 	switch {
 	case t.Kind == types.Arrow && t.ArgLabel() == label:
@@ -155,7 +159,7 @@ func (c *checker) functionBody(e *ast.Function, f *typed.Function, want *types.T
 			body = &ast.Function{Meta: e.Cases.Meta, Cases: e.Cases}
 		}
 		f.Body = c.coerce(body, a.From, a.Type, body.Location())
-		c.has(body, f.Body.Base().Type, want)
+		c.expectType(body, f.Body.Base().Type, want)
 		return
 	} else if a != nil {
 		t = c.typ(a.Type)
@@ -166,23 +170,32 @@ func (c *checker) functionBody(e *ast.Function, f *typed.Function, want *types.T
 	}
 	if e.Cases == nil {
 		f.Body = c.argument(e.Body, t)
-		c.has(e.Body, t, want)
+		c.expectType(e.Body, t, want)
 		return
 	}
 	// "function cases" is "fun param -> match param with cases".
-	before := c.obey(e.Cases.Attrs...)
+	before := c.pushWarnings(e.Cases.Attrs...)
 	paramType, resultType := c.splitArrow(e, f, ast.Label{}, t)
 	param := c.variable(ast.Name{Text: "param"}, paramType)
 	f.Params = append(f.Params, &typed.Param{Type: paramType, Pattern: variablePattern(param), Total: true})
-	match := &typed.Match{Node: typed.Node{Loc: e.Cases.Loc, Type: resultType}, Value: &typed.Ident{Node: typed.Node{Loc: e.Loc, Type: paramType}, Sym: param}}
+	match := &typed.Match{
+		Node:  typed.Node{Loc: e.Cases.Loc, Type: resultType},
+		Value: &typed.Ident{Node: typed.Node{Loc: e.Loc, Type: paramType}, Sym: param},
+	}
 	c.cases(match, e.Cases.Cases, false, 0)
 	f.Body, c.warnings = match, before
 	annotate(f, e.Cases.Attrs)
-	c.has(e, t, want)
+	c.expectType(e, t, want)
 }
 
 func variablePattern(s *types.Symbol) *typed.Pattern {
-	return &typed.Pattern{Kind: typed.BindPattern, Loc: s.Loc, Type: s.Value().Type, Sym: s, Args: []*typed.Pattern{typed.Any}}
+	return &typed.Pattern{
+		Kind: typed.BindPattern,
+		Loc:  s.Loc,
+		Type: s.Value().Type,
+		Sym:  s,
+		Args: []*typed.Pattern{typed.Any},
+	}
 }
 
 // letOp checks binding operators as the calls that they stand for.
@@ -190,7 +203,10 @@ func (c *checker) letOp(e *ast.LetOp, want *types.Type) typed.Expr {
 	arrow := func(param, result *types.Type) *types.Type { return c.w.Arrow(ast.Label{}, param, result) }
 	call := func(b *ast.OpBinding, left, right, result *types.Type) *typed.Apply {
 		op := &ast.Ident{Meta: ast.Meta{Loc: b.Op.Loc}, Path: ast.NewPath(b.Op.Loc, b.Op.Text)}
-		return &typed.Apply{Node: typed.Node{Loc: e.Loc, Type: result}, Fn: c.expr(op, arrow(left, arrow(right, result)))}
+		return &typed.Apply{
+			Node: typed.Node{Loc: e.Loc, Type: result},
+			Fn:   c.expr(op, arrow(left, arrow(right, result))),
+		}
 	}
 	// let* p = a and* q = b in e is ( let* ) (( and* ) a b) (fun (p, q) -> e). The operators are
 	// checked first, from the outside in, to give the operands their expected types.
@@ -216,10 +232,20 @@ func (c *checker) letOp(e *ast.LetOp, want *types.Type) typed.Expr {
 	pattern := e.Let.Pattern
 	for i, and := range e.Ands {
 		ands[i].Args = []typed.Expr{let.Args[0], evaluate(c.expr(and.Value, rights[i]))}
-		c.unify(ast.Span(e.Let.Loc.Start(), and.Loc.End()), phrasing{has: "These bindings have type", wanted: "but bindings were expected of type"}, ands[i].Type, results[i])
+		c.unify(ast.Span(e.Let.Loc.Start(), and.Loc.End()), phrasing{
+			has:    "These bindings have type",
+			wanted: "but bindings were expected of type",
+		}, ands[i].Type, results[i])
 		let.Args[0] = evaluate(ands[i])
-		pattern = &ast.TuplePattern{Meta: ast.Meta{Loc: e.Let.Loc.Ghost()}, Parts: []*ast.PatternPart{{Pattern: pattern}, {Pattern: and.Pattern}}}
+		pattern = &ast.TuplePattern{
+			Meta:  ast.Meta{Loc: e.Let.Loc.Ghost()},
+			Parts: []*ast.PatternPart{{Pattern: pattern}, {Pattern: and.Pattern}},
+		}
 	}
-	let.Args[1] = c.function(&ast.Function{Meta: ast.Meta{Loc: e.Loc}, Params: []*ast.Param{{Loc: e.Body.Location(), Pattern: pattern}}, Body: e.Body}, body)
-	return &typed.Let{Node: c.has(e, let.Type, want), Item: &typed.Define{Bindings: values}, Body: let}
+	let.Args[1] = c.function(&ast.Function{
+		Meta:   ast.Meta{Loc: e.Loc},
+		Params: []*ast.Param{{Loc: e.Body.Location(), Pattern: pattern}},
+		Body:   e.Body,
+	}, body)
+	return &typed.Let{Node: c.expectType(e, let.Type, want), Item: &typed.Define{Bindings: values}, Body: let}
 }

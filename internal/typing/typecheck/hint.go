@@ -33,7 +33,8 @@ func (c *checker) mismatchHint(n ast.Node, got *types.Type, bad *types.Mismatch)
 		literal = &n.Value
 	}
 	_, isCall := n.(*ast.Apply)
-	number := slices.Index([]*types.Symbol{c.w.Float, c.w.Int32, c.w.Int64, c.w.Nativeint, c.w.Int}, c.w.Expand(bad.Want).Sym)
+	number := slices.Index([]*types.Symbol{c.w.Float, c.w.Int32, c.w.Int64, c.w.Nativeint, c.w.Int},
+		c.w.Expand(bad.Want).Sym)
 	switch {
 	case bad.Cyclic || bad.Ambiguous || bad.Why != "":
 	case delays(bad.Got, bad.Want):
@@ -42,7 +43,8 @@ func (c *checker) mismatchHint(n ast.Node, got *types.Type, bad *types.Mismatch)
 		return `Did you forget to wrap the expression using "fun () ->"?`
 	case literal != nil && literal.Kind == ast.IntConstant && number >= 0:
 		return "Did you mean " + quote(literal.Text+strings.TrimSpace(".lLn "[number:number+1])) + "?"
-	case isCall && c.w.Expand(got).Kind == types.Arrow && c.w.Expand(bad.Want).Kind != types.Arrow && bad.Got.Repr() == got.Repr():
+	case isCall && c.w.Expand(got).Kind == types.Arrow && c.w.Expand(bad.Want).Kind != types.Arrow &&
+		bad.Got.Repr() == got.Repr():
 		return "This function application is partial,\nmaybe some arguments are missing."
 	}
 	return ""
@@ -56,7 +58,8 @@ func (c *checker) recHint(name string) string {
 			_, isFunction := b.Value.(*ast.Function)
 			return isVariable && isFunction && v.Name.Text == name
 		}) {
-			return fmt.Sprintf("If this is a recursive definition,\nyou should add the \"rec\" keyword on line %d", group[0].Loc.Start().Line().Number)
+			return fmt.Sprintf("If this is a recursive definition,\nyou should add the \"rec\" keyword on line %d",
+				group[0].Loc.Start().Line().Number)
 		}
 	}
 	return ""
@@ -68,5 +71,6 @@ func semicolonHint(d *ast.Diagnostic, last, extra ast.Loc) *ast.Diagnostic {
 	if end.Line().Number >= extra.Start().Line().Number {
 		return d
 	}
-	return d.Notef(ast.Span(end.Line().At(end.Offset()-1), end.Line().At(end.Offset()+1)), "Hint: Did you forget a ';'?")
+	return d.Notef(ast.Span(end.Line().At(end.Offset()-1), end.Line().At(end.Offset()+1)),
+		"Hint: Did you forget a ';'?")
 }

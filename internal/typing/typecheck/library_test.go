@@ -15,7 +15,7 @@ func TestLibraryFitsItsInterfaces(t *testing.T) {
 					t.Error(r)
 				}
 			}()
-			p := NewProgram(Options{Distrust: true, HasPrimitive: func(string, int) bool { return true }})
+			p := NewProgram(Options{distrust: true, HasPrimitive: func(string, int) bool { return true }})
 			module := p.Library(name)
 			code := p.LibraryCode(module)
 			p.World.IgnoreLabels = true

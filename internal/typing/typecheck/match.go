@@ -13,7 +13,7 @@ func (c *checker) match(e *ast.Match, want *types.Type) typed.Expr {
 	level := c.w.Level
 	c.w.Enter()
 	m := &typed.Match{Node: typed.Node{Loc: e.Loc, Type: want}, Value: c.infer(e.Value)}
-	if !c.restrict(m.Value, level) {
+	if !c.restrictValue(m.Value, level) {
 		level = 0
 	}
 	c.cases(m, e.Cases, true, level)
@@ -55,7 +55,7 @@ func (c *checker) cases(m *typed.Match, list []*ast.Case, exceptions bool, level
 		variants = append(variants, p.variants...)
 		c.leave(s)
 	}
-	c.settleVariants(m.Cases, variants)
+	c.finalizeVariants(m.Cases, variants)
 	c.watchVariants(variants)
 	if level > 0 && !slices.ContainsFunc(all, func(p pending) bool { return p.hasGADT }) {
 		for i := range all {
@@ -70,13 +70,13 @@ func (c *checker) cases(m *typed.Match, list []*ast.Case, exceptions bool, level
 		for _, local := range p.localTypes {
 			c.env.add(local)
 		}
-		c.w.Settle()
+		c.w.TrustInferred()
 		p.bindCase()
 		if k.Guard != nil {
 			if m.Cases[i].Pattern != nil && m.Cases[i].Exception != nil {
 				fail(k.Pattern.Location(), "Mixing value and exception patterns under when-guards is not supported.")
 			}
-			m.Cases[i].Guard = c.forced(k.Guard, c.w.Bool, "in a when-guard")
+			m.Cases[i].Guard = c.exprBecause(k.Guard, c.w.Bool, "in a when-guard")
 		}
 		if _, refuted := k.Body.(*ast.Unreachable); !refuted {
 			m.Cases[i].Body = c.expr(k.Body, m.Type)
@@ -97,7 +97,7 @@ func (b *binder) casePatterns(p ast.Pattern, value *types.Type, exceptions bool)
 		list = withExceptions(p)
 	}
 	if list == nil {
-		return &typed.Case{Pattern: b.whole(p, value)}
+		return &typed.Case{Pattern: b.rootPattern(p, value)}
 	}
 	// Check the alternatives as one or-pattern, so that they bind the same variables. Then sort them
 	// into those for values and those for exceptions.
@@ -105,7 +105,7 @@ func (b *binder) casePatterns(p ast.Pattern, value *types.Type, exceptions bool)
 		if e, ok := p.(*ast.ExceptionPattern); ok {
 			return b.pattern(e.Pattern, b.w.Named(b.w.Exn))
 		}
-		return b.whole(p, value)
+		return b.rootPattern(p, value)
 	})
 	k := &typed.Case{}
 	for i, alternative := range both.Args {
@@ -150,7 +150,10 @@ func withExceptions(p ast.Pattern) (list []ast.Pattern) {
 	case *ast.OpenPattern:
 		for _, inner := range withExceptions(p.Pattern) {
 			if e, ok := inner.(*ast.ExceptionPattern); ok {
-				list = append(list, &ast.ExceptionPattern{Meta: e.Meta, Pattern: &ast.OpenPattern{Meta: p.Meta, Path: p.Path, Pattern: e.Pattern}})
+				list = append(list, &ast.ExceptionPattern{
+					Meta:    e.Meta,
+					Pattern: &ast.OpenPattern{Meta: p.Meta, Path: p.Path, Pattern: e.Pattern},
+				})
 			} else {
 				list = append(list, &ast.OpenPattern{Meta: p.Meta, Path: p.Path, Pattern: inner})
 			}

@@ -33,7 +33,7 @@ func (c *checker) symbolOf(m module, scope int32) *types.Symbol {
 }
 
 func (c *checker) includeIn(loc ast.Loc, m module, want types.ModuleType) {
-	var bad *types.Exclusion
+	var bad *types.InclusionError
 	if c.trusted {
 		return
 	}
@@ -43,12 +43,12 @@ func (c *checker) includeIn(loc ast.Loc, m module, want types.ModuleType) {
 		bad = c.w.Include(m.typ, want)
 	}
 	if bad != nil {
-		excluded(loc, "Signature mismatch:", bad)
+		failInclusion(loc, "Signature mismatch:", bad)
 	}
 }
 
 func (c *checker) module(e ast.ModuleExpr) module {
-	defer c.resume(c.obey(e.Attributes()...))
+	defer c.popWarnings(c.pushWarnings(e.Attributes()...))
 	c.visit(e)
 	if _, ok := e.(*ast.StructModule); !ok {
 		c.anchor = nil
@@ -71,7 +71,10 @@ func (c *checker) module(e ast.ModuleExpr) module {
 		c.lowerWeak(weak, level)
 		c.env.restore(mark)
 		c.inFunctor = inFunctor
-		return module{expr: &typed.Functor{Param: param, Body: body.expr}, typ: &types.Functor{Param: param, Result: body.typ}}
+		return module{
+			expr: &typed.Functor{Param: param, Body: body.expr},
+			typ:  &types.Functor{Param: param, Result: body.typ},
+		}
 	case *ast.ApplyModule:
 		return c.applyFunctor(e)
 	case *ast.ConstraintModule:
@@ -108,7 +111,8 @@ func definesTypes(mt types.ModuleType) bool {
 	switch mt := types.Scrape(mt).(type) {
 	case *types.Signature:
 		return slices.ContainsFunc(mt.Items, func(s *types.Symbol) bool {
-			return s.Kind == types.TypeSymbol && s.Type().Manifest == nil || s.Kind == types.ModuleSymbol && definesTypes(s.ModuleType())
+			return s.Kind == types.TypeSymbol && s.Type().Manifest == nil ||
+				s.Kind == types.ModuleSymbol && definesTypes(s.ModuleType())
 		})
 	case *types.Functor:
 		return definesTypes(mt.Result)
@@ -137,7 +141,8 @@ func (c *checker) applyFunctor(e *ast.ApplyModule) module {
 		functor, ok = types.Scrape(f.path.Canonical().ModuleType()).(*types.Functor)
 	}
 	if !ok {
-		fail(e.Functor.Location(), "This module is not a functor, it cannot be applied; it has type\n%s", c.w.Printer().ModuleType(f.typ, 0))
+		fail(e.Functor.Location(), "This module is not a functor, it cannot be applied; it has type\n%s",
+			c.w.Printer().ModuleType(f.typ, 0))
 	}
 	call := &typed.ModuleApply{Loc: e.Loc, Functor: f.expr}
 	if functor.Param == nil {
@@ -145,8 +150,9 @@ func (c *checker) applyFunctor(e *ast.ApplyModule) module {
 			fail(e.Functor.Location(), "This is a generative functor. It can only be applied to \"()\"")
 		}
 		if e.Arg != nil {
-			defer c.resume(c.obey(e.Arg.Attributes()...))
-			c.warn(warning.GenerativeUnit, e.Arg.Location(), "A generative functor\nshould be applied to '()'; using '(struct end)' is deprecated.")
+			defer c.popWarnings(c.pushWarnings(e.Arg.Attributes()...))
+			c.warn(warning.GenerativeUnit, e.Arg.Location(), "A generative functor\n"+
+				"should be applied to '()'; using '(struct end)' is deprecated.")
 		}
 		if c.inFunctor && definesTypes(functor.Result) {
 			fail(e.Loc, "This expression creates fresh types.\nIt is not allowed inside applicative functors.")
@@ -191,7 +197,7 @@ func (c *checker) pack(e *ast.Pack, want *types.Type) typed.Expr {
 	if e.Type != nil {
 		written := c.packageType(e.Type, c.typ)
 		result := c.packAs(e, written)
-		c.has(e, written, want)
+		c.expectType(e, written, want)
 		return result
 	}
 	return c.packAs(e, want)
@@ -216,8 +222,24 @@ func (c *checker) packAs(e *ast.Pack, want *types.Type) typed.Expr {
 	for i, name := range p.Names {
 		actual[i] = c.w.Named(sym.Lookup(types.TypeSymbol, strings.Split(name, ".")))
 	}
-	result := &typed.Pack{Node: c.has(e, c.w.Package(p.Sym, p.Names, actual), want), Module: m.expr, ModuleType: mt}
+	result := &typed.Pack{
+		Node:       c.expectType(e, c.w.Package(p.Sym, p.Names, actual), want),
+		Module:     m.expr,
+		ModuleType: mt,
+	}
 	c.leave(s)
 	c.inFunctor = inFunctor
 	return result
+}
+
+// failInclusion fails on a module that does not have a module type.
+func failInclusion(loc ast.Loc, title string, bad *types.InclusionError) {
+	d := ast.Errorf(loc, "%s\n%s", title, bad.Message)
+	if !bad.Expected.IsNone() {
+		d = d.Notef(bad.Expected, "Expected declaration")
+	}
+	if !bad.Actual.IsNone() {
+		d = d.Notef(bad.Actual, "Actual declaration")
+	}
+	panic(failure{d})
 }

@@ -25,8 +25,8 @@ type binder struct {
 	constrained map[*typed.Pattern]bool
 	// first has the variables of an or-pattern's first alternative, while a later one is checked.
 	first map[string]*types.Symbol
-	// twins pairs some of those with the variables of the later one that have their names.
-	twins [][2]*types.Symbol
+	// orPairs pairs some of those with the variables of the later one that have their names.
+	orPairs [][2]*types.Symbol
 	// noLocalTypes tells why the patterns cannot bind a type or learn an equation, if so.
 	noLocalTypes string
 	// hasGADT is set by a GADT's constructor. Its existential types may depend on the
@@ -70,7 +70,7 @@ func (b *binder) bind(loc ast.Loc, s *types.Symbol, inner *typed.Pattern, t *typ
 		fail(s.Loc, "Variable %s is bound several times in this matching", quote(s.Name))
 	}
 	if same := b.first[s.Name]; same != nil {
-		b.twins, s = append(b.twins, [2]*types.Symbol{same, s}), same
+		b.orPairs, s = append(b.orPairs, [2]*types.Symbol{same, s}), same
 	}
 	b.vars = append(b.vars, s)
 	return &typed.Pattern{Kind: typed.BindPattern, Loc: loc, Type: t, Sym: s, Args: []*typed.Pattern{inner}}
@@ -84,26 +84,26 @@ func (b *binder) typeOf(s *types.Symbol) *types.Type {
 	return b.modules[slices.IndexFunc(b.modules, func(p *typed.Pattern) bool { return p.Sym == s })].Type
 }
 
-// matches unifies got, the type that p's form gives it, with want, and returns p's typed node.
-func (b *binder) matches(p ast.Pattern, kind typed.PatternKind, got, want *types.Type) *typed.Pattern {
+// expectPattern unifies got, the type that p's form gives it, with want, and returns p's typed node.
+func (b *binder) expectPattern(p ast.Pattern, kind typed.PatternKind, got, want *types.Type) *typed.Pattern {
 	how := aPattern
 	how.subject = p
 	b.unify(p.Location(), how, got, want)
 	return &typed.Pattern{Kind: kind, Loc: p.Location(), Type: want}
 }
 
-// whole checks a pattern that is no part of another.
-func (b *binder) whole(p ast.Pattern, want *types.Type) *typed.Pattern {
+// rootPattern checks a pattern that is no part of another.
+func (b *binder) rootPattern(p ast.Pattern, want *types.Type) *typed.Pattern {
 	if _, isVariable := p.(*ast.VarPattern); !isVariable {
-		b.w.Settle()
-		defer b.w.SettlePattern()
+		b.w.TrustInferred()
+		defer b.w.ClearAmbiguity()
 	}
 	return b.pattern(p, want)
 }
 
 func (b *binder) pattern(p ast.Pattern, want *types.Type) *typed.Pattern {
 	if attrs := p.Attributes(); len(attrs) > 0 {
-		defer b.resume(b.obey(attrs...))
+		defer b.popWarnings(b.pushWarnings(attrs...))
 	}
 	b.visit(p)
 	w := b.w
@@ -125,7 +125,7 @@ func (b *binder) pattern(p ast.Pattern, want *types.Type) *typed.Pattern {
 		return result
 	case *ast.LiteralPattern:
 		value, t := b.constant(p.Loc, &p.Value)
-		result := b.matches(p, typed.ConstantPattern, t, want)
+		result := b.expectPattern(p, typed.ConstantPattern, t, want)
 		result.Constant = value
 		return result
 	case *ast.IntervalPattern:
@@ -141,7 +141,7 @@ func (b *binder) pattern(p ast.Pattern, want *types.Type) *typed.Pattern {
 		if p.Arg != nil {
 			tag.Args = w.Vars(1)
 		}
-		result := b.matches(p, typed.VariantPattern, w.Variant(types.NewRow(false, tag)), want)
+		result := b.expectPattern(p, typed.VariantPattern, w.Variant(types.NewRow(false, tag)), want)
 		if w.Equations() > 0 {
 			result.Type = w.Expand(want) // its tags are needed after the equations end
 		}
@@ -157,7 +157,7 @@ func (b *binder) pattern(p ast.Pattern, want *types.Type) *typed.Pattern {
 		return b.record(p, want)
 	case *ast.ArrayPattern:
 		elem := w.Var()
-		result := b.matches(p, typed.ArrayPattern, w.Named(w.Array, elem), want)
+		result := b.expectPattern(p, typed.ArrayPattern, w.Named(w.Array, elem), want)
 		for _, e := range p.Elems {
 			result.Args = append(result.Args, b.pattern(e, elem))
 		}
@@ -177,7 +177,7 @@ func (b *binder) pattern(p ast.Pattern, want *types.Type) *typed.Pattern {
 		return inner
 	case *ast.LazyPattern:
 		value := w.Var()
-		result := b.matches(p, typed.LazyPattern, w.Named(w.Lazy, value), want)
+		result := b.expectPattern(p, typed.LazyPattern, w.Named(w.Lazy, value), want)
 		result.Args = []*typed.Pattern{b.pattern(p.Pattern, value)}
 		return result
 	case *ast.UnpackPattern:
@@ -216,17 +216,17 @@ func (b *binder) or(loc ast.Loc, list []ast.Pattern, check func(ast.Pattern) *ty
 	start := len(b.vars)
 	equations := b.w.Equations()
 	var vars []*types.Symbol
-	twins := 0
+	orPairs := 0
 	for i, p := range list {
 		b.forget(start)
 		result.Args = append(result.Args, check(p))
 		// What one alternative proves does not hold in the others, nor in the body.
 		b.w.DropEquations(equations)
 		if i > 0 {
-			b.unifyTwins(loc, twins)
+			b.unifyOrPairs(loc, orPairs)
 		}
 		if i == 0 {
-			twins = len(b.twins) // those so far are an enclosing or-pattern's
+			orPairs = len(b.orPairs) // those so far are an enclosing or-pattern's
 			vars, b.first = slices.Clone(b.vars[start:]), map[string]*types.Symbol{}
 			for _, v := range vars {
 				b.first[v.Name] = v
@@ -245,14 +245,17 @@ func (b *binder) or(loc ast.Loc, list []ast.Pattern, check func(ast.Pattern) *ty
 	return result
 }
 
-// unifyTwins gives the twins after the first n equal types, and drops them.
-func (b *binder) unifyTwins(loc ast.Loc, n int) {
-	for _, pair := range b.twins[n:] {
+// unifyOrPairs unifies the types in each of the pairs after the first n, and drops them.
+func (b *binder) unifyOrPairs(loc ast.Loc, n int) {
+	for _, pair := range b.orPairs[n:] {
 		b.w.Refuel()
-		b.unify(loc, phrasing{has: "The variable " + quote(pair[0].Name) + " on the left-hand side of this or-pattern has type", wanted: "but on the right-hand side it has type"},
+		b.unify(loc, phrasing{
+			has:    "The variable " + quote(pair[0].Name) + " on the left-hand side of this or-pattern has type",
+			wanted: "but on the right-hand side it has type",
+		},
 			b.typeOf(pair[0]), b.typeOf(pair[1]))
 	}
-	b.twins = b.twins[:n]
+	b.orPairs = b.orPairs[:n]
 }
 
 // forget drops the variables after the first n.
@@ -267,10 +270,15 @@ func (b *binder) interval(p *ast.IntervalPattern, want *types.Type) *typed.Patte
 	if p.Low.Kind != ast.CharConstant || p.High.Kind != ast.CharConstant {
 		fail(p.Loc, "Only character intervals are supported in patterns.")
 	}
-	result := b.matches(p, typed.OrPattern, b.w.Named(b.w.Char), want)
+	result := b.expectPattern(p, typed.OrPattern, b.w.Named(b.w.Char), want)
 	low, high := int64(p.Low.Text[0]), int64(p.High.Text[0])
 	for n := min(low, high); n <= max(low, high); n++ {
-		result.Args = append(result.Args, &typed.Pattern{Kind: typed.ConstantPattern, Loc: p.Loc, Type: want, Constant: typed.Constant{Shape: types.IntShape, Int: n}})
+		result.Args = append(result.Args, &typed.Pattern{
+			Kind:     typed.ConstantPattern,
+			Loc:      p.Loc,
+			Type:     want,
+			Constant: typed.Constant{Shape: types.IntShape, Int: n},
+		})
 	}
 	return result
 }
@@ -285,7 +293,7 @@ func (b *binder) tuple(p *ast.TuplePattern, want *types.Type) *typed.Pattern {
 		}
 		t = b.w.Tuple(labels, b.w.Vars(len(p.Parts))...)
 	}
-	result := b.matches(p, typed.TuplePattern, t, want)
+	result := b.expectPattern(p, typed.TuplePattern, t, want)
 	result.Args = slices.Repeat([]*typed.Pattern{typed.Any}, len(t.Args))
 	next := 0 // no unlabelled part before it is free
 	for _, part := range p.Parts {
@@ -298,12 +306,14 @@ func (b *binder) tuple(p *ast.TuplePattern, want *types.Type) *typed.Pattern {
 			next++
 		}
 		if i < 0 || i >= len(t.Args) {
-			fail(p.Loc, "This pattern was expected to match values of type %s,\nbut it contains an extra component.", b.show(want))
+			fail(p.Loc, "This pattern was expected to match values of type %s,\nbut it contains an extra component.",
+				b.show(want))
 		}
 		result.Args[i] = b.pattern(part.Pattern, t.Args[i])
 	}
 	if !p.Open && len(p.Parts) < len(t.Args) {
-		fail(p.Loc, "This pattern was expected to match values of type %s,\nbut it is missing a component.\nHint: use .. to ignore some components.", b.show(want))
+		fail(p.Loc, "This pattern was expected to match values of type %s,\nbut it is missing a component.\n"+
+			"Hint: use .. to ignore some components.", b.show(want))
 	}
 	return result
 }
@@ -314,7 +324,7 @@ func (b *binder) tags(p *ast.TagsPattern, want *types.Type) *typed.Pattern {
 	name := b.w.Named(s, b.w.Vars(len(s.Type().Params))...)
 	row := b.staticRow(p.Loc, name).MapTags(func(tag *types.Tag) { tag.Present, tag.Matched = false, true })
 	row.Closed, row.Name = false, name
-	result := b.matches(p, typed.OrPattern, b.w.Variant(row), want)
+	result := b.expectPattern(p, typed.OrPattern, b.w.Variant(row), want)
 	result.Abbreviation = name
 	for _, tag := range row.Tags() {
 		alternative := &typed.Pattern{Kind: typed.VariantPattern, Loc: p.Loc, Type: want, Tag: tag.Name}
@@ -334,7 +344,7 @@ func (b *binder) record(p *ast.RecordPattern, want *types.Type) *typed.Pattern {
 	}
 	fields := b.findFields(paths, want, false)
 	d := fields[0].Owner
-	result := b.matches(p, typed.RecordPattern, b.w.Instance(d.Self), want)
+	result := b.expectPattern(p, typed.RecordPattern, b.w.Instance(d.Self), want)
 	result.Record, result.Args = d, slices.Repeat([]*typed.Pattern{typed.Any}, len(d.Fields))
 	// The fields are checked in the order that they are tested, which matters to equations.
 	written := make([]ast.Pattern, len(d.Fields))
@@ -370,7 +380,8 @@ func (b *binder) record(p *ast.RecordPattern, want *types.Type) *typed.Pattern {
 		b.hasGADT = b.hasGADT || hadGADT
 	}
 	if !p.Open && len(fields) < len(d.Fields) && b.warns(warning.MissingField) {
-		b.warn(warning.MissingField, p.Loc, "the following labels are not bound in this record pattern:\n%s\nEither bind these labels explicitly or add '; _' to the pattern.",
+		b.warn(warning.MissingField, p.Loc, "the following labels are not bound in this record pattern:\n%s\n"+
+			"Either bind these labels explicitly or add '; _' to the pattern.",
 			strings.Join(missingFields(d, func(i int) bool { return result.Args[i] != typed.Any }), ", "))
 	}
 	return result

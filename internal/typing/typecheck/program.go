@@ -20,8 +20,8 @@ type Options struct {
 	Warn func(warning.Warning)
 	// HasPrimitive reports whether an external of that name and arity can be compiled.
 	HasPrimitive func(name string, arity int) bool
-	// Distrust checks all of each module of the library, rather than what is used.
-	Distrust bool
+	// distrust checks all of each module of the library, rather than what is used.
+	distrust bool
 }
 
 // A Program checks units one after another. Each sees those before it, and the
@@ -99,12 +99,12 @@ func (p *Program) inUnit(check func(c *checker)) {
 
 // inLibrary checks a part of the library, where an error is a fault of graft's.
 func (p *Program) inLibrary(module string, e env, check func(c *checker) error) {
-	p.World.Apart(func() {
+	p.World.Isolated(func() {
 		var syntax error
 		at := p.at
 		c := p.newChecker(e)
-		c.trusted = !p.Distrust
-		err := p.guarded(func() { syntax = check(c) })
+		c.trusted = !p.distrust
+		err := p.catchFailure(func() { syntax = check(c) })
 		p.at, err = at, errors.Join(syntax, err)
 		if err != nil {
 			panic(fmt.Sprintf("the library's module %s: %v", module, err))
@@ -152,7 +152,7 @@ type Unit struct {
 // Unit checks a module that has an implementation, an interface or both, and makes
 // it visible to later units. If sealed, it must have no weak type variable.
 func (p *Program) Unit(name string, impl, intf *ast.File, sealed bool) (u Unit, err error) {
-	err = p.guarded(func() { u = p.unit(name, impl, intf, sealed) })
+	err = p.catchFailure(func() { u = p.unit(name, impl, intf, sealed) })
 	return u, err
 }
 
@@ -176,7 +176,7 @@ func (p *Program) unit(name string, impl, intf *ast.File, sealed bool) (u Unit) 
 				c.export(sig)
 			} else if bad := p.World.Include(u.Code.Sig, sig); bad != nil {
 				title := "The implementation " + quote(impl.Name) + " does not match the interface " + quote(intf.Name)
-				excluded(ast.AtLine(impl.Name, 1), title+":", bad)
+				failInclusion(ast.AtLine(impl.Name, 1), title+":", bad)
 			}
 			if sealed {
 				c.checkGeneralized(sig)
@@ -219,7 +219,8 @@ func (c *checker) checkGeneralized(mt types.ModuleType) {
 			vars := c.w.Variables(t)
 			if i := slices.IndexFunc(vars, func(v *types.Type) bool { return v.Level != types.Generic }); i >= 0 {
 				p := c.w.Printer(t)
-				fail(item.Loc, "The type of this expression, %s,\ncontains the non-generalizable type variable(s): %s.", quote(p.Scheme(t)), quote(p.Scheme(vars[i])))
+				fail(item.Loc, "The type of this expression, %s,\ncontains the non-generalizable type variable(s): %s.",
+					quote(p.Scheme(t)), quote(p.Scheme(vars[i])))
 			}
 		}
 	}
@@ -237,7 +238,7 @@ func (p *Program) Phrase(list []ast.Item, use func(*typed.Structure) error) erro
 	before, snapshot := *c, p.World.Snapshot()
 	mark := c.env.mark()
 	var code *typed.Structure
-	err := p.guarded(func() {
+	err := p.catchFailure(func() {
 		code = c.items(list, &items{})
 		c.export(code.Sig)
 		for _, o := range c.env.opens {

@@ -34,12 +34,12 @@ func (c *checker) recModuleTypes(decls []*ast.ModuleDecl) []*types.Symbol {
 		}
 		c.env.add(syms[i])
 	}
-	sketching, outlining := c.sketching, c.outlining
+	approximating, provisional := c.approximating, c.provisional
 	for round := range 3 {
-		c.sketching, c.outlining = sketching || round == 0, outlining || round < 2
+		c.approximating, c.provisional = approximating || round == 0, provisional || round < 2
 		list := make([]types.ModuleType, len(decls))
 		for i, d := range decls {
-			before := c.obey(d.Attrs...)
+			before := c.pushWarnings(d.Attrs...)
 			list[i], c.warnings = c.moduleType(d.Type), before
 		}
 		for i, s := range syms {
@@ -49,7 +49,7 @@ func (c *checker) recModuleTypes(decls []*ast.ModuleDecl) []*types.Symbol {
 			c.checkMembers(decls[i].Type.Location(), s, scope)
 		}
 		for i, s := range syms {
-			if !c.outlining {
+			if !c.provisional {
 				c.checkCoherence(decls[i].Type.Location(), s)
 			}
 		}
@@ -86,7 +86,7 @@ func (c *checker) checkCoherence(loc ast.Loc, m *types.Symbol) {
 
 // checkInstance rejects a module type in which a substitution has tied recursive modules into a cycle.
 func (c *checker) checkInstance(loc ast.Loc, mt types.ModuleType) {
-	if sig, ok := mt.(*types.Signature); ok && c.hasRecursion && !c.outlining {
+	if sig, ok := mt.(*types.Signature); ok && c.hasRecursion && !c.provisional {
 		for _, item := range sig.Items {
 			if item.Recursion != types.NotRecursive {
 				c.checkMembers(loc, item, 0)
@@ -97,21 +97,22 @@ func (c *checker) checkInstance(loc ast.Loc, mt types.ModuleType) {
 
 // notRecursive rejects the use as a whole of a module whose type is being found.
 func (c *checker) notRecursive(loc ast.Loc, m *types.Symbol) {
-	if sig, ok := m.Decl().(*types.Signature); ok && c.sketching && m.Recursion != types.NotRecursive && m.Parameter && sig.Items == nil {
+	if sig, ok := m.Decl().(*types.Signature); ok && c.approximating && m.Recursion != types.NotRecursive &&
+		m.Parameter && sig.Items == nil {
 		fail(loc, "Illegal recursive module reference")
 	}
 }
 
-// onlyOutline handles item in the approximating round, and reports whether it has. Types are added as
+// approximateItem handles item in the approximating round, and reports whether it has. Types are added as
 // abstract, and values and constructors are skipped.
-func (c *checker) onlyOutline(item ast.SigItem, sig *items) bool {
-	if !c.sketching {
+func (c *checker) approximateItem(item ast.SigItem, sig *items) bool {
+	if !c.approximating {
 		return false
 	}
 	switch item := item.(type) {
 	case *ast.TypeSigItem:
 		for _, d := range item.Decls {
-			s := c.outlineType(d, c.newScope())
+			s := c.abstractType(d, c.newScope())
 			if d.Manifest != nil && d.Kind == ast.AbstractKind {
 				for i := range d.Params { // an abbreviation cannot vouch for itself
 					s.Type().Variance[i] &^= types.Injective
@@ -166,7 +167,7 @@ func (c *checker) recModules(bindings []*ast.ModuleBinding, sig *items) typed.It
 	actual, declared := make([]module, len(syms)), make([]types.ModuleType, len(syms))
 	for i, s := range syms {
 		c.anchor, declared[i] = s, s.ModuleType()
-		before := c.obey(bindings[i].Attrs...)
+		before := c.pushWarnings(bindings[i].Attrs...)
 		actual[i], c.warnings = c.module(bodies[i]), before
 		result.Modules = append(result.Modules, &typed.Module{Sym: s, Expr: actual[i].expr, Loc: bodies[i].Location()})
 	}

@@ -49,7 +49,7 @@ func (c *checker) record(e *ast.Record, want *types.Type) typed.Expr {
 	if d.InlineIn != nil && c.concrete(want) == nil {
 		fail(e.Loc, "This form is not allowed as the type of the inlined record could escape.")
 	}
-	result.Node = c.has(e, c.w.Instance(d.Self), want)
+	result.Node = c.expectType(e, c.w.Instance(d.Self), want)
 	result.Decl = d
 	result.Fields = make([]typed.Expr, len(d.Fields))
 	values := make([]ast.Expr, len(d.Fields))
@@ -67,7 +67,8 @@ func (c *checker) record(e *ast.Record, want *types.Type) typed.Expr {
 	if e.Base != nil {
 		c.copiedFields(e, result)
 	} else if len(fields) < len(d.Fields) {
-		fail(e.Loc, "Some record fields are undefined: %s", quote(strings.Join(missingFields(d, func(i int) bool { return values[i] != nil }), `" "`)))
+		missing := missingFields(d, func(i int) bool { return values[i] != nil })
+		fail(e.Loc, "Some record fields are undefined: %s", quote(strings.Join(missing, `" "`)))
 	}
 	return result
 }
@@ -87,7 +88,8 @@ func (c *checker) copiedFields(e *ast.Record, r *typed.Record) {
 		}
 	}
 	if !slices.Contains(r.Fields, nil) {
-		c.warn(warning.UselessWith, e.Loc, "all the fields are explicitly listed in this record:\nthe 'with' clause is useless.")
+		c.warn(warning.UselessWith, e.Loc, "all the fields are explicitly listed in this record:\n"+
+			"the 'with' clause is useless.")
 	}
 }
 
@@ -119,22 +121,23 @@ func (c *checker) fieldOf(access, record ast.Expr, path *ast.Path) (typed.Expr, 
 func (c *checker) field(e *ast.Field, want *types.Type) typed.Expr {
 	r, f := c.fieldOf(e, e.Record, &e.Path)
 	record, t, _ := c.fieldType(f)
-	c.has(e.Record, r.Base().Type, record)
-	return &typed.Field{Node: c.has(e, t, want), Record: r, Field: f}
+	c.expectType(e.Record, r.Base().Type, record)
+	return &typed.Field{Node: c.expectType(e, t, want), Record: r, Field: f}
 }
 
 func (c *checker) setField(e *ast.SetField, want *types.Type) typed.Expr {
 	r, f := c.fieldOf(e, e.Record, &e.Path)
-	c.has(e.Record, r.Base().Type, c.w.Instance(f.Owner.Self))
+	c.expectType(e.Record, r.Base().Type, c.w.Instance(f.Owner.Self))
 	if f.Owner.Private {
 		fail(e.Path.Loc, "Cannot assign field %s of the private type %s", quote(f.Name), c.show(r.Base().Type))
 	}
 	if a := findAttribute(f.Attrs, "deprecated_mutable"); a != nil {
-		c.checkAlerts(e.Path.Loc, []*ast.Attribute{{Name: ast.Name{Text: "deprecated"}, Payload: a.Payload}}, func() string { return "mutating field " + f.Name })
+		c.checkAlerts(e.Path.Loc, []*ast.Attribute{{Name: ast.Name{Text: "deprecated"}, Payload: a.Payload}},
+			func() string { return "mutating field " + f.Name })
 	}
 	value := c.fieldValue(e.Loc, f, r.Base().Type, e.Value)
 	if !f.Mutable {
 		fail(e.Loc, "The record field %s is not mutable", quote(f.Name))
 	}
-	return &typed.Field{Node: c.has(e, c.w.Named(c.w.Unit), want), Record: r, Field: f, Value: value}
+	return &typed.Field{Node: c.expectType(e, c.w.Named(c.w.Unit), want), Record: r, Field: f, Value: value}
 }

@@ -18,24 +18,24 @@ import (
 // A definition is accepted if it uses no variable of the group; or if it uses them at most guarded and
 // builds a block of known size, which the translator can allocate first and fill later.
 
-// A use is a mode: how much an expression needs of a variable. The modes form a chain, and are
+// A mode is how much an expression needs of a variable. The modes form a chain, and are
 // declared from weakest to strongest so that max is their join.
-type use uint8
+type mode uint8
 
 const (
-	unused   use = iota
-	delayed      // under a function or lazy
-	guarded      // stored in a block
-	returned     // as the value of the expression
-	examined     // read, called or matched
+	unused       mode = iota
+	delayed           // under a function or lazy
+	guarded           // stored in a block
+	returned          // as the value of the expression
+	dereferenced      // read, called or matched
 )
 
 // compose returns the mode of a variable that has mode inner in a subexpression of mode u.
-func (u use) then(inner use) use {
+func (u mode) compose(inner mode) mode {
 	switch {
 	case u == unused || inner == unused:
 		return unused
-	case u == examined || u == delayed:
+	case u == dereferenced || u == delayed:
 		return u
 	case inner == returned:
 		return u
@@ -56,7 +56,7 @@ func (c *checker) checkRecursion(d *typed.Define, written []*ast.Binding) {
 				group[b.Pattern.Sym] = true
 			}
 		}
-		uses, strongest := usage{c.w, map[*types.Symbol]use{}}, unused
+		uses, strongest := usage{c.w, map[*types.Symbol]mode{}}, unused
 		uses.expr(b.Value, returned)
 		for s, u := range uses.of {
 			if group[s] {
@@ -66,7 +66,7 @@ func (c *checker) checkRecursion(d *typed.Define, written []*ast.Binding) {
 		if strongest == unused || strongest <= guarded && typed.Allocation(b.Value, c.isOwnResult) != nil {
 			continue
 		}
-		if _, ok := lastInLine(b.Value).(*typed.Pack); ok && strongest <= guarded {
+		if _, ok := tailExpr(b.Value).(*typed.Pack); ok && strongest <= guarded {
 			notCovered(written[i].Value.Location(), "first-class modules that are defined by let rec")
 		}
 		fail(written[i].Value.Location(), "This kind of expression is not allowed as right-hand side of \"let rec\"")
@@ -78,7 +78,7 @@ func (c *checker) checkRecursion(d *typed.Define, written []*ast.Binding) {
 func (c *checker) isOwnResult(e *typed.Lazy) bool {
 	_, isVariable := e.Value.(*typed.Ident)
 	t := e.Value.Base().Type
-	return isVariable && !mayBeFloat(c.w, t) && !c.w.Reveal(t).Is(c.w.Lazy)
+	return isVariable && !mayBeFloat(c.w, t) && !c.w.ExpandPrivate(t).Is(c.w.Lazy)
 }
 
 func mayBeFloat(w *types.World, t *types.Type) bool {
@@ -86,36 +86,36 @@ func mayBeFloat(w *types.World, t *types.Type) bool {
 	return shape == types.AnyShape || shape == types.FloatShape
 }
 
-// A usage has the strongest use of each variable.
+// A usage has the strongest mode of each variable.
 type usage struct {
 	w  *types.World
-	of map[*types.Symbol]use
+	of map[*types.Symbol]mode
 }
 
-// path notes the use of a variable or a module. Taking a member examines a module.
-func (uses usage) path(s *types.Symbol, u use) {
+// path notes the use of a variable or a module. Taking a member dereferences a module.
+func (uses usage) path(s *types.Symbol, u mode) {
 	if s.Parent != nil {
-		s, u = s.Root(), u.then(examined)
+		s, u = s.Root(), u.compose(dereferenced)
 	}
 	uses.of[s] = max(uses.of[s], u)
 }
 
-// holding returns the mode of a value that is bound to syms in a context of mode u. It is that of the
+// bindingMode returns the mode of a value that is bound to syms in a context of mode u. It is that of the
 // symbols, and at least guarded, since the value is computed even if they are unused.
-func (uses usage) holding(u use, syms ...*types.Symbol) use {
-	u = u.then(guarded)
+func (uses usage) bindingMode(u mode, syms ...*types.Symbol) mode {
+	u = u.compose(guarded)
 	for _, s := range syms {
 		u = max(u, uses.of[s])
 	}
 	return u
 }
 
-// matching returns the use of a value that p is matched against, in a place that has use u.
-func (uses usage) matching(u use, p *typed.Pattern) use {
+// patternMode returns the mode of a value that p is matched against, in a place that has mode u.
+func (uses usage) patternMode(u mode, p *typed.Pattern) mode {
 	if destructures(p) {
-		return u.then(examined)
+		return u.compose(dereferenced)
 	}
-	return uses.holding(u, p.Bound(nil)...)
+	return uses.bindingMode(u, p.Bound(nil)...)
 }
 
 func destructures(p *typed.Pattern) bool {
@@ -132,45 +132,45 @@ func destructures(p *typed.Pattern) bool {
 }
 
 // match notes the uses in a match or a try.
-func (uses usage) match(e *typed.Match, u use) {
-	value := u.then(guarded)
+func (uses usage) match(e *typed.Match, u mode) {
+	value := u.compose(guarded)
 	if e.Try {
 		value = u
 	}
 	for _, k := range e.Cases {
 		if k.Guard != nil {
-			uses.expr(k.Guard, u.then(examined))
+			uses.expr(k.Guard, u.compose(dereferenced))
 		}
 		if k.Body != nil {
 			uses.expr(k.Body, u)
 		}
 		if k.Pattern != nil && !e.Try {
-			value = max(value, uses.matching(u, k.Pattern))
+			value = max(value, uses.patternMode(u, k.Pattern))
 		}
 	}
 	uses.expr(e.Value, value)
 }
 
 // apply notes the uses in a call. What follows an argument that is left out is only stored.
-func (uses usage) apply(e *typed.Apply, u use) {
-	inner := examined
+func (uses usage) apply(e *typed.Apply, u mode) {
+	inner := dereferenced
 	if e.Args[0] == nil || typed.Primitive(e.Fn) == "%makemutable" {
 		inner = guarded
 	}
-	uses.expr(e.Fn, u.then(inner))
+	uses.expr(e.Fn, u.compose(inner))
 	for _, arg := range e.Args {
 		if arg == nil {
 			inner = guarded
 		} else {
-			uses.expr(arg, u.then(inner))
+			uses.expr(arg, u.compose(inner))
 		}
 	}
 }
 
 // expr records the modes of the variables in e, which itself has mode u.
-func (uses usage) expr(e typed.Expr, u use) {
+func (uses usage) expr(e typed.Expr, u mode) {
 	// The mode of e's operands, relative to e.
-	children := examined
+	children := dereferenced
 	switch e := e.(type) {
 	case *typed.Ident:
 		uses.path(e.Sym, u)
@@ -187,7 +187,7 @@ func (uses usage) expr(e typed.Expr, u use) {
 		k := e.Constructor
 		children = guarded
 		if k.Owner == nil {
-			uses.path(k.Extension, u.then(examined))
+			uses.path(k.Extension, u.compose(dereferenced))
 		}
 		if k.Inline != nil || k.Owner != nil && k.Owner.Unboxed {
 			children = returned
@@ -200,24 +200,24 @@ func (uses usage) expr(e typed.Expr, u use) {
 	case *typed.Record:
 		children = guarded
 		if e.Decl.Flat {
-			children = examined
+			children = dereferenced
 		} else if e.Decl.Unboxed {
 			children = returned
 		}
 		if e.From != nil {
-			uses.expr(e.From, u.then(examined))
+			uses.expr(e.From, u.compose(dereferenced))
 		}
 	case *typed.Apply:
 		uses.apply(e, u)
 		return
 	case *typed.While:
-		uses.expr(e.Cond, u.then(examined))
-		uses.expr(e.Body, u.then(guarded))
+		uses.expr(e.Cond, u.compose(dereferenced))
+		uses.expr(e.Body, u.compose(guarded))
 		return
 	case *typed.For:
-		uses.expr(e.From, u.then(examined))
-		uses.expr(e.To, u.then(examined))
-		uses.expr(e.Body, u.then(guarded))
+		uses.expr(e.From, u.compose(dereferenced))
+		uses.expr(e.To, u.compose(dereferenced))
+		uses.expr(e.Body, u.compose(guarded))
 		return
 	case *typed.Let:
 		uses.expr(e.Body, u)
@@ -225,10 +225,10 @@ func (uses usage) expr(e typed.Expr, u use) {
 		return
 	case *typed.Sequence:
 		for _, first := range e.Exprs[:len(e.Exprs)-1] {
-			uses.expr(first, u.then(guarded))
+			uses.expr(first, u.compose(guarded))
 		}
 	case *typed.If:
-		uses.expr(e.Cond, u.then(examined))
+		uses.expr(e.Cond, u.compose(dereferenced))
 	case *typed.Match:
 		uses.match(e, u)
 		return
@@ -236,39 +236,39 @@ func (uses usage) expr(e typed.Expr, u use) {
 		uses.module(e.Module, u)
 	}
 	if !typed.Results(e, func(e typed.Expr) { uses.expr(e, u) }) {
-		typed.Children(e, func(e typed.Expr) { uses.expr(e, u.then(children)) })
+		typed.Children(e, func(e typed.Expr) { uses.expr(e, u.compose(children)) })
 	}
 }
 
 // item notes the uses in a definition, given those of what it defines.
-func (uses usage) item(item typed.Item, u use) {
+func (uses usage) item(item typed.Item, u mode) {
 	switch item := item.(type) {
 	case *typed.Define:
 		// In a recursive group, one binding's value may make stronger use of another.
-		done := make([]use, len(item.Bindings))
+		done := make([]mode, len(item.Bindings))
 		for again := true; again; {
 			again = false
 			for i, b := range item.Bindings {
-				if inner := uses.matching(u, b.Pattern); inner > done[i] {
+				if inner := uses.patternMode(u, b.Pattern); inner > done[i] {
 					uses.expr(b.Value, inner)
 					done[i], again = inner, item.Rec
 				}
 			}
 		}
 	case *typed.Module:
-		uses.module(item.Expr, uses.holding(u, item.Sym))
+		uses.module(item.Expr, uses.bindingMode(u, item.Sym))
 	case *typed.Include:
 		if _, isStructure := item.Expr.(*typed.Structure); !isStructure {
-			u = u.then(examined)
+			u = u.compose(dereferenced)
 		}
-		uses.module(item.Expr, uses.holding(u, item.Items...))
+		uses.module(item.Expr, uses.bindingMode(u, item.Items...))
 	case *typed.Extend:
 		if item.Same != nil {
-			uses.path(item.Same, u.then(examined))
+			uses.path(item.Same, u.compose(dereferenced))
 		}
 	case *typed.RecModules:
 		for _, m := range item.Modules {
-			uses.module(m.Expr, u.then(examined))
+			uses.module(m.Expr, u.compose(dereferenced))
 		}
 	case typed.Group:
 		for _, item := range slices.Backward(item) {
@@ -277,22 +277,22 @@ func (uses usage) item(item typed.Item, u use) {
 	}
 }
 
-func (uses usage) module(m typed.ModuleExpr, u use) {
+func (uses usage) module(m typed.ModuleExpr, u mode) {
 	switch m := m.(type) {
 	case *typed.Structure:
 		if slices.ContainsFunc(m.Constraints, func(mt types.ModuleType) bool { return !sameLayout(m.Sig, mt) }) {
-			u = u.then(examined) // OCaml copies its members
+			u = u.compose(dereferenced) // OCaml copies its members
 		}
 		uses.item(m.Items, u)
 	case *typed.Functor:
-		uses.module(m.Body, u.then(delayed))
+		uses.module(m.Body, u.compose(delayed))
 	case *typed.ModuleIdent:
-		uses.path(m.Sym, u.then(examined))
+		uses.path(m.Sym, u.compose(dereferenced))
 	case *typed.ModuleApply:
-		uses.module(m.Functor, u.then(examined))
-		uses.module(m.Arg, u.then(examined))
+		uses.module(m.Functor, u.compose(dereferenced))
+		uses.module(m.Arg, u.compose(dereferenced))
 	case *typed.Unpack:
-		uses.expr(m.Value, u.then(examined))
+		uses.expr(m.Value, u.compose(dereferenced))
 	}
 }
 

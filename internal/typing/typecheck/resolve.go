@@ -89,7 +89,8 @@ func (c *checker) noSuchPart(path *ast.Path, form string, t *types.Type, owner *
 	case *ast.Field, *ast.SetField:
 		subject = "This expression has type"
 	}
-	failWithHint(path.Loc, subject+" "+c.show(t)+"\nThere is no "+part+" "+quote(path.Name)+" within type "+quote(owner.String()), path.Name, candidates)
+	failWithHint(path.Loc, subject+" "+c.show(t)+"\nThere is no "+part+" "+quote(path.Name)+" within type "+
+		quote(owner.String()), path.Name, candidates)
 }
 
 func partNames(s *types.Symbol) (names []string) {
@@ -99,7 +100,9 @@ func partNames(s *types.Symbol) (names []string) {
 
 func (c *checker) warnOutOfScope(path *ast.Path, owner *types.Symbol) {
 	if c.warns(warning.NameOutOfScope) && owner.Type().InlineIn == nil {
-		c.warn(warning.NameOutOfScope, path.Loc, "%s was selected from type %s.\nIt is not visible in the current scope, and will not\nbe selected if the type becomes unknown.", path.Name, owner)
+		c.warn(warning.NameOutOfScope, path.Loc, "%s was selected from type %s.\n"+
+			"It is not visible in the current scope, and will not\nbe selected if the type becomes unknown.",
+			path.Name, owner)
 	}
 }
 
@@ -168,7 +171,8 @@ func hasFields(d *types.TypeDecl, paths []*ast.Path) bool {
 func (c *checker) strayField(path *ast.Path, record *types.TypeDecl, expected bool) {
 	if !expected {
 		c.eachPart(types.FieldPart, path, func(part types.Part) bool {
-			fail(path.Loc, "The record field %s belongs to the type %s\nbut is mixed here with fields of type %s", quote(path.String()), c.show(part.Of.Type().Self), c.show(record.Self))
+			fail(path.Loc, "The record field %s belongs to the type %s\nbut is mixed here with fields of type %s",
+				quote(path.String()), c.show(part.Of.Type().Self), c.show(record.Self))
 			return false
 		})
 		c.unbound(path.Loc, types.Key{Kind: types.FieldPart, Name: path.Name}, path, nil)
@@ -186,7 +190,8 @@ func arguments[N ast.Node](loc ast.Loc, k *types.Constructor, arg N, given bool,
 		}
 	}
 	if len(args) != len(k.Args) {
-		fail(loc, "The constructor %s expects %d argument(s),\nbut is applied here to %d argument(s)", quote(k.Name), len(k.Args), len(args))
+		fail(loc, "The constructor %s expects %d argument(s),\nbut is applied here to %d argument(s)", quote(k.Name),
+			len(k.Args), len(args))
 	}
 	return args
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func (c *checker) moduleType(t ast.ModuleType) types.ModuleType {
-	defer c.resume(c.obey(t.Attributes()...))
+	defer c.popWarnings(c.pushWarnings(t.Attributes()...))
 	switch t := t.(type) {
 	case *ast.IdentModuleType:
 		return &types.NamedModuleType{Sym: c.find(types.ModuleTypeSymbol, &t.Path)}
@@ -82,7 +82,7 @@ func (c *checker) signature(list []ast.SigItem) *types.Signature {
 	mark, warnings := c.env.mark(), c.warnings
 	var sig items
 	for _, item := range list {
-		if !c.onlyOutline(item, &sig) {
+		if !c.approximateItem(item, &sig) {
 			c.sigItem(item, &sig)
 		}
 	}
@@ -120,10 +120,10 @@ func (c *checker) sigItem(item ast.SigItem, sig *items) {
 	case *ast.TypeExtensionSigItem:
 		sig.addExtensions(c.typeExtension(item.Decl, true)...)
 	case *ast.ExceptionSigItem:
-		defer c.resume(c.obey(item.Decl.Attrs...))
+		defer c.popWarnings(c.pushWarnings(item.Decl.Attrs...))
 		sig.addExtensions(c.extensionConstructor(c.w.Exn, nil, item.Decl.Constructor))
 	case *ast.ModuleSigItem:
-		defer c.resume(c.obey(item.Decl.Attrs...))
+		defer c.popWarnings(c.pushWarnings(item.Decl.Attrs...))
 		s := c.moduleDecl(item.Decl.Name, c.moduleType(item.Decl.Type))
 		s.Loc, s.Attrs = item.Decl.Loc, item.Decl.Attrs
 		if s.Name != "_" {
@@ -138,14 +138,14 @@ func (c *checker) sigItem(item ast.SigItem, sig *items) {
 	case *ast.ModuleTypeSubstSigItem:
 		transient(c.moduleTypeDecl(item.Decl))
 	case *ast.OpenSigItem:
-		defer c.resume(c.obey(item.Decl.Attrs...))
+		defer c.popWarnings(c.pushWarnings(item.Decl.Attrs...))
 		c.open(item.Decl.Loc, &item.Decl.Path, item.Decl.Override)
 	case *ast.IncludeSigItem:
-		defer c.resume(c.obey(item.Decl.Attrs...))
+		defer c.popWarnings(c.pushWarnings(item.Decl.Attrs...))
 		included := c.asSignature(item.Decl.Type.Location(), c.moduleType(item.Decl.Type))
 		sig.add(true, c.bindItems(included, c.newScope(), item.Loc)...)
 	case *ast.AttributeSigItem:
-		c.obey(item.Attr)
+		c.pushWarnings(item.Attr)
 	case *ast.ClassSigItem, *ast.ClassTypeSigItem:
 		notCovered(item.Location(), "classes")
 	case *ast.ExtensionSigItem:
@@ -171,7 +171,7 @@ func (c *checker) moduleDecl(name ast.Name, mt types.ModuleType) *types.Symbol {
 }
 
 func (c *checker) moduleTypeDecl(d *ast.ModuleTypeDecl) *types.Symbol {
-	defer c.resume(c.obey(d.Attrs...))
+	defer c.popWarnings(c.pushWarnings(d.Attrs...))
 	var mt types.Decl
 	if d.Type != nil {
 		mt = c.moduleType(d.Type)

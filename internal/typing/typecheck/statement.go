@@ -11,13 +11,13 @@ import (
 
 // statement checks an expression whose value is dropped.
 func (c *checker) statement(e ast.Expr) typed.Expr {
-	before := c.obey(e.Attributes()...)
+	before := c.pushWarnings(e.Attributes()...)
 	c.w.Enter()
-	result := c.bare(e, c.w.Var())
+	result := c.exprDesc(e, c.w.Var())
 	c.w.Leave()
 	// A type that could be generalized means that the expression never returns.
 	if t := c.w.Expand(result.Base().Type); t.Kind == types.Var && t.Level > c.w.Level {
-		if last := finalPart(result); !isLoop(last) {
+		if last := firstResult(result); !isLoop(last) {
 			c.warn(warning.NonReturning, last.Base().Loc, "this statement never returns (or has an unsound type.)")
 		}
 	} else {
@@ -32,8 +32,8 @@ func isLoop(e typed.Expr) bool {
 	return ok
 }
 
-// finalPart returns the first of the expressions that e can end with.
-func finalPart(e typed.Expr) typed.Expr {
+// firstResult returns the first of the expressions that e can end with.
+func firstResult(e typed.Expr) typed.Expr {
 	for {
 		var first typed.Expr
 		if m, ok := e.(*typed.Match); ok && m.Try {
@@ -71,7 +71,8 @@ func (c *checker) warnDiscarded(settings *warning.Settings, e typed.Expr, isStat
 	var visit func(part typed.Expr)
 	visit = func(part typed.Expr) {
 		if _, isCall := part.(*typed.Apply); isCall && !c.annotated[part] {
-			c.warnWith(settings, warning.PartialApplication, part.Base().Loc, "this function application is partial,\nmaybe some arguments are missing.")
+			c.warnWith(settings, warning.PartialApplication, part.Base().Loc,
+				"this function application is partial,\nmaybe some arguments are missing.")
 		} else if c.annotated[part] || !typed.Results(part, visit) {
 			notUnit = true
 		}
@@ -80,12 +81,12 @@ func (c *checker) warnDiscarded(settings *warning.Settings, e typed.Expr, isStat
 		visit(e)
 	}
 	if notUnit && isStatement {
-		c.warnWith(settings, warning.NonUnitStatement, lastInLine(e).Base().Loc, "this expression should have type unit.")
+		c.warnWith(settings, warning.NonUnitStatement, tailExpr(e).Base().Loc, "this expression should have type unit.")
 	}
 }
 
-// lastInLine returns e without the definitions and statements that it starts with.
-func lastInLine(e typed.Expr) typed.Expr {
+// tailExpr returns e without the definitions and statements that it starts with.
+func tailExpr(e typed.Expr) typed.Expr {
 	for {
 		switch x := e.(type) {
 		case *typed.Let:

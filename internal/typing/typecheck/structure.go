@@ -34,7 +34,8 @@ func (s *items) add(included bool, syms ...*types.Symbol) {
 	for _, sym := range syms {
 		if earlier, ok := s.last[sym.Key()]; ok {
 			if sym.Kind != types.ValueSymbol && !earlier.shadowable && !s.list[earlier.index].Hidden() {
-				fail(sym.Loc, "Multiple definition of the %s name %s.\nNames must be unique in a given structure or signature.", sym.Kind, quote(sym.Name))
+				fail(sym.Loc, "Multiple definition of the %s name %s.\n"+
+					"Names must be unique in a given structure or signature.", sym.Kind, quote(sym.Name))
 			}
 			s.hide(earlier.index, sym.Loc)
 		}
@@ -101,7 +102,11 @@ func (c *checker) item(item ast.Item, sig *items) (result typed.Item) {
 	switch item := item.(type) {
 	case *ast.EvalItem:
 		c.topLevel(func() {
-			binding := &ast.Binding{Meta: item.Meta, Pattern: &ast.AnyPattern{Meta: ast.Meta{Loc: item.Loc.Ghost()}}, Value: item.Value}
+			binding := &ast.Binding{
+				Meta:    item.Meta,
+				Pattern: &ast.AnyPattern{Meta: ast.Meta{Loc: item.Loc.Ghost()}},
+				Value:   item.Value,
+			}
 			result, _ = c.define(false, []*ast.Binding{binding}, true)
 		})
 	case *ast.ValueItem:
@@ -136,7 +141,7 @@ func (c *checker) item(item ast.Item, sig *items) (result typed.Item) {
 	case *ast.TypeExtensionItem:
 		return sig.addExtensions(c.typeExtension(item.Decl, false)...)
 	case *ast.ExceptionItem:
-		defer c.resume(c.obey(item.Decl.Attrs...))
+		defer c.popWarnings(c.pushWarnings(item.Decl.Attrs...))
 		return sig.addExtensions(c.extensionConstructor(c.w.Exn, nil, item.Decl.Constructor))
 	case *ast.ModuleItem:
 		return c.moduleBinding(item.Binding, sig)
@@ -145,7 +150,7 @@ func (c *checker) item(item ast.Item, sig *items) (result typed.Item) {
 	case *ast.ModuleTypeItem:
 		sig.add(false, c.moduleTypeDecl(item.Decl))
 	case *ast.OpenItem:
-		defer c.resume(c.obey(item.Decl.Attrs...))
+		defer c.popWarnings(c.pushWarnings(item.Decl.Attrs...))
 		if path, ok := item.Decl.Module.(*ast.IdentModule); ok {
 			c.open(item.Decl.Loc, &path.Path, item.Decl.Override)
 			break
@@ -160,12 +165,12 @@ func (c *checker) item(item ast.Item, sig *items) (result typed.Item) {
 		}
 		return include
 	case *ast.IncludeItem:
-		defer c.resume(c.obey(item.Decl.Attrs...))
+		defer c.popWarnings(c.pushWarnings(item.Decl.Attrs...))
 		include := c.include(item.Decl.Module, "include")
 		sig.add(true, include.Items...)
 		return include
 	case *ast.AttributeItem:
-		c.obey(item.Attr)
+		c.pushWarnings(item.Attr)
 	case *ast.ClassItem, *ast.ClassTypeItem:
 		notCovered(item.Location(), "classes")
 	case *ast.ExtensionItem:
@@ -185,7 +190,7 @@ func (s *items) addExtensions(list ...*typed.Extend) (group typed.Group) {
 }
 
 func (c *checker) moduleBinding(b *ast.ModuleBinding, sig *items) *typed.Module {
-	defer c.resume(c.obey(b.Attrs...))
+	defer c.popWarnings(c.pushWarnings(b.Attrs...))
 	outer, weak := c.w.Level, len(c.weak)
 	scope := c.newScope()
 	if sig.anchor != nil {
@@ -224,7 +229,8 @@ func (c *checker) include(e ast.ModuleExpr, verb string) *typed.Include {
 	c.lowerWeak(weak, scope)
 	sig, ok := types.Scrape(m.typ).(*types.Signature)
 	if !ok {
-		fail(e.Location(), "This module is not a structure, so you cannot %s it; it has type\n%s", verb, c.w.Printer().ModuleType(m.typ, 0))
+		fail(e.Location(), "This module is not a structure, so you cannot %s it; it has type\n%s", verb,
+			c.w.Printer().ModuleType(m.typ, 0))
 	}
 	result := &typed.Include{Expr: m.expr, Items: c.bindItems(sig, scope, e.Location())}
 	for _, item := range result.Items {

@@ -92,7 +92,8 @@ func replay(t *testing.T, src []byte, chunks []chunk, verdict verdictFunc) {
 		for _, phrase := range c.items {
 			var d *ast.Diagnostic
 			if errors.As(p.Phrase([]ast.Item{phrase}, func(*typed.Structure) error { return nil }), &d) {
-				uncovered = uncovered || isNotCovered(d) || diverged && strings.HasPrefix(d.Message, "Unbound") || stale.in(phrase)
+				uncovered = uncovered || isNotCovered(d) || diverged && strings.HasPrefix(d.Message, "Unbound") ||
+					stale.in(phrase)
 				if got == nil {
 					got = d
 				}

@@ -2,7 +2,6 @@ package typecheck
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/typing/types"
@@ -38,7 +37,7 @@ func (c *checker) typeDecls(list []*ast.TypeDecl, nonRec bool) []*types.Symbol {
 	scope := c.newScope()
 	syms, decls := make([]*types.Symbol, len(list)), make([]*types.TypeDecl, len(list))
 	for i, d := range list {
-		syms[i] = c.outlineType(d, scope)
+		syms[i] = c.abstractType(d, scope)
 		decls[i] = syms[i].Type()
 		decls[i].Follows, decls[i].NonRec = i > 0, nonRec
 		if !nonRec {
@@ -61,7 +60,8 @@ func (c *checker) typeDecls(list []*ast.TypeDecl, nonRec bool) []*types.Symbol {
 	for i, d := range list {
 		c.checkCycles(d.Loc, syms[i], scope)
 	}
-	if group.unchecked || !nonRec && slices.ContainsFunc(decls, func(d *types.TypeDecl) bool { return isConstrained(d.Params) }) {
+	constrained := func(d *types.TypeDecl) bool { return isConstrained(d.Params) }
+	if group.unchecked || !nonRec && slices.ContainsFunc(decls, constrained) {
 		for i, d := range list {
 			c.checkConstraints(d.Loc, decls[i])
 		}
@@ -80,8 +80,8 @@ func (c *checker) typeDecls(list []*ast.TypeDecl, nonRec bool) []*types.Symbol {
 	return syms
 }
 
-// outlineType returns an abstract type that has d's name and parameters.
-func (c *checker) outlineType(d *ast.TypeDecl, scope int32) *types.Symbol {
+// abstractType returns an abstract type that has d's name and parameters.
+func (c *checker) abstractType(d *ast.TypeDecl, scope int32) *types.Symbol {
 	decl := &types.TypeDecl{Params: c.w.Vars(len(d.Params))}
 	for i, p := range d.Params {
 		decl.Params[i].Level = types.Generic
@@ -99,7 +99,12 @@ func (c *checker) outlineType(d *ast.TypeDecl, scope int32) *types.Symbol {
 }
 
 func declaredVariance(p *ast.TypeParam) types.Variance {
-	return [...]types.Variance{ast.NoVariance: types.Invariant, ast.Covariant: types.Positive, ast.Contravariant: types.Negative, ast.Bivariant: 0}[p.Variance]
+	return [...]types.Variance{
+		ast.NoVariance:    types.Invariant,
+		ast.Covariant:     types.Positive,
+		ast.Contravariant: types.Negative,
+		ast.Bivariant:     0,
+	}[p.Variance]
 }
 
 // typeParams binds the parameters of a declaration.
@@ -119,9 +124,9 @@ func (c *checker) typeParams(list []*ast.TypeParam) []*types.Type {
 	return params
 }
 
-// defineType returns the full declaration of s, which is an outline.
+// defineType returns the full declaration of s, which so far is abstract.
 func (c *checker) defineType(s *types.Symbol, d *ast.TypeDecl) types.TypeDecl {
-	defer c.resume(c.obey(d.Attrs...))
+	defer c.popWarnings(c.pushWarnings(d.Attrs...))
 	c.visit(d)
 	decl := *s.Type()
 	decl.Private = d.Private
@@ -131,9 +136,12 @@ func (c *checker) defineType(s *types.Symbol, d *ast.TypeDecl) types.TypeDecl {
 	c.withTypeVars(func() {
 		decl.Params = c.typeParams(d.Params)
 		for _, k := range d.Constraints {
-			c.unify(k.Loc, phrasing{has: "The type constraints are not consistent: type", wanted: "is not compatible with type"}, c.typ(k.Left), c.typ(k.Right))
+			c.unify(k.Loc, phrasing{
+				has:    "The type constraints are not consistent: type",
+				wanted: "is not compatible with type",
+			}, c.typ(k.Left), c.typ(k.Right))
 		}
-		c.sealed = true
+		c.noNewTypeVars = true
 		if d.Kind != ast.AbstractKind && d.Kind != ast.ExternalKind {
 			decl.Kind, decl.Self = d.Kind, c.w.Named(s, decl.Params...)
 		}
@@ -172,7 +180,9 @@ func (c *checker) privateRow(s *types.Symbol, d *ast.TypeDecl, decl *types.TypeD
 		row.Private, row.Name = s, nil
 		c.w.SetRow(m, &row)
 	} else if isRow && (row.Open || row.AtMost) {
-		fail(d.Loc, "This private row type declaration is invalid.\nThe type expression on the right-hand side reduces to\n  %s\nwhich does not have a free row type variable.", c.show(m))
+		fail(d.Loc, "This private row type declaration is invalid.\n"+
+			"The type expression on the right-hand side reduces to\n  %s\n"+
+			"which does not have a free row type variable.", c.show(m))
 	}
 }
 
@@ -184,7 +194,7 @@ func (c *checker) fieldDecls(list []*ast.FieldDecl) (fields []*types.Field) {
 		}
 		seen[f.Name.Text] = true
 		field := &types.Field{Name: f.Name.Text, Attrs: f.Attrs, Mutable: f.Mutable, Index: i}
-		before := c.obey(f.Attrs...)
+		before := c.pushWarnings(f.Attrs...)
 		if poly, ok := f.Type.(*ast.PolyType); ok {
 			field.Vars, field.Type = c.polyType(poly.Vars, poly.Type)
 		} else {
@@ -213,7 +223,7 @@ func (c *checker) constructorDecls(s *types.Symbol, d *ast.TypeDecl, self *types
 
 // constructorDecl returns a constructor of the type s, which is self unless it says otherwise.
 func (c *checker) constructorDecl(s *types.Symbol, d *ast.ConstructorDecl, self *types.Type) *types.Constructor {
-	defer c.resume(c.obey(d.Attrs...))
+	defer c.popWarnings(c.pushWarnings(d.Attrs...))
 	k := &types.Constructor{Name: d.Name.Text, Attrs: d.Attrs, Result: self, GADT: d.Result != nil}
 	arguments := func() {
 		k.Args = readAll(d.Args, c.typ)
@@ -221,7 +231,9 @@ func (c *checker) constructorDecl(s *types.Symbol, d *ast.ConstructorDecl, self 
 			return
 		}
 		record := &types.TypeDecl{Kind: ast.RecordKind, Fields: c.fieldDecls(d.Fields), InlineIn: k}
-		record.Params = slices.DeleteFunc(c.w.Variables(record.Body()...), func(v *types.Type) bool { return v.Level == types.Generic })
+		record.Params = slices.DeleteFunc(c.w.Variables(record.Body()...), func(v *types.Type) bool {
+			return v.Level == types.Generic
+		})
 		record.Variance = slices.Repeat([]types.Variance{types.Invariant | types.Injective}, len(record.Params))
 		k.Inline = c.w.NewSymbol(types.TypeSymbol, s.Name+"."+k.Name, 0, record)
 		record.Self = c.w.Named(k.Inline, record.Params...)
@@ -237,13 +249,14 @@ func (c *checker) constructorDecl(s *types.Symbol, d *ast.ConstructorDecl, self 
 		for _, v := range d.Vars {
 			c.typeVar(v.Text, v.Loc)
 		}
-		c.sealed = len(d.Vars) > 0
+		c.noNewTypeVars = len(d.Vars) > 0
 		arguments()
 		k.Result = c.typ(d.Result)
 	})
 	c.w.Leave()
 	if !k.Result.Repr().Is(s) {
-		fail(d.Result.Location(), "Constraints are not satisfied in this type.\nType %s should be an instance of %s", c.show(k.Result), c.show(self))
+		fail(d.Result.Location(), "Constraints are not satisfied in this type.\nType %s should be an instance of %s",
+			c.show(k.Result), c.show(self))
 	}
 	c.generalizeConstructor(k)
 	return k
@@ -252,51 +265,5 @@ func (c *checker) constructorDecl(s *types.Symbol, d *ast.ConstructorDecl, self 
 func (c *checker) generalizeConstructor(k *types.Constructor) {
 	for _, t := range append(k.Types(), k.Result) {
 		c.w.Generalize(t)
-	}
-}
-
-// valueDecl checks and binds a value of a signature, or a primitive.
-func (c *checker) valueDecl(d *ast.ValueDecl) *types.Symbol {
-	if c.trusted {
-		return c.deferValue(d)
-	}
-	before := c.obey(d.Attrs...)
-	s := c.variable(d.Name, c.scheme(d.Type))
-	c.warnings = before
-	s.Loc = d.Loc
-	s.Attrs = d.Attrs
-	if v := s.Value(); len(d.Primitives) > 0 {
-		v.Primitive = d.Primitives[0]
-		if len(d.Primitives) > 1 {
-			v.Native = d.Primitives[1]
-		}
-		written := d.Type
-		if poly, ok := written.(*ast.PolyType); ok {
-			written = poly.Type
-		}
-		for t, ok := written.(*ast.ArrowType); ok; t, ok = t.Result.(*ast.ArrowType) {
-			v.Arity++
-		}
-		if v.Arity == 0 && (v.Primitive == "" || v.Primitive[0] != '%') {
-			fail(d.Type.Location(), "External identifiers must be functions")
-		}
-	}
-	c.env.add(s)
-	return s
-}
-
-// maxPrimitiveArity is more than any primitive takes.
-const maxPrimitiveArity = 8
-
-// checkPrimitive rejects an external that names a built-in primitive of another arity.
-func (c *checker) checkPrimitive(s *types.Symbol) {
-	v := s.Value()
-	if !strings.HasPrefix(v.Primitive, "%") || c.HasPrimitive(v.Primitive, v.Arity) {
-		return
-	}
-	for arity := range maxPrimitiveArity {
-		if c.HasPrimitive(v.Primitive, arity) {
-			fail(s.Loc, "Wrong arity for builtin primitive %s", quote(v.Primitive))
-		}
 	}
 }

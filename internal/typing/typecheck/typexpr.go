@@ -12,14 +12,14 @@ import (
 func (c *checker) withTypeVars(f func()) {
 	vars := c.typeVars
 	level := c.varLevel
-	sealed := c.sealed
+	sealed := c.noNewTypeVars
 	c.typeVars = nil
 	c.varLevel = c.w.Level
-	c.sealed = false
+	c.noNewTypeVars = false
 	f()
 	c.typeVars = vars
 	c.varLevel = level
-	c.sealed = sealed
+	c.noNewTypeVars = sealed
 }
 
 func (c *checker) nameVar(name string, t *types.Type) {
@@ -34,7 +34,7 @@ func (c *checker) scheme(t ast.Type) (result *types.Type) {
 	c.w.Enter()
 	c.withTypeVars(func() {
 		if poly, ok := t.(*ast.PolyType); ok {
-			c.sealed = len(poly.Vars) > 0
+			c.noNewTypeVars = len(poly.Vars) > 0
 			_, result = c.polyType(poly.Vars, poly.Type)
 		} else {
 			result = c.typ(t)
@@ -52,11 +52,11 @@ func (c *checker) typ(t ast.Type) *types.Type { return c.annotation(t, nil) }
 func (c *checker) innerType(t ast.Type) *types.Type {
 	c.visit(t)
 	if attrs := t.Attributes(); len(attrs) > 0 {
-		defer c.resume(c.obey(attrs...))
+		defer c.popWarnings(c.pushWarnings(attrs...))
 	}
 	result := c.typeNode(t)
 	if r := result.Repr(); !r.IsVariable() && r.Level != types.Generic {
-		r.Pinned = true
+		r.Annotated = true
 	}
 	return result
 }
@@ -72,7 +72,7 @@ func readAll(list []ast.Type, read func(ast.Type) *types.Type) []*types.Type {
 func (c *checker) typeNode(t ast.Type) *types.Type {
 	switch t := t.(type) {
 	case *ast.AnyType:
-		if c.sealed {
+		if c.noNewTypeVars {
 			fail(t.Loc, "A type wildcard \"_\" is not allowed in this type declaration.")
 		}
 		return c.w.Var()
@@ -148,7 +148,7 @@ func (c *checker) typeVar(name string, loc ast.Loc) *types.Type {
 	switch {
 	case v != nil:
 		return v
-	case c.sealed && name[0] != '_':
+	case c.noNewTypeVars && name[0] != '_':
 		fail(loc, "The type variable %s is unbound in this type declaration.", quote("'"+name))
 	}
 	checkVarName(loc, name)
@@ -168,7 +168,8 @@ func (c *checker) namedType(t *ast.NamedType) *types.Type {
 		}
 	}
 	if len(args) != len(params) {
-		fail(t.Loc, "The type constructor %s expects %d argument(s),\nbut is here applied to %d argument(s)", quote(t.Path.String()), len(params), len(args))
+		fail(t.Loc, "The type constructor %s expects %d argument(s),\nbut is here applied to %d argument(s)",
+			quote(t.Path.String()), len(params), len(args))
 	}
 	result := c.w.Named(s, readAll(args, c.innerType)...)
 	if isConstrained(params) {
@@ -235,7 +236,8 @@ func (c *checker) variantType(t *ast.VariantType) *types.Type {
 	row.Name = name
 	for _, name := range t.Present {
 		if row.Find(name) == nil {
-			fail(t.Loc, "The constructor %s is missing from the upper bound of this polymorphic variant", quote("`"+name))
+			fail(t.Loc, "The constructor %s is missing from the upper bound of this polymorphic variant",
+				quote("`"+name))
 		}
 	}
 	return c.w.Variant(row)
@@ -266,7 +268,7 @@ func (c *checker) packageType(p *ast.Package, read func(ast.Type) *types.Type) *
 	}
 	result := c.w.Package(s, names, args)
 	for i, constraint := range constraints {
-		if !c.outlining {
+		if !c.provisional {
 			c.checkPackageConstraint(p.Path.Loc, s, constraint.Path.String(), args[i])
 		}
 	}
@@ -279,9 +281,12 @@ func (c *checker) checkPackageConstraint(loc ast.Loc, moduleType *types.Symbol, 
 	case s == nil:
 		fail(loc, "The signature constrained by \"with\" has no component named %s", quote(name))
 	case s.Type().Manifest != nil:
-		fail(loc, "In the constrained signature, type %s is defined to be %s.\nPackage \"with\" constraints may only be used on abstract types.", quote(name), c.show(s.Type().Manifest))
-	case len(s.Type().Params) > 0, s.Type().Kind != ast.AbstractKind, s.Type().Immediate && c.w.Shape(t) != types.IntShape:
-		fail(loc, "In this \"with\" constraint, the new definition of %s\ndoes not match its original definition in the constrained signature.", quote(name))
+		fail(loc, "In the constrained signature, type %s is defined to be %s.\n"+
+			"Package \"with\" constraints may only be used on abstract types.", quote(name), c.show(s.Type().Manifest))
+	case len(s.Type().Params) > 0, s.Type().Kind != ast.AbstractKind,
+		s.Type().Immediate && c.w.Shape(t) != types.IntShape:
+		fail(loc, "In this \"with\" constraint, the new definition of %s\n"+
+			"does not match its original definition in the constrained signature.", quote(name))
 	}
 }
 

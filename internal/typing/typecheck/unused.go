@@ -10,9 +10,9 @@ import (
 
 // This file warns of the definitions that a unit neither uses nor exports.
 
-// watch warns at the end of the unit if none of these variables was used. Those
+// warnIfUnused warns at the end of the unit if none of these variables was used. Those
 // that are unused beside a used one get only the strict warning.
-func (c *checker) watch(n warning.Number, vars []*types.Symbol) {
+func (c *checker) warnIfUnused(n warning.Number, vars []*types.Symbol) {
 	if len(vars) == 0 || !c.warns(n) && !c.warns(warning.UnusedStrict) {
 		return
 	}
@@ -33,9 +33,11 @@ func (c *checker) watch(n warning.Number, vars []*types.Symbol) {
 
 // watchUsage returns a usage, or nil if the warning n is off under attrs. At the end
 // of the unit, it gives that warning with what complain makes of the usage, unless that is "".
-func (c *checker) watchUsage(n warning.Number, loc ast.Loc, attrs []*ast.Attribute, complain func(types.Usage) string) *types.Usage {
-	defer c.resume(c.obeyAgain(attrs))
-	if !c.warns(n) || c.outlining {
+func (c *checker) watchUsage(
+	n warning.Number, loc ast.Loc, attrs []*ast.Attribute, complain func(types.Usage) string,
+) *types.Usage {
+	defer c.popWarnings(c.pushWarningsQuietly(attrs))
+	if !c.warns(n) || c.provisional {
 		return nil
 	}
 	usage, settings := new(types.Usage), c.warnings
@@ -75,7 +77,7 @@ func (c *checker) watchType(s *types.Symbol, d *ast.TypeDecl) {
 	if s.Name[0] == '_' {
 		return
 	}
-	defer c.resume(c.obeyAgain(d.Attrs))
+	defer c.popWarnings(c.pushWarningsQuietly(d.Attrs))
 	if !s.Used {
 		s.Usage = c.watchName(warning.UnusedType, d.Loc, nil, "type", s.Name)
 	}
@@ -90,7 +92,8 @@ func (c *checker) watchType(s *types.Symbol, d *ast.TypeDecl) {
 			case u&types.Built != 0 || d.Private:
 				return ""
 			case u&types.Mentioned != 0:
-				return "constructor " + k.Name + " is never used to build values.\n(However, this constructor appears in patterns.)"
+				return "constructor " + k.Name + " is never used to build values.\n" +
+					"(However, this constructor appears in patterns.)"
 			}
 			return "constructor " + k.Name + " is never used to build values.\nIts type is exported as a private type."
 		})
@@ -136,7 +139,7 @@ func (c *checker) export(mt types.ModuleType) {
 // checkRecFlag warns if no value of a "let rec", which starts with first, has used its variables.
 func (c *checker) checkRecFlag(first *ast.Binding, vars []*types.Symbol) {
 	if !slices.ContainsFunc(vars, func(v *types.Symbol) bool { return v.Used }) {
-		defer c.resume(c.obeyAgain(first.Attrs))
+		defer c.popWarnings(c.pushWarningsQuietly(first.Attrs))
 		c.warn(warning.UnusedRec, first.Pattern.Location(), "unused rec flag.")
 	}
 }

@@ -14,9 +14,9 @@ import (
 // value with some other tag would match no case. Otherwise it stays open and its matched tags become
 // present, [> `A | `B ].
 
-// settleVariants closes or opens the types of variants, the tag patterns in cases, and clears their
+// finalizeVariants closes or opens the types of variants, the tag patterns in cases, and clears their
 // Matched marks.
-func (c *checker) settleVariants(cases []*typed.Case, variants []*typed.Pattern) {
+func (c *checker) finalizeVariants(cases []*typed.Case, variants []*typed.Pattern) {
 	if len(variants) == 0 {
 		return
 	}
@@ -72,7 +72,8 @@ func (c *checker) closeVariants(rows []matrix.Row, fuel *int) {
 		v := &coverage{checker: c, assumeClosed: true, fuel: *fuel}
 		v.walk(others)
 		*fuel = v.fuel
-		if t := c.w.Expand(groups[0].Head.Type); v.missing != nil && t.Kind == types.Variant && t.IsVariable() && !t.Rigid {
+		if t := c.w.Expand(groups[0].Head.Type); v.missing != nil && t.Kind == types.Variant && t.IsVariable() &&
+			!t.Rigid {
 			c.w.SetRow(t, closedRow(t.Row))
 		}
 	}

@@ -17,7 +17,8 @@ func (c *checker) checkClosed(loc ast.Loc, params, body []*types.Type) {
 	}
 	for _, v := range c.w.Variables(body...) {
 		if v.Level != types.Generic && !bound[v] {
-			fail(loc, "A type variable is unbound in this type declaration.\nThe type %s is not a parameter.", c.show(v))
+			fail(loc, "A type variable is unbound in this type declaration.\nThe type %s is not a parameter.",
+				c.show(v))
 		}
 	}
 }
@@ -37,6 +38,7 @@ func (c *checker) checkCycles(loc ast.Loc, s *types.Symbol, scope int32) {
 		guarded bool
 	}
 	seen, open := map[state]bool{}, map[*types.Symbol]bool{}
+	isParam := func(arg, param *types.Type) bool { return arg.Repr() == param.Repr() || param.Repr().Kind != types.Var }
 	var visit func(t *types.Type, guarded bool)
 	visit = func(t *types.Type, guarded bool) {
 		t = t.Repr()
@@ -47,8 +49,9 @@ func (c *checker) checkCycles(loc ast.Loc, s *types.Symbol, scope int32) {
 		switch {
 		case t.Is(s) && !guarded:
 			fail(loc, "The type abbreviation %s is cyclic", quote(s.Name))
-		case t.Is(s) && !slices.EqualFunc(t.Args, d.Params, func(a, b *types.Type) bool { return a.Repr() == b.Repr() || b.Repr().Kind != types.Var }):
-			fail(loc, "This recursive type is not regular.\nThe type constructor %s is used as %s.", quote(s.Name), c.show(t))
+		case t.Is(s) && !slices.EqualFunc(t.Args, d.Params, isParam):
+			fail(loc, "This recursive type is not regular.\nThe type constructor %s is used as %s.", quote(s.Name),
+				c.show(t))
 		case t.Is(s):
 		case t.Kind == types.Variant:
 			for _, tag := range t.Row.Tags() {
@@ -56,7 +59,8 @@ func (c *checker) checkCycles(loc ast.Loc, s *types.Symbol, scope int32) {
 					visit(arg, true)
 				}
 			}
-		case t.Kind == types.Named && t.Sym.Type().Manifest != nil && !open[t.Sym] && (len(t.Args) > 0 || t.Sym.Scope >= scope):
+		case t.Kind == types.Named && t.Sym.Type().Manifest != nil && !open[t.Sym] &&
+			(len(t.Args) > 0 || t.Sym.Scope >= scope):
 			open[t.Sym] = true
 			visit(c.w.Manifest(t), guarded)
 			open[t.Sym] = false
@@ -98,14 +102,14 @@ func (c *checker) checkTypeDecl(s *types.Symbol, d *ast.TypeDecl) {
 		}
 		decl.Immediate = true
 	}
-	if !c.outlining {
+	if !c.provisional {
 		c.checkVariance(d, decl)
 		c.checkReexport(d.Loc, decl)
 	}
 }
 
 func (c *checker) checkVariance(d *ast.TypeDecl, decl *types.TypeDecl) {
-	declared := c.outlineType(d, 0).Type().Variance
+	declared := c.abstractType(d, 0).Type().Variance
 	for i, v := range declared {
 		if decl.Params[i].Repr().Kind != types.Var {
 			v |= types.Invariant // what matters is how its variables are used
@@ -123,13 +127,17 @@ func (c *checker) checkVariance(d *ast.TypeDecl, decl *types.TypeDecl) {
 }
 
 func wrongVariance(loc ast.Loc, i int) {
-	fail(loc, "In this definition, expected parameter variances are not satisfied.\nParameter %d does not have its declared variance.", i+1)
+	fail(loc, "In this definition, expected parameter variances are not satisfied.\n"+
+		"Parameter %d does not have its declared variance.", i+1)
 }
 
-func (c *checker) checkDeducible(loc ast.Loc, params []*types.Type, variance []types.Variance, d *types.TypeDecl, k *types.Constructor) {
+func (c *checker) checkDeducible(
+	loc ast.Loc, params []*types.Type, variance []types.Variance, d *types.TypeDecl, k *types.Constructor,
+) {
 	c.w.Refuel()
 	if v := c.w.Undeducible(params, variance, d, k); v != nil {
-		fail(loc, "In this definition, the type variable %s, or its variance,\ncannot be deduced from the type parameters.", c.show(v))
+		fail(loc, "In this definition, the type variable %s, or its variance,\n"+
+			"cannot be deduced from the type parameters.", c.show(v))
 	}
 }
 
@@ -144,10 +152,13 @@ func (c *checker) checkSeparable(loc ast.Loc, k *types.Constructor) {
 	}
 	known := c.w.Variables(k.Result)
 	hides := func(t *types.Type) bool {
-		return t != nil && slices.ContainsFunc(c.w.Variables(t), func(v *types.Type) bool { return !slices.Contains(known, v) })
+		return t != nil && slices.ContainsFunc(c.w.Variables(t), func(v *types.Type) bool {
+			return !slices.Contains(known, v)
+		})
 	}
-	if hides(c.w.Reveal(arg)) && hides(c.w.Unbox(arg)) {
-		fail(loc, "This type cannot be unboxed because\nit might contain both float and non-float values,\ndepending on the instantiation of an existential variable.")
+	if hides(c.w.ExpandPrivate(arg)) && hides(c.w.Unbox(arg)) {
+		fail(loc, "This type cannot be unboxed because\nit might contain both float and non-float values,\n"+
+			"depending on the instantiation of an existential variable.")
 	}
 }
 
@@ -169,7 +180,9 @@ func (c *checker) checkReexport(loc ast.Loc, decl *types.TypeDecl) {
 // appliesToParams reports whether d equals a type constructor that is applied to d's parameters.
 func appliesToParams(d *types.TypeDecl) bool {
 	m := d.Manifest.Repr()
-	return m.Kind == types.Named && slices.EqualFunc(m.Args, d.Params, func(a, b *types.Type) bool { return a.Repr() == b.Repr() })
+	return m.Kind == types.Named && slices.EqualFunc(m.Args, d.Params, func(a, b *types.Type) bool {
+		return a.Repr() == b.Repr()
+	})
 }
 
 // checkConstraints checks the uses that d makes of constrained types, now that those
@@ -187,7 +200,8 @@ func (c *checker) checkConstraints(loc ast.Loc, d *types.TypeDecl) {
 		general, specific := c.w.Tuple(nil, t.Sym.Type().Params...), c.w.Tuple(nil, t.Args...)
 		general.Level, specific.Level = types.Generic, types.Generic
 		if !c.w.MoreGeneral(general, specific) {
-			fail(loc, "Constraints are not satisfied in this type.\nType %s should be an instance of %s", c.show(t), c.show(c.w.Named(t.Sym, general.Args...)))
+			fail(loc, "Constraints are not satisfied in this type.\nType %s should be an instance of %s", c.show(t),
+				c.show(c.w.Named(t.Sym, general.Args...)))
 		}
 	}
 }

@@ -47,12 +47,12 @@ func (c *checker) with(loc ast.Loc, mt types.ModuleType, with ast.With) types.Mo
 		remove = with.Subst
 		define = func(*types.Symbol) types.Decl { return c.moduleType(with.Type) }
 	}
-	if c.sketching && !remove {
+	if c.approximating && !remove {
 		return mt
 	}
 	names := strings.Split(path.String(), ".")
 	sig := types.Refine(c.asSignature(loc, mt), kind, names, func(old *types.Symbol) types.Decl {
-		if c.sketching {
+		if c.approximating {
 			if with, ok := with.(*ast.ModuleWith); ok {
 				c.notRecursive(with.Module.Loc, c.find(types.ModuleSymbol, &with.Module))
 			}
@@ -61,11 +61,12 @@ func (c *checker) with(loc ast.Loc, mt types.ModuleType, with ast.With) types.Mo
 		before, decl := c.w.NewSymbol(kind, old.Name, 0, old.Decl()), define(old)
 		before.Loc = old.Loc
 		old.Define(decl)
-		if c.outlining {
+		if c.provisional {
 			return decl
 		}
 		if bad := c.w.IncludeItem(old, before); bad != nil {
-			excluded(loc, "In this \"with\" constraint, the new definition of "+quote(path.String())+"\ndoes not match its original definition in the constrained signature:", bad)
+			failInclusion(loc, "In this \"with\" constraint, the new definition of "+quote(path.String())+
+				"\ndoes not match its original definition in the constrained signature:", bad)
 		}
 		return decl
 	})
@@ -78,11 +79,11 @@ func (c *checker) with(loc ast.Loc, mt types.ModuleType, with ast.With) types.Mo
 	}
 	c.checkRemoval(loc, sig, names)
 	markTransient(sig, kind, names)
-	if kind == types.ModuleTypeSymbol && !c.outlining {
+	if kind == types.ModuleTypeSymbol && !c.provisional {
 		c.checkPacked(loc, sig)
 	}
 	sig = c.without(sig, kind, names)
-	if len(names) > 1 && !c.outlining {
+	if len(names) > 1 && !c.provisional {
 		c.checkApplications(loc, sig, path.String())
 	}
 	return sig
@@ -91,7 +92,8 @@ func (c *checker) with(loc ast.Loc, mt types.ModuleType, with ast.With) types.Mo
 // checkSubstitutable rejects a constrained type on the left of ":=", unless it is only renamed.
 func checkSubstitutable(loc ast.Loc, d *types.TypeDecl) {
 	if isConstrained(d.Params) && !appliesToParams(d) {
-		fail(loc, "Destructive substitutions are not supported for constrained\ntypes (other than when replacing a type constructor with\na type constructor with the same arguments).")
+		fail(loc, "Destructive substitutions are not supported for constrained\n"+
+			"types (other than when replacing a type constructor with\na type constructor with the same arguments).")
 	}
 }
 
@@ -104,8 +106,10 @@ func (c *checker) checkApplications(loc ast.Loc, sig *types.Signature, removed s
 				continue
 			}
 			check(s.Arg)
-			if bad := c.w.IncludeModule(s.Arg, types.Scrape(s.Parent.ModuleType()).(*types.Functor).Param.ModuleType()); bad != nil {
-				excluded(loc, "This \"with\" constraint on "+quote(removed)+" makes the applicative functor\ntype "+quote(s.String())+" ill-typed in the constrained signature:", bad)
+			functor := types.Scrape(s.Parent.ModuleType()).(*types.Functor)
+			if bad := c.w.IncludeModule(s.Arg, functor.Param.ModuleType()); bad != nil {
+				failInclusion(loc, "This \"with\" constraint on "+quote(removed)+" makes the applicative functor\n"+
+					"type "+quote(s.String())+" ill-typed in the constrained signature:", bad)
 			}
 		}
 	}
@@ -114,14 +118,14 @@ func (c *checker) checkApplications(loc ast.Loc, sig *types.Signature, removed s
 
 // constrainedType returns the declaration that "with type d" gives old.
 func (c *checker) constrainedType(old *types.Symbol, d *ast.TypeDecl) *types.TypeDecl {
-	s := c.outlineType(d, 0)
+	s := c.abstractType(d, 0)
 	decl := c.defineType(s, d)
 	s.Type().Assign(&decl)
 	if m := decl.Manifest.Repr(); m.Kind == types.Variant && m.Row.Private == s {
 		m.Row.Private = old
 	}
 	c.w.InferVariance([]*types.TypeDecl{s.Type()})
-	if !c.outlining {
+	if !c.provisional {
 		c.checkVariance(d, s.Type())
 	}
 	was := old.Type()
@@ -135,7 +139,7 @@ func (c *checker) constrainedType(old *types.Symbol, d *ast.TypeDecl) *types.Typ
 	c.w.Level = types.Generic
 	kept.Manifest = c.w.Apply(decl.Params, decl.Manifest, was.Params)
 	c.w.Level = level
-	if m := kept.Manifest.Repr(); !c.outlining {
+	if m := kept.Manifest.Repr(); !c.provisional {
 		old.Define(&kept)
 		if m.Kind != types.Named || c.concrete(m) == nil || c.w.DiffTypes(c.concrete(m), &kept) != "" {
 			fail(d.Loc, "This variant or record definition does not match that of type %s", c.show(m))
@@ -158,7 +162,8 @@ func markTransient(sig *types.Signature, kind types.SymbolKind, path []string) {
 func (c *checker) without(sig *types.Signature, kind types.SymbolKind, path []string) *types.Signature {
 	key := types.KeyAt(kind, path)
 	if len(path) == 1 {
-		return types.NewSignature(slices.DeleteFunc(slices.Clone(sig.Items), func(s *types.Symbol) bool { return s.Key() == key })).Fresh(0)
+		return types.NewSignature(slices.DeleteFunc(slices.Clone(sig.Items),
+			func(s *types.Symbol) bool { return s.Key() == key })).Fresh(0)
 	}
 	inner := c.without(sig.Find(key).ModuleType().(*types.Signature), kind, path[1:])
 	return sig.Replace(key, inner)
@@ -175,7 +180,8 @@ func (c *checker) checkRemoval(loc ast.Loc, sig *types.Signature, names []string
 			continue
 		}
 		if alias, ok := item.Decl().(*types.Alias); ok && alias.Module == changed {
-			fail(loc, "This \"with\" constraint on %s changes %s, which is aliased\nin the constrained signature (as %s).",
+			fail(loc, "This \"with\" constraint on %s changes %s, which is aliased\n"+
+				"in the constrained signature (as %s).",
 				quote(strings.Join(names, ".")), quote(changed.Name), quote(item.Name))
 		}
 	}

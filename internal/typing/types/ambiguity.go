@@ -14,7 +14,7 @@ import "iter"
 // underEquations reports whether this is the body of a case whose pattern added an equation.
 func (w *World) underEquations() bool {
 	n := len(w.equations)
-	return n > 0 && w.equations[n-1].equation.Scope > 0 && w.equating == 0 && !w.probing
+	return n > 0 && w.equations[n-1].equation.Scope > 0 && w.patternScope == 0 && !w.probing
 }
 
 // inferredCopy returns the node to bind v to in place of t: a copy that can be marked as ambiguous
@@ -23,8 +23,8 @@ func (w *World) inferredCopy(v, t *Type) *Type {
 	if t.Kind == Var || t.Kind == Variant || t.Guessed || w.inferred[t] {
 		return t
 	}
-	c := w.like(t)
-	c.Level, c.Pinned = max(t.Level, v.Level), t.Pinned
+	c := w.shallowCopy(t)
+	c.Level, c.Annotated = max(t.Level, v.Level), t.Annotated
 	if w.inferred == nil {
 		w.inferred = map[*Type]bool{}
 	}
@@ -32,10 +32,10 @@ func (w *World) inferredCopy(v, t *Type) *Type {
 	return c
 }
 
-// meeting returns the innermost scope among the equations that it takes to expand t1 and t2 to a
+// equationScope returns the innermost scope among the equations that it takes to expand t1 and t2 to a
 // common type. If their expansions never coincide it returns scope, which is that of the full
 // expansions.
-func (w *World) meeting(t1, t2 *Type, scope int32) int32 {
+func (w *World) equationScope(t1, t2 *Type, scope int32) int32 {
 	for a, upToA := range w.expansions(t1) {
 		for b, upToB := range w.expansions(t2) {
 			if sameNode(a, b) {
@@ -57,9 +57,9 @@ func (w *World) expansions(t *Type) iter.Seq2[*Type, int32] {
 	}
 }
 
-// blur records that t1 and t2 are equal only by an equation of that scope. It fails if one of them was
+// markAmbiguous records that t1 and t2 are equal only by an equation of that scope. It fails if one of them was
 // inferred and is already shared with the outside of the scope.
-func (w *World) blur(t1, t2 *Type, scope int32) *Mismatch {
+func (w *World) markAmbiguous(t1, t2 *Type, scope int32) *Mismatch {
 	for _, t := range [...]*Type{t1.Repr(), t2.Repr()} {
 		if !w.inferred[t] {
 			continue
@@ -67,28 +67,28 @@ func (w *World) blur(t1, t2 *Type, scope int32) *Mismatch {
 		if t.Level < scope {
 			return ambiguous(t)
 		}
-		w.change(t).ambiguity = max(t.ambiguity, scope)
+		w.modify(t).ambiguity = max(t.ambiguity, scope)
 	}
 	return nil
 }
 
 func ambiguous(t *Type) *Mismatch { return &Mismatch{Got: t, Want: t, Ambiguous: true} }
 
-// Settle makes the types that were inferred so far count as annotated.
-func (w *World) Settle() { w.inferred = nil }
+// TrustInferred makes the types that were inferred so far count as annotated.
+func (w *World) TrustInferred() { w.inferred = nil }
 
-// SettleIn is [World.Settle] for the parts of t, the type of a variable that is used.
-func (w *World) SettleIn(t *Type) {
+// TrustInferredIn is [World.TrustInferred] for the parts of t, the type of a variable that is used.
+func (w *World) TrustInferredIn(t *Type) {
 	if len(w.inferred) > 0 {
 		w.Walk(func(part *Type) bool { delete(w.inferred, part); return true }, t)
 	}
 }
 
-// SettlePattern is [World.Settle] that also clears the marks of ambiguity. It is for the end of a
+// ClearAmbiguity is [World.TrustInferred] that also clears the marks of ambiguity. It is for the end of a
 // pattern, whose own types are never ambiguous.
-func (w *World) SettlePattern() {
+func (w *World) ClearAmbiguity() {
 	for t := range w.inferred {
-		w.change(t).ambiguity = 0
+		w.modify(t).ambiguity = 0
 	}
-	w.Settle()
+	w.TrustInferred()
 }

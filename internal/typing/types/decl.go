@@ -262,7 +262,9 @@ func (sig *Signature) FindParts(list []Part, key Key) []Part {
 		x.parts = map[Key][][2]int32{}
 		for i := len(sig.Items) - 1; i >= 0; i-- {
 			if !sig.Items[i].Hidden() {
-				sig.Items[i].Parts(func(key Key, j int) { x.parts[key] = append(x.parts[key], [2]int32{int32(i), int32(j)}) })
+				sig.Items[i].Parts(func(key Key, j int) {
+					x.parts[key] = append(x.parts[key], [2]int32{int32(i), int32(j)})
+				})
 			}
 		}
 	}

@@ -32,13 +32,13 @@ type Equation struct {
 // types may gain equations, which last until [World.DropEquations]. The unknown
 // types that they mention get the given scope.
 func (w *World) UnifyPattern(got, want *Type, scope int32) *Mismatch {
-	w.equating = scope
-	defer func() { w.equating = 0 }()
+	w.patternScope = scope
+	defer func() { w.patternScope = 0 }()
 	return w.Unify(got, want)
 }
 
 // hasEquations reports whether an equation holds, or a pattern may be adding one.
-func (w *World) hasEquations() bool { return len(w.equations) > 0 || w.equating > 0 }
+func (w *World) hasEquations() bool { return len(w.equations) > 0 || w.patternScope > 0 }
 
 // Equations returns a mark for [World.DropEquations].
 func (w *World) Equations() int { return len(w.equations) }
@@ -90,12 +90,12 @@ func (w *World) LocalType(name string, scope int32) *Symbol {
 }
 
 // canEquate reports whether t is an abstract type that a pattern may define.
-func canEquate(t *Type) bool { return t.Kind == Named && len(t.Args) == 0 && couldHide(t) }
+func canEquate(t *Type) bool { return t.Kind == Named && len(t.Args) == 0 && mayBeAnyType(t) }
 
-// couldHide reports whether t might turn out to be any type: it is a variable, a locally abstract
+// mayBeAnyType reports whether t might turn out to be any type: it is a variable, a locally abstract
 // type, or a type that a signature has made abstract. A type that is declared with no definition in
 // the current structure differs from all others.
-func couldHide(t *Type) bool {
+func mayBeAnyType(t *Type) bool {
 	if t.Kind != Named {
 		return t.Kind == Var
 	}
@@ -107,7 +107,9 @@ func couldHide(t *Type) bool {
 func couldBeReexport(a, b *TypeDecl) bool {
 	return a.Kind == b.Kind && a.Kind != ast.AbstractKind && len(a.Params) == len(b.Params) &&
 		(a.Self.Repr().Sym.subst != nil || b.Self.Repr().Sym.subst != nil) &&
-		slices.EqualFunc(a.Constructors, b.Constructors, func(x, y *Constructor) bool { return x.Name == y.Name && len(x.Args) == len(y.Args) }) &&
+		slices.EqualFunc(a.Constructors, b.Constructors, func(x, y *Constructor) bool {
+			return x.Name == y.Name && len(x.Args) == len(y.Args)
+		}) &&
 		slices.EqualFunc(a.Fields, b.Fields, func(x, y *Field) bool { return x.Name == y.Name })
 }
 
@@ -130,7 +132,8 @@ func (w *World) Probe(f func() bool) bool {
 
 // equate records that two different heads are equal. It fails if they cannot be.
 func (w *World) equate(t1, t2 *Type) *Mismatch {
-	if !couldHide(t1) && !couldHide(t2) && (t1.Kind != Named || t2.Kind != Named || !couldBeReexport(t1.Sym.Type(), t2.Sym.Type())) {
+	if !mayBeAnyType(t1) && !mayBeAnyType(t2) &&
+		(t1.Kind != Named || t2.Kind != Named || !couldBeReexport(t1.Sym.Type(), t2.Sym.Type())) {
 		return &Mismatch{Got: t1, Want: t2}
 	}
 	if bad := w.reify(t1, t2); bad != nil {
@@ -141,7 +144,7 @@ func (w *World) equate(t1, t2 *Type) *Mismatch {
 		t1, t2 = t2, t1
 	}
 	if canEquate(t1) && !w.mentions(t2, t1.Sym) { // nothing can be learnt from a cycle
-		w.Assume(Equation{t1.Sym, t2, w.equating})
+		w.Assume(Equation{t1.Sym, t2, w.patternScope})
 	}
 	return nil
 }
@@ -153,7 +156,7 @@ func (w *World) reify(list ...*Type) *Mismatch {
 		if v.Rigid {
 			continue
 		}
-		s := w.Existential("$", w.equating)
+		s := w.Existential("$", w.patternScope)
 		switch {
 		case v.Kind == Var:
 			if bad := w.bind(v, w.Named(s)); bad != nil {
@@ -190,11 +193,11 @@ func (w *World) disjointRows(t1, t2 *Type) bool {
 	}
 	pair := [2]*Type{t1, t2}
 	// On a recursive or deep type, give the safe answer: they might be equal.
-	if slices.Contains(w.separating, pair) || len(w.separating) > 3 {
+	if slices.Contains(w.comparingRows, pair) || len(w.comparingRows) > 3 {
 		return false
 	}
-	w.separating = append(w.separating, pair)
-	defer func() { w.separating = w.separating[:len(w.separating)-1] }()
+	w.comparingRows = append(w.comparingRows, pair)
+	defer func() { w.comparingRows = w.comparingRows[:len(w.comparingRows)-1] }()
 	return lacks(t1.Row, t2.Row) || lacks(t2.Row, t1.Row)
 }
 
@@ -213,7 +216,7 @@ func (w *World) genericCopy(t *Type) *Type {
 	if t.Kind == Var || t.Kind == Variant {
 		return t
 	}
-	c := w.like(t)
+	c := w.shallowCopy(t)
 	c.Level = Generic
 	c.Args = mapAll(t.Args, w.genericCopy)
 	c.ambiguity = 0

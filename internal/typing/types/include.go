@@ -16,18 +16,18 @@ import (
 // The actual side is always a module's path, so its abstract types are already equal to themselves and
 // need no strengthening. No coercion is computed, because the translator finds members by name.
 
-// An Exclusion tells why a module does not have a module type.
-type Exclusion struct {
+// An InclusionError tells why a module does not have a module type.
+type InclusionError struct {
 	Message          string
 	Actual, Expected ast.Loc // of the declarations that differ, where there are some
 }
 
-func excluded(format string, args ...any) *Exclusion {
-	return &Exclusion{Message: fmt.Sprintf(format, args...)}
+func excluded(format string, args ...any) *InclusionError {
+	return &InclusionError{Message: fmt.Sprintf(format, args...)}
 }
 
 // Include checks that a module of type actual can be given the type expected.
-func (w *World) Include(actual, expected ModuleType) *Exclusion {
+func (w *World) Include(actual, expected ModuleType) *InclusionError {
 	sig, isSig := actual.(*Signature)
 	if want, ok := Scrape(expected).(*Signature); ok && isSig {
 		if _, isAlias := expected.(*Alias); !isAlias {
@@ -38,7 +38,7 @@ func (w *World) Include(actual, expected ModuleType) *Exclusion {
 }
 
 // IncludeModule checks that the module m can be given the type expected.
-func (w *World) IncludeModule(m *Symbol, expected ModuleType) *Exclusion {
+func (w *World) IncludeModule(m *Symbol, expected ModuleType) *InclusionError {
 	if alias, ok := expected.(*Alias); ok {
 		if m.Canonical() == alias.Module.Canonical() {
 			return nil
@@ -47,7 +47,8 @@ func (w *World) IncludeModule(m *Symbol, expected ModuleType) *Exclusion {
 	}
 	// The same named module type needs no comparison, and may be abstract.
 	if have, ok := m.Canonical().ModuleType().(*NamedModuleType); ok {
-		if want, ok := expected.(*NamedModuleType); ok && have.Sym.CanonicalModuleType() == want.Sym.CanonicalModuleType() {
+		want, ok := expected.(*NamedModuleType)
+		if ok && have.Sym.CanonicalModuleType() == want.Sym.CanonicalModuleType() {
 			return nil
 		}
 	}
@@ -71,11 +72,12 @@ func (w *World) IncludeModule(m *Symbol, expected ModuleType) *Exclusion {
 		}
 		return w.IncludeModule(m.Apply(want.Param), want.Result)
 	}
-	return excluded("Modules do not match:\n  %s\nis not included in\n  %s", w.Printer().ModuleType(m.ModuleType(), 1), w.Printer().ModuleType(expected, 1))
+	return excluded("Modules do not match:\n  %s\nis not included in\n  %s", w.Printer().ModuleType(m.ModuleType(), 1),
+		w.Printer().ModuleType(expected, 1))
 }
 
 // equivalent checks that each module type includes the other, with their items in one order.
-func (w *World) equivalent(a, b ModuleType) *Exclusion {
+func (w *World) equivalent(a, b ModuleType) *InclusionError {
 	if bad := w.Include(a, b); bad != nil {
 		return bad
 	}
@@ -85,8 +87,8 @@ func (w *World) equivalent(a, b ModuleType) *Exclusion {
 	return excluded("Illegal permutation of runtime components in a module type.")
 }
 
-func (w *World) includeItems(have, want *Signature) *Exclusion {
-	s := NewSubst(nil)
+func (w *World) includeItems(have, want *Signature) *InclusionError {
+	s := newSubst(nil)
 	for _, item := range want.Items {
 		found := have.Find(item.Key())
 		// A shadowed item is not required, but later items may mention it.
@@ -107,7 +109,7 @@ func (w *World) includeItems(have, want *Signature) *Exclusion {
 		}
 		found := have.Find(item.Key())
 		found.Use()
-		w.renew()
+		w.topUpFuel()
 		if bad := w.IncludeItem(found, s.Item(item)); bad != nil {
 			return bad
 		}
@@ -116,14 +118,15 @@ func (w *World) includeItems(have, want *Signature) *Exclusion {
 }
 
 // IncludeItem checks one item against its specification.
-func (w *World) IncludeItem(have, want *Symbol) *Exclusion {
+func (w *World) IncludeItem(have, want *Symbol) *InclusionError {
 	var title, why string
 	switch have.Kind {
 	case ValueSymbol:
 		title = "Values"
 		if a, b := have.Value(), want.Value(); !w.MoreGeneral(a.Type, b.Type) {
 			p := w.Printer(a.Type, b.Type)
-			why = fmt.Sprintf("The type %s is not compatible with the type %s", Quote(p.Scheme(a.Type)), Quote(p.Scheme(b.Type)))
+			why = fmt.Sprintf("The type %s is not compatible with the type %s", Quote(p.Scheme(a.Type)),
+				Quote(p.Scheme(b.Type)))
 		} else if b.Primitive != "" && (a.Primitive != b.Primitive || a.Arity != b.Arity || a.Native != b.Native) {
 			why = "The implementation is not that primitive."
 		}
@@ -152,7 +155,8 @@ func (w *World) IncludeItem(have, want *Symbol) *Exclusion {
 	if why == "" {
 		return nil
 	}
-	bad := excluded("%s do not match:\n  %s\nis not included in\n  %s\n%s", title, w.Printer().Item(have, 1), w.Printer().Item(want, 1), why)
+	bad := excluded("%s do not match:\n  %s\nis not included in\n  %s\n%s", title, w.Printer().Item(have, 1),
+		w.Printer().Item(want, 1), why)
 	bad.Actual, bad.Expected = have.Loc, want.Loc
 	return bad
 }
@@ -177,7 +181,8 @@ func (w *World) DiffTypes(have *Symbol, b *TypeDecl) string {
 		return "The first is not an immediate type."
 	case b.Manifest != nil && !w.fitsManifest(a.Params, self, b):
 		p := w.Printer(self, b.Manifest)
-		return fmt.Sprintf("The type %s is not equal to the type %s", Quote(p.Scheme(w.Expand(self))), Quote(p.Scheme(b.Manifest)))
+		return fmt.Sprintf("The type %s is not equal to the type %s", Quote(p.Scheme(w.Expand(self))),
+			Quote(p.Scheme(b.Manifest)))
 	}
 	if !variancesAgree(a, b) {
 		return "Their variances do not agree."
@@ -194,15 +199,17 @@ func (w *World) DiffTypes(have *Symbol, b *TypeDecl) string {
 			return fmt.Sprintf("A constructor, %s, is missing in the first declaration.", Quote(c.Name))
 		}
 		if a.Constructors[i].Name != c.Name {
-			return fmt.Sprintf("Constructors have different names, %s and %s.", Quote(a.Constructors[i].Name), Quote(c.Name))
+			return fmt.Sprintf("Constructors have different names, %s and %s.", Quote(a.Constructors[i].Name),
+				Quote(c.Name))
 		}
-		w.renew()
+		w.topUpFuel()
 		if why := w.diffConstructors(a.Constructors[i], c); why != "" {
 			return why
 		}
 	}
 	if b.Kind == ast.VariantKind && len(a.Constructors) > len(b.Constructors) {
-		return fmt.Sprintf("An extra constructor, %s, is provided in the first declaration.", Quote(a.Constructors[len(b.Constructors)].Name))
+		return fmt.Sprintf("An extra constructor, %s, is provided in the first declaration.",
+			Quote(a.Constructors[len(b.Constructors)].Name))
 	}
 	return ""
 }
@@ -234,7 +241,8 @@ func (w *World) fitsManifest(params []*Type, self *Type, b *TypeDecl) bool {
 		w.Level = Generic
 		bounds := in.Of(m)
 		bounds.Row = sortedRow(m.Row.Closed, bounds.Row.Tags())
-		general, specific := w.Tuple(nil, append(in.All(b.Params), bounds)...), w.Tuple(nil, append(slices.Clip(params), self)...)
+		general := w.Tuple(nil, append(in.All(b.Params), bounds)...)
+		specific := w.Tuple(nil, append(slices.Clip(params), self)...)
 		w.Level = level
 		return w.MoreGeneral(general, specific)
 	}
@@ -293,18 +301,20 @@ func (w *World) diffFields(a, b *TypeDecl) string {
 		if i == len(a.Fields) {
 			return fmt.Sprintf("A field, %s, is missing in the first declaration.", Quote(f.Name))
 		}
-		w.renew()
+		w.topUpFuel()
 		switch g := a.Fields[i]; {
 		case g.Name != f.Name:
 			return fmt.Sprintf("Fields have different names, %s and %s.", Quote(g.Name), Quote(f.Name))
 		case g.Mutable != f.Mutable:
 			return fmt.Sprintf("The field %s is mutable in only one of them.", Quote(f.Name))
-		case a.InlineIn == nil && !w.Equal(slices.Concat(a.Params, w.fieldParts(g)), slices.Concat(b.Params, w.fieldParts(f))):
+		case a.InlineIn == nil && !w.Equal(slices.Concat(a.Params, w.fieldParts(g)),
+			slices.Concat(b.Params, w.fieldParts(f))):
 			return fmt.Sprintf("The fields %s have different types.", Quote(f.Name))
 		}
 	}
 	if len(a.Fields) > len(b.Fields) {
-		return fmt.Sprintf("An extra field, %s, is provided in the first declaration.", Quote(a.Fields[len(b.Fields)].Name))
+		return fmt.Sprintf("An extra field, %s, is provided in the first declaration.",
+			Quote(a.Fields[len(b.Fields)].Name))
 	}
 	return ""
 }

@@ -40,8 +40,8 @@ func (w *World) spend(steps int) {
 	}
 }
 
-// renew gives a new allowance to the next part of a long job, if there is a limit.
-func (w *World) renew() { w.fuel = max(w.fuel, MaxSteps) }
+// topUpFuel gives a new allowance to the next part of a long job, if there is a limit.
+func (w *World) topUpFuel() { w.fuel = max(w.fuel, MaxSteps) }
 
 // descend enters a part of a type. The caller decrements depth when it is done.
 func (w *World) descend() {

@@ -123,7 +123,8 @@ func sameLayout(a, b ModuleType) bool {
 		})
 	case *Functor:
 		b, ok := Scrape(b).(*Functor)
-		return ok && sameLayout(a.Result, b.Result) && (a.Param == nil || b.Param == nil || sameLayout(a.Param.ModuleType(), b.Param.ModuleType()))
+		return ok && sameLayout(a.Result, b.Result) &&
+			(a.Param == nil || b.Param == nil || sameLayout(a.Param.ModuleType(), b.Param.ModuleType()))
 	}
 	return true
 }

@@ -105,7 +105,7 @@ const (
 func (w *World) Unbox(t *Type) *Type {
 	// The bound stops at a cycle, as in type t = A of t [@@unboxed].
 	for range 100 {
-		t = w.Reveal(t)
+		t = w.ExpandPrivate(t)
 		if t.Kind != Named || !t.Sym.Type().Unboxed {
 			return t
 		}
@@ -115,7 +115,9 @@ func (w *World) Unbox(t *Type) *Type {
 			continue
 		}
 		c := d.Constructors[0]
-		switch i := slices.IndexFunc(c.Result.Repr().Args, func(arg *Type) bool { return arg.Repr() == c.Args[0].Repr() }); {
+		// In a GADT, the argument may be one of the type's indexes.
+		isArgument := func(index *Type) bool { return index.Repr() == c.Args[0].Repr() }
+		switch i := slices.IndexFunc(c.Result.Repr().Args, isArgument); {
 		case !c.GADT:
 			t = w.Apply(d.Params, c.Args[0], t.Args)
 		case i >= 0:

@@ -179,7 +179,7 @@ const (
 // typ writes t, in parentheses if it binds less tightly than level.
 func (p *Printer) typ(t *Type, level int) {
 	t = t.Repr()
-	if t.Kind == Named && !p.aliased[t] && t.Sym.Unnamable() && t.Sym.Type().IsAbbreviation() {
+	if t.Kind == Named && !p.aliased[t] && t.Sym.unnamable() && t.Sym.Type().IsAbbreviation() {
 		if e := p.w.Manifest(t); e.Kind != Variant {
 			p.typ(e, level)
 			return

@@ -88,7 +88,7 @@ func (p *Printer) Item(s *Symbol, depth int) string {
 		return joinIndented("module type "+s.Name+" =", p.ModuleType(s.ModuleType(), depth+1), depth)
 	}
 	if alias, ok := s.Decl().(*Alias); ok {
-		if !alias.Module.Unnamable() {
+		if !alias.Module.unnamable() {
 			return "module " + s.Name + " = " + p.path(alias.Module)
 		}
 		return joinIndented("module "+s.Name+" :", p.ModuleType(Scrape(alias), depth+1), depth)
@@ -103,7 +103,8 @@ func primitiveNames(s *Symbol) string {
 		text += " " + strconv.Quote(native)
 	}
 	for _, name := range []string{"unboxed", "untagged", "noalloc"} {
-		if slices.ContainsFunc(s.Attrs, func(a *ast.Attribute) bool { return strings.TrimPrefix(a.Name.Text, "ocaml.") == name }) {
+		hasName := func(a *ast.Attribute) bool { return strings.TrimPrefix(a.Name.Text, "ocaml.") == name }
+		if slices.ContainsFunc(s.Attrs, hasName) {
 			text += " [@@" + name + "]"
 		}
 	}
@@ -184,7 +185,10 @@ func (p *Printer) typeDecl(name string, d *TypeDecl, depth int) string {
 		param = param.Repr()
 		if param.Kind != Var {
 			p.named[param] = true
-			constraints = append(constraints, p.capture(func() { p.write(" constraint ", p.nameOf(param), " = "); p.node(param) }))
+			constraints = append(constraints, p.capture(func() {
+				p.write(" constraint ", p.nameOf(param), " = ")
+				p.node(param)
+			}))
 		}
 	}
 	private := ""
@@ -214,7 +218,8 @@ func (p *Printer) typeDecl(name string, d *TypeDecl, depth int) string {
 // varianceSign returns the annotation on a parameter, where it cannot be inferred.
 func (d *TypeDecl) varianceSign(i int) (sign string) {
 	hidden := d.Kind == ast.AbstractKind && (d.Manifest == nil || d.Private)
-	if !hidden && d.Kind != ast.OpenKind && !d.Private && !slices.ContainsFunc(d.Constructors, func(c *Constructor) bool { return c.GADT }) {
+	if !hidden && d.Kind != ast.OpenKind && !d.Private &&
+		!slices.ContainsFunc(d.Constructors, func(c *Constructor) bool { return c.GADT }) {
 		return ""
 	}
 	switch v := d.Variance[i]; {

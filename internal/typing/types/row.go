@@ -161,7 +161,7 @@ func mapAll[T any](list []T, f func(T) T) []T {
 }
 
 // SetRow replaces the row of the Variant node t.
-func (w *World) SetRow(t *Type, row *Row) { w.change(t).Row = row }
+func (w *World) SetRow(t *Type, row *Row) { w.modify(t).Row = row }
 
 // HashTag returns the integer that stands for a tag at run time.
 func HashTag(name string) int {
@@ -191,7 +191,8 @@ func (w *World) Collision(tags []Tag) string {
 	seen := make(map[int]string, len(tags))
 	for _, tag := range tags {
 		if other, ok := seen[HashTag(tag.Name)]; ok {
-			return "Variant tags " + Quote("`"+other) + " and " + Quote("`"+tag.Name) + " have the same hash value.\nChange one of them."
+			return "Variant tags " + Quote("`"+other) + " and " + Quote("`"+tag.Name) +
+				" have the same hash value.\nChange one of them."
 		}
 		seen[HashTag(tag.Name)] = tag.Name
 	}

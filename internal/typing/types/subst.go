@@ -19,29 +19,29 @@ import (
 // removed by "with type t := ...". Substitution replaces it by its definition, as OCaml's nondep
 // functions do. Type variables are never copied, so a weak variable stays shared.
 
-// A Subst replaces bound names, and the paths that start with them.
-type Subst struct {
+// A renaming replaces bound names, and the paths that start with them.
+type renaming struct {
 	to    map[*Symbol]*Symbol
-	outer *Subst
+	outer *renaming
 }
 
-// NewSubst returns a substitution that does what outer does, if that is not nil.
-func NewSubst(outer *Subst) *Subst { return &Subst{map[*Symbol]*Symbol{}, outer} }
+// newSubst returns a substitution that does what outer does, if that is not nil.
+func newSubst(outer *renaming) *renaming { return &renaming{map[*Symbol]*Symbol{}, outer} }
 
 // Add makes s replace from with to, and returns s.
-func (s *Subst) Add(from, to *Symbol) *Subst {
+func (s *renaming) Add(from, to *Symbol) *renaming {
 	s.to[from] = to
 	return s
 }
 
 // Symbol returns the image of a path.
-func (s *Subst) Symbol(sym *Symbol) *Symbol {
+func (s *renaming) Symbol(sym *Symbol) *Symbol {
 	for scope := s; scope != nil; scope = scope.outer {
 		if to := scope.to[sym]; to != nil {
-			return to.lasting()
+			return to.skipTransient()
 		}
 	}
-	if other := sym.lasting(); other != sym {
+	if other := sym.skipTransient(); other != sym {
 		return s.Symbol(other)
 	}
 	if sym.Parent == nil {
@@ -60,8 +60,8 @@ func (s *Subst) Symbol(sym *Symbol) *Symbol {
 	return sym
 }
 
-// lasting returns the module that s stands for if it is a transient alias, or else s.
-func (s *Symbol) lasting() *Symbol {
+// skipTransient returns the module that s stands for if it is a transient alias, or else s.
+func (s *Symbol) skipTransient() *Symbol {
 	if s.Transient && s.Kind == ModuleSymbol {
 		if alias, ok := s.Decl().(*Alias); ok {
 			return alias.Module
@@ -70,17 +70,27 @@ func (s *Symbol) lasting() *Symbol {
 	return s
 }
 
-// ModuleType returns the image of mt. The work on a signature's items is put off.
-func (s *Subst) ModuleType(w *World, mt ModuleType) ModuleType {
-	return mt.substitute(&substitution{Subst: s, w: w}).(ModuleType)
+// ModuleType returns the image of mt. The work on a signature's items is deferred.
+func (s *renaming) ModuleType(w *World, mt ModuleType) ModuleType {
+	return mt.substitute(&substitution{renaming: s, w: w}).(ModuleType)
 }
 
 // Type returns the image of t.
-func (s *Subst) Type(w *World, t *Type) *Type { return (&substitution{Subst: s, w: w}).typ(t) }
+func (s *renaming) Type(w *World, t *Type) *Type { return (&substitution{renaming: s, w: w}).typ(t) }
 
 // Item returns a fresh symbol whose definition is the image of item's.
-func (s *Subst) Item(item *Symbol) *Symbol {
-	return &Symbol{w: item.w, Kind: item.Kind, Name: item.Name, Loc: item.Loc, Attrs: item.Attrs, Usage: item.Usage, Recursion: item.Recursion, origin: item, subst: s}
+func (s *renaming) Item(item *Symbol) *Symbol {
+	return &Symbol{
+		w:         item.w,
+		Kind:      item.Kind,
+		Name:      item.Name,
+		Loc:       item.Loc,
+		Attrs:     item.Attrs,
+		Usage:     item.Usage,
+		Recursion: item.Recursion,
+		origin:    item,
+		subst:     s,
+	}
 }
 
 // Fresh returns a copy of sig that binds new symbols, which have the given scope.
@@ -92,8 +102,8 @@ func (sig *Signature) Fresh(scope int32) *Signature {
 }
 
 // copy returns the image of sig, with new symbols that adjust may change or replace.
-func (sig *Signature) copy(outer *Subst, adjust func(fresh *Symbol) *Symbol) *Signature {
-	s := NewSubst(outer)
+func (sig *Signature) copy(outer *renaming, adjust func(fresh *Symbol) *Symbol) *Signature {
+	s := newSubst(outer)
 	c := &Signature{make([]*Symbol, len(sig.Items)), sig.index}
 	for i, item := range sig.Items {
 		c.Items[i] = adjust(s.Item(item))
@@ -105,9 +115,9 @@ func (sig *Signature) copy(outer *Subst, adjust func(fresh *Symbol) *Symbol) *Si
 	return c
 }
 
-// A substitution applies a Subst to one definition. Variables are not copied.
+// A substitution applies a renaming to one definition. Variables are not copied.
 type substitution struct {
-	*Subst
+	*renaming
 	w        *World
 	done     map[*Type]*Type
 	inlining []*Symbol
@@ -183,7 +193,7 @@ func (s *substitution) inline(t *Type) {
 	if d.Private && d.Kind == ast.AbstractKind || slices.Contains(s.inlining, t.Sym) {
 		return
 	}
-	inner := substitution{Subst: s.Subst, w: w, inlining: append(slices.Clip(s.inlining), t.Sym)}
+	inner := substitution{renaming: s.renaming, w: w, inlining: append(slices.Clip(s.inlining), t.Sym)}
 	params, body := inner.all(d.Params), inner.typ(d.Manifest)
 	level := w.Level
 	w.Level = t.Level
@@ -228,9 +238,9 @@ func (c *Constructor) substitute(s *substitution) Decl {
 	if c.Inline != nil {
 		// The constructor binds its inline record's type, so the image needs a new one.
 		image.Inline = s.w.NewSymbol(TypeSymbol, c.Inline.Name, 0, nil)
-		outer := s.Subst
-		s.Subst = NewSubst(outer).Add(c.Inline, image.Inline)
-		defer func() { s.Subst = outer }()
+		outer := s.renaming
+		s.renaming = newSubst(outer).Add(c.Inline, image.Inline)
+		defer func() { s.renaming = outer }()
 		d := c.Inline.Type().substitute(s).(*TypeDecl)
 		image.Inline.decl, d.InlineIn = d, &image
 	}
@@ -239,7 +249,7 @@ func (c *Constructor) substitute(s *substitution) Decl {
 }
 
 func (sig *Signature) substitute(s *substitution) Decl {
-	return sig.copy(s.Subst, func(fresh *Symbol) *Symbol { return fresh })
+	return sig.copy(s.renaming, func(fresh *Symbol) *Symbol { return fresh })
 }
 
 func (f *Functor) substitute(s *substitution) Decl {
@@ -249,7 +259,7 @@ func (f *Functor) substitute(s *substitution) Decl {
 	// Rename the parameter, to avoid capture.
 	param := s.Item(f.Param)
 	param.Parameter = true
-	return &Functor{param, NewSubst(s.Subst).Add(f.Param, param).ModuleType(s.w, f.Result)}
+	return &Functor{param, newSubst(s.renaming).Add(f.Param, param).ModuleType(s.w, f.Result)}
 }
 
 func (a *Alias) substitute(s *substitution) Decl {

@@ -13,7 +13,8 @@ func (w *World) Subtype(sub, super *Type) *Mismatch {
 	var seen, equal [][2]*Type
 	var visit func(a, b *Type)
 	visit = func(a, b *Type) {
-		if sameNode(a, b) || slices.ContainsFunc(seen, func(p [2]*Type) bool { return sameNode(p[0], a) && sameNode(p[1], b) }) {
+		isThisPair := func(p [2]*Type) bool { return sameNode(p[0], a) && sameNode(p[1], b) }
+		if sameNode(a, b) || slices.ContainsFunc(seen, isThisPair) {
 			return
 		}
 		w.spend(1 + len(seen)/64)
@@ -61,7 +62,8 @@ func (w *World) Subtype(sub, super *Type) *Mismatch {
 func fitsIn(row *Row, t *Type) bool {
 	return row.Closed && !slices.ContainsFunc(row.Tags(), func(tag Tag) bool {
 		other := t.Row.Find(tag.Name)
-		return other == nil || !other.Present || other.Constant != tag.Constant || len(other.Args) != min(len(tag.Args), 1)
+		return other == nil || !other.Present || other.Constant != tag.Constant ||
+			len(other.Args) != min(len(tag.Args), 1)
 	})
 }
 
@@ -84,7 +86,7 @@ func (w *World) enlarge(t *Type, positive bool, depth int) *Type {
 	case e.Kind == Var || e.Kind == Variant || e.Kind == Package:
 		return t
 	}
-	c := w.like(e)
+	c := w.shallowCopy(e)
 	for i, arg := range e.Args {
 		v := Positive
 		if e.Kind == Named {

@@ -70,16 +70,16 @@ type Symbol struct {
 	Parameter bool
 	// Transient marks a symbol that substitution replaces by its definition, where
 	// it has one, since nothing can name it.
-	Transient bool
-	Recursion Recursion
-	plain     bool // it is deferred, and known not to be a primitive
+	Transient    bool
+	Recursion    Recursion
+	notPrimitive bool // it is deferred, and known not to be a primitive
 
 	w    *World
 	decl Decl
 	// A definition that has not been forced is that of origin, under subst. If same is set, it
 	// is also strengthened: made equal to that path.
 	origin, same *Symbol
-	subst        *Subst
+	subst        *renaming
 	define       func() // checks a deferred definition, and calls Define
 
 	equation     *Equation
@@ -125,7 +125,7 @@ func (s *Symbol) Decl() Decl {
 		// definition. It cannot run away: the result is no larger than its origin.
 		origin, fuel := s.origin, s.w.fuel
 		s.origin = nil
-		s.w.renew()
+		s.w.topUpFuel()
 		s.decl = s.derive(origin.Decl())
 		s.w.fuel = fuel
 	}
@@ -134,14 +134,16 @@ func (s *Symbol) Decl() Decl {
 
 // Defer leaves the value s undefined until it is first needed. Then define is called, and must call
 // [Symbol.Define].
-func (s *Symbol) Defer(define func(), isPrimitive bool) { s.define, s.plain = define, !isPrimitive }
+func (s *Symbol) Defer(define func(), isPrimitive bool) {
+	s.define, s.notPrimitive = define, !isPrimitive
+}
 
 // IsPrimitive reports whether s is an external, without working out its type if it is not.
 func (s *Symbol) IsPrimitive() bool {
 	for s.origin != nil {
 		s = s.origin
 	}
-	return s.Kind == ValueSymbol && !s.plain && s.Value().Primitive != ""
+	return s.Kind == ValueSymbol && !s.notPrimitive && s.Value().Primitive != ""
 }
 
 // Value returns the definition of a value.
@@ -160,7 +162,7 @@ func (s *Symbol) ModuleType() ModuleType {
 }
 
 // Define replaces the definition of s. The symbols of its members stay the same,
-// so that types which mention a recursive module's outline see its full type.
+// so that types which mention a recursive module's approximation see its full type.
 func (s *Symbol) Define(decl Decl) {
 	s.decl = decl
 	s.origin = nil
@@ -279,7 +281,8 @@ func (s *Symbol) Apply(arg *Symbol) *Symbol {
 	f, arg := s.Canonical(), arg.Canonical()
 	result := f.applications[arg]
 	if result == nil {
-		result = f.w.NewSymbol(ModuleSymbol, "", max(f.Scope, arg.Scope), Scrape(f.ModuleType()).(*Functor).ResultFor(arg))
+		result = f.w.NewSymbol(ModuleSymbol, "", max(f.Scope, arg.Scope),
+			Scrape(f.ModuleType()).(*Functor).ResultFor(arg))
 		result.Parent, result.Arg = f, arg
 		if f.applications == nil {
 			f.applications = map[*Symbol]*Symbol{}
@@ -291,7 +294,7 @@ func (s *Symbol) Apply(arg *Symbol) *Symbol {
 
 // ResultFor returns the type of f's result, for an argument.
 func (f *Functor) ResultFor(arg *Symbol) ModuleType {
-	return NewSubst(nil).Add(f.Param, arg).ModuleType(arg.w, f.Result)
+	return newSubst(nil).Add(f.Param, arg).ModuleType(arg.w, f.Result)
 }
 
 // Root returns the bound name that the path s starts with.
@@ -302,9 +305,9 @@ func (s *Symbol) Root() *Symbol {
 	return s
 }
 
-// Unnamable reports whether s is reached through a transient or a hidden symbol.
-func (s *Symbol) Unnamable() bool {
-	return s.Transient || s.Hidden() || s.Parent != nil && s.Parent.Unnamable() || s.Arg != nil && s.Arg.Unnamable()
+// unnamable reports whether s is reached through a transient or a hidden symbol.
+func (s *Symbol) unnamable() bool {
+	return s.Transient || s.Hidden() || s.Parent != nil && s.Parent.unnamable() || s.Arg != nil && s.Arg.unnamable()
 }
 
 // isTransient reports whether s is reached through a transient symbol.
@@ -337,7 +340,7 @@ func Strengthen(mt ModuleType, s *Symbol, aliases bool) ModuleType {
 // derive computes the definition of s from that of its origin.
 func (s *Symbol) derive(decl Decl) Decl {
 	if decl != nil {
-		decl = decl.substitute(&substitution{Subst: s.subst, w: s.w})
+		decl = decl.substitute(&substitution{renaming: s.subst, w: s.w})
 	}
 	if c, ok := decl.(*Constructor); ok {
 		c.Extension = s

@@ -42,9 +42,9 @@ type Type struct {
 	// Guessed marks an Arrow inferred from a call of an unknown function. Later calls must give
 	// their labels in the same order.
 	Guessed bool
-	// Pinned marks a node from an annotation. Unification does not replace it by an equal
+	// Annotated marks a node from an annotation. Unification does not replace it by an equal
 	// abbreviation, so it prints as it was written.
-	Pinned bool
+	Annotated bool
 	// Level is the depth of the outermost definition that shares the node: see level.go.
 	Level int32
 	// ambiguity is the scope of an equation that the node cannot leave, or 0.
@@ -74,7 +74,7 @@ func (w *World) repr(t *Type) *Type {
 	end := t.Repr()
 	for t.Kind == link && t.to != end {
 		next := t.to
-		w.change(t).to = end
+		w.modify(t).to = end
 		t = next
 	}
 	return end
@@ -129,14 +129,14 @@ type World struct {
 	trail     []change // the undo log, kept while there is a snapshot
 	snapshots int      // how many are open
 
-	equations []*Symbol      // the abstract types that have an equation now, oldest first
-	equating  int32          // while a GADT pattern is unified, the scope of what it introduces; else 0
-	relied    int32          // the greatest scope of the equations that expansion has used
-	inferred  map[*Type]bool // what variables were bound to under equations, since [World.Settle]
-	probing   bool           // no scope is checked: see [World.Probe]
+	equations    []*Symbol      // the abstract types that have an equation now, oldest first
+	patternScope int32          // while a GADT pattern is unified, the scope of what it introduces; else 0
+	usedScope    int32          // the greatest scope of the equations that expansion has used
+	inferred     map[*Type]bool // what variables were bound to under equations, since [World.TrustInferred]
+	probing      bool           // no scope is checked: see [World.Probe]
 
 	// The pairs that Unify and disjointRows are in the middle of, which recursive types come back to.
-	comparing, separating [][2]*Type
+	comparing, comparingRows [][2]*Type
 
 	fuel          int64  // the steps that are left: see limit.go
 	depth         int    // of the current traversal
@@ -179,9 +179,9 @@ func (w *World) node(kind Kind, args ...*Type) *Type {
 	return t
 }
 
-// like returns a new node, at the current level, with the same head and arguments as t. t must not be
+// shallowCopy returns a new node, at the current level, with the same head and arguments as t. t must not be
 // a Variant.
-func (w *World) like(t *Type) *Type {
+func (w *World) shallowCopy(t *Type) *Type {
 	c := w.node(t.Kind, t.Args...)
 	c.Label = t.Label
 	c.Name = t.Name
@@ -270,76 +270,7 @@ func (w *World) Variables(roots ...*Type) (vars []*Type) {
 	return vars
 }
 
-// A change is a node as it was before it was changed.
-type change struct {
-	node *Type
-	was  Type
-}
-
-// A Snapshot is a state of all types that can be gone back to.
-type Snapshot struct{ trail, equations, outer int }
-
-// Snapshot starts recording changes. End with [World.Restore] or [World.Keep].
-func (w *World) Snapshot() Snapshot {
-	w.snapshots++
-	return Snapshot{len(w.trail), len(w.equations), w.snapshots - 1}
-}
-
-// Restore undoes the changes since s.
-func (w *World) Restore(s Snapshot) {
-	for i := len(w.trail) - 1; i >= s.trail; i-- {
-		*w.trail[i].node = w.trail[i].was
-	}
-	w.trail = w.trail[:s.trail]
-	clear(w.longVariants) // they may rest on what was undone
-	w.DropEquations(s.equations)
-	w.snapshots = s.outer
-}
-
-// Keep accepts the changes since the last snapshot.
-func (w *World) Keep() {
-	w.snapshots--
-	if w.snapshots == 0 {
-		w.trail = w.trail[:0]
-	}
-}
-
-// Apart runs f as a compilation of its own: at the outermost level, with no equation, and out of reach
-// of the open snapshots. A part of the library is checked so, on demand, in the middle of checking
-// something else.
-func (w *World) Apart(f func()) {
-	level := w.Level
-	snapshots := w.snapshots
-	equations := w.equations
-	equating := w.equating
-	probing := w.probing
-	fuel := w.fuel
-	w.Level = 1
-	w.snapshots = 0
-	w.equations = nil
-	w.equating = 0
-	w.probing = false
-	defer func() {
-		w.Level = level
-		w.snapshots = snapshots
-		w.equations = equations
-		w.equating = equating
-		w.probing = probing
-		w.fuel = fuel
-	}()
-	f()
-}
-
-// change saves t on the trail if a snapshot is open, and returns it. Each write to a node that a
-// snapshot may have to undo goes through it.
-func (w *World) change(t *Type) *Type {
-	if w.snapshots > 0 {
-		w.trail = append(w.trail, change{t, *t})
-	}
-	return t
-}
-
 // link makes from an indirection to the node to. The caller has seen to levels and cycles.
 func (w *World) link(from, to *Type) {
-	w.change(from).Kind, from.to = link, to
+	w.modify(from).Kind, from.to = link, to
 }

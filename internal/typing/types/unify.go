@@ -31,7 +31,6 @@ type Mismatch struct {
 
 // Unifiable reports whether two types unify, and changes them only if they do.
 func (w *World) Unifiable(a, b *Type) bool {
-	// A failure may come after some variables were bound.
 	s := w.Snapshot()
 	if w.Unify(a, b) != nil {
 		w.Restore(s)
@@ -59,14 +58,14 @@ func (w *World) Unify(t1, t2 *Type) *Mismatch {
 	}
 	// Expand both heads, and find the innermost scope whose equations that takes. The running maximum
 	// is kept for joinRows, further up the stack.
-	before := w.relied
-	w.relied = 0
+	before := w.usedScope
+	w.usedScope = 0
 	e1, e2 := w.Expand(t1), w.Expand(t2)
-	scope := w.relied
+	scope := w.usedScope
 	if scope > 0 {
-		scope = w.meeting(t1, t2, scope)
+		scope = w.equationScope(t1, t2, scope)
 	}
-	w.relied = max(before, scope)
+	w.usedScope = max(before, scope)
 	if e1 == e2 {
 		return nil
 	}
@@ -91,7 +90,7 @@ func (w *World) Unify(t1, t2 *Type) *Mismatch {
 		return bad
 	}
 	if scope > 0 && w.underEquations() {
-		return w.blur(t1, t2, scope)
+		return w.markAmbiguous(t1, t2, scope)
 	}
 	// As in OCaml, a type takes on the name of an abbreviation that it meets.
 	if e1 == t1 {
@@ -106,7 +105,7 @@ func (w *World) Unify(t1, t2 *Type) *Mismatch {
 // optional, and is skipped where the link would be wrong or unwelcome: under an equation, which will
 // end; in a type scheme; or where it would make a cycle or let a name escape its scope.
 func (w *World) merge(from, to *Type) {
-	if from == to || from.Pinned || from.IsVariable() || w.hasEquations() || w.IgnoreLabels ||
+	if from == to || from.Annotated || from.IsVariable() || w.hasEquations() || w.IgnoreLabels ||
 		from.Level == Generic || to.Level == Generic || to.Sym != nil && to.Sym.Scope > from.Level {
 		return
 	}
@@ -123,12 +122,12 @@ func (w *World) bind(v, t *Type) *Mismatch {
 	if t.Kind == Var && !t.Rigid {
 		// Keep the name that the user wrote, for messages.
 		if t.Name == "" && v.Name != "" {
-			w.change(t).Name = v.Name
+			w.modify(t).Name = v.Name
 		}
 	} else if w.occurs(v, t, false) {
 		// It may occur only in an argument that an abbreviation drops, or guards.
 		e := w.expandAround(v, t)
-		if e == nil && w.equating > 0 {
+		if e == nil && w.patternScope > 0 {
 			return w.reify(t, v) // the equation may hold of a recursive type
 		} else if e == nil {
 			return &Mismatch{Got: v, Want: t, Cyclic: true}
@@ -191,7 +190,7 @@ func (w *World) expandAround(v, t *Type) *Type {
 	if t == v || !w.occurs(v, t, false) {
 		return t
 	}
-	c := w.like(t)
+	c := w.shallowCopy(t)
 	c.Level = t.Level
 	for i, arg := range t.Args {
 		c.Args[i] = w.expandAround(v, arg)
@@ -216,19 +215,19 @@ func (w *World) unifyHeads(t1, t2 *Type) *Mismatch {
 		same = t1.ArgLabel() == t2.ArgLabel() || w.IgnoreLabels && t1.Label != ast.Optional && t2.Label != ast.Optional
 		// One side knows the real order of the parameters, so now both do.
 		if t1.Guessed != t2.Guessed {
-			w.change(t1).Guessed, w.change(t2).Guessed = false, false
+			w.modify(t1).Guessed, w.modify(t2).Guessed = false, false
 		}
 	case t1.Kind == Named:
 		same = t1.Sym == t2.Sym
 	}
 	if !same {
-		if w.equating > 0 {
+		if w.patternScope > 0 {
 			return w.equate(t1, t2)
 		}
 		return &Mismatch{Got: t1, Want: t2}
 	}
 	for i, arg := range t1.Args {
-		if w.equating > 0 && t1.Kind == Named && couldHide(t1) && t1.Sym.Type().Variance[i]&Injective == 0 {
+		if w.patternScope > 0 && t1.Kind == Named && mayBeAnyType(t1) && t1.Sym.Type().Variance[i]&Injective == 0 {
 			// Equal results say nothing of these arguments: add no equation.
 			if bad := w.reify(arg, t2.Args[i]); bad != nil {
 				return bad
@@ -247,10 +246,10 @@ func (w *World) unifyStructural(t1, t2 *Type) *Mismatch {
 	if t1.Kind == Package {
 		unify = w.unifyPackages
 	}
-	if w.equating == 0 {
+	if w.patternScope == 0 {
 		return unify(t1, t2)
 	}
-	s := w.Snapshot()
+	s := w.Snapshot() // a failure may come after some variables were bound
 	bad := unify(t1, t2)
 	if bad == nil {
 		w.Keep()
@@ -267,12 +266,12 @@ func (w *World) unifyStructural(t1, t2 *Type) *Mismatch {
 // MoreGeneral reports whether specific is an instance of the scheme general.
 // Variables of general that are not generic may be refined.
 func (w *World) MoreGeneral(general, specific *Type) bool {
-	// Skolemize specific, and unify it with a fresh instance of general. The level is so high that a
-	// rigid variable cannot be bound to a weak one: that would have to lower it.
-	level, equating := w.Level, w.equating
-	w.Level, w.equating = Generic-1, 0
-	defer func() { w.Level, w.equating = level, equating }()
-	return w.Unifiable(w.Instance(general), w.RigidInstance(specific))
+	// Skolemize specific, and unify it with a fresh instance of general. Both are made at so high
+	// a level that no weak variable can be bound to a rigid one, which it would have to lower.
+	level, patternScope := w.Level, w.patternScope
+	w.Level, w.patternScope = Generic-1, 0
+	defer func() { w.Level, w.patternScope = level, patternScope }()
+	return w.Unifiable(w.Instance(general), w.rigidInstance(specific))
 }
 
 // Equal reports whether two lists of generic types differ only in their variables' names.

@@ -62,7 +62,7 @@ func (w *World) unifyRows(t1, t2 *Type) *Mismatch {
 		switch tag := (*rest)[0]; {
 		case !other.Row.Closed && !isFixed(other):
 			tags = append(tags, tag)
-		case tag.Present || tag.Matched && w.equating == 0 && (other.Row.Static() || isFixed(other)):
+		case tag.Present || tag.Matched && w.patternScope == 0 && (other.Row.Static() || isFixed(other)):
 			extra[side] = append(extra[side], Quote("`"+tag.Name))
 		}
 		*rest = (*rest)[1:]
@@ -147,15 +147,15 @@ func (w *World) joinRows(from, to *Type, merged *Row, pairs [][2]*Type, newParts
 	}
 	fromWas, toWas := *from, *to
 	w.link(from, to)
-	w.change(to).Row, to.Level = merged, level
+	w.modify(to).Row, to.Level = merged, level
 	var bad *Mismatch
 	newParts(func(part *Type) {
 		if bad == nil {
 			bad = w.Lower(part, level)
 		}
 	})
-	before := w.relied
-	w.relied = 0
+	before := w.usedScope
+	w.usedScope = 0
 	if bad == nil {
 		bad = w.unifyPairs(pairs)
 	}
@@ -164,10 +164,10 @@ func (w *World) joinRows(from, to *Type, merged *Row, pairs [][2]*Type, newParts
 	if isFixed(to) {
 		changed = fromWas.Level
 	}
-	if bad == nil && changed < w.relied && w.equating == 0 && !w.probing {
+	if bad == nil && changed < w.usedScope && w.patternScope == 0 && !w.probing {
 		bad = ambiguous(from)
 	}
-	w.relied = max(before, w.relied)
+	w.usedScope = max(before, w.usedScope)
 	if bad != nil {
 		*from, *to = fromWas, toWas // so that the message can tell them apart
 	}

@@ -68,7 +68,8 @@ func (w *World) refineVariance(d *TypeDecl, declared []Variance) (changed bool) 
 			v |= declared[i] & Invariant
 		}
 		// A constrained parameter is injective if all the variables in it are.
-		if e := w.Expand(param); param.Repr().Kind != Var && !slices.ContainsFunc(w.Variables(e), func(v *Type) bool { return uses[v]&Injective == 0 }) {
+		if e := w.Expand(param); param.Repr().Kind != Var &&
+			!slices.ContainsFunc(w.Variables(e), func(v *Type) bool { return uses[v]&Injective == 0 }) {
 			v |= Injective
 		}
 		// Variants and records are nominal, so they are injective even in an unused parameter.

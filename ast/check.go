@@ -2,10 +2,14 @@ package ast
 
 // A checker is the state of one call of Check.
 type checker struct {
-	errors Diagnostics
-	near   *Loc // of the last node that had a place
-	found  func(*Extension)
+	errors  Diagnostics
+	near    *Loc             // of the last node that had a place
+	watcher extensionWatcher // may be nil
 }
+
+// An extensionWatcher is a root that is told when Check meets an extension. No node is one:
+// graft's drivers wrap a tree in it, to learn in the same traversal whether it may hold errors.
+type extensionWatcher interface{ FoundExtension() }
 
 // maxErrors is how many broken invariants are worth reporting for one tree.
 const maxErrors = 20
@@ -13,12 +17,9 @@ const maxErrors = 20
 // Check returns the invariants that n breaks: those that OCaml checks after
 // running a rewriter, those that the declarations of the nodes state, and
 // [MaxDepth]. A tree that passes is safe to print, encode and traverse.
-func Check(n Node) Diagnostics { return CheckAndFind(n, func(*Extension) {}) }
-
-// CheckAndFind is like [Check], and calls found on each extension that it meets,
-// which spares a second traversal. The extension's payload is not checked yet.
-func CheckAndFind(n Node, found func(*Extension)) Diagnostics {
-	c := checker{near: &Loc{}, found: found}
+func Check(n Node) Diagnostics {
+	c := checker{near: &Loc{}}
+	c.watcher, _ = n.(extensionWatcher)
 	var w walker
 	deep := false
 	w.enter = func(n Node) bool {
@@ -91,7 +92,9 @@ func (c *checker) node(n Node) {
 		c.require(n.Interface && len(n.Items) == 0 || !n.Interface && len(n.SigItems) == 0,
 			"An implementation holds only Items, and an interface only SigItems.")
 	case *Extension:
-		c.found(n)
+		if c.watcher != nil {
+			c.watcher.FoundExtension()
+		}
 	case *Ident:
 		c.simplePath(&n.Path)
 	case *Construct:
@@ -128,7 +131,8 @@ func (c *checker) node(n Node) {
 	case *Param:
 		c.require((n.Pattern == nil) != (n.TypeName == nil), "A Param needs either a Pattern or a TypeName.")
 	case *Annotation:
-		c.require(n.Coerce && len(n.Vars) == 0 || !n.Coerce && n.From == nil, "An Annotation is either a constraint or a coercion.")
+		c.require(n.Coerce && len(n.Vars) == 0 || !n.Coerce && n.From == nil,
+			"An Annotation is either a constraint or a coercion.")
 	case *PolyType:
 		c.require(len(n.Vars) > 0, "An explicitly polymorphic type needs at least one variable.")
 	case *VariantType:
@@ -141,7 +145,8 @@ func (c *checker) node(n Node) {
 		c.require(n.Variance <= Bivariant, "A TypeParam has an unknown Variance.")
 	case *TypeDecl:
 		c.require(n.Kind <= ExternalKind, "A TypeDecl has an unknown Kind.")
-		c.require((n.Kind == RecordKind) == (len(n.Fields) > 0), "A record type needs at least one field, and no other type has any.")
+		c.require((n.Kind == RecordKind) == (len(n.Fields) > 0),
+			"A record type needs at least one field, and no other type has any.")
 		c.require(n.Kind == VariantKind || len(n.Constructors) == 0, "Only a variant type has constructors.")
 	case *ConstructorDecl:
 		c.require(len(n.Args) == 0 || len(n.Fields) == 0, "A constructor cannot have both Args and Fields.")

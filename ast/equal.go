@@ -30,7 +30,8 @@ func Diff(a, b Node, locations bool) string {
 func describe(value any) string {
 	switch v := value.(type) {
 	case Loc:
-		return fmt.Sprintf("%v+%d..%v+%d ghost=%t", *v.Start().Line(), v.Start().Column(), *v.End().Line(), v.End().Column(), v.IsGhost())
+		return fmt.Sprintf("%v+%d..%v+%d ghost=%t",
+			*v.Start().Line(), v.Start().Column(), *v.End().Line(), v.End().Column(), v.IsGhost())
 	case Meta:
 		s := fmt.Sprintf("{%s, %d attributes", describe(v.Loc), len(v.Attrs))
 		for stack := v.Stack; stack != nil; stack = stack.Next {
@@ -42,7 +43,8 @@ func describe(value any) string {
 	case Path:
 		return fmt.Sprintf("%q at %s", v.String(), describe(v.Loc))
 	case Constant:
-		return fmt.Sprintf("{kind %d, %q, suffix %q, quoted %t %q, at %s, text at %s}", v.Kind, v.Text, v.Suffix, v.Quoted, v.Delim, describe(v.Loc), describe(v.TextLoc))
+		return fmt.Sprintf("{kind %d, %q, suffix %q, quoted %t %q, at %s, text at %s}",
+			v.Kind, v.Text, v.Suffix, v.Quoted, v.Delim, describe(v.Loc), describe(v.TextLoc))
 	case Node:
 		if !reflect.ValueOf(v).IsNil() {
 			return fmt.Sprintf("%T", v)

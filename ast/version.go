@@ -45,14 +45,6 @@ func ParseVersion(s string) (Version, error) {
 	return v, nil
 }
 
-// ParsePatch returns the third number of a version as [ParseVersion] takes it, or
-// zero if it has none.
-func ParsePatch(s string) (patch int) {
-	var major, minor int
-	_, _ = fmt.Sscanf(s, "%d.%d.%d", &major, &minor, &patch)
-	return patch
-}
-
 // OrDefault returns v, or [DefaultVersion] if v is zero.
 func (v Version) OrDefault() Version {
 	if v == 0 {

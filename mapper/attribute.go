@@ -49,7 +49,7 @@ func (c *Context) findAttribute(name string, attrs []*ast.Attribute) (best *ast.
 		if !answers(name, attr.Name.Text) {
 			continue
 		}
-		if c.session.Check {
+		if c.session.mode.Check {
 			c.session.markUsed(attr.Name.Loc.Start().Offset())
 		}
 		if best == nil || len(attr.Name.Text) > len(best.Name.Text) {
@@ -80,13 +80,14 @@ func OnAttribute[N ast.Node, P any](name string, shape Shape[P], expand func(*Co
 func OnItemAttribute[N ast.Node, P any](name string, shape Shape[P], expand func(*Context, N, P) ([]N, error)) Rule {
 	return rule{trigger{Kind: attributeTrigger, Name: name, Place: placeName[N]()}, func(x *expander) {
 		p := placeOf[N](x)
-		p.attributes = append(p.attributes, attributeRule[N]{name, func(c *Context, n N, attr *ast.Attribute) ([]N, error) {
+		apply := func(c *Context, n N, attr *ast.Attribute) ([]N, error) {
 			payload, err := shape.Decode(attr.Name, attr.Payload)
 			if err != nil {
 				return nil, err
 			}
 			return expand(c, n, payload)
-		}})
+		}
+		p.attributes = append(p.attributes, attributeRule[N]{name, apply})
 	}}
 }
 
@@ -117,10 +118,12 @@ func (c *Context) reportNearMiss(attr *ast.Attribute, declared []string) {
 func isReserved(name string) bool {
 	switch first, _, _ := strings.Cut(name, "."); first {
 	case "ocaml", "merlin", "ocamlformat", "odoc", "reason", "refmt", "metaocaml", "ppxlib", "graft", "deriving",
-		"alert", "atomic", "boxed", "deprecated", "deprecated_mutable", "doc", "explicit_arity", "immediate", "immediate64",
+		"alert", "atomic", "boxed", "deprecated", "deprecated_mutable", "doc", "explicit_arity", "immediate",
+		"immediate64",
 		"inline", "inlined", "local", "noalloc", "poll", "ppwarning", "remove_aliases", "specialise", "specialised",
 		"tail_mod_cons", "tailcall", "text", "unboxed", "unrolled", "untagged", "warn_on_literal_pattern",
-		"warnerror", "warning", "afl_inst_ratio", "flambda_o3", "flambda_oclassic", "nolabels", "principal", "noprincipal":
+		"warnerror", "warning", "afl_inst_ratio", "flambda_o3", "flambda_oclassic", "nolabels", "principal",
+		"noprincipal":
 		return true
 	}
 	return strings.HasPrefix(name, "_")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/base/userpath"
+	"github.com/graft/graft/internal/host"
 	"github.com/graft/graft/parse"
 )
 
@@ -134,16 +135,18 @@ func (c *Context) finish(f *ast.File) *ast.File {
 	if c.names != nil {
 		f = c.names.declareAlias(f)
 	}
-	if c.session.Phrases {
+	if c.session.mode.Phrases {
 		c.session.names = c.supply()
 	}
-	return EmbedErrors(f, c.reported)
+	return host.EmbedErrors(f, c.reported)
 }
 
 // trackModules makes m keep ModulePath up to date.
 func (c *Context) trackModules(m *Mapper) {
-	m.OnModuleBinding = within(c, m.OnModuleBinding, (*Mapper).DefaultModuleBinding, func(n *ast.ModuleBinding) string { return n.Name.Text })
-	m.OnModuleDecl = within(c, m.OnModuleDecl, (*Mapper).DefaultModuleDecl, func(n *ast.ModuleDecl) string { return n.Name.Text })
+	m.OnModuleBinding = within(c, m.OnModuleBinding, (*Mapper).DefaultModuleBinding,
+		func(n *ast.ModuleBinding) string { return n.Name.Text })
+	m.OnModuleDecl = within(c, m.OnModuleDecl, (*Mapper).DefaultModuleDecl,
+		func(n *ast.ModuleDecl) string { return n.Name.Text })
 }
 
 func within[N ast.Node](c *Context, hook, fallback func(*Mapper, N) N, name func(N) string) func(*Mapper, N) N {
@@ -159,7 +162,8 @@ func within[N ast.Node](c *Context, hook, fallback func(*Mapper, N) N, name func
 
 // prepend returns f with a floating attribute as its first item.
 func prepend(f *ast.File, attr *ast.Attribute) *ast.File {
-	return prependItem(f, &ast.AttributeItem{Loc: attr.Loc, Attr: attr}, &ast.AttributeSigItem{Loc: attr.Loc, Attr: attr})
+	item := &ast.AttributeItem{Loc: attr.Loc, Attr: attr}
+	return prependItem(f, item, &ast.AttributeSigItem{Loc: attr.Loc, Attr: attr})
 }
 
 // prependItem returns f with item or sigItem first, whichever suits it.

@@ -39,7 +39,8 @@ func serve(list []served, s served) []served {
 
 // derive runs the derivers that item asks for. It returns the item without their
 // names, and then what they generate; or nil if none is asked for.
-func derive[N ast.Node](x *expander, item N, generator func(*Deriver) func(*Context, *Derivation) ([]N, error), wrap func(ast.Loc, *ast.Attribute, []N) N) []N {
+func derive[N ast.Node](x *expander, item N, generator func(*Deriver) func(*Context, *Derivation) ([]N, error),
+	wrap func(ast.Loc, *ast.Attribute, []N) N) []N {
 	subject, ok := derivationFor(item)
 	if !ok {
 		return nil
@@ -51,7 +52,7 @@ func derive[N ast.Node](x *expander, item N, generator func(*Deriver) func(*Cont
 	if !others { // an attribute that we do not know might be theirs
 		x.checkAttributes(item, asked)
 	}
-	if _, inSignature := any(item).(ast.SigItem); inSignature && x.c.session.Check {
+	if _, inSignature := any(item).(ast.SigItem); inSignature && x.c.session.mode.Check {
 		x.useAttributes(item, asked)
 	}
 	var generated []N
@@ -88,7 +89,8 @@ func derive[N ast.Node](x *expander, item N, generator func(*Deriver) func(*Cont
 func derivationFor(item ast.Node) (Derivation, bool) {
 	exception := func(d *ast.ExceptionDecl) (Derivation, bool) {
 		exn := ast.NewPath(d.Loc.Ghost(), "exn")
-		return Derivation{Extension: &ast.TypeExtension{Meta: d.Meta, Path: exn, Constructors: []*ast.ExtensionConstructor{d.Constructor}}}, true
+		constructors := []*ast.ExtensionConstructor{d.Constructor}
+		return Derivation{Extension: &ast.TypeExtension{Meta: d.Meta, Path: exn, Constructors: constructors}}, true
 	}
 	switch item := item.(type) {
 	case *ast.TypeItem:
@@ -122,7 +124,9 @@ func takeRequests[N ast.Node](x *expander, item N) (rest N, asked []served, othe
 			var left []ast.Expr
 			all := requests(attr)
 			for _, r := range all {
-				i := slices.IndexFunc(x.derivers, func(d *Deriver) bool { return r.name.Text != "" && answers(d.Name, r.name.Text) })
+				i := slices.IndexFunc(x.derivers, func(d *Deriver) bool {
+					return r.name.Text != "" && answers(d.Name, r.name.Text)
+				})
 				if i < 0 {
 					left, others = append(left, r.whole), true
 				} else {

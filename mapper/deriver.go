@@ -188,7 +188,8 @@ func requests(attr *ast.Attribute) (list []request) {
 			e = call.Fn
 			for _, arg := range call.Args {
 				if arg.Label.Kind == ast.Labelled {
-					r.options = append(r.options, &ast.FieldValue{Path: ast.NewPath(arg.Value.Location(), arg.Label.Name), Value: arg.Value})
+					label := ast.NewPath(arg.Value.Location(), arg.Label.Name)
+					r.options = append(r.options, &ast.FieldValue{Path: label, Value: arg.Value})
 				} else if record, ok := arg.Value.(*ast.Record); ok && record.Base == nil {
 					r.options = append(r.options, record.Fields...)
 				} else {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/host"
 )
 
 // maxRescans is how many times in a row the result of a rule may trigger a rule,
@@ -31,10 +32,12 @@ type expander struct {
 func (x *expander) finish() *Mapper {
 	if len(x.derivers) > 0 {
 		placeOf[ast.Item](x).derive = func(item ast.Item) []ast.Item {
-			return derive(x, item, func(d *Deriver) func(*Context, *Derivation) ([]ast.Item, error) { return d.Items }, wrapItems)
+			generator := func(d *Deriver) func(*Context, *Derivation) ([]ast.Item, error) { return d.Items }
+			return derive(x, item, generator, wrapItems)
 		}
 		placeOf[ast.SigItem](x).derive = func(item ast.SigItem) []ast.SigItem {
-			return derive(x, item, func(d *Deriver) func(*Context, *Derivation) ([]ast.SigItem, error) { return d.SigItems }, wrapSigItems)
+			generator := func(d *Deriver) func(*Context, *Derivation) ([]ast.SigItem, error) { return d.SigItems }
+			return derive(x, item, generator, wrapSigItems)
 		}
 	}
 	for _, p := range x.places {
@@ -108,7 +111,7 @@ func (p *place[N]) expandExtension(x *expander, n N, ext *ast.Extension) ([]N, b
 		}
 		c.reported = append(c.reported, errs[1:]...)
 		n = ast.Clone(n)
-		*extensionSlot(n) = errorExtension(errs[0])
+		*extensionSlot(n) = host.ErrorNode(errs[0])
 		return []N{n}, true
 	}
 	return nil, false
@@ -203,7 +206,9 @@ func (x *expander) checkDepth(name ast.Name) error {
 		return nil
 	}
 	x.runaway = true
-	return ast.Errorf(name.Loc, "The expansion of '%s' does not end: its result needed expanding again more than %d times.", name.Text, maxRescans)
+	return ast.Errorf(name.Loc,
+		"The expansion of '%s' does not end: its result needed expanding again more than %d times.",
+		name.Text, maxRescans)
 }
 
 func (x *expander) leave() {

@@ -51,13 +51,14 @@ func listExtension[N ast.Node, P any](name string, shape Shape[P], expand func(*
 	name, takesModule := strings.CutSuffix(name, ".*")
 	return rule{trigger{Kind: extensionTrigger, Name: name, Place: placeName[N]()}, func(x *expander) {
 		p := placeOf[N](x)
-		p.extensions = append(p.extensions, extensionRule[N]{name, takesModule, shape.claims, func(c *Context, ext *ast.Extension) ([]N, error) {
+		apply := func(c *Context, ext *ast.Extension) ([]N, error) {
 			payload, err := shape.Decode(ext.Name, ext.Payload)
 			if err != nil {
 				return nil, err
 			}
 			return expand(c, payload)
-		}})
+		}
+		p.extensions = append(p.extensions, extensionRule[N]{name, takesModule, shape.claims, apply})
 	}}
 }
 

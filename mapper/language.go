@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/host"
 )
 
 // A Language makes a pass the front end of a guest language. A file with its suffix
@@ -51,29 +52,27 @@ type Dialogue interface {
 	End(c *Context) error
 }
 
-// A Conversation is a [Dialogue] as a REPL sees it.
-type Conversation struct {
+// A conversation is the [host.Conversation] over a [Dialogue].
+type conversation struct {
 	dialogue Dialogue
 	c        *Context
 	text     []byte
 	lines    int
 }
 
-// Converse starts a session in the pass's language, whose locations are in a file
-// with this name.
-func (p *Pass) Converse(name string, s *Session) (*Conversation, error) {
+func (s hosted) Converse(p *Pass, name string) (host.Conversation, error) {
 	if p.Language == nil || p.Language.Interact == nil {
 		return nil, fmt.Errorf("%s cannot be typed line by line", p.Name)
 	}
-	return &Conversation{dialogue: p.Language.Interact(), c: newContext(p, &ast.File{Name: name}, s)}, nil
+	c := newContext(p, &ast.File{Name: name}, s.Session)
+	return &conversation{dialogue: p.Language.Interact(), c: c}, nil
 }
 
-// Feed takes one line, with or without its line end. Evaluate the items first, and
-// then report the error. More tells that a phrase is still open.
-func (v *Conversation) Feed(line string) (items []ast.Item, more bool, err error) {
+func (v *conversation) Feed(line string) (items []ast.Item, more bool, err error) {
 	line = strings.TrimSuffix(line, "\n") + "\n"
 	start := len(v.text)
-	v.text, v.lines = append(v.text, line...), v.lines+1
+	v.text = append(v.text, line...)
+	v.lines++
 	at := &ast.Line{File: v.c.FileName(), Number: v.lines, Start: start}
 	v.c.Loc = ast.Span(at.At(start), at.At(len(v.text)-1))
 	defer v.c.pass.recoverAs(&err, v.c.Loc)
@@ -81,32 +80,18 @@ func (v *Conversation) Feed(line string) (items []ast.Item, more bool, err error
 	return items, more, v.errors(err)
 }
 
-// End reports the end of the input, and fails if a phrase is open. After an
-// interrupt, call it and ignore its error: the conversation can go on.
-func (v *Conversation) End() (err error) {
+func (v *conversation) End() (err error) {
 	defer v.c.pass.recoverAs(&err, v.c.Loc)
 	return v.errors(v.dialogue.End(v.c))
 }
 
-// Text returns all the lines so far, which the locations of errors refer to.
-func (v *Conversation) Text() []byte { return v.text }
+func (v *conversation) Text() []byte { return v.text }
 
-func (v *Conversation) errors(err error) error {
+func (v *conversation) errors(err error) error {
 	v.c.Report(err)
 	list := v.c.reported
 	v.c.reported = nil
 	return list.Err()
-}
-
-// Item returns the item {%%name|text|} that stands for a whole file, whatever the text holds.
-// As in OCaml's source, locations do not count a byte order mark.
-func (p *Pass) Item(file, text string) ast.Item {
-	text = strings.TrimPrefix(text, "\uFEFF")
-	first := &ast.Line{File: file, Number: 1}
-	last := &ast.Line{File: file, Number: 1 + strings.Count(text, "\n"), Start: strings.LastIndexByte(text, '\n') + 1}
-	loc := ast.Span(first.At(0), last.At(len(text)))
-	ext := &ast.Extension{Name: ast.Name{Text: p.Name, Loc: loc.Ghost()}, Payload: ast.NewPayload(ast.NewString(loc, text))}
-	return &ast.ExtensionItem{Meta: ast.Meta{Loc: loc}, Ext: ext}
 }
 
 // Texts returns the rules that replace each run of neighbouring items {%%name|…|} with
@@ -116,7 +101,9 @@ func Texts(name string, expand func(*Context, []ast.Constant) ([]ast.Item, error
 		if !c.session.mentionsOf(c.file).hasExtension(name) {
 			return nil
 		}
-		return &Mapper{OnItems: func(m *Mapper, items []ast.Item) []ast.Item { return joinTexts(name, m.DefaultItems(items)) }}
+		return &Mapper{OnItems: func(m *Mapper, items []ast.Item) []ast.Item {
+			return joinTexts(name, m.DefaultItems(items))
+		}}
 	}
 	return []Rule{Traverse(join), ItemExtension(name, ListOf(StringLiteral), expand)}
 }

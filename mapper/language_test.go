@@ -6,6 +6,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/printer"
+	"github.com/graft/graft/internal/host"
 	"github.com/graft/graft/mapper"
 )
 
@@ -22,7 +23,7 @@ func ExampleTexts() {
 			return c.Items("let words = [$1...]", all), nil
 		}),
 	}
-	file := &ast.File{Items: []ast.Item{pass.Item("a.words", "one |}"), pass.Item("b.words", "two")}}
+	file := &ast.File{Items: []ast.Item{host.GuestItem(pass.Name, "a.words", "one |}"), host.GuestItem(pass.Name, "b.words", "two")}}
 	if instance, err := pass.Start(nil); err == nil {
 		file, _ = instance.Rewrite(file, &mapper.Session{})
 	}

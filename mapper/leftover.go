@@ -5,22 +5,21 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/host"
 )
 
-// Leftovers lists the extensions and derivers in f that no pass has served. Its
-// hints draw on the passes that have run, and on the others that are available.
-// OCaml's rewriters leave [@@deriving] in place, so after one of them has run, no
-// deriver is listed.
-func (s *Session) Leftovers(f *ast.File, available []*Pass) (errs ast.Diagnostics) {
+func (s hosted) Leftovers(f *ast.File, available []*Pass) (errs ast.Diagnostics) {
 	ast.Inspect(f, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.Extension:
-			if name := n.Name.Text; !isError(n) && !s.isCompilers(name) && !strings.HasPrefix(name, "merlin.") {
-				errs = append(errs, s.hint(ast.Errorf(n.Name.Loc, "Uninterpreted extension '%s'.", name), extensionTrigger, name, available))
+			name := n.Name.Text
+			if !host.IsError(n) && !s.isCompilers(name) && !strings.HasPrefix(name, "merlin.") {
+				d := ast.Errorf(n.Name.Loc, "Uninterpreted extension '%s'.", name)
+				errs = append(errs, s.hint(d, extensionTrigger, name, available))
 			}
 			return false
 		case *ast.Attribute:
-			if isDeriving(n) && !s.Foreign {
+			if isDeriving(n) && !s.mode.Foreign {
 				errs = append(errs, s.leftoverDerivers(n, available)...)
 			}
 			return false
@@ -47,20 +46,18 @@ func (s *Session) leftoverDerivers(attr *ast.Attribute, available []*Pass) (errs
 	for _, r := range requests(attr) {
 		switch {
 		case r.name.Text == "":
-			errs = append(errs, ast.Errorf(r.whole.Location(), "Expected the name of a deriver, as in [@@deriving show, eq]."))
+			d := ast.Errorf(r.whole.Location(), "Expected the name of a deriver, as in [@@deriving show, eq].")
+			errs = append(errs, d)
 		case !optional.Get(&Derivation{options: r.options}):
-			errs = append(errs, s.hint(ast.Errorf(r.name.Loc, "Unknown deriver '%s'.", r.name.Text), deriverTrigger, r.name.Text, available))
+			d := ast.Errorf(r.name.Loc, "Unknown deriver '%s'.", r.name.Text)
+			errs = append(errs, s.hint(d, deriverTrigger, r.name.Text, available))
 		}
 	}
 	return errs
 }
 
-// Unused lists the attributes in f that no pass has read, if s.Check was set
-// while they ran. The compiler's own are exempt, as are those of Merlin and other
-// tools, and those whose name starts with an underscore. If s.Foreign is set, any
-// attribute may have been read, and none is listed.
-func (s *Session) Unused(f *ast.File, available []*Pass) (errs ast.Diagnostics) {
-	if s.Foreign {
+func (s hosted) Unused(f *ast.File, available []*Pass) (errs ast.Diagnostics) {
+	if s.mode.Foreign {
 		return nil
 	}
 	ast.Inspect(f, func(n ast.Node) bool {
@@ -96,7 +93,8 @@ func (s *Session) hint(d *ast.Diagnostic, kind triggerKind, written string, avai
 		case i >= len(s.triggers):
 			return d.Notef(nowhere, "The pass %s handles it: add -pass %[1]s.", t.Pass)
 		case t.Place != "":
-			return d.Notef(nowhere, "The pass %s handles %s as %s, and only if it is there when that pass runs.", t.Pass, t, placeWords(t.Place))
+			return d.Notef(nowhere, "The pass %s handles %s as %s, and only if it is there when that pass runs.",
+				t.Pass, t, placeWords(t.Place))
 		default:
 			return d.Notef(nowhere, "The pass %s handles %s, but not in this place.", t.Pass, t)
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/base/userpath"
+	"github.com/graft/graft/internal/host"
 )
 
 // This file finds the standard library of the compiler that the result is for, whose
@@ -51,7 +52,7 @@ func (c *Context) libraryIn(dir string) (library, bool) {
 	_, rest, _ := strings.Cut(string(header), `OCAML_VERSION_STRING "`)
 	text, _, _ := strings.Cut(rest, `"`)
 	v, err := ast.ParseVersion(text)
-	return library{dir, ast.ParsePatch(text)}, err == nil && v == c.Version()
+	return library{dir, host.ParsePatch(text)}, err == nil && v == c.Version()
 }
 
 // readTarget returns the configuration that is recorded in a library.

@@ -5,9 +5,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/codec"
 	"github.com/graft/graft/internal/base/overwrite"
+	"github.com/graft/graft/internal/host"
 )
 
 // Main runs p as a whole program, in the way of OCaml's Ast_mapper.run_main:
@@ -20,7 +20,8 @@ import (
 func Main(p *Pass) {
 	args := os.Args[1:]
 	if len(args) < 2 {
-		fmt.Fprintf(os.Stderr, "Usage: %s [ARG…] IN OUT\n\nThis is a pass, for graft -pass or ocamlc -ppx.\n\n%s", filepath.Base(os.Args[0]), p.Usage())
+		fmt.Fprintf(os.Stderr, "Usage: %s [ARG…] IN OUT\n\nThis is a pass, for graft -pass or ocamlc -ppx.\n\n%s",
+			filepath.Base(os.Args[0]), p.Usage())
 		os.Exit(2)
 	}
 	n := len(args) - 2
@@ -44,29 +45,21 @@ func filter(p *Pass, args []string, source, target string) error {
 		return fmt.Errorf("pass %s cannot read %s: %w", p.Name, source, err)
 	}
 	s := &Session{Version: version}
-	input = s.Detach(input)
+	input = s.Host().Detach(input)
 	output, err := instance.Rewrite(input, s)
 	if err == nil && output != input {
-		err = malformed(ast.Check(output))
+		_, err = host.Verify(p.Name, input, output)
 	}
 	if err != nil {
-		output = EmbedErrors(input, p.diagnose(err, newContext(p, input, s).Loc))
+		output = host.EmbedErrors(input, p.diagnose(err, newContext(p, input, s).Loc))
 	}
-	data, err = codec.Encode(s.Answer(output, version), version)
+	data, err = codec.Encode(s.Host().Answer(output, version), version)
 	if err != nil {
 		return fmt.Errorf("pass %s: %w", p.Name, err)
 	}
 	var policy overwrite.Policy
-	for _, path := range s.FilesRead() {
+	for _, path := range s.Host().FilesRead() {
 		policy.Read(path, "a pass reads")
 	}
 	return policy.Write(target, data)
-}
-
-// malformed words broken invariants as the fault of a pass.
-func malformed(broken ast.Diagnostics) error {
-	for _, d := range broken {
-		d.Message = "The pass built a malformed tree. " + d.Message
-	}
-	return broken.Err()
 }

@@ -59,7 +59,9 @@ func (s *Session) concerns(r Rule, f *ast.File) bool {
 	case deriverTrigger:
 		return m.hasAttribute(isDeriving)
 	default: // any attribute that is not reserved may be a near miss
-		return m.hasAttribute(func(a *ast.Attribute) bool { return !isReserved(a.Name.Text) || answers(t.Name, a.Name.Text) })
+		return m.hasAttribute(func(a *ast.Attribute) bool {
+			return !isReserved(a.Name.Text) || answers(t.Name, a.Name.Text)
+		})
 	}
 }
 

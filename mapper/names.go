@@ -96,12 +96,14 @@ func (s *nameSupply) declareAlias(f *ast.File) *ast.File {
 	}
 	alias, stdlib := ast.Name{Text: s.alias}, ast.Path{Name: "Stdlib"}
 	binding := &ast.ModuleItem{Binding: &ast.ModuleBinding{Name: alias, Module: &ast.IdentModule{Path: stdlib}}}
-	return prependItem(f, private("-33-60", binding), &ast.ModuleSubstSigItem{Decl: &ast.ModuleSubst{Name: alias, Path: stdlib}})
+	subst := &ast.ModuleSubstSigItem{Decl: &ast.ModuleSubst{Name: alias, Path: stdlib}}
+	return prependItem(f, private("-33-60", binding), subst)
 }
 
 // private returns open struct items end, with a setting of the warnings.
 func private(warnings string, items ...ast.Item) ast.Item {
-	quiet := ast.Meta{Attrs: []*ast.Attribute{ast.NewAttribute(nowhere, "ocaml.warning", ast.NewString(nowhere, warnings))}}
+	setting := ast.NewAttribute(nowhere, "ocaml.warning", ast.NewString(nowhere, warnings))
+	quiet := ast.Meta{Attrs: []*ast.Attribute{setting}}
 	return &ast.OpenItem{Decl: &ast.OpenDecl{Meta: quiet, Module: &ast.StructModule{Items: items}}}
 }
 

@@ -55,13 +55,15 @@ func (in *Instance) begin(f *ast.File, s *Session) (*Context, []Rule) {
 		k.save = k.c.save
 		s.declare(in.Pass, k.rules)
 	}
-	if s.Phrases {
+	if s.mode.Phrases {
 		if s.continued == nil {
 			s.continued = map[*Instance]*continuation{}
 		}
 		s.continued[in] = k
 		if k.save != nil && k.kept == len(k.phrases) {
-			k.phrases, k.kept, k.restore = nil, 0, k.save()
+			k.phrases = nil
+			k.kept = 0
+			k.restore = k.save()
 		}
 		if in.perFile != nil {
 			k.phrases = append(k.phrases, phrase{f, s.names, maps.Clone(s.Cookies)})
@@ -87,22 +89,19 @@ func (in *Instance) replay(k *continuation, s Session) *continuation {
 	s.Warnings = nil
 	for _, p := range phrases {
 		s.names, s.Cookies = p.names, p.cookies
-		_, _ = in.Rewrite(p.tree, &s) // the result has been used, and its errors told
+		_, _ = in.Rewrite(p.tree, &s) // the result has been used, and its errors reported
 	}
-	s.KeepPhrase()
+	s.Host().KeepPhrase()
 	return s.continued[in]
 }
 
-// KeepPhrase tells a session of [Session.Phrases] that the last one has been evaluated.
-func (s *Session) KeepPhrase() {
+func (s hosted) KeepPhrase() {
 	for _, k := range s.continued {
 		k.kept = len(k.phrases)
 	}
 }
 
-// DropPhrase tells it that the last one has failed, and makes the passes forget that
-// phrase. If only the items from some offset on are undefined, they forget just those.
-func (s *Session) DropPhrase(offset int) {
+func (s hosted) DropPhrase(offset int) {
 	for _, k := range s.continued {
 		if k.kept == len(k.phrases) {
 			continue

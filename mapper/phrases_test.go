@@ -39,7 +39,8 @@ func TestFailedPhrasesAreForgotten(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		session := &mapper.Session{Phrases: true}
+		session := &mapper.Session{}
+		session.Host().Mode().Phrases = true
 		enter := func(text string) {
 			f, err := parse.Implementation("phrase.ml", []byte(text), parse.Options{})
 			if err == nil {
@@ -53,11 +54,11 @@ func TestFailedPhrasesAreForgotten(t *testing.T) {
 		var want []string
 		for range rounds {
 			enter(`let _ = [%note "failed"]`)
-			session.DropPhrase(0)
+			session.Host().DropPhrase(0)
 			enter(first + `let _ = [%note "other half"]`)
-			session.DropPhrase(len(first))
+			session.Host().DropPhrase(len(first))
 			enter(`let _ = [%note "kept"]`)
-			session.KeepPhrase()
+			session.Host().KeepPhrase()
 			want = append(want, "half", "kept")
 		}
 		if !slices.Equal(*state, want) {

@@ -88,7 +88,8 @@ func localItem(item ast.Item, items []ast.Item) ast.Item {
 		return items[0]
 	}
 	meta := ast.Meta{Loc: item.Location().Ghost()}
-	return &ast.OpenItem{Loc: meta.Loc, Decl: &ast.OpenDecl{Meta: meta, Module: &ast.StructModule{Meta: meta, Items: items}}}
+	module := &ast.StructModule{Meta: meta, Items: items}
+	return &ast.OpenItem{Loc: meta.Loc, Decl: &ast.OpenDecl{Meta: meta, Module: module}}
 }
 
 // single returns the hook for a place where a node becomes one node.

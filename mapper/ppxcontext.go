@@ -12,7 +12,7 @@ import (
 // contextName is the attribute that carries a session from process to process.
 const contextName = "ocaml.ppx.context"
 
-// usedCookie carries Session.used, if Session.Check is set.
+// usedCookie carries Session.used, if Mode.Check is set.
 const usedCookie = "graft.used"
 
 // triggersCookie is how a stand-alone pass tells its driver what it answers to,
@@ -25,9 +25,7 @@ const readCookie = "graft.read"
 // patchCookie carries Session.Patch, unless that is zero.
 const patchCookie = "graft.patch"
 
-// Attach returns f with the session as its first item, [@@@ocaml.ppx.context …],
-// in the form that a rewriter for OCaml v expects.
-func (s *Session) Attach(f *ast.File, v ast.Version) *ast.File {
+func (s hosted) Attach(f *ast.File, v ast.Version) *ast.File {
 	s.announced = ""
 	fields := []*ast.FieldValue{field("tool_name", ast.NewString(nowhere, s.toolName()))}
 	fields = append(fields, s.settingsFor(v.OrDefault())...)
@@ -35,17 +33,12 @@ func (s *Session) Attach(f *ast.File, v ast.Version) *ast.File {
 	return prepend(f, ast.NewAttribute(nowhere, contextName, &ast.Record{Fields: fields}))
 }
 
-// Answer is [Session.Attach] for a program that is itself a rewriter. It also tells
-// its caller what the passes that have run answer to, and hands it their warnings.
-func (s *Session) Answer(f *ast.File, v ast.Version) *ast.File {
+func (s hosted) Answer(f *ast.File, v ast.Version) *ast.File {
 	s.announceTriggers()
 	return s.Attach(embedWarnings(f, s.Warnings), v)
 }
 
-// Detach returns f without its ppx context, if it has one, and takes the cookies
-// from that. The first context that a session sees also gives it the compiler's
-// settings, and its tool name if it has none. The warnings of an answer move to s too.
-func (s *Session) Detach(f *ast.File) *ast.File {
+func (s hosted) Detach(f *ast.File) *ast.File {
 	f = s.takeWarnings(f)
 	attr := firstAttribute(f)
 	if attr == nil || attr.Name.Text != contextName {
@@ -69,7 +62,7 @@ func (s *Session) restore(fields []*ast.FieldValue) {
 		switch {
 		case f.Path.Is("cookies"):
 			ours := s.restoreCookies(f.Value)
-			s.Foreign = s.Foreign || !first && !ours
+			s.mode.Foreign = s.mode.Foreign || !first && !ours
 		case !first:
 		case !f.Path.Is("tool_name"):
 			s.settings = append(s.settings, f)
@@ -99,7 +92,7 @@ func (s *Session) restoreCookies(list ast.Expr) (ours bool) {
 				s.markRead(path)
 			}
 		case name == usedCookie:
-			s.Check = true
+			s.mode.Check = true
 			offsets, _ := parts[1].(*ast.Array)
 			for i := 0; offsets != nil && i < len(offsets.Elems); i++ {
 				offset, _ := ast.IntValue(offsets.Elems[i])
@@ -118,7 +111,7 @@ func (s *Session) cookieList() ast.Expr {
 	if s.Patch != 0 {
 		cookies[patchCookie] = ast.NewInt(nowhere, s.Patch)
 	}
-	if s.Check {
+	if s.mode.Check {
 		offsets := &ast.Array{}
 		for _, offset := range slices.Sorted(maps.Keys(s.used)) {
 			offsets.Elems = append(offsets.Elems, ast.NewInt(nowhere, offset))
@@ -127,7 +120,7 @@ func (s *Session) cookieList() ast.Expr {
 	}
 	if len(s.read) > 0 {
 		paths := &ast.Array{}
-		for _, path := range s.FilesRead() {
+		for _, path := range s.Host().FilesRead() {
 			paths.Elems = append(paths.Elems, ast.NewString(nowhere, path))
 		}
 		cookies[readCookie] = paths

@@ -194,19 +194,20 @@ func TestLeftoversAndUnused(t *testing.T) {
 	in, _ := ran.Start(nil)
 
 	// The session travels through the tree, as it does to an external pass and back.
-	s, inner := &mapper.Session{Check: true}, &mapper.Session{}
-	f := inner.Detach(s.Attach(file(t, "[%%q] [%%twice] [%%twcie]\ntype a [@@weight 1] [@@deriving count]\ntype b [@@weight 1] [@@inline] [@@deriving cuont, x { optional = true }]"), 0))
+	s, inner := &mapper.Session{}, &mapper.Session{}
+	s.Host().Mode().Check = true
+	f := inner.Host().Detach(s.Host().Attach(file(t, "[%%q] [%%twice] [%%twcie]\ntype a [@@weight 1] [@@deriving count]\ntype b [@@weight 1] [@@inline] [@@deriving cuont, x { optional = true }]"), 0))
 	f, _ = in.Rewrite(f, inner)
-	f = s.Detach(inner.Answer(f, 0))
+	f = s.Host().Detach(inner.Host().Answer(f, 0))
 
 	want := "1:3 : Uninterpreted extension 'q'. | The pass idle handles it: add -pass idle.\n" +
 		"1:9 : Uninterpreted extension 'twice'. | The pass ran handles [%twice] as an expression, and only if it is there when that pass runs.\n" +
 		"1:19 : Uninterpreted extension 'twcie'. | Did you mean twice?\n" +
 		"3:43 : Unknown deriver 'cuont'. | Did you mean count?"
-	if got := describe(inner.Leftovers(f, []*mapper.Pass{ran, idle})); got != want {
+	if got := describe(inner.Host().Leftovers(f, []*mapper.Pass{ran, idle})); got != want {
 		t.Errorf(" got: %s\nwant: %s", got, want)
 	}
-	if got, want := describe(s.Unused(f, nil)), "3:10 : The attribute 'weight' was not used by any pass. | The pass ran handles [@weight], but not in this place."; got != want {
+	if got, want := describe(s.Host().Unused(f, nil)), "3:10 : The attribute 'weight' was not used by any pass. | The pass ran handles [@weight], but not in this place."; got != want {
 		t.Errorf(" got: %s\nwant: %s", got, want)
 	}
 }
@@ -217,7 +218,7 @@ func TestContextIsTranslated(t *testing.T) {
 	for _, from := range []string{old, current} {
 		for version, want := range map[ast.Version]string{ast.OCaml413: old, ast.OCaml503: current} {
 			s := &mapper.Session{}
-			if got := s.Attach(s.Detach(file(t, from)), version); !ast.Same(got, file(t, want)) {
+			if got := s.Host().Attach(s.Host().Detach(file(t, from)), version); !ast.Same(got, file(t, want)) {
 				t.Errorf("for %s got %s", version, printer.String(got))
 			}
 		}

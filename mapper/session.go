@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/host"
 )
 
 // A Session is what the passes of one chain share while they rewrite one file.
@@ -19,34 +20,31 @@ type Session struct {
 	// Warnings has those that the passes gave, for the driver to print and remove.
 	Warnings []Warning
 
-	// Check makes external passes tell which attributes they use, for [Session.Unused].
-	Check bool
-
-	// Foreign says that a rewriter which is not one of graft's sees the file. It does
-	// not tell what it has read, and may leave that in place. Detach sets it too.
-	Foreign bool
-
-	// Phrases says that the trees are the parts of one file, as in a REPL. The result of
-	// a pass's Setup then runs only for the first, so its state lasts. After a phrase that
-	// failed it runs again, and the pass is given the earlier phrases once more, unless it
-	// has a [Context.Checkpoint].
-	Phrases bool
-
 	// The outside world, for tests to replace. Nil means the real one.
 	LookupEnv func(name string) (string, bool)
 	ReadFile  func(path string) ([]byte, error)
 
+	mode     host.Mode
 	settings []*ast.FieldValue // the compiler's part of the ppx context
 	triggers []trigger         // of the passes that have run
 	used     map[int]bool      // the offsets of attributes that a pass has read
 	read     map[string]bool   // the paths of the files that a pass has read
 	mentions *mentions         // of the latest tree that a pass asked about
 
-	continued map[*Instance]*continuation // if Phrases is set
-	names     *nameSupply                 // of the latest phrase, if Phrases is set
+	continued map[*Instance]*continuation // if mode.Phrases is set
+	names     *nameSupply                 // of the latest phrase, if mode.Phrases is set
 
 	announced string // the value of triggersCookie in the latest context
 }
+
+// Host is for graft's own drivers. A pass has no use for it, and its result may change
+// in any release.
+func (s *Session) Host() host.Session[*Pass] { return hosted{s} }
+
+// hosted has the methods of [host.Session], which are documented there.
+type hosted struct{ *Session }
+
+func (s hosted) Mode() *host.Mode { return &s.mode }
 
 // nowhere is the location of hints, and of nodes that stand for no source.
 var nowhere ast.Loc
@@ -72,9 +70,7 @@ func (s *Session) markUsed(offset int) {
 	s.used[offset] = true
 }
 
-// FilesRead returns the paths that passes have given to [Context.ReadFile], sorted. It
-// includes those of passes in other processes, once their trees are detached.
-func (s *Session) FilesRead() []string { return slices.Sorted(maps.Keys(s.read)) }
+func (s hosted) FilesRead() []string { return slices.Sorted(maps.Keys(s.read)) }
 
 func (s *Session) markRead(path string) {
 	if s.read == nil {

@@ -89,12 +89,13 @@ func PairOf[A, B any](first Shape[A], second Shape[B]) Shape[Pair[A, B]] {
 
 // Optional is the shape of a payload that may be left out, and then means absent.
 func Optional[T any](shape Shape[T], absent T) Shape[T] {
-	return Shape[T]{want: shape.want + " or nothing", example: shape.example, expr: shape.expr, payload: func(p ast.Payload) (T, bool) {
+	decode := func(p ast.Payload) (T, bool) {
 		if _, empty := decodeEmpty(p); empty {
 			return absent, true
 		}
 		return shape.decodePayload(p)
-	}}
+	}
+	return Shape[T]{want: shape.want + " or nothing", example: shape.example, expr: shape.expr, payload: decode}
 }
 
 // Shared is for the name of an extension that another pass also uses. A payload

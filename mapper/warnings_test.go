@@ -50,7 +50,7 @@ func TestWarningsObeyAttributes(t *testing.T) {
 		if err != nil || output != input {
 			t.Errorf("%s: the tree changed: %v", source, err)
 		}
-		if !ast.Same(outer.Detach(inner.Answer(output, 0)), input) {
+		if !ast.Same(outer.Host().Detach(inner.Host().Answer(output, 0)), input) {
 			t.Errorf("%s: the answer left something in the tree", source)
 		}
 		for _, s := range []*mapper.Session{inner, outer} {

@@ -101,7 +101,7 @@ func TestHintsKnowOfExternalPasses(t *testing.T) {
 	if err := (driver.Chain{step}).Run(context.Background(), unit); err != nil {
 		t.Fatal(err)
 	}
-	errs := unit.Session.Leftovers(unit.Tree, nil)
+	errs := unit.Session.Host().Leftovers(unit.Tree, nil)
 	if len(errs) != 1 || len(errs[0].Notes) != 1 || errs[0].Notes[0].Message != "Did you mean getenv?" {
 		t.Errorf("got %v, with no hint", errs)
 	}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/driver/internal/chain"
 	"github.com/graft/graft/internal/base/atomicfile"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/parse"
@@ -75,27 +76,28 @@ func (c *testCase) parse(text string) (*ast.File, error) {
 	return parse.File(c.inputName, []byte(text), filepath.Ext(c.inputName) == ".mli", parse.Options{Version: c.version})
 }
 
-// chain starts the passes that the case asks for.
-func (c *testCase) chain(passes []*mapper.Pass) (chain []*mapper.Instance, err error) {
-	steps := c.lines("args")
+// steps starts the passes that the case asks for.
+func (c *testCase) steps(passes []*mapper.Pass) (steps chain.Chain, err error) {
+	lines := c.lines("args")
 	if !c.has("args") {
 		for _, p := range passes {
-			steps = append(steps, shellquote.Join(p.Name))
+			lines = append(lines, shellquote.Join(p.Name))
 		}
 	}
-	for _, step := range steps {
-		words, err := shellquote.Split(step)
+	for _, line := range lines {
+		words, err := shellquote.Split(line)
 		i := slices.IndexFunc(passes, func(p *mapper.Pass) bool { return len(words) > 0 && p.Name == words[0] })
 		if err != nil || i < 0 {
-			return nil, fmt.Errorf("%s: each line of args is the name of a pass and its arguments, unlike %q", c.path, step)
+			return nil, fmt.Errorf("%s: each line of args is the name of a pass and its arguments, unlike %q",
+				c.path, line)
 		}
-		instance, err := passes[i].Start(words[1:])
+		step, err := chain.Linked(passes[i], words[1:]...)
 		if err != nil {
 			return nil, err
 		}
-		chain = append(chain, instance)
+		steps = append(steps, step)
 	}
-	return chain, nil
+	return steps, nil
 }
 
 // session returns a session whose outside world is the archive.

@@ -14,11 +14,9 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/printer"
 	"github.com/graft/graft/internal/compiler"
-	"github.com/graft/graft/internal/machine"
+	"github.com/graft/graft/internal/installed"
 	"github.com/graft/graft/internal/machine/native"
-	"github.com/graft/graft/internal/machine/prim"
 	"github.com/graft/graft/internal/machine/program"
-	"github.com/graft/graft/internal/testing/oracle"
 	"github.com/graft/graft/internal/typing/warning"
 	"github.com/graft/graft/parse"
 )
@@ -33,19 +31,21 @@ type outcome struct {
 // program must do the same.
 func execute(t testing.TB, f *ast.File, withStderr bool) outcome {
 	own := runEmbedded(t, f)
-	ocaml, err := oracle.Find(ast.DefaultVersion)
+	ocaml, err := installed.Find(ast.DefaultVersion)
 	if err != nil {
-		if oracle.Required() {
+		if installed.Required() {
 			t.Fatal(err)
 		}
 		return own
 	}
 	peer := runWithOCaml(t, ocaml, f)
 	if own.transcript() != peer.transcript() {
-		t.Errorf("the compilers' programs differ on stdout\n%s", udiff.Unified("ocamlc", "graft", peer.transcript(), own.transcript()))
+		t.Errorf("the compilers' programs differ on stdout\n%s",
+			udiff.Unified("ocamlc", "graft", peer.transcript(), own.transcript()))
 	}
 	if withStderr && own.stderr != peer.stderr {
-		t.Errorf("the compilers' programs differ on stderr\n%s", udiff.Unified("ocamlc", "graft", peer.stderr, own.stderr))
+		t.Errorf("the compilers' programs differ on stderr\n%s",
+			udiff.Unified("ocamlc", "graft", peer.stderr, own.stderr))
 	}
 	return own
 }
@@ -68,34 +68,7 @@ func runEmbedded(t testing.TB, f *ast.File) outcome {
 	if err != nil {
 		t.Fatalf("the output does not compile: %v\n%s", err, source)
 	}
-	self, err := os.Executable()
-	dir := t.TempDir()
-	err = errors.Join(err, os.WriteFile(filepath.Join(dir, "program"), compiled.Encode(), 0o666))
-	if err != nil {
-		t.Fatal(err)
-	}
-	run := exec.Command(self)
-	run.Env = append(os.Environ(), programVariable+"=program")
-	return observe(t, run, dir)
-}
-
-// programVariable names the program that a test's executable is to run instead of tests.
-const programVariable = "GRAFT_PASSTEST_PROGRAM"
-
-// Nothing else runs before the tests of a package that has no TestMain of ours.
-func init() {
-	path := os.Getenv(programVariable)
-	if path == "" {
-		return
-	}
-	data, unread := os.ReadFile(path)
-	compiled, err := program.Decode(data)
-	err = errors.Join(unread, err, os.Unsetenv(programVariable))
-	if err != nil {
-		panic(err)
-	}
-	system := prim.System{Args: []string{path}, Executable: path, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
-	os.Exit(machine.Run(compiled, program.Options{System: system}, nil))
+	return runInChild(t, compiled)
 }
 
 // allWarnings leaves out the one about a missing interface.
@@ -113,7 +86,7 @@ func (o outcome) transcript() string {
 }
 
 // runWithOCaml runs f with an installed compiler, which must have nothing to warn of.
-func runWithOCaml(t testing.TB, ocaml *oracle.OCaml, f *ast.File) outcome {
+func runWithOCaml(t testing.TB, ocaml *installed.OCaml, f *ast.File) outcome {
 	dir, source := t.TempDir(), printer.String(f)
 	if err := os.WriteFile(filepath.Join(dir, f.Name), []byte(source), 0o666); err != nil {
 		t.Fatal(err)

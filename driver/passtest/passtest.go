@@ -35,7 +35,8 @@
 // is unchanged, and that the output is well formed and survives printing and the
 // binary format. A result that runs must compile without a warning. It is run by
 // graft's own compiler, and also by ocamlc 5.3 if that is installed, each
-// in an empty folder.
+// in an empty folder. For graft's, the test is started again in a new process, as far as
+// its first call of [Run].
 //
 // With UPDATE_GOLDEN=1 in the environment, the expected sections that
 // differ are rewritten, and a case that expects nothing gets an output.
@@ -52,12 +53,14 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/codec"
 	"github.com/graft/graft/ast/printer"
+	"github.com/graft/graft/driver/internal/chain"
 	"github.com/graft/graft/mapper"
 )
 
 // Run runs each case that glob matches as a subtest. It fails if there is none.
 func Run(t *testing.T, glob string, passes ...*mapper.Pass) {
 	t.Helper()
+	serveParent(t)
 	paths, err := filepath.Glob(glob)
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no case matches %s", glob)
@@ -115,7 +118,7 @@ func (c *testCase) rewrite(t testing.TB, passes []*mapper.Pass) (*ast.File, []ma
 	if err != nil {
 		t.Fatal(err)
 	}
-	chain, err := c.chain(passes)
+	steps, err := c.steps(passes)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -123,20 +126,14 @@ func (c *testCase) rewrite(t testing.TB, passes []*mapper.Pass) (*ast.File, []ma
 	if err != nil {
 		t.Fatal(err)
 	}
-	output := input
-	for _, instance := range chain {
-		output, err = instance.Rewrite(output, session)
-		if err != nil {
-			t.Fatal(describe(err))
-		}
-		if broken := ast.Check(output); broken != nil {
-			t.Fatalf("pass %s built a malformed tree:\n%v", instance.Pass.Name, broken)
-		}
+	unit := &chain.Unit{Tree: input, Session: *session}
+	if err := steps.Run(t.Context(), unit); err != nil {
+		t.Fatal(describe(err))
 	}
 	if original, _ := c.parse(c.text(c.inputName)); !ast.Equal(input, original) {
 		t.Errorf("a pass changed its input in place; use ast.Clone: %s", ast.Diff(input, original, true))
 	}
-	return output, session.Warnings
+	return unit.Tree, unit.Session.Warnings
 }
 
 // checkSurvival checks that f can be printed and encoded, and returns its source.
@@ -169,7 +166,8 @@ func (c *testCase) same(want *ast.File, text string) bool {
 // differs reports, or repairs, a section that should have been got.
 func (c *testCase) differs(t testing.TB, section, got string) {
 	if !c.update {
-		t.Errorf("%s: %s differs; UPDATE_GOLDEN=1 rewrites it\n%s", c.path, section, udiff.Unified("want", "got", c.text(section), got))
+		t.Errorf("%s: %s differs; UPDATE_GOLDEN=1 rewrites it\n%s",
+			c.path, section, udiff.Unified("want", "got", c.text(section), got))
 	} else if err := c.store(section, got); err != nil {
 		t.Error(err)
 	}

@@ -55,6 +55,7 @@ var faulty = &mapper.Pass{Name: "faulty", Rules: []mapper.Rule{
 }}
 
 func expectFailures(t *testing.T, cases map[string]string) {
+	serveParent(t)
 	for text, want := range cases {
 		got := failures(t, func(r testing.TB) {
 			runCase(r, write(t, "case.txtar", text), []*mapper.Pass{getenv.Pass, faulty}, false)

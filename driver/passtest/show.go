@@ -5,21 +5,21 @@ import (
 	"os"
 
 	"github.com/graft/graft/ast/printer"
-	"github.com/graft/graft/driver"
+	"github.com/graft/graft/driver/internal/chain"
 	"github.com/graft/graft/mapper"
 )
 
 // Show prints what a pass makes of some OCaml source, or its errors, on standard output.
 // It is for a pass's Example functions. The source is read as the file example.ml.
 func Show(source string, pass *mapper.Pass, args ...string) {
-	in := driver.Input{Name: "example.ml", Data: []byte(source)}
+	in := chain.Input{Name: "example.ml", Data: []byte(source)}
 	if err := show(in, pass, args); err != nil {
-		driver.Report(os.Stdout, err, in)
+		chain.Report(os.Stdout, err, in)
 	}
 }
 
-func show(in driver.Input, pass *mapper.Pass, args []string) error {
-	step, err := driver.Linked(pass, args...)
+func show(in chain.Input, pass *mapper.Pass, args []string) error {
+	step, err := chain.Linked(pass, args...)
 	if err != nil {
 		return err
 	}
@@ -27,7 +27,7 @@ func show(in driver.Input, pass *mapper.Pass, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := (driver.Chain{step}).Run(context.Background(), unit); err != nil {
+	if err := (chain.Chain{step}).Run(context.Background(), unit); err != nil {
 		return err
 	}
 	if len(unit.Errors) > 0 {

@@ -67,9 +67,10 @@ func TestOCaml504(t *testing.T) {
 }
 
 func TestCheckAcceptsAttributesInSignatures(t *testing.T) {
-	session := &mapper.Session{Check: true}
+	session := &mapper.Session{}
+	session.Host().Mode().Check = true
 	f := derive(t, `module type S = sig type t = A [@name "a"] | B [@value 2] [@@deriving yojson] end`, session)
-	if unused := session.Unused(f, nil); len(unused) != 1 || !strings.Contains(unused[0].Message, "'value'") {
+	if unused := session.Host().Unused(f, nil); len(unused) != 1 || !strings.Contains(unused[0].Message, "'value'") {
 		t.Errorf("want only [@value] to be unused, got: %v", unused)
 	}
 }

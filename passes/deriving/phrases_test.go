@@ -19,15 +19,16 @@ func TestFailingPhrasesTakeLinearWork(t *testing.T) {
 	}
 	allocations := func(n int) float64 {
 		return testing.AllocsPerRun(1, func() {
-			session := &mapper.Session{Phrases: true}
+			session := &mapper.Session{}
+			session.Host().Mode().Phrases = true
 			for i := range n {
 				if _, err := in.Rewrite(phrase, session); err != nil {
 					t.Fatal(err)
 				}
 				if i%2 == 0 {
-					session.KeepPhrase()
+					session.Host().KeepPhrase()
 				} else {
-					session.DropPhrase(0)
+					session.Host().DropPhrase(0)
 				}
 			}
 		})

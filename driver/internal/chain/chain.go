@@ -7,13 +7,13 @@ package chain
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/driver/internal/history"
+	"github.com/graft/graft/internal/host"
 	"github.com/graft/graft/mapper"
 )
 
@@ -74,7 +74,7 @@ func (u *Unit) accept(step Step, tree *ast.File) error {
 	if tree == u.Tree {
 		return nil
 	}
-	hasExtensions, err := verify(step, u.Tree, tree)
+	hasExtensions, err := host.Verify(step.Name(), u.Tree, tree)
 	if err != nil {
 		return err
 	}
@@ -84,22 +84,6 @@ func (u *Unit) accept(step Step, tree *ast.File) error {
 	}
 	u.Tree, u.Errors = tree, errs
 	return nil
-}
-
-// verify checks that after is fit to replace before. It also tells whether after
-// has extension nodes, without which it has no errors to look for.
-func verify(step Step, before, after *ast.File) (hasExtensions bool, _ error) {
-	if after == nil {
-		return false, errors.New("returned no tree")
-	}
-	if after.Interface != before.Interface {
-		return false, fmt.Errorf("was given %s, but returned %s", kindOf(before), kindOf(after))
-	}
-	broken := ast.CheckAndFind(after, func(*ast.Extension) { hasExtensions = true })
-	for _, d := range broken {
-		d.Message = fmt.Sprintf("Pass %s built a malformed tree. %s", step.Name(), d.Message)
-	}
-	return hasExtensions, broken.Err()
 }
 
 // blame makes err the fault of step. An error that is no diagnostic yet is the

@@ -15,6 +15,7 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/codec"
 	"github.com/graft/graft/driver/internal/process"
+	"github.com/graft/graft/internal/host"
 	"github.com/graft/graft/mapper"
 )
 
@@ -88,7 +89,7 @@ func (e *external) Rewrite(ctx context.Context, u *Unit) (*ast.File, error) {
 	if lost, ok := errors.AsType[*ast.Diagnostic](err); ok {
 		// A rewriter that gives up answers with its error alone, which is the thing to show.
 		if errs := newErrors(u.Tree, output); len(errs) > 0 {
-			return mapper.EmbedErrors(u.Tree, errs), nil
+			return host.EmbedErrors(u.Tree, errs), nil
 		}
 		return nil, lost
 	}
@@ -96,7 +97,7 @@ func (e *external) Rewrite(ctx context.Context, u *Unit) (*ast.File, error) {
 		return nil, fmt.Errorf("wrote %w", err)
 	}
 	warnings := len(u.Session.Warnings)
-	tree := u.Session.Detach(written)
+	tree := u.Session.Host().Detach(written)
 	// Bytes with warnings in them are not for the next pass, which would hand those back.
 	if tree != written && tree.Name == u.Tree.Name && len(u.Session.Warnings) == warnings {
 		u.wire = wireTree{output, version, cargo}
@@ -121,7 +122,7 @@ func newErrors(input *ast.File, output []byte) ast.Diagnostics {
 // offer runs the pass on u's tree as OCaml v has it, which it leaves in u.wire.
 func (e *external) offer(ctx context.Context, u *Unit, v ast.Version, log io.Writer) ([]byte, error) {
 	if u.wire.version != v {
-		data, cargo, err := codec.Carry(u.Session.Attach(u.Tree, v), v)
+		data, cargo, err := codec.Carry(u.Session.Host().Attach(u.Tree, v), v)
 		if err != nil {
 			return nil, err
 		}

@@ -57,7 +57,8 @@ func (f *filter) Rewrite(ctx context.Context, u *Unit) (*ast.File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("wrote %w", err)
 	}
-	tree.Name, u.Session.Foreign = u.Tree.Name, true
+	tree.Name = u.Tree.Name
+	u.Session.Host().Mode().Foreign = true
 	return tree, nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/codec"
 	"github.com/graft/graft/driver/internal/report"
+	"github.com/graft/graft/internal/host"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/parse"
 )
@@ -156,7 +157,7 @@ func (in Input) decode() (_ *Unit, err error) {
 	}
 	tree.Name = cmp.Or(tree.Name, in.Name)
 	u := &Unit{Session: mapper.Session{Version: cmp.Or(in.Version, version)}, origin: version}
-	u.Tree = u.Session.Detach(tree)
+	u.Tree = u.Session.Host().Detach(tree)
 	return u, nil
 }
 
@@ -205,7 +206,7 @@ func Files(in Input) []Input { return append([]Input{in}, in.More...) }
 func (in Input) guestUnit() *Unit {
 	tree := &ast.File{Name: in.Name}
 	for _, f := range Files(in) {
-		tree.Items = append(tree.Items, in.Guest.Item(f.Name, string(f.Data)))
+		tree.Items = append(tree.Items, host.GuestItem(in.Guest.Name, f.Name, string(f.Data)))
 	}
 	return &Unit{Tree: tree, Session: mapper.Session{Version: in.Version.OrDefault()}}
 }

@@ -33,7 +33,9 @@ func commands(o *options) commandList {
 		{
 			name: "", operands: "[flags] FILE…",
 			summary: "Run the chain of passes and print the result",
-			flags:   []flagGroup{chainFlags, inputFlags, dumpFlags, resultFlags, codemodFlags, inferFlags, warningFlags},
+			flags: []flagGroup{
+				chainFlags, inputFlags, dumpFlags, resultFlags, codemodFlags, inferFlags, warningFlags,
+			},
 			run: func(ctx context.Context, operands []string) error {
 				return preprocessor{&o.Config, o.result, o.flags}.run(ctx, operands)
 			},

@@ -20,6 +20,7 @@ import (
 	"github.com/graft/graft/driver/internal/pipeline"
 	"github.com/graft/graft/driver/internal/process"
 	"github.com/graft/graft/internal/base/cmdline"
+	"github.com/graft/graft/internal/host"
 )
 
 // options holds what the flags say, in the form in which the commands take it.
@@ -112,7 +113,7 @@ func languageFlags(o *options, fs *pflag.FlagSet) {
 	const versionUsage = "the `VERSION` of OCaml to read keywords and write binary trees for"
 	fs.Func("ocaml-version", versionUsage, func(text string) (err error) {
 		o.Reader.Version, err = ast.ParseVersion(text)
-		o.Patch = ast.ParsePatch(text)
+		o.Patch = host.ParsePatch(text)
 		return err
 	})
 }
@@ -133,7 +134,8 @@ func treeDumpFlags(o *options, fs *pflag.FlagSet) {
 }
 
 func resultFlags(o *options, fs *pflag.FlagSet) {
-	choice(fs, &o.result.emit, "emit", "write the result in this `FORM`", files.FormSource, files.FormBinary, files.FormJSON)
+	choice(fs, &o.result.emit, "emit", "write the result in this `FORM`",
+		files.FormSource, files.FormBinary, files.FormJSON)
 	fs.StringVar(&o.Writer.Path, "o", "",
 		"write the result to `PATH`, which is a folder if there are several inputs")
 	fs.BoolVar(&o.AsPPX, "as-ppx", false, "be one pass of ocamlc or Merlin: the operands are IN and OUT")

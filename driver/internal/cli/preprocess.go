@@ -95,7 +95,8 @@ func (c preprocessor) actAsPPX(ctx context.Context, p *pipeline.Pipeline, operan
 	}
 	return c.Reader.ForEach(ctx, []files.Source{{Path: operands[0]}}, func(ctx context.Context, j *files.Job) error {
 		if !codec.IsBinary(j.Data) {
-			return fmt.Errorf("%s is not a binary tree\nUse -as-ppx as in: ocamlc -ppx 'graft -as-ppx -pass NAME'", j.Name)
+			return fmt.Errorf("%s is not a binary tree\n"+
+				"Use -as-ppx as in: ocamlc -ppx 'graft -as-ppx -pass NAME'", j.Name)
 		}
 		u, err := p.Process(ctx, j, j.Stderr)
 		if err != nil {
@@ -103,7 +104,7 @@ func (c preprocessor) actAsPPX(ctx context.Context, p *pipeline.Pipeline, operan
 		}
 		return c.Writer.WriteFile(ctx, operands[1], 0o666, func(w io.Writer) error {
 			version := chain.Origin(u)
-			return files.WriteTree(w, u.Session.Answer(u.Tree, version), files.FormBinary, version)
+			return files.WriteTree(w, u.Session.Host().Answer(u.Tree, version), files.FormBinary, version)
 		})
 	})
 }

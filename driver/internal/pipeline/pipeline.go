@@ -16,6 +16,7 @@ import (
 	"github.com/graft/graft/driver/internal/chain"
 	"github.com/graft/graft/driver/internal/files"
 	"github.com/graft/graft/driver/internal/report"
+	"github.com/graft/graft/internal/host"
 	"github.com/graft/graft/internal/typing/warning"
 	"github.com/graft/graft/mapper"
 )
@@ -97,19 +98,19 @@ func (p *Pipeline) rewrite(ctx context.Context, j *files.Job, dumps io.Writer) (
 func (p *Pipeline) runChain(ctx context.Context, steps chain.Chain, u *chain.Unit, j *files.Job,
 	dumps io.Writer) (*chain.Unit, error) {
 	err := chain.RunWatched(ctx, steps, u, p.watcher(j, dumps))
-	p.Writer.ProtectRead(u.Session.FilesRead(), "a pass reads")
+	p.Writer.ProtectRead(u.Session.Host().FilesRead(), "a pass reads")
 	neglected := p.tellWarnings(u, j)
 	if err != nil {
 		return p.failed(u, err)
 	}
 	if p.Last || p.Check && !p.Foreign {
-		neglected = append(neglected, u.Session.Leftovers(u.Tree, p.Reader.Passes)...)
+		neglected = append(neglected, u.Session.Host().Leftovers(u.Tree, p.Reader.Passes)...)
 	}
 	if p.Check && len(u.Errors) == 0 { // a pass that gave up has not read its attributes
-		neglected = append(neglected, u.Session.Unused(u.Tree, p.Reader.Passes)...)
+		neglected = append(neglected, u.Session.Host().Unused(u.Tree, p.Reader.Passes)...)
 	}
 	if p.AsPPX || p.EmbedErrors {
-		u.Tree = mapper.EmbedErrors(u.Tree, neglected)
+		u.Tree = host.EmbedErrors(u.Tree, neglected)
 		return u, nil
 	}
 	errs := slices.Concat(u.Errors, neglected)
@@ -121,9 +122,10 @@ func (p *Pipeline) runChain(ctx context.Context, steps chain.Chain, u *chain.Uni
 func (p *Pipeline) Prepare(u *chain.Unit, log io.Writer) {
 	u.Log = log
 	s := &u.Session
-	s.Check = s.Check || p.Check
+	mode := s.Host().Mode()
+	mode.Check = mode.Check || p.Check
+	mode.Foreign = mode.Foreign || p.Foreign
 	s.Patch = cmp.Or(p.Patch, s.Patch)
-	s.Foreign = s.Foreign || p.Foreign
 	if p.ToolName != "" {
 		s.ToolName = p.ToolName
 	}
@@ -138,7 +140,7 @@ func (p *Pipeline) Prepare(u *chain.Unit, log io.Writer) {
 func (p *Pipeline) failed(u *chain.Unit, err error) (*chain.Unit, error) {
 	embed := p.EmbedErrors || p.AsPPX && u.Session.ToolName == "merlin"
 	if list := chain.Diagnostics(err); embed && list != nil {
-		u.Tree = mapper.EmbedErrors(u.Tree, list)
+		u.Tree = host.EmbedErrors(u.Tree, list)
 		return u, nil
 	}
 	return nil, errors.Join(u.Errors.Err(), err)

@@ -18,7 +18,8 @@ import (
 // writeTokens is -dtokens for OCaml. It lists the tokens that precede an error too.
 func writeTokens(w io.Writer, in chain.Input, form string, locations bool) error {
 	if in.Guest != nil {
-		return ast.Errorf(chain.WholeFile(in.Name), "The language %s has no grammar for -dtokens to ask.", in.Guest.Name)
+		return ast.Errorf(chain.WholeFile(in.Name),
+			"The language %s has no grammar for -dtokens to ask.", in.Guest.Name)
 	}
 	if !chain.IsSource(in) {
 		return ast.Errorf(chain.WholeFile(in.Name), "A tree has no tokens for -dtokens to list.")

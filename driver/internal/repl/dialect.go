@@ -9,6 +9,7 @@ import (
 	"github.com/graft/graft/driver/internal/chain"
 	"github.com/graft/graft/driver/internal/files"
 	"github.com/graft/graft/driver/internal/phrase"
+	"github.com/graft/graft/internal/host"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/parse"
 )
@@ -30,7 +31,7 @@ func (t *toplevel) dialect(guest *mapper.Pass) (_ dialect, language string, _ er
 		t.texts[typedName] = r.Text
 		return ocamlDialect{t, r}, "OCaml", nil
 	}
-	v, err := guest.Converse(typedName, &t.unit.Session)
+	v, err := t.unit.Session.Host().Converse(guest, typedName)
 	if err != nil {
 		return nil, "", err
 	}
@@ -107,7 +108,7 @@ func (t *toplevel) use(path string, loc ast.Loc) error {
 
 type guestDialect struct {
 	*toplevel
-	conversation *mapper.Conversation
+	conversation host.Conversation
 }
 
 func (d guestDialect) feed(line string) (bool, error) {

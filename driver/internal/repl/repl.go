@@ -65,7 +65,8 @@ func Run(ctx context.Context, config *pipeline.Config, options compile.Options) 
 	t.pipeline.ToolName = "graft"
 	t.pipeline.Last = true
 	t.pipeline.Remembers = true
-	t.unit = &chain.Unit{Session: mapper.Session{Version: t.files.Version.OrDefault(), Phrases: true}}
+	t.unit = &chain.Unit{Session: mapper.Session{Version: t.files.Version.OrDefault()}}
+	t.unit.Session.Host().Mode().Phrases = true
 	t.pipeline.Prepare(t.unit, t.files.Stderr)
 	d, language, err := t.dialect(guest)
 	if err != nil {
@@ -199,9 +200,9 @@ func (t *toplevel) evaluate(file string, items []ast.Item, how manner) (err erro
 	undefined := 0 // the offset of the item that failed, if those before it stay
 	defer func() {
 		if err == nil {
-			session.KeepPhrase()
+			session.Host().KeepPhrase()
 		} else {
-			session.DropPhrase(undefined)
+			session.Host().DropPhrase(undefined)
 			if undefined == 0 {
 				session.Cookies = cookies
 			}

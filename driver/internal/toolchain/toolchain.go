@@ -16,6 +16,7 @@ import (
 	"github.com/graft/graft/ast/codec"
 	"github.com/graft/graft/driver/internal/process"
 	"github.com/graft/graft/internal/base/userpath"
+	"github.com/graft/graft/internal/host"
 	"github.com/graft/graft/parse"
 )
 
@@ -63,7 +64,7 @@ func Find(ctx context.Context, name string, opts Options) (_ *Compiler, err erro
 	if err != nil {
 		return nil, fmt.Errorf("cannot use %s: %w", c.path, err)
 	}
-	c.Patch = ast.ParsePatch(version)
+	c.Patch = host.ParsePatch(version)
 	c.flagsStart, c.args = len(c.args), append(c.args, opts.Flags...)
 	return c, nil
 }

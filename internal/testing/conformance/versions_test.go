@@ -252,7 +252,7 @@ func TestContextIsTranslated(t *testing.T) {
 	for _, given := range []*ast.File{single, pair} {
 		for _, v := range ast.Versions() {
 			var s mapper.Session
-			data, cargo, err := codec.Carry(s.Attach(s.Detach(given), v), v)
+			data, cargo, err := codec.Carry(s.Host().Attach(s.Host().Detach(given), v), v)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/compiler"
+	"github.com/graft/graft/internal/host"
 	"github.com/graft/graft/mapper"
 )
 
@@ -27,7 +28,7 @@ func Fuzz(f *testing.F, glob string, pass *mapper.Pass) {
 	instance, err := pass.Start(nil)
 	check(f, err)
 	f.Fuzz(func(t *testing.T, text string) {
-		lowered, err := instance.Rewrite(&ast.File{Name: "fuzz", Items: []ast.Item{pass.Item("fuzz", text)}}, &mapper.Session{})
+		lowered, err := instance.Rewrite(&ast.File{Name: "fuzz", Items: []ast.Item{host.GuestItem(pass.Name, "fuzz", text)}}, &mapper.Session{})
 		check(t, err)
 		errs := mapper.Errors(lowered)
 		for _, d := range errs {

@@ -23,6 +23,8 @@ type layer string
 const (
 	base     = "internal/base"
 	quote    = "internal/quote"
+	host     = "internal/host"
+	finder   = "internal/installed"
 	typing   = "internal/typing"
 	warnings = "internal/typing/warning" // OCaml's settings of warnings, which passes obey too
 	compiler = "internal/compiler"
@@ -32,9 +34,9 @@ const (
 
 var (
 	forPasses = []layer{
-		"ast", "ast/token", "ast/scope", "ast/codec", "ast/printer", "parse", "mapper", quote, warnings,
+		"ast", "ast/token", "ast/scope", "ast/codec", "ast/printer", "parse", "mapper", quote, host, warnings,
 	}
-	forDrivers = slices.Concat(forPasses, []layer{"parse/grammar", typing, compiler, machine, stdlib})
+	forDrivers = slices.Concat(forPasses, []layer{"parse/grammar", finder, typing, compiler, machine, stdlib})
 )
 
 // mayReach lists the other layers that each one may depend on, directly or not. All may
@@ -49,6 +51,8 @@ var mayReach = map[layer][]layer{
 	"parse":         {"ast", "ast/token"},
 	"parse/grammar": {"ast"},
 	quote:           {"ast", "ast/token", "ast/scope", "parse"},
+	host:            {"ast"},
+	finder:          {"ast"},
 	"mapper":        forPasses,
 	"passes":        slices.Concat(forPasses, []layer{"parse/grammar"}),
 	"driver":        forDrivers,
@@ -60,7 +64,7 @@ var mayReach = map[layer][]layer{
 }
 
 // onTop lists the folders that may depend on anything, and that no layer may depend on.
-var onTop = []string{"internal/testing", "internal/tools", "driver/passtest", "examples"}
+var onTop = []string{"internal/testing", "internal/tools", "examples"}
 
 func isOnTop(pkg string) bool {
 	return slices.ContainsFunc(onTop, func(folder string) bool { return strings.HasPrefix(pkg+"/", folder+"/") })

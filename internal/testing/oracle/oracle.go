@@ -9,63 +9,26 @@
 package oracle
 
 import (
-	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
-	"sync"
 	"testing"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/installed"
 )
 
 // An OCaml is one installation of the compiler.
-type OCaml struct {
-	Version ast.Version
-	Bin     string   // the folder of ocamlc
-	Lib     string   // what ocamlc -where prints
-	Vars    []string // the KEY=value settings that its tools need
-}
-
-var installed = sync.OnceValue(func() (found []*OCaml) {
-	prefixes := filepath.SplitList(os.Getenv("GRAFT_OCAML"))
-	if path, err := exec.LookPath("ocamlc"); err == nil {
-		prefixes = append(prefixes, filepath.Dir(filepath.Dir(path)))
-	}
-	for _, prefix := range prefixes {
-		if o, err := probe(prefix); err == nil {
-			found = append(found, o)
-		}
-	}
-	return found
-})
-
-func probe(prefix string) (*OCaml, error) {
-	o := &OCaml{Bin: filepath.Join(prefix, "bin"), Lib: filepath.Join(prefix, "lib", "ocaml")}
-	// Conda's builds are relocated, and learn where they are from these.
-	o.Vars = []string{
-		"PATH=" + o.Bin + string(filepath.ListSeparator) + os.Getenv("PATH"),
-		"OCAML_PREFIX=" + prefix,
-		"OCAMLLIB=" + o.Lib,
-	}
-	out, err := o.Command("ocamlc", "-version").Output()
-	if err != nil {
-		return nil, err
-	}
-	o.Version, err = ast.ParseVersion(strings.TrimSpace(string(out)))
-	return o, err
-}
+type OCaml struct{ installed.OCaml }
 
 // Find returns the installation of OCaml v.
 func Find(v ast.Version) (*OCaml, error) {
-	for _, o := range installed() {
-		if o.Version == v {
-			return o, nil
-		}
+	o, err := installed.Find(v)
+	if err != nil {
+		return nil, err
 	}
-	return nil, fmt.Errorf("OCaml %s is neither on PATH nor listed in GRAFT_OCAML", v)
+	return &OCaml{*o}, nil
 }
 
 // Need returns the installation of OCaml v, or ends the test as [Missing] does.
@@ -89,7 +52,7 @@ func NeedTool(t testing.TB, name string) string {
 }
 
 // Required reports whether a missing tool is a failure.
-func Required() bool { return os.Getenv("GRAFT_REQUIRE_TOOLS") != "" }
+func Required() bool { return installed.Required() }
 
 // Missing skips a test that lacks a tool, or fails it if tools are [Required].
 func Missing(t testing.TB, reason error) {
@@ -98,13 +61,6 @@ func Missing(t testing.TB, reason error) {
 		t.Fatal(reason)
 	}
 	t.Skip(reason)
-}
-
-// Command returns a command that runs one of the installation's programs.
-func (o *OCaml) Command(tool string, args ...string) *exec.Cmd {
-	cmd := exec.Command(filepath.Join(o.Bin, tool), args...)
-	cmd.Env = append(os.Environ(), o.Vars...)
-	return cmd
 }
 
 // Sources lists the .ml and .mli files under dir.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/driver/passtest"
+	"github.com/graft/graft/internal/host"
 	"github.com/graft/graft/internal/testing/guesttest"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/parse/grammar"
@@ -55,7 +56,7 @@ func lower(t *testing.T, text string) *ast.File {
 	if err != nil {
 		t.Fatal(err)
 	}
-	tree, err := pass.Rewrite(&ast.File{Items: []ast.Item{jack.Pass.Item("x.jack", text)}}, &mapper.Session{})
+	tree, err := pass.Rewrite(&ast.File{Items: []ast.Item{host.GuestItem(jack.Pass.Name, "x.jack", text)}}, &mapper.Session{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/host"
 	"github.com/graft/graft/internal/testing/guesttest"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/passes/lang/plus"
@@ -40,8 +41,8 @@ func steps(items []ast.Item) (list []string) {
 	return list
 }
 
-func converse() *mapper.Conversation {
-	v, err := plus.Pass.Converse("typed", &mapper.Session{})
+func converse() host.Conversation {
+	v, err := new(mapper.Session).Host().Converse(plus.Pass, "typed")
 	if err != nil {
 		panic(err)
 	}
@@ -81,7 +82,7 @@ func FuzzPlus(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		whole, err := pass.Rewrite(&ast.File{Items: []ast.Item{plus.Pass.Item("x.plus", text)}}, &mapper.Session{})
+		whole, err := pass.Rewrite(&ast.File{Items: []ast.Item{host.GuestItem(plus.Pass.Name, "x.plus", text)}}, &mapper.Session{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -53,12 +53,17 @@ type checker struct {
 
 func newChecker(options *Options) *checker {
 	c := &checker{}
-	c.Program = typecheck.NewProgram(typecheck.Options{Warnings: options.Warnings, HasPrimitive: translate.HasPrimitive, Warn: func(w warning.Warning) {
+	warn := func(w warning.Warning) {
 		c.fatal = c.fatal || w.IsError
 		if options.Warn != nil {
 			options.Warn(w)
 		}
-	}})
+	}
+	c.Program = typecheck.NewProgram(typecheck.Options{
+		Warnings:     options.Warnings,
+		HasPrimitive: translate.HasPrimitive,
+		Warn:         warn,
+	})
 	return c
 }
 

@@ -41,7 +41,10 @@ func TestMain(m *testing.M) {
 		debug.SetGCPercent(400)
 		os.Exit(m.Run())
 	}
-	options := program.Options{System: prim.System{Args: []string{programFile}, Executable: programFile, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}}
+	options := program.Options{System: prim.System{
+		Args: []string{programFile}, Executable: programFile,
+		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+	}}
 	must(fmt.Sscan(setting, &options.Heap.Stress, &options.Heap.Limit, &options.Heap.Stack))
 	os.Exit(machine.Run(must(program.Decode(must(os.ReadFile(programFile)))), options, nil))
 }
@@ -145,7 +148,9 @@ func command(t *testing.T, p *program.Program, options heap.Options) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(t.Context(), *patience)
 	t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, must(os.Executable()))
-	cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), fmt.Sprintf("%s=%t %d %d", heapVariable, options.Stress, options.Limit, options.Stack))
+	setting := fmt.Sprintf("%s=%t %d %d", heapVariable, options.Stress, options.Limit, options.Stack)
+	cmd.Dir = t.TempDir()
+	cmd.Env = append(os.Environ(), setting)
 	writeFile(t, filepath.Join(cmd.Dir, programFile), p.Encode())
 	return cmd
 }

@@ -99,9 +99,12 @@ func (s *Session) Eval(ctx context.Context, items []ast.Item, checked func()) (l
 	defined = slices.DeleteFunc(slices.Clone(defined), (*types.Symbol).Hidden)
 	lines = s.checker.World.Printer().Items(defined, 0)
 	for i, sym := range defined {
-		if g := s.translator.Global(sym); g == nil || sym.Kind != types.ValueSymbol || sym.Value().Primitive != "" {
+		// A value is shown with its contents. Anything else keeps its line of the signature.
+		g := s.translator.Global(sym)
+		if g == nil || sym.Kind != types.ValueSymbol || sym.Value().Primitive != "" {
 			continue
-		} else if sym.Name == result {
+		}
+		if sym.Name == result {
 			lines[i] = s.scope.Result(s.read(g), sym.Value().Type)
 		} else {
 			lines[i] = s.scope.Binding(sym.Name, s.read(g), sym.Value().Type)
@@ -154,6 +157,7 @@ func (s *Session) run(ctx context.Context, translation func() (translate.Phrase,
 	}
 	r, err := s.machine.Run(ctx, p)
 	_ = s.machine.Flush() // the next phrase that writes there will be told
+	// The translator has to forget what a phrase defines if it did not run far enough to store it.
 	if s.read(phrase.Ready) != heap.True {
 		s.translator.Undo()
 	}
@@ -174,6 +178,7 @@ func (s *Session) run(ctx context.Context, translation func() (translate.Phrase,
 	return nil
 }
 
+// load compiles a phrase, and appends its code and static data to the machine's.
 func (s *Session) load(main *lambda.Function) (*program.Program, error) {
 	image := &heap.Image{Start: s.dataEnd}
 	if s.dataEnd == 0 {

@@ -1,8 +1,12 @@
 // Package amd64 compiles a lowered program to x86-64 code, for package native.
 //
-// It makes one pass over each function, choosing registers as it emits. A function
-// sets up its frame only on the paths that need one. All registers are the caller's
-// to save; R11 and XMM15 are scratch, and R15 is the heap's Young.
+// There is no intermediate form below lambda. One walk over a function (function.go) selects
+// instructions and allocates registers as it emits (regalloc.go), and reconciles the
+// allocations where paths meet (edge.go). A frame is set up only on the paths that need one
+// (frame.go). The linker then gives each jump its shortest form (link.go).
+//
+// All registers are the caller's to save. R11 and XMM15 are scratch, and R15 is the
+// allocation pointer. The calling convention is in call.go.
 package amd64
 
 import (
@@ -18,16 +22,21 @@ import (
 type compiler struct {
 	linker
 	stubs
-	image   *heap.Image
-	entries []label               // of each function
-	words   map[int64]heap.Offset // constants that are read from memory
-	listed  bool
-	spare   []piece // the memory of one function's pieces serves the next
+	image       *heap.Image
+	entries     []label               // of each function
+	words       map[int64]heap.Offset // constants that are read from memory
+	listed      bool
+	spareBlocks []blockCode // recycled from one function to the next
 }
 
 // Compile returns the code for p. If listing is not nil, it gets the code as text.
 func Compile(p *lower.Program, listing io.Writer) (*program.Program, error) {
-	c := &compiler{image: p.Image, entries: make([]label, len(p.Functions)), words: map[int64]heap.Offset{}, listed: listing != nil}
+	c := &compiler{
+		image:   p.Image,
+		entries: make([]label, len(p.Functions)),
+		words:   map[int64]heap.Offset{},
+		listed:  listing != nil,
+	}
 	c.emitStubs()
 	for _, f := range p.Functions {
 		if err := c.compile(f); err != nil {

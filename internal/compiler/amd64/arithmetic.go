@@ -7,12 +7,19 @@ import (
 	"github.com/graft/graft/internal/compiler/lambda"
 )
 
+// An Int n is the tagged word 2n+1, and arithmetic works on that where it can: a sum is a+b-1, a
+// difference a-b+1, and a product (a-1)(b>>1)+1. "lea d, [x+x+1]" tags x. An Int64 is a bare word.
+//
+// Each function here gets its operands' registers (use) before its result's (define), which
+// may be that of an operand that dies. So the result is written only once the operands have been read.
+
 // binary emits result = a op b, with an instruction that overwrites its first operand.
 func (e *emitter) binary(in *lambda.Instr, o opcode) reg {
-	// Which nan results may differ, which OCaml leaves open too.
-	if first, second := in.Args[0], in.Args[1]; in.Op.IsCommutative() && second.Const == nil && !e.live.After(e.block, e.index, second) &&
-		(first.Const != nil || e.live.After(e.block, e.index, first)) {
-		in.Args[0], in.Args[1] = second, first
+	// Overwriting an operand that dies here saves a move. Exchanging floats may change which
+	// of two nans is the result, but OCaml does not specify that either.
+	dies := func(v *lambda.Var) bool { return v.Const == nil && !e.live.After(e.block, e.index, v) }
+	if in.Op.IsCommutative() && dies(in.Args[1]) && !dies(in.Args[0]) {
+		in.Args[0], in.Args[1] = in.Args[1], in.Args[0]
 	}
 	a := e.use(in.Args[0])
 	if n, ok := immediateOf(in.Args[1]); ok && !a.isFloat() && o != opImul {
@@ -21,12 +28,13 @@ func (e *emitter) binary(in *lambda.Instr, o opcode) reg {
 		e.immediate(o, d, n)
 		return d
 	}
-	b := e.source(in.Args[1])
+	b := e.useOrMemory(in.Args[1])
 	d := e.define(in, a)
 	switch scratch := r11; {
 	case b != operand(d) || a == d:
 		e.move(d, a)
 		e.op(o, d, b)
+		// Otherwise d is b's register, and copying a there would destroy b.
 	case in.Op.IsCommutative():
 		e.op(o, d, a)
 	default:
@@ -53,10 +61,10 @@ func (e *emitter) float(in *lambda.Instr) {
 	case lambda.Sqrt:
 		d := e.unary(in)
 		e.op(opSqrtsd, d, d)
-	case lambda.Neg:
+	case lambda.Neg: // flip the sign bit
 		e.move(xmm15, e.word(math.MinInt64))
 		e.op(opXorps, e.unary(in), xmm15)
-	case lambda.Abs:
+	case lambda.Abs: // clear it
 		e.move(xmm15, e.word(math.MaxInt64))
 		e.op(opAndps, e.unary(in), xmm15)
 	default:
@@ -112,6 +120,7 @@ func (e *emitter) integer(in *lambda.Instr) {
 	}
 }
 
+// multiply emits a product of tagged integers.
 func (e *emitter) multiply(in *lambda.Instr) {
 	a := e.use(in.Args[0])
 	n, isConstant := in.Args[1].Int()
@@ -163,7 +172,8 @@ func (e *emitter) shiftBy(in *lambda.Instr) {
 		return
 	}
 	if !isConstant {
-		e.claim(rcx)
+		// A variable count has to be in cl.
+		e.clobber(rcx)
 		e.assign(rcx, in.Args[1])
 		e.shift(sar, rcx, 1)
 	}
@@ -186,7 +196,8 @@ func (e *emitter) divide(in *lambda.Instr) {
 		e.divideBy(in, n)
 		return
 	}
-	e.claim(rax, rdx)
+	// idiv takes its dividend in rax, and overwrites rdx too.
+	e.clobber(rax, rdx)
 	e.assign(rax, in.Args[0])
 	e.assign(r11, in.Args[1])
 	result := rax
@@ -201,9 +212,9 @@ func (e *emitter) divide(in *lambda.Instr) {
 		e.op(opLea, e.define(in, result), indexed(result, result, 1, 1))
 		return
 	}
-	// The processor traps on the least number divided by -1, but not by 1.
+	// The processor traps on the least number divided by -1, so x / -1 is done as -x / 1.
 	e.immediate(opCmp, r11, -1)
-	e.rarely(equal, func(*label) {
+	e.outOfLine(equal, func(*label) {
 		e.neg(rax)
 		e.neg(r11)
 	})
@@ -216,7 +227,7 @@ func (e *emitter) divide(in *lambda.Instr) {
 func (e *emitter) divideBy(in *lambda.Instr, n int64) {
 	log, isPower := mathbits.Len64(uint64(n-1)), n&(n-1) == 0
 	if !isPower {
-		e.claim(rax, rdx)
+		e.clobber(rax, rdx)
 	}
 	a, quotient := e.use(in.Args[0]), r11
 	if isPower {
@@ -242,6 +253,7 @@ func (e *emitter) divideBy(in *lambda.Instr, n int64) {
 		e.op(opLea, e.define(in, a), indexed(quotient, quotient, 1, 1))
 		return
 	}
+	// The remainder is a - 2n × quotient, which keeps a's tag.
 	switch {
 	case isPower:
 		e.shift(shl, quotient, log+1)
@@ -262,7 +274,7 @@ func (e *emitter) convert(in *lambda.Instr) {
 	case in.Kind == lambda.Float:
 		e.move(r11, a)
 		e.shift(sar, r11, 1)
-		e.op(opXorps, d, d) // or it would wait for what d held before
+		e.op(opXorps, d, d) // breaks a false dependency on what d held before
 		e.op(opCvtsi2sd, d, r11)
 	case from == lambda.Float:
 		e.op(opCvttsd2i, d, a)
@@ -277,12 +289,13 @@ func (e *emitter) convert(in *lambda.Instr) {
 
 // boolean emits a test whose result is a value.
 func (e *emitter) boolean(in *lambda.Instr) {
-	for _, v := range in.Args { // now, as making room for the result later could change the flags
+	// All registers are chosen before the test, since a spill may set up the frame, which changes the flags.
+	for _, v := range in.Args {
 		if v.Const == nil {
 			e.use(v)
 		}
 	}
-	d := e.take(lambda.Int, e.hint(in.Dst))
+	d := e.allocateReg(lambda.Int, e.hint(in.Dst))
 	holds, floatEquality := e.test(in)
 	e.set(holds, d)
 	if floatEquality && holds == equal {

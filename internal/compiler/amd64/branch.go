@@ -5,8 +5,9 @@ import (
 	"github.com/graft/graft/internal/machine/heap"
 )
 
-// end compiles the end of b, but for the jumps that depend on the order of the blocks.
-func (e *emitter) end(b *lambda.Block, p *piece) {
+// end compiles the end of b, and hands the register state on to its successors. The final jumps
+// depend on which block comes next in the layout, so they are left to p.last.
+func (e *emitter) end(b *lambda.Block, p *blockCode) {
 	if b.Test != nil {
 		e.note(b.Test.Line)
 	}
@@ -14,7 +15,7 @@ func (e *emitter) end(b *lambda.Block, p *piece) {
 	switch b.End {
 	case lambda.Return:
 		e.assign(classOf(e.f.Result)[0], b.Arg)
-		e.unframe()
+		e.popFrame()
 		e.ret()
 	case lambda.Raise:
 		e.assign(rax, b.Arg)
@@ -22,19 +23,22 @@ func (e *emitter) end(b *lambda.Block, p *piece) {
 	case lambda.TailCall:
 		e.tailCall(b.Test)
 	case lambda.Jump:
-		p.exit, p.last = e.state, first
+		p.exit, p.last = e.regState, first
+		// A loop's header has its entry state already. A forward jump gets its moves when its target is reached.
 		if b.Edges[0].To.Index <= b.Index {
-			e.transfer(b.Edges[0])
+			e.resolveEdge(b.Edges[0])
 		}
 		return
 	case lambda.If:
 		holds, floatEquality := e.test(b.Test)
-		p.last = func(next *lambda.Block) { e.choose(b, holds, floatEquality, next) }
+		p.last = func(next *lambda.Block) { e.conditionalJump(b, holds, floatEquality, next) }
 	case lambda.Switch:
 		e.table(b)
 	case lambda.Try:
 		e.pushHandler(b.Edges[1].To)
-		e.pieces[b.Edges[0].To.Index].entry, e.pieces[b.Edges[1].To.Index].entry, p.last = e.state, state{framed: true}, first
+		e.blocks[b.Edges[0].To.Index].entry = e.regState
+		e.blocks[b.Edges[1].To.Index].entry = regState{hasFrame: true} // the handler finds everything in the frame
+		p.last = first
 		return
 	case lambda.EndTry:
 		e.popHandler(e.depths[b.Index] - 1)
@@ -42,21 +46,24 @@ func (e *emitter) end(b *lambda.Block, p *piece) {
 	default:
 		e.trap()
 	}
+	// No edge is critical, so b is the only predecessor of each of these.
 	for _, edge := range b.Edges {
-		e.pieces[edge.To.Index].entry = e.state
+		e.blocks[edge.To.Index].entry = e.regState
 	}
 }
 
-// choose jumps to one of an If's targets. Equality of floats also needs them to be ordered.
-func (e *emitter) choose(b *lambda.Block, holds cond, floatEquality bool, next *lambda.Block) {
+// conditionalJump jumps to one of an If's targets. Equality of floats also tests the parity flag, which nan sets.
+func (e *emitter) conditionalJump(b *lambda.Block, holds cond, floatEquality bool, next *lambda.Block) {
 	then, otherwise := b.Edges[0].To, b.Edges[1].To
 	if floatEquality && holds == equal {
 		e.jump(parity, e.labelOf(otherwise))
 	} else if floatEquality {
 		e.jump(parity, e.labelOf(then))
 	}
+	// Fall through to the next block. If neither target is next, branch to the one that stays in the loop.
 	if e.isNext(then, next) || !e.isNext(otherwise, next) && otherwise.Loop != nil && !then.In(otherwise.Loop) {
-		then, otherwise, holds = otherwise, then, holds^1
+		then, otherwise = otherwise, then
+		holds ^= 1 // negated
 	}
 	e.jump(holds, e.labelOf(then))
 	e.goTo(otherwise, next)
@@ -76,25 +83,26 @@ func (e *emitter) test(in *lambda.Instr) (holds cond, floatEquality bool) {
 	a, op := in.Args[0], in.Op
 	switch op {
 	case lambda.IsInt:
-		e.testBit(e.source(a))
+		e.testBit(e.useOrMemory(a))
 		return notEqual, false
-	case lambda.HasTag:
+	case lambda.HasTag: // the tag is the low byte of the header
 		e.cmpByte(e.field(a, -1), byte(in.Aux))
 		return equal, false
 	}
 	b := in.Args[1]
 	if in.Kind == lambda.Float {
-		// Only "above" is false of nan.
+		// nan sets the flags as "below" and "equal" do, so only > and >= come out false for it.
 		if op == lambda.Lt || op == lambda.Le {
-			a, b, op = b, a, op.Swapped()
+			a, b = b, a
+			op = op.Swapped()
 		}
-		e.op(opUcomisd, e.use(a), e.source(b))
+		e.op(opUcomisd, e.use(a), e.useOrMemory(b))
 		return floatConds[op], op.IsEquality()
 	}
 	if n, ok := immediateOf(b); ok {
-		e.immediate(opCmp, e.source(a), n)
+		e.immediate(opCmp, e.useOrMemory(a), n)
 	} else {
-		e.op(opCmp, e.use(a), e.source(b))
+		e.op(opCmp, e.use(a), e.useOrMemory(b))
 	}
 	return integerConds[op], false
 }
@@ -106,13 +114,16 @@ func (e *emitter) table(b *lambda.Block) {
 	var index reg
 	if b.Test != nil {
 		header := e.field(b.Test.Args[0], -1)
-		index = e.take(lambda.Int, noReg)
+		index = e.allocateReg(lambda.Int, noReg)
 		e.op(opMovzxb, index, header)
 	} else {
-		index, step, low = e.use(b.Arg), 2, int64(heap.Int(int(low)))
+		index = e.use(b.Arg)
+		step = 2
+		low = int64(heap.Int(int(low)))
 	}
-	target, table := e.take(lambda.Int, noReg), &label{}
+	target, table := e.allocateReg(lambda.Int, noReg), &label{}
 	if len(b.Edges) > len(b.Values) {
+		// There is a default. One unsigned comparison checks both bounds.
 		e.op(opLea, target, at(index, int(-low)))
 		e.immediate(opCmp, target, step*int64(len(b.Values)))
 		e.jump(notBelow, e.labelOf(b.Edges[len(b.Values)].To))
@@ -124,7 +135,7 @@ func (e *emitter) table(b *lambda.Block) {
 	e.jumpTo(r11)
 	e.slow.mark(table)
 	for i := range b.Values {
-		e.slow.add(item{kind: entryItem, label: e.labelOf(b.Edges[i].To), trailing: uint8(min(i, 1))})
+		e.slow.add(fixup{kind: entryFixup, label: e.labelOf(b.Edges[i].To), trailing: uint8(min(i, 1))})
 		e.slow.int32(0)
 	}
 }

@@ -6,8 +6,16 @@ import (
 	"github.com/graft/graft/internal/machine/native"
 )
 
-// placesFor returns where parameters are passed: in the registers of their class, in
-// order, and then in the state. None is on the stack, so any call can be a tail call.
+// The calling convention: arguments go in rax, rbx, rdi, rsi, rdx, rcx, r8 to r10, r12 to r14 and
+// rbp, and unboxed floats in xmm0 to xmm14. Any more go in a static area, native.Extra, which the
+// callee copies to its frame at once. A closure is the last argument. The result is in rax, or xmm0.
+//
+// A call destroys all registers, so what is live across it is spilled first, and the collector
+// need look only at frames. A primitive is a request to Go, with its arguments in
+// native.Args, unless it has a fast path in machine code (fast.go).
+
+// placesFor returns where parameters are passed: in the registers of their class, in order,
+// and then in the static area. None is on the stack, so any call can be a tail call.
 func placesFor(params []*lambda.Var) []operand {
 	places := make([]operand, len(params))
 	used := map[bool]int{}
@@ -32,15 +40,15 @@ func argumentPlaces(call *lambda.Instr) []operand {
 	return placesFor(call.Args)
 }
 
-// receive starts the function.
-func (e *emitter) receive() {
-	e.state = state{}
+// receiveParams sets the register state at the function's entry.
+func (e *emitter) receiveParams() {
+	e.regState = regState{}
 	places := placesFor(e.f.Params)
 	for i, p := range e.f.Params {
 		if r, ok := places[i].(reg); ok {
 			e.put(r, p, false)
 		} else if e.live.After(e.block, -1, p) {
-			e.frame()
+			e.ensureFrame()
 			e.move(e.slot(p), places[i])
 		}
 	}
@@ -49,13 +57,15 @@ func (e *emitter) receive() {
 // The fields of a closure.
 const codeOffset, arityOffset = 0, heap.WordSize
 
-// target passes a call's arguments, and returns the address to go to: a label, or else
-// an operand. If a closure may have another arity, the flags then tell.
-func (e *emitter) target(call *lambda.Instr, tail bool) (direct *label, indirect operand) {
+// passArguments moves a call's arguments into place, pops the frame for a tail call, and returns
+// where to go: a label for a direct call, or the closure's code as an operand. If the closure's
+// arity is unknown it returns both, and has set the flags: the label, of the function that
+// curries, is for "not equal".
+func (e *emitter) passArguments(call *lambda.Instr, tail bool) (direct *label, indirect operand) {
 	places := argumentPlaces(call)
-	e.assignAll(places, call.Args)
+	e.parallelMove(places, call.Args)
 	if tail {
-		e.unframe()
+		e.popFrame()
 	}
 	if call.Op == lambda.CallDirect {
 		return &e.entries[call.Fns[0].Index], nil
@@ -73,7 +83,7 @@ func (e *emitter) target(call *lambda.Instr, tail bool) (direct *label, indirect
 }
 
 func (e *emitter) tailCall(call *lambda.Instr) {
-	direct, indirect := e.target(call, true)
+	direct, indirect := e.passArguments(call, true)
 	if indirect == nil {
 		e.jump(always, direct)
 		return
@@ -85,52 +95,54 @@ func (e *emitter) tailCall(call *lambda.Instr) {
 }
 
 func (e *emitter) callInstr(in *lambda.Instr) {
+	// The frame comes with the check for stack overflow, which a primitive does not need.
 	if in.Op != lambda.Prim {
-		e.frame()
+		e.ensureFrame()
 	}
 	for r, v := range e.holds {
 		if v != nil && e.live.After(e.block, e.index, v) {
-			e.save(reg(r))
+			e.spill(reg(r))
 		}
 	}
 	if in.Op == lambda.Prim {
 		e.primitive(in)
-	} else if direct, indirect := e.target(in, false); indirect == nil {
+	} else if direct, indirect := e.passArguments(in, false); indirect == nil {
 		e.call(direct)
 	} else {
 		away := &label{}
 		back := &label{}
 		here := e.assembler
 		if direct != nil {
+			// The call for another arity is out of line.
 			e.jump(notEqual, away)
 			e.assembler = e.slow
 			e.mark(away)
 			e.call(direct)
-			e.returned()
+			e.afterCall()
 			e.jump(always, back)
 			e.assembler = here
 		}
 		e.callTo(indirect)
 		e.mark(back)
 	}
-	e.returned()
+	e.afterCall()
 	result := classOf(in.Dst.Kind)[0]
 	if in.Op == lambda.Prim && in.Kind == lambda.Float {
 		e.move(result, savedRegister(xmm0))
 	}
 	e.put(result, in.Dst, false)
-	e.reserved = 0
+	e.heapReserved = 0
 }
 
-// returned follows a call.
-func (e *emitter) returned() {
+// afterCall notes that no register has survived, and records the safepoint at the return address.
+func (e *emitter) afterCall() {
 	clear(e.holds[:])
 	e.safepoint(e.index, 0)
 }
 
 func (e *emitter) primitive(in *lambda.Instr) {
 	if fast := e.fast[in.Primitive().Name]; fast != nil {
-		e.assignAll(placesFor(in.Args), in.Args)
+		e.parallelMove(placesFor(in.Args), in.Args)
 		e.call(fast)
 		return
 	}
@@ -143,38 +155,4 @@ func (e *emitter) primitive(in *lambda.Instr) {
 	}
 	e.loadConst(rax, int64(in.Aux))
 	e.call(&e.request)
-}
-
-// handlerSlot returns where the try that is depth deep saves the handler around it: its
-// stack pointer, relative to this frame's so that the stack could move, and its code.
-func (e *emitter) handlerSlot(depth int) (sp, pc mem) {
-	first := (e.handlers + 2*depth) * heap.WordSize
-	return at(rsp, first), at(rsp, first+heap.WordSize)
-}
-
-func (e *emitter) pushHandler(handler *lambda.Block) {
-	e.frame()
-	for _, v := range e.live.In[handler.Index] {
-		if r := e.find(v); r != noReg {
-			e.save(r)
-		}
-	}
-	sp, pc := e.handlerSlot(e.depths[e.block.Index])
-	e.move(r11, data(native.HandlerSP))
-	e.op(opSub, r11, rsp)
-	e.move(sp, r11)
-	e.move(r11, data(native.HandlerPC))
-	e.move(pc, r11)
-	e.move(data(native.HandlerSP), rsp)
-	e.op(opLea, r11, codeAt(e.labelOf(handler)))
-	e.move(data(native.HandlerPC), r11)
-}
-
-func (e *emitter) popHandler(depth int) {
-	sp, pc := e.handlerSlot(depth)
-	e.move(r11, sp)
-	e.op(opAdd, r11, rsp)
-	e.move(data(native.HandlerSP), r11)
-	e.move(r11, pc)
-	e.move(data(native.HandlerPC), r11)
 }

@@ -8,11 +8,18 @@ import (
 	"github.com/graft/graft/internal/machine/heap"
 )
 
-// join chooses where the variables are on entry to b, which jumps lead to, and
-// completes those jumps that have been compiled.
-func (e *emitter) join(b *lambda.Block) {
+// Where paths meet, they have to agree on where each live variable is, and on whether there is a
+// frame. Blocks are compiled in order, so all the forward predecessors of a join have been
+// compiled before it, each up to its final jump. The join takes its entry state from one of them,
+// the model, and then moves are appended to each of them to match that state. A back edge
+// comes later, and matches the state that its header has. Lowering has split the critical edges,
+// so such moves run on no other path.
+
+// startJoin chooses the register state on entry to b, whose predecessors all end in jumps, and
+// appends the moves for that to those that have been compiled.
+func (e *emitter) startJoin(b *lambda.Block) {
 	var preds []*lambda.Block
-	var model *state
+	var model *regState
 	var args []*lambda.Var
 	best := -1
 	for _, p := range b.Preds {
@@ -20,8 +27,8 @@ func (e *emitter) join(b *lambda.Block) {
 			continue
 		}
 		preds = append(preds, p.From)
-		// The hot way in that has the most in registers is the one that needs no moves.
-		exit, score := &e.pieces[p.From.Index].exit, 0
+		// The model is a predecessor that is not cold, if there is one, with the most variables in registers.
+		exit, score := &e.blocks[p.From.Index].exit, 0
 		for _, v := range exit.holds {
 			score += heap.Bool(v != nil).Int()
 		}
@@ -29,46 +36,52 @@ func (e *emitter) join(b *lambda.Block) {
 			score += len(exit.holds)
 		}
 		if score >= best {
-			best, model, args = score, exit, p.Edge().Args
+			best = score
+			model = exit
+			args = p.Edge().Args
 		}
 	}
-	all := func(holds func(*state) bool) bool {
-		return !slices.ContainsFunc(preds, func(p *lambda.Block) bool { return !holds(&e.pieces[p.Index].exit) })
+	all := func(holds func(*regState) bool) bool {
+		return !slices.ContainsFunc(preds, func(p *lambda.Block) bool { return !holds(&e.blocks[p.Index].exit) })
 	}
-	s, in := state{framed: !all(func(s *state) bool { return !s.framed })}, e.live.In[b.Index]
-	for _, v := range in {
-		saved := all(func(s *state) bool { return s.isSaved(v) })
-		if r := model.find(v); r != noReg && (len(preds) == 1 || !e.isCalledOver(b, v) || !saved && !s.framed) {
-			s.put(r, v, saved)
+	// There is a frame if any predecessor has one.
+	s := regState{hasFrame: !all(func(s *regState) bool { return !s.hasFrame })}
+	for _, v := range e.live.In[b.Index] {
+		// v keeps the model's register, unless a call is about to destroy that and v can be
+		// left in its slot without a new frame. It counts as spilled only if it is on every path.
+		spilled := all(func(s *regState) bool { return s.isSpilled(v) })
+		if r := model.find(v); r != noReg && (len(preds) == 1 || !e.callsBeforeUse(b, v) || !spilled && !s.hasFrame) {
+			s.put(r, v, spilled)
 		} else {
-			s.framed = true
+			s.hasFrame = true
 		}
 	}
 	if b.IsHeader() {
 		e.prepareLoop(&s, b)
 	}
+	// A parameter takes the register of the model's argument if that is free, else any, else its slot.
 	for i, param := range b.Params {
 		hint := e.hint(param)
 		if from := model.find(args[i]); args[i].Const == nil && from != noReg && s.holds[from] == nil {
 			hint = from
 		}
-		if r := s.free(param.Kind, hint, 0, 0); r != noReg {
+		if r := s.findFree(param.Kind, hint, 0, 0); r != noReg {
 			s.put(r, param, false)
 			e.hints[param.ID] = r
 		} else {
-			s.framed = true
+			s.hasFrame = true
 		}
 	}
-	e.pieces[b.Index].entry = s
+	e.blocks[b.Index].entry = s
 	for _, p := range preds {
-		e.assembler, e.state = &e.pieces[p.Index].assembler, e.pieces[p.Index].exit
-		e.transfer(p.Edges[0])
+		e.assembler, e.regState = &e.blocks[p.Index].assembler, e.blocks[p.Index].exit
+		e.resolveEdge(p.Edges[0])
 	}
-	e.state = s
+	e.regState = s
 }
 
-// isCalledOver reports whether b makes a call before it uses v.
-func (e *emitter) isCalledOver(b *lambda.Block, v *lambda.Var) bool {
+// callsBeforeUse reports whether b, near its start, makes a call before it uses v.
+func (e *emitter) callsBeforeUse(b *lambda.Block, v *lambda.Var) bool {
 	for _, in := range b.Code[:min(len(b.Code), 16)] {
 		if slices.Contains(in.Args, v) || in.Op.IsCall() {
 			return !slices.Contains(in.Args, v)
@@ -77,26 +90,30 @@ func (e *emitter) isCalledOver(b *lambda.Block, v *lambda.Var) bool {
 	return false
 }
 
-// prepareLoop moves the spills and loads that a loop would repeat to before it.
-func (e *emitter) prepareLoop(s *state, header *lambda.Block) {
+// prepareLoop adjusts s, the state on entry to a loop, so that spills and reloads happen once
+// before the loop and not in each iteration. The registers go to the variables that it uses most.
+func (e *emitter) prepareLoop(s *regState, header *lambda.Block) {
 	const temporaries = 3 // registers to leave for what the loop computes
-	l, in := e.loops[header.Index], slices.Clone(e.live.In[header.Index])
+	l := e.loops[header.Index]
+	in := slices.Clone(e.live.In[header.Index])
 	if l.calls {
-		*s = state{framed: true}
+		// The call would spill them all anyway.
+		*s = regState{hasFrame: true}
 		return
 	}
 	slices.SortStableFunc(in, func(a, b *lambda.Var) int { return l.uses[b] - l.uses[a] })
+	// room counts the registers left in each class, by whether it is that of floats.
 	room := map[bool]int{false: generalCount - temporaries, true: len(allocatable) - generalCount - temporaries}
 	for _, v := range header.Params {
 		room[v.Kind == lambda.Float]--
 	}
-	var wanted []*lambda.Var
+	var wanted []*lambda.Var // to be reloaded before the loop
 	for _, v := range in {
 		class, r := v.Kind == lambda.Float, s.find(v)
 		// What the loop does not use is worth a register only if there are plenty.
 		room[class]--
 		if room[class] < 0 || l.uses[v] == 0 && room[class] < temporaries {
-			s.framed = true
+			s.hasFrame = true
 			if r != noReg {
 				s.holds[r] = nil
 			}
@@ -105,23 +122,25 @@ func (e *emitter) prepareLoop(s *state, header *lambda.Block) {
 		}
 	}
 	for _, v := range wanted {
-		s.put(s.free(v.Kind, noReg, 0, 0), v, true)
+		s.put(s.findFree(v.Kind, noReg, 0, 0), v, true)
 	}
 }
 
-// transfer puts the variables where the target of a jump has them.
-func (e *emitter) transfer(edge lambda.Edge) {
-	to := &e.pieces[edge.To.Index].entry
-	if to.framed {
-		e.frame()
+// resolveEdge emits the moves, spills and reloads that turn the current state into that on entry to the edge's target.
+func (e *emitter) resolveEdge(edge lambda.Edge) {
+	to := &e.blocks[edge.To.Index].entry
+	if to.hasFrame {
+		e.ensureFrame()
 	}
 	var places []operand
 	var values []*lambda.Var
+	// want asks for the value v in each place where the target expects the variable as: a
+	// register, a slot, or both. A variable that is spilled already is not stored again.
 	want := func(v, as *lambda.Var) {
 		if r := to.find(as); r != noReg {
 			places, values = append(places, r), append(values, v)
 		}
-		if to.isSaved(as) && (v != as || !e.isSaved(v)) {
+		if to.isSpilled(as) && (v != as || !e.isSpilled(v)) {
 			places, values = append(places, e.slot(as)), append(values, v)
 		}
 	}
@@ -131,21 +150,22 @@ func (e *emitter) transfer(edge lambda.Edge) {
 	for i, v := range edge.Args {
 		want(v, edge.To.Params[i])
 	}
-	e.assignAll(places, values)
-	if !to.framed {
-		e.unframe()
+	e.parallelMove(places, values)
+	if !to.hasFrame {
+		e.popFrame()
 	}
 }
 
-// assignAll copies values to places, all at once.
-func (e *emitter) assignAll(places []operand, values []*lambda.Var) {
+// parallelMove copies values to places as if all at once. Constants come last, when the places
+// that they overwrite have been read.
+func (e *emitter) parallelMove(places []operand, values []*lambda.Var) {
 	var moves []lower.Move[operand]
 	for i, v := range values {
 		if v.Const == nil {
-			moves = append(moves, lower.Move[operand]{To: places[i], From: e.place(v)})
+			moves = append(moves, lower.Move[operand]{To: places[i], From: e.location(v)})
 		}
 	}
-	lower.Sequence(moves, func(operand) operand { return r11 }, e.move)
+	lower.ParallelMove(moves, func(operand) operand { return r11 }, e.move)
 	for i, v := range values {
 		if v.Const != nil {
 			e.assign(places[i], v)

@@ -84,20 +84,20 @@ const (
 // A label is a place in the code. Its offset is known once the code is linked.
 type label struct {
 	offset int32
-	// same is the label that this one stands for, if it marks nothing but a jump there.
-	same *label
+	// alias is the label that this one stands for, if it marks nothing but a jump there.
+	alias *label
 }
 
 // An assembler holds a run of code whose jumps have no size yet.
 type assembler struct {
-	code  []byte
-	items []item
+	code   []byte
+	fixups []fixup
 }
 
-// An item is something at a position in the code that linking has to settle.
-type item struct {
+// A fixup is something at a position in the code that depends on final addresses, and is left to the linker.
+type fixup struct {
 	position int32
-	kind     itemKind
+	kind     fixupKind
 	cond     cond  // of a jump
 	long     bool  // the jump takes a 32-bit distance
 	trailing uint8 // the bytes of the instruction after a reference
@@ -106,26 +106,26 @@ type item struct {
 	line     *ast.Line // of a note
 }
 
-type itemKind uint8
+type fixupKind uint8
 
 const (
-	markItem      itemKind = iota // label is here
-	jumpItem                      // to label
-	referenceItem                 // the four bytes here are to be counted from label, or else the static data
-	entryItem                     // they are to be label's distance from a table, which starts here unless trailing is set
-	safepointItem
-	noteItem
-	alignItem
+	markFixup      fixupKind = iota // label is here
+	jumpFixup                       // to label
+	referenceFixup                  // the four bytes here get the distance to label, or else to the static data
+	entryFixup                      // they are an entry for label in a jump table: its first, unless trailing is set
+	safepointFixup
+	noteFixup
+	alignFixup
 )
 
-func (a *assembler) add(it item) {
+func (a *assembler) add(it fixup) {
 	it.position = int32(len(a.code))
-	a.items = append(a.items, it)
+	a.fixups = append(a.fixups, it)
 }
 
-func (a *assembler) mark(l *label) { a.add(item{kind: markItem, label: l}) }
+func (a *assembler) mark(l *label) { a.add(fixup{kind: markFixup, label: l}) }
 
-func (a *assembler) jump(c cond, to *label) { a.add(item{kind: jumpItem, cond: c, label: to}) }
+func (a *assembler) jump(c cond, to *label) { a.add(fixup{kind: jumpFixup, cond: c, label: to}) }
 
 func (a *assembler) bytes(b ...byte) { a.code = append(a.code, b...) }
 
@@ -186,7 +186,8 @@ const (
 // op emits an instruction of a register and an operand.
 func (a *assembler) op(o opcode, r reg, x operand) { a.encode(o, r, x, 0) }
 
-// encode is op for an instruction that has so many bytes of immediate to follow.
+// encode emits an instruction's prefixes, opcode, ModRM and SIB bytes, and displacement.
+// trailing is the size of the immediate that the caller will add.
 func (a *assembler) encode(o opcode, r reg, x operand, trailing uint8) {
 	m, isMem := x.(mem)
 	if !isMem {
@@ -201,7 +202,9 @@ func (a *assembler) encode(o opcode, r reg, x operand, trailing uint8) {
 	if o>>16 != 0 {
 		a.bytes(byte(o >> 16))
 	}
-	if rex := byte(o&wide>>5) | high(r)<<2 | high(m.index)<<1 | high(m.base); rex != 0 || o&byteReg != 0 {
+	// The bits of REX are W, for 64 bits, and then the fourth bit of each register's number.
+	rex := byte(o&wide>>5) | high(r)<<2 | high(m.index)<<1 | high(m.base)
+	if rex != 0 || o&byteReg != 0 {
 		a.bytes(0x40 | rex)
 	}
 	if o&twoBytes != 0 {
@@ -213,19 +216,19 @@ func (a *assembler) encode(o opcode, r reg, x operand, trailing uint8) {
 		a.bytes(0xc0 | field | base)
 		return
 	}
-	if m.base == static || m.base == code {
+	if m.base == static || m.base == code { // relative to rip
 		a.bytes(field | 5)
-		a.add(item{kind: referenceItem, label: m.label, trailing: trailing})
+		a.add(fixup{kind: referenceFixup, label: m.label, trailing: trailing})
 		a.int32(m.offset)
 		return
 	}
-	var mode byte
+	var mode byte // the size of the displacement: none, 0x40 for a byte, or 0x80 for four
 	switch {
 	case m.base == noReg:
 		base = 5
 	case !fits8(int64(m.offset)):
 		mode = 0x80
-	case m.offset != 0 || base == 5:
+	case m.offset != 0 || base == 5: // rbp and r13 have no form without one
 		mode = 0x40
 	}
 	if m.index != noReg {
@@ -233,7 +236,7 @@ func (a *assembler) encode(o opcode, r reg, x operand, trailing uint8) {
 	} else {
 		a.bytes(mode | field | base)
 		if base == 4 {
-			a.bytes(0x24)
+			a.bytes(0x24) // rsp and r12 need a SIB byte, with no index
 		}
 	}
 	if mode == 0x40 {
@@ -349,7 +352,7 @@ func (a *assembler) trap()      { a.bytes(0x0f, 0x0b) }
 
 func (a *assembler) call(to *label) {
 	a.bytes(0xe8)
-	a.add(item{kind: referenceItem, label: to})
+	a.add(fixup{kind: referenceFixup, label: to})
 	a.int32(0)
 }
 

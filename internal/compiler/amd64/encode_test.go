@@ -249,7 +249,7 @@ func TestReferences(t *testing.T) {
 
 func TestAlignment(t *testing.T) {
 	for n := 1; n <= loopAlignment; n++ {
-		code := link(func(a *assembler) { a.bytes(make([]byte, n-1)...); a.add(item{kind: alignItem}) })
+		code := link(func(a *assembler) { a.bytes(make([]byte, n-1)...); a.add(fixup{kind: alignFixup}) })
 		if got := decode(t, code[n:], n); len(code) != loopAlignment || n < len(code) && strings.Count(got, "NOP") != strings.Count(got, ";")+1 {
 			t.Errorf("the filler after %d bytes is %s, up to %d", n, got, len(code))
 		}

@@ -6,9 +6,10 @@ import (
 	"github.com/graft/graft/internal/machine/prim"
 )
 
-// Asking Go takes longer than the whole work of some primitives on small values. Each
-// stub here takes its arguments as a function does, in rax, rbx, rdi, rsi and rdx, and
-// leaves them alone until it knows that it need not go to the slow label.
+// A request to Go takes longer than the whole work of some primitives on small values, so
+// those have a fast path in machine code. Each takes its arguments as a function does, in rax,
+// rbx, rdi, rsi and rdx. It leaves them alone for as long as it may still jump to the slow
+// label, which makes the request. Its results must be those of package prim.
 
 func (c *compiler) emitFastPaths() {
 	c.fast = map[string]*label{}
@@ -61,7 +62,13 @@ func blitBytes(a *assembler, slow *label) {
 		size        int
 		load, store opcode
 		first       reg
-	}{{16, opMovups, opMovupsTo, xmm0}, {8, opMov, opMovTo, r8}, {4, opMov & narrow, opMovTo & narrow, r8}, {2, prefix66 | 0x8b, prefix66 | 0x89, r8}, {1, opMovzxb, opMovbTo, r8}} {
+	}{
+		{16, opMovups, opMovupsTo, xmm0},
+		{8, opMov, opMovTo, r8},
+		{4, opMov & narrow, opMovTo & narrow, r8},
+		{2, prefix66 | 0x8b, prefix66 | 0x89, r8},
+		{1, opMovzxb, opMovbTo, r8},
+	} {
 		smaller := &label{}
 		a.immediate(opCmp, rdx, int64(piece.size))
 		a.jump(below, smaller)
@@ -84,6 +91,7 @@ func takeYoung(a *assembler, tag heap.Tag, slow *label) {
 	a.jump(below, slow)
 	a.move(rcx, r15)
 	a.move(r15, rdx)
+	// Make the header. The addition also takes away the length's tag bit.
 	a.shift(shl, rax, heap.LengthShift-1)
 	a.immediate(opAdd, rax, int64(tag)-1<<(heap.LengthShift-1))
 	a.move(at(r15, 0), rax)
@@ -93,6 +101,7 @@ func takeYoung(a *assembler, tag heap.Tag, slow *label) {
 func createBytes(a *assembler, slow *label) {
 	a.immediate(opCmp, rax, int64(heap.Int(heap.MaxYoungWords)))
 	a.jump(above, slow)
+	// The size is a header, the bytes and at least one zero after them, in whole words.
 	a.op(opLea, rcx, at(rax, 4*heap.WordSize))
 	a.shift(shr, rcx, 1)
 	a.immediate(opAnd, rcx, -heap.WordSize)
@@ -135,8 +144,9 @@ func ofStrings(compare func(*assembler, *label)) func(*assembler, *label) {
 	}
 }
 
-// firstDifference goes through the words that the shorter of two strings touches. It
-// goes on with their lengths in rdi and rsi, or to differ with the words in r8 and r9.
+// firstDifference compares the strings in rax and rbx by words, as far as the shorter one
+// reaches. It jumps to differ with the unequal words in r8 and r9, or else falls through with
+// the lengths in rdi and rsi.
 func firstDifference(a *assembler, differ, slow *label) {
 	loop := &label{}
 	lengthOf(a, rdi, rax)
@@ -167,7 +177,7 @@ func equalStrings(a *assembler, slow *label) {
 	returnConst(a, heap.False)
 }
 
-// compareStrings can let the zeros after the shorter string take part: they are least.
+// compareStrings orders two strings. The zeros that pad the shorter one can take part, since no byte is less.
 func compareStrings(a *assembler, slow *label) {
 	differ, order := &label{}, &label{}
 	firstDifference(a, differ, slow)
@@ -175,6 +185,7 @@ func compareStrings(a *assembler, slow *label) {
 	a.jump(notEqual, order)
 	returnConst(a, heap.Int(0))
 	a.mark(differ)
+	// The first byte has to be the most significant.
 	a.swapBytes(r8)
 	a.swapBytes(r9)
 	a.op(opCmp, r8, r9)

@@ -6,6 +6,7 @@ import (
 	"github.com/graft/graft/internal/machine/native"
 )
 
+// instr selects and emits the code for one instruction.
 func (e *emitter) instr(in *lambda.Instr) {
 	switch op := in.Op; {
 	case op.IsArithmetic() && in.Kind == lambda.Float:
@@ -32,7 +33,7 @@ func (e *emitter) compute(in *lambda.Instr) {
 		e.convert(in)
 	case lambda.Bits, lambda.Opaque:
 		e.unary(in)
-	case lambda.Not:
+	case lambda.Not: // false is 1, and true 3
 		e.immediate(opXor, e.unary(in), 2)
 	case lambda.SignExtend:
 		a := e.use(in.Args[0])
@@ -51,6 +52,7 @@ func (e *emitter) compute(in *lambda.Instr) {
 		header := e.field(in.Args[0], -1)
 		d := e.define(in, noReg)
 		e.move(d, header)
+		// Shifting one bit less leaves twice the length, ready for its tag bit.
 		e.shift(shr, d, heap.LengthShift-1)
 		e.immediate(opAdd, d, 1)
 	case lambda.Caught:
@@ -80,17 +82,19 @@ func (e *emitter) effect(in *lambda.Instr) {
 			e.storeByte(e.character(in.Args[0], in.Args[1]), byte(n))
 			return
 		}
-		value := e.take(lambda.Int, noReg)
+		value := e.allocateReg(lambda.Int, noReg)
 		e.assign(value, in.Args[2])
 		e.shift(sar, value, 1)
 		e.op(opMovbTo, value, e.character(in.Args[0], in.Args[1]))
 	case lambda.Check:
 		header := e.field(in.Args[0], -1)
 		if i, ok := in.Args[1].Int(); ok && i >= 0 && i < 1<<20 {
+			// The length is the top of the header, so the header can be compared whole.
 			e.immediate(opCmp, header, (i+1)<<heap.LengthShift)
 			e.jump(below, &e.outOfBounds)
 			return
 		}
+		// Compare the tagged index with twice the length, unsigned, so that a negative one fails too.
 		index := e.use(in.Args[1])
 		e.move(r11, header)
 		e.shift(shr, r11, heap.LengthShift-1)
@@ -113,6 +117,7 @@ func (e *emitter) element(array, index *lambda.Var) mem {
 	if i, ok := index.Int(); ok && i >= 0 && i < 1<<20 {
 		return e.field(array, int(i))
 	}
+	// The index is 2i+1, so this is the array plus 8i.
 	return indexed(e.use(array), e.use(index), heap.WordSize/2, -heap.WordSize/2)
 }
 
@@ -127,7 +132,8 @@ func (e *emitter) character(s, index *lambda.Var) mem {
 	return indexed(base, r11, 1, 0)
 }
 
-// store assigns a word. With a barrier, it logs the place if that is old and the value young.
+// store assigns a word. The write barrier logs the place for the next minor collection, if the
+// value is young and the place is not.
 func (e *emitter) store(place mem, v *lambda.Var, barrier bool) {
 	if v.Const != nil {
 		e.assign(place, v)
@@ -138,13 +144,14 @@ func (e *emitter) store(place mem, v *lambda.Var, barrier bool) {
 	if !barrier {
 		return
 	}
+	// isYoung sets "below" if the address in r11 is in the young generation.
 	isYoung := func() {
 		e.op(opSub, r11, data(native.YoungBase))
 		e.immediate(opCmp, r11, heap.YoungSpan)
 	}
 	e.move(r11, r)
 	isYoung()
-	e.rarely(below, func(back *label) {
+	e.outOfLine(below, func(back *label) {
 		if place.base != static {
 			e.op(opLea, r11, place)
 			isYoung()
@@ -155,30 +162,31 @@ func (e *emitter) store(place mem, v *lambda.Var, barrier bool) {
 	})
 }
 
-// allocate builds a block. The first of several with no call between takes room for all.
+// allocate builds a block by lowering the allocation pointer. Allocations with no call between
+// them are combined: the first takes the room for all, and checks the limit once.
 func (e *emitter) allocate(in *lambda.Instr) {
-	if e.reserved == 0 {
+	if e.heapReserved == 0 {
 		for _, next := range e.block.Code[e.index:min(e.index+64, len(e.block.Code))] {
-			if next.Op.IsCall() || next.Allocates() && e.reserved+len(next.Args) >= heap.MaxYoungWords {
+			if next.Op.IsCall() || next.Allocates() && e.heapReserved+len(next.Args) >= heap.MaxYoungWords {
 				break
 			}
 			if next.Allocates() {
-				e.reserved += len(next.Args) + 1
+				e.heapReserved += len(next.Args) + 1
 			}
 		}
-		e.immediate(opSub, r15, int64(e.reserved*heap.WordSize))
+		e.immediate(opSub, r15, int64(e.heapReserved*heap.WordSize))
 		e.op(opCmp, r15, data(native.YoungLimit))
-		e.rarely(below, func(*label) {
+		e.outOfLine(below, func(*label) {
 			e.call(&e.collect)
-			e.safepoint(e.index-1, e.reserved)
+			e.safepoint(e.index-1, e.heapReserved) // in's operands are still needed
 		})
 	}
 	tag := heap.Tag(in.Aux)
 	if in.Op == lambda.Box {
 		tag = in.Kind.BoxTag()
 	}
-	e.reserved -= len(in.Args) + 1
-	start := e.reserved * heap.WordSize
+	e.heapReserved -= len(in.Args) + 1
+	start := e.heapReserved * heap.WordSize
 	e.storeConst(at(r15, start), int64(heap.Header(tag, len(in.Args))))
 	for i, v := range in.Args {
 		place := at(r15, start+(i+1)*heap.WordSize)

@@ -7,6 +7,11 @@ import (
 	"github.com/graft/graft/internal/machine/program"
 )
 
+// The linker sizes jumps by relaxation. All start in their two-byte form. Each pass places the
+// labels, and lengthens the jumps that do not reach; since a jump never shrinks again, this
+// ends. The function is then copied out. 32-bit distances, which may be to later functions or
+// to the static data, are filled in when all the code is there.
+
 // A linker lays out the code of functions, one after another.
 type linker struct {
 	code       []byte
@@ -16,8 +21,8 @@ type linker struct {
 	tables     [][2]int32 // the ranges of the code that are jump tables
 }
 
-// A reference is four bytes that are to be added the distance from base to a label,
-// or to the static data.
+// A reference is four bytes of the code, at the offset at, to which resolve adds the distance
+// from base to a label, or to the static data if there is none.
 type reference struct {
 	at, base int32
 	to       *label
@@ -29,38 +34,40 @@ type note struct {
 	line   *ast.Line
 }
 
+// final follows l's aliases to the label that marks some code.
 func (l *label) final() *label {
-	for l.same != nil {
-		l = l.same
+	for l.alias != nil {
+		l = l.alias
 	}
 	return l
 }
 
 const functionAlignment, loopAlignment = 16, 16
 
-// function appends the pieces of a function, and gives each jump its shortest form.
-func (l *linker) function(name string, pieces []*assembler) {
+// function appends the buffers of a function, and gives each jump its shortest form.
+func (l *linker) function(name string, buffers []*assembler) {
 	for len(l.code)%functionAlignment != 0 {
 		l.code = append(l.code, 0xcc)
 	}
 	l.notes = append(l.notes, note{offset: int32(len(l.code)), name: name})
-	for pass := 0; l.measure(pieces, pass); pass++ {
+	for pass := 0; l.relax(buffers, pass); pass++ {
 	}
-	for _, a := range pieces {
+	for _, a := range buffers {
 		done := int32(0)
-		for _, it := range a.items {
-			l.code, done = append(l.code, a.code[done:it.position]...), it.position
-			l.settle(it)
+		for _, it := range a.fixups {
+			l.code = append(l.code, a.code[done:it.position]...)
+			done = it.position
+			l.emitFixup(it)
 		}
 		l.code = append(l.code, a.code[done:]...)
 	}
 }
 
-func (it *item) size(offset int32) int32 {
+func (it *fixup) size(offset int32) int32 {
 	switch {
-	case it.kind == alignItem:
+	case it.kind == alignFixup:
 		return -offset & (loopAlignment - 1)
-	case it.kind != jumpItem:
+	case it.kind != jumpFixup:
 		return 0
 	case !it.long:
 		return 2
@@ -70,15 +77,15 @@ func (it *item) size(offset int32) int32 {
 	return 6
 }
 
-// measure places the labels, and reports whether some jump then had to grow. After a
+// relax places the labels, and reports whether some jump then had to grow. After a
 // few passes all do, so that the time stays linear.
-func (l *linker) measure(pieces []*assembler, pass int) (grew bool) {
+func (l *linker) relax(buffers []*assembler, pass int) (grew bool) {
 	const maxPasses = 8
-	each := func(visit func(it *item, offset int32)) {
+	each := func(visit func(it *fixup, offset int32)) {
 		start := int32(len(l.code))
-		for _, a := range pieces {
-			for i := range a.items {
-				it := &a.items[i]
+		for _, a := range buffers {
+			for i := range a.fixups {
+				it := &a.fixups[i]
 				size := it.size(start + it.position)
 				visit(it, start+it.position)
 				start += size
@@ -86,14 +93,18 @@ func (l *linker) measure(pieces []*assembler, pass int) (grew bool) {
 			start += int32(len(a.code))
 		}
 	}
-	each(func(it *item, offset int32) {
-		if it.kind == markItem {
+	each(func(it *fixup, offset int32) {
+		if it.kind == markFixup {
 			it.label.offset = offset
 		}
 	})
-	each(func(it *item, offset int32) {
-		// The label of a function that comes later is still at zero, which is far.
-		if it.kind == jumpItem && !it.long && (pass >= maxPasses || it.label.final().offset == 0 || !fits8(int64(it.label.final().offset-offset-2))) {
+	each(func(it *fixup, offset int32) {
+		if it.kind != jumpFixup || it.long {
+			return
+		}
+		// The label of a function that comes later is still at zero, and counts as far.
+		target := it.label.final().offset
+		if pass >= maxPasses || target == 0 || !fits8(int64(target-offset-2)) {
 			it.long, grew = true, true
 		}
 	})
@@ -101,13 +112,16 @@ func (l *linker) measure(pieces []*assembler, pass int) (grew bool) {
 }
 
 // nops has the processors' recommended fillers, by length.
-var nops = [...]string{"", "\x90", "\x66\x90", "\x0f\x1f\x00", "\x0f\x1f\x40\x00", "\x0f\x1f\x44\x00\x00", "\x66\x0f\x1f\x44\x00\x00",
-	"\x0f\x1f\x80\x00\x00\x00\x00", "\x0f\x1f\x84\x00\x00\x00\x00\x00"}
+var nops = [...]string{
+	"", "\x90", "\x66\x90", "\x0f\x1f\x00", "\x0f\x1f\x40\x00", "\x0f\x1f\x44\x00\x00",
+	"\x66\x0f\x1f\x44\x00\x00", "\x0f\x1f\x80\x00\x00\x00\x00", "\x0f\x1f\x84\x00\x00\x00\x00\x00",
+}
 
-func (l *linker) settle(it item) {
+// emitFixup appends the bytes of a jump or of padding, or records a fixup at its final offset.
+func (l *linker) emitFixup(it fixup) {
 	offset := int32(len(l.code))
 	switch it.kind {
-	case jumpItem:
+	case jumpFixup:
 		switch {
 		case !it.long && it.cond == always:
 			l.code = append(l.code, 0xeb, byte(it.label.final().offset-offset-2))
@@ -121,26 +135,27 @@ func (l *linker) settle(it item) {
 		if end := int32(len(l.code)); it.long {
 			l.references = append(l.references, reference{end - 4, end, it.label})
 		}
-	case referenceItem:
+	case referenceFixup:
 		l.references = append(l.references, reference{offset, offset + 4 + int32(it.trailing), it.label})
-	case entryItem:
+	case entryFixup:
 		if it.trailing == 0 {
 			l.tables = append(l.tables, [2]int32{offset, offset})
 		}
 		table := &l.tables[len(l.tables)-1]
-		l.references, table[1] = append(l.references, reference{offset, table[0], it.label}), offset+4
-	case safepointItem:
+		l.references = append(l.references, reference{offset, table[0], it.label})
+		table[1] = offset + 4
+	case safepointFixup:
 		l.frames.Add(offset, it.frame)
-	case noteItem:
+	case noteFixup:
 		l.notes = append(l.notes, note{offset: offset, line: it.line})
-	case alignItem:
+	case alignFixup:
 		for n := int(it.size(offset)); n > 0; n -= min(n, len(nops)-1) {
 			l.code = append(l.code, nops[min(n, len(nops)-1)]...)
 		}
 	}
 }
 
-// resolve fills in the references, for code that is so far after the static data.
+// resolve fills in the references. The code starts codeOffset bytes after the static data does.
 func (l *linker) resolve(codeOffset int) {
 	for _, r := range l.references {
 		target := int32(-codeOffset)

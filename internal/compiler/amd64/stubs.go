@@ -5,6 +5,11 @@ import (
 	"github.com/graft/graft/internal/machine/native"
 )
 
+// The stubs are the glue between machine code and Go. The code runs on a stack of its own. To
+// make a request, it saves its stack pointer and allocation pointer, switches to Go's stack, and
+// jumps to where Go entered it. Go answers by entering at resume, the first stub, which switches
+// back and returns to the requester or raises.
+
 // stubs has the code that every program shares.
 type stubs struct {
 	start label
@@ -49,9 +54,11 @@ func (c *compiler) emitStubs() {
 	})
 	c.stub("start", &c.start, func(a *assembler) {
 		finish := &label{}
+		// Go's return address is where every request goes.
 		a.pop(rax)
 		a.move(data(native.GoPC), rax)
 		enterCode(a)
+		// An uncaught exception finishes the program too.
 		a.op(opLea, rax, codeAt(finish))
 		a.move(data(native.HandlerPC), rax)
 		a.move(data(native.HandlerSP), rsp)
@@ -60,7 +67,7 @@ func (c *compiler) emitStubs() {
 		a.loadConst(rax, native.Finish)
 		a.jump(always, &c.request)
 	})
-	c.stub("collect", &c.collect, func(a *assembler) { c.keepingAll(a, native.Collect) })
+	c.stub("collect", &c.collect, func(a *assembler) { c.requestSavingRegisters(a, native.Collect) })
 	c.stub("remember", &c.remember, func(a *assembler) {
 		full := &label{}
 		a.push(rax)
@@ -73,7 +80,7 @@ func (c *compiler) emitStubs() {
 		a.jump(equal, full)
 		a.ret()
 		a.mark(full)
-		c.keepingAll(a, native.CompactLog)
+		c.requestSavingRegisters(a, native.CompactLog)
 	})
 	c.stub("raise", &c.raise, raise)
 	c.stub("out_of_bounds", &c.outOfBounds, func(a *assembler) {
@@ -95,6 +102,7 @@ func enterCode(a *assembler) {
 	a.move(r15, data(native.Young))
 }
 
+// raise emits a jump to the current handler, in its frame. The exception is in rax.
 func raise(a *assembler) {
 	a.move(rsp, data(native.HandlerSP))
 	a.jumpTo(data(native.HandlerPC))
@@ -102,8 +110,8 @@ func raise(a *assembler) {
 
 func savedRegister(r reg) mem { return data(native.Registers + heap.Offset(r)*heap.WordSize) }
 
-// keepingAll makes a request with the registers saved around it, and returns.
-func (c *compiler) keepingAll(a *assembler, request int64) {
+// requestSavingRegisters makes a request with the registers saved around it, and returns.
+func (c *compiler) requestSavingRegisters(a *assembler, request int64) {
 	for _, r := range allocatable {
 		a.move(savedRegister(r), r)
 	}

@@ -1,4 +1,13 @@
 // Package bytecode compiles a lowered program for the machine of package vm.
+//
+// The machine has a register for each variable that is live, so nothing is spilled. For each
+// function, constants that cannot be immediate operands are put into variables (operands.go),
+// [lower.Liveness.Slots] assigns the registers, and one walk emits the blocks. It fuses some
+// common sequences into one instruction. Jumps and calls are patched when their targets are known.
+//
+// A call copies its arguments to the first registers of the callee's window, which starts
+// one word after the caller's. A tail call moves them to the start of the caller's own. At
+// each call and allocation, a safepoint lists the registers that the collector has to scan.
 package bytecode
 
 import (
@@ -29,14 +38,14 @@ type compiler struct {
 	Options
 	code    []vm.Word
 	frames  program.Frames
-	entries []int // of each function
-	calls   []reference[*lambda.Function]
-	notes   map[int]string // what the listing says before an instruction
-	remarks map[int]string // and after it
+	entries []int                         // the first word of each function
+	calls   []reference[*lambda.Function] // to be patched
+	notes   map[int]string                // what the listing says before an instruction
+	remarks map[int]string                // and after it
 	line    *ast.Line
 }
 
-// A reference is a jump by the N of one word, counted from another.
+// A reference is an operand to be patched: the word at gets the distance from the word from to a target.
 type reference[T any] struct {
 	from, at int
 	to       T
@@ -61,7 +70,8 @@ func Compile(p *lower.Program, options Options) (*program.Program, error) {
 		setN(&c.code[r.at], c.entries[r.to.Index]-r.from)
 	}
 	p.Link(func(f *lambda.Function) int { return c.offset(c.entries[f.Index]) })
-	result := &program.Program{Code: vm.Bytes(c.code), Entry: int32(c.offset(c.entries[0])), Static: p.Image, Frames: c.frames}
+	entry := int32(c.offset(c.entries[0]))
+	result := &program.Program{Code: vm.Bytes(c.code), Entry: entry, Static: p.Image, Frames: c.frames}
 	if c.Listing != nil {
 		return result, c.list(p.Functions)
 	}
@@ -83,7 +93,8 @@ func (c *compiler) list(functions []*lambda.Function) error {
 			own = append(own, f.Index)
 		}
 	}
-	out, bounds := bufio.NewWriter(c.Listing), append(slices.Clip(c.entries), len(c.code))
+	out := bufio.NewWriter(c.Listing)
+	bounds := append(slices.Clip(c.entries), len(c.code))
 	for _, i := range append(own, rest...) {
 		for at := bounds[i]; at < bounds[i+1]; at += vm.Size(c.code[at:]) {
 			number := c.offset(at) / heap.WordSize

@@ -35,8 +35,9 @@ func isGet(in *lambda.Instr) bool {
 	return (in.Op == lambda.Field || in.Op == lambda.Get) && !isStatic(in)
 }
 
-// pair emits one instruction for two, if there is such.
-func (e *emitter) pair(first, second *lambda.Instr) bool {
+// fusePair emits one instruction for two, and reports whether it could: for two loads from one
+// block, or for a bounds check and its access.
+func (e *emitter) fusePair(first, second *lambda.Instr) bool {
 	switch {
 	case isGet(first) && isGet(second) && first.Args[0] == second.Args[0]:
 		e.emit(vm.Get2, e.reg(first.Dst), e.reg(first.Args[0]), uint16(first.Aux))
@@ -50,10 +51,15 @@ func (e *emitter) pair(first, second *lambda.Instr) bool {
 	return true
 }
 
-// bump emits one instruction for three, if all they do is add a constant to a field.
-func (e *emitter) bump(get, add, set *lambda.Instr) bool {
-	if op, immediate := immediateOp(add); !immediate || op != vm.AddI || !isGet(get) || add.Args[0] != get.Dst || get.Dst.Uses > 1 || add.Dst.Uses > 1 ||
-		set.Op != lambda.Set || set.Args[0] != get.Args[0] || set.Aux != get.Aux || set.Args[1] != add.Dst {
+// fuseIncrement emits one instruction for three, if all they do is add a constant to a field.
+func (e *emitter) fuseIncrement(get, add, set *lambda.Instr) bool {
+	if op, immediate := immediateOp(add); !immediate || op != vm.AddI {
+		return false
+	}
+	if !isGet(get) || set.Op != lambda.Set || set.Args[0] != get.Args[0] || set.Aux != get.Aux {
+		return false
+	}
+	if add.Args[0] != get.Dst || set.Args[1] != add.Dst || get.Dst.Uses > 1 || add.Dst.Uses > 1 {
 		return false
 	}
 	e.emit(vm.Bump, e.reg(get.Args[0]), uint16(add.Args[1].Const.Int), uint16(get.Aux))
@@ -82,8 +88,8 @@ func (e *emitter) instr(i int, in *lambda.Instr, checked bool) {
 		e.safepoint(i)
 	case in.Allocates():
 		e.allocate(in, r)
-		e.safepoint(i - 1) // it is done again after a collection
-	case op == lambda.Caught:
+		e.safepoint(i - 1) // it is run again after a collection, so its operands are live
+	case op == lambda.Caught: // a handler starts by restoring the one around it
 		e.emit(vm.EndTry, e.handlerRegister(e.depths[e.block.Index]), 0, 0)
 		e.emit(vm.Caught, r[0], 0, 0)
 	case op == lambda.Below: // too rare as a value to have an instruction
@@ -113,6 +119,7 @@ func (e *emitter) instr(i int, in *lambda.Instr, checked bool) {
 	}
 }
 
+// static emits a load or a store of a word of the static data.
 func (e *emitter) static(in *lambda.Instr, register uint16) {
 	op := vm.SetStatic
 	if in.Dst != nil {
@@ -126,7 +133,7 @@ func (e *emitter) static(in *lambda.Instr, register uint16) {
 	}
 }
 
-// list appends the registers of vars to the instruction that starts at a word.
+// list appends the registers of vars to the last instruction, four to a word.
 func (e *emitter) list(vars []*lambda.Var) {
 	start := len(e.code) - 1
 	e.code = append(e.code, make([]vm.Word, (len(vars)+3)/4)...)
@@ -189,6 +196,8 @@ func (e *emitter) callee(in *lambda.Instr) {
 	}
 }
 
+// finishCall emits a call's last word, which has the size of the window in place of an
+// opcode, the register for the result, and the callee.
 func (e *emitter) finishCall(start int, in *lambda.Instr, result uint16) {
 	if in.Fns != nil {
 		e.calls = append(e.calls, reference[*lambda.Function]{start, len(e.code), in.Fns[0]})

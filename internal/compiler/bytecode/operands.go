@@ -28,11 +28,12 @@ func comparesImmediate(test *lambda.Instr) bool {
 
 // isStatic reports whether in reads or writes a static word with no barrier.
 func isStatic(in *lambda.Instr) bool {
-	return (in.Op == lambda.Field || in.Op == lambda.Get || in.Op == lambda.Set && in.Kind != lambda.Any) && in.Args[0].Const != nil
+	isPlain := in.Op == lambda.Field || in.Op == lambda.Get || in.Op == lambda.Set && in.Kind != lambda.Any
+	return isPlain && in.Args[0].Const != nil
 }
 
-// loadConstants puts each constant that an instruction needs in a register into a
-// variable. Those of a loop are loaded once, before it.
+// loadConstants puts each constant that an instruction needs in a register into a variable,
+// by an Opaque. Those of a loop are shared, and hoisted out of the outermost loop around it.
 func loadConstants(f *lambda.Function) {
 	const maxHoisted = 24
 	type key struct {
@@ -44,7 +45,9 @@ func loadConstants(f *lambda.Function) {
 	var loop, before *lambda.Block // the outermost loop, and the block that dominates it
 	for _, b := range f.Blocks {
 		if b.IsHeader() && b.Outer == nil {
-			loop, before, hoisted = b, preheader(f, b), map[key]*lambda.Var{}
+			loop = b
+			before = preheader(f, b)
+			hoisted = map[key]*lambda.Var{}
 		}
 		out, code := lambda.Builder{Fn: f, Block: b}, b.Code
 		load := func(p **lambda.Var) {
@@ -76,7 +79,7 @@ func loadConstants(f *lambda.Function) {
 		}
 		b.Code = make([]*lambda.Instr, 0, len(code))
 		for _, in := range code {
-			widen(in)
+			legalize(in)
 			_, immediate := immediateOp(in)
 			for i := range in.Args {
 				if in.Op != lambda.Opaque && (i != 1 || !immediate) && (i != 0 || !isStatic(in)) {
@@ -113,23 +116,28 @@ func preheader(f *lambda.Function, header *lambda.Block) (only *lambda.Block) {
 	return only
 }
 
+// isSmall reports whether v is an integer that fits in 32 bits when it is tagged.
 func isSmall(v *lambda.Var) bool {
 	n, ok := v.Int()
 	return ok && n >= math.MinInt32/2 && n <= math.MaxInt32/2
 }
 
-// widen rewrites the accesses that no instruction has the operands for.
-func widen(in *lambda.Instr) {
+// legalize rewrites the accesses that the machine has no instruction for: a store to a global
+// that needs the write barrier, and a field whose index is past 16 bits.
+func legalize(in *lambda.Instr) {
 	if in.Op == lambda.SetGlobal && in.Kind == lambda.Any {
-		in.Op, in.Args = lambda.Set, []*lambda.Var{lambda.Static(in.Global.Offset), in.Args[0]}
+		in.Op = lambda.Set
+		in.Args = []*lambda.Var{lambda.Static(in.Global.Offset), in.Args[0]}
 	}
 	if in.Aux <= math.MaxUint16 || isStatic(in) {
 		return
 	}
 	switch index := lambda.IntConst(int(in.Aux)); in.Op {
 	case lambda.Field, lambda.Get:
-		in.Op, in.Args = lambda.Load, []*lambda.Var{in.Args[0], index}
+		in.Op = lambda.Load
+		in.Args = []*lambda.Var{in.Args[0], index}
 	case lambda.Set:
-		in.Op, in.Args = lambda.Store, []*lambda.Var{in.Args[0], index, in.Args[1]}
+		in.Op = lambda.Store
+		in.Args = []*lambda.Var{in.Args[0], index, in.Args[1]}
 	}
 }

@@ -11,6 +11,7 @@ import (
 )
 
 func constant(kind Kind, c Const) *Var {
+	// One allocation holds both.
 	both := &struct {
 		v Var
 		c Const

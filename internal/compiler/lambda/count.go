@@ -16,6 +16,7 @@ func (f *Function) Count() {
 		for _, in := range b.Code {
 			switch in.Op {
 			case Call:
+				// A call of an unknown function counts too: it tells that a parameter is called.
 				if g := in.Args[0].Fn; g == nil || len(g.Params) == len(in.Args)-1 {
 					c.use(in.Args[0], 0, 1)
 				}
@@ -23,6 +24,7 @@ func (f *Function) Count() {
 			case Closure:
 				for _, g := range in.Fns {
 					f.Size += g.Size + 2
+					// A nested function's uses of a variable count as f's.
 					for _, free := range g.Free {
 						c.use(free.Var, free.Uses, free.Calls)
 					}

@@ -3,7 +3,13 @@
 // other such forms have phi nodes. A function's body may use the variables of the
 // functions around it, until package lower closes it.
 //
-// A call that ends a block which returns its result is a tail call.
+// A call that ends a block which returns its result is a tail call. An exception takes no
+// edge: a Try names the handler for the blocks up to its EndTry, and any instruction in them
+// that raises goes there.
+//
+// [Function.Order] and [Function.Count] compute what passes need to know of a function, and
+// [Function.Verify] checks its invariants. "Block" also means a block of the heap, as in
+// OCaml, and a "bare" number is one that is neither boxed nor tagged.
 package lambda
 
 import (
@@ -17,14 +23,14 @@ type Kind uint8
 
 // The kinds, in the order of types.Shape.
 const (
-	Any Kind = iota
-	Int      // never a block
+	Any Kind = iota // nothing is known
+	Int             // never a block
 	Float
 	String
 	Int32
 	Int64
 	Nativeint
-	NoFloat
+	NoFloat // any value but a float, so an array of them is not flat
 )
 
 // Boxed reports whether k is a number that lives in a block when it is a value.
@@ -35,7 +41,9 @@ func (k Kind) Traced() bool { return k != Int && !k.Boxed() }
 
 // BoxTag returns the tag of the block that holds a number of kind k.
 func (k Kind) BoxTag() heap.Tag {
-	return [...]heap.Tag{Float: heap.FloatTag, Int32: heap.Int32Tag, Int64: heap.Int64Tag, Nativeint: heap.NativeintTag}[k]
+	return [...]heap.Tag{
+		Float: heap.FloatTag, Int32: heap.Int32Tag, Int64: heap.Int64Tag, Nativeint: heap.NativeintTag,
+	}[k]
 }
 
 // Element returns the Kind of a Load or a Store on an array of values of kind k.
@@ -50,7 +58,7 @@ func (k Kind) Element() Kind {
 type Var struct {
 	Name  string
 	Kind  Kind
-	ID    int32     // counts the variables of Owner
+	ID    int32     // its index among the variables of Owner
 	Owner *Function // nil for a constant
 	Const *Const
 	Def   *Instr    // nil for a parameter
@@ -103,7 +111,7 @@ const (
 	NeverInline
 )
 
-// An End is how control leaves a block.
+// An End is a block's terminator: how control leaves it.
 type End uint8
 
 // The ends.
@@ -125,7 +133,7 @@ type Edge struct {
 	Args []*Var
 }
 
-// A Pred is an edge into a block.
+// A Pred is an edge from a predecessor: From.Edges[Index].
 type Pred struct {
 	From  *Block
 	Index int
@@ -134,7 +142,7 @@ type Pred struct {
 // Edge returns the edge that p refers to.
 func (p Pred) Edge() *Edge { return &p.From.Edges[p.Index] }
 
-// A Block runs straight through.
+// A Block is a basic block: instructions that run in sequence, and an end.
 type Block struct {
 	Params []*Var
 	Code   []*Instr
@@ -149,8 +157,8 @@ type Block struct {
 	Rare bool
 
 	// [Function.Order] sets the rest.
-	Index   int
-	Preds   []Pred
+	Index   int    // in Function.Blocks
+	Preds   []Pred // the edges into it
 	Handler *Block // the handler in force
 	Loop    *Block // the header of the innermost loop around the block; a header is in its own
 	Outer   *Block // of a header: that of the next loop out
@@ -163,7 +171,10 @@ func (b *Block) IsHeader() bool { return b.Loop == b }
 
 // In reports whether b is in the loop with that header. All blocks are in the nil loop.
 func (b *Block) In(header *Block) bool {
-	return header == nil || b.Loop != nil && header.Index <= b.Loop.Index && b.Loop.Index < header.Index+int(header.extent)
+	if header == nil {
+		return true
+	}
+	return b.Loop != nil && header.Index <= b.Loop.Index && b.Loop.Index < header.Index+int(header.extent)
 }
 
 // Cold reports whether b is expected to run rarely.

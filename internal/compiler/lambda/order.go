@@ -5,17 +5,26 @@ import (
 	"slices"
 )
 
+// Ordering is the analysis of control flow that all passes rely on. A depth-first search gives
+// the reachable blocks in reverse postorder, and each one's handler. The graphs are reducible,
+// so an edge to an earlier block is a back edge, and its target is the header of a natural
+// loop. If there are loops, they are found and nested, and the blocks are permuted so that each
+// loop is a range of indexes, starting with its header. A pass that changes edges has to order
+// the function again.
+
 // Order lists the blocks that f can reach, and finds their predecessors, handlers
 // and loops. A block comes after all its predecessors but those that close a loop,
 // a handler after the blocks that it guards, and the blocks of a loop are together.
 func (f *Function) Order() {
 	if len(f.Entry.Edges) == 0 {
+		// Most functions are one block.
 		*f.Entry = Block{Code: f.Entry.Code, End: f.Entry.End, Arg: f.Entry.Arg, Test: f.Entry.Test}
 		f.Blocks = append(f.Blocks[:0], f.Entry)
 		return
 	}
 	f.Blocks = f.postorder()
 	slices.Reverse(f.Blocks)
+	// Index holds the number of predecessors for now. The lists that are too short share one new allocation.
 	lacking := 0
 	for _, b := range f.Blocks {
 		if b.Index > cap(b.Preds) {
@@ -45,7 +54,9 @@ func (f *Function) Order() {
 // Reaches reports whether b was among f's blocks when they were last ordered.
 func (f *Function) Reaches(b *Block) bool { return b.Index < len(f.Blocks) && f.Blocks[b.Index] == b }
 
-// postorder leaves in each block's Index the number of its predecessors.
+// postorder lists the reachable blocks and sets their handlers. It resets their other
+// results, and leaves in each one's Index the number of its predecessors. It has its own
+// stack, since a function may have more blocks than Go's would take.
 func (f *Function) postorder() []*Block {
 	type step struct {
 		block *Block
@@ -70,7 +81,8 @@ func (f *Function) postorder() []*Block {
 		b := top.block
 		top.left--
 		if top.left < 0 {
-			order, stack = append(order, b), stack[:len(stack)-1]
+			order = append(order, b)
+			stack = stack[:len(stack)-1]
 			continue
 		}
 		handler, next := b.Handler, b.Edges[top.left].To
@@ -85,8 +97,10 @@ func (f *Function) postorder() []*Block {
 	return order
 }
 
-// findLoops walks back from each edge that closes a loop, inner loops first.
+// findLoops sets Loop and Outer. A loop's body is what can reach one of its back edges
+// without passing its header, so it walks backwards from those. Inner loops come first.
 func (f *Function) findLoops() {
+	// A handler's predecessors include, in effect, the blocks that it guards.
 	guarded := map[*Block][]*Block{}
 	for _, b := range f.Blocks {
 		if b.Handler != nil {
@@ -97,7 +111,8 @@ func (f *Function) findLoops() {
 	for _, header := range slices.Backward(f.Blocks) {
 		for _, p := range header.Preds {
 			if p.From.Index >= header.Index {
-				header.Loop, work = header, append(work, p.From)
+				header.Loop = header
+				work = append(work, p.From)
 			}
 		}
 		for len(work) > 0 {
@@ -106,6 +121,7 @@ func (f *Function) findLoops() {
 			if b.Loop == nil {
 				b.Loop = header
 			} else {
+				// b is in a loop already. Go on from the header of the outermost one found so far.
 				for b = b.Loop; b.Outer != nil; {
 					b = b.Outer
 				}
@@ -122,6 +138,7 @@ func (f *Function) findLoops() {
 	}
 }
 
+// groupLoops makes the blocks of each loop consecutive, by putting them in preorder of the tree of loops.
 func (f *Function) groupLoops() {
 	place, size := f.Preorder(func(b *Block) *Block {
 		if b.IsHeader() {
@@ -132,6 +149,7 @@ func (f *Function) groupLoops() {
 	for i, b := range f.Blocks {
 		b.Index, b.extent = int(place[i]), size[i]
 	}
+	// Apply the permutation in place, cycle by cycle.
 	for i := range f.Blocks {
 		for b := f.Blocks[i]; b.Index != i; b = f.Blocks[i] {
 			f.Blocks[i], f.Blocks[b.Index] = f.Blocks[b.Index], b
@@ -185,8 +203,11 @@ func (b *Block) Definitions(visit func(*Var)) {
 
 // TailCall returns the call whose result b returns, or nil.
 func (b *Block) TailCall() *Instr {
-	if n := len(b.Code); b.End == Return && n > 0 && b.Code[n-1].Op.CallsFunction() && b.Code[n-1].Dst == b.Arg {
-		return b.Code[n-1]
+	if b.End != Return || len(b.Code) == 0 {
+		return nil
+	}
+	if last := b.Code[len(b.Code)-1]; last.Op.CallsFunction() && last.Dst == b.Arg {
+		return last
 	}
 	return nil
 }

@@ -2,9 +2,9 @@ package lambda
 
 import "github.com/graft/graft/ast"
 
-// A Pool keeps the parts of code that is no longer needed, to build more code from. A
-// compilation is over before Go's collector runs, so it pays a page fault for all
-// that it does not use again. The nil Pool keeps nothing.
+// A Pool is a free list of blocks, instructions and variables. A compilation is usually over
+// before Go's collector runs, so all memory that is not recycled costs a page fault. The nil
+// Pool keeps nothing.
 type Pool struct {
 	blocks []*Block
 	instrs []*Instr

@@ -11,7 +11,10 @@ import (
 )
 
 func (k Kind) String() string {
-	return [...]string{"any", "int", "float", "string", "int32", "int64", "nativeint", "value"}[k]
+	return [...]string{
+		Any: "any", Int: "int", Float: "float", String: "string",
+		Int32: "int32", Int64: "int64", Nativeint: "nativeint", NoFloat: "value",
+	}[k]
 }
 
 // suffix returns k as it follows a name, where it says something.
@@ -119,7 +122,8 @@ func (p *printer) function(f *Function, indent string) {
 	}
 	for _, b := range f.Blocks {
 		if b != f.Entry {
-			fmt.Fprintf(p.out, "%s  %s:\n", indent, strings.TrimSpace(fmt.Sprintf("b%d %s", b.Index, p.list(b.Params, true))))
+			label := fmt.Sprintf("b%d %s", b.Index, p.list(b.Params, true))
+			fmt.Fprintf(p.out, "%s  %s:\n", indent, strings.TrimSpace(label))
 		}
 		for _, in := range b.Code {
 			if in.Op != Closure {
@@ -153,9 +157,14 @@ func (p *printer) instr(in *Instr) string {
 	return p.name(in.Dst) + in.Dst.Kind.suffix(":") + " = " + text
 }
 
+var endNames = [...]string{
+	Unreachable: "unreachable", Return: "return", Raise: "raise", Jump: "jump", If: "if", Switch: "switch",
+	Try: "try", EndTry: "endtry", TailCall: "tail",
+}
+
 func (p *printer) end(b *Block) string {
 	var text strings.Builder
-	text.WriteString([...]string{"unreachable", "return", "raise", "jump", "if", "switch", "try", "endtry", "tail"}[b.End])
+	text.WriteString(endNames[b.End])
 	if b.Test != nil {
 		text.WriteString(" (" + p.instr(b.Test) + ")")
 	} else if b.Arg != nil {

@@ -4,15 +4,24 @@ import (
 	"slices"
 
 	"github.com/graft/graft/internal/compiler/lambda"
-	"github.com/graft/graft/internal/machine/heap"
 )
+
+// Liveness is computed one variable at a time, as single-assignment form allows: from each use,
+// walk backwards through the predecessors until the defining block, and add the variable to the
+// live-in set of each block on the way. The time is in proportion to the sizes of those sets, and
+// there is no fixed point to iterate to. An exception takes no edge of the graph, so a handler
+// counts as a successor of each block that it guards.
+//
+// Liveness inside a block is not stored. A back end calls Enter for each block as it comes to
+// it, which notes each variable's last use there, and After then answers in constant time.
 
 // Liveness tells where the variables of a lowered function are needed. What a
 // handler needs is live throughout the blocks that it guards.
 type Liveness struct {
 	// In lists the variables that are live on entry to each block, without its parameters.
 	In [][]*lambda.Var
-	// marks[v] is the latest block that was asked about and has v live after it, plus one.
+	// last has the position of each variable's last use in the block that was entered, or one
+	// past its end if it is live out. An entry is valid if marks has that block's index plus one.
 	marks []int32
 	last  []int32
 }
@@ -25,7 +34,7 @@ func Live(f *lambda.Function) *Liveness {
 	}
 	home, uses := make([]*lambda.Block, f.Vars), make([][]*lambda.Block, f.Vars)
 	guarded := make([][]*lambda.Block, len(f.Blocks))
-	var far []*lambda.Var
+	var far []*lambda.Var // those with a use outside the block that defines them, their home
 	for _, v := range f.Params {
 		home[v.ID] = f.Entry
 	}
@@ -47,6 +56,7 @@ func Live(f *lambda.Function) *Liveness {
 		for work := uses[v.ID]; len(work) > 0; {
 			b := work[len(work)-1]
 			work = work[:len(work)-1]
+			// One variable is done at a time, so if b has been visited then v is the last in its list.
 			if in := l.In[b.Index]; b == home[v.ID] || len(in) > 0 && in[len(in)-1] == v {
 				continue
 			}
@@ -63,6 +73,7 @@ func Live(f *lambda.Function) *Liveness {
 // Enter prepares [Liveness.After] for the block b.
 func (l *Liveness) Enter(b *lambda.Block) {
 	mark := int32(b.Index + 1)
+	// The block is scanned backwards, so the first use that is noted is the last.
 	note := func(v *lambda.Var, i int) {
 		if v.Const == nil && l.marks[v.ID] != mark {
 			l.marks[v.ID], l.last[v.ID] = mark, int32(i)
@@ -89,93 +100,11 @@ func (l *Liveness) Enter(b *lambda.Block) {
 	}
 }
 
-// Reset must come between two walks over the blocks.
+// Reset forgets the blocks that were entered. It must come between two walks over them.
 func (l *Liveness) Reset() { clear(l.marks) }
 
 // After reports whether v is needed after instruction i of b, which was entered
 // last. The block's end is the instruction after its code, and -1 is its start.
 func (l *Liveness) After(b *lambda.Block, i int, v *lambda.Var) bool {
 	return v.Const == nil && l.marks[v.ID] == int32(b.Index+1) && l.last[v.ID] > int32(i)
-}
-
-// shortenLives keeps the long-lived variables of a huge function in the heap. Each call
-// records what is live, which would otherwise take quadratic time and space.
-func shortenLives(f *lambda.Function) {
-	const long, tooMany = 200, 400
-	if f.Vars < tooMany {
-		return
-	}
-	born, slots := make([]int, f.Vars), make([]int32, f.Vars) // a slot is counted from 1
-	var counts [2]int32                                       // of values, and of bare words
-	class := func(v *lambda.Var) int { return heap.Bool(!v.Kind.Traced()).Int() }
-	position := 0
-	use := func(p **lambda.Var) {
-		if v := *p; v.Const == nil && slots[v.ID] == 0 && position-born[v.ID] > long {
-			counts[class(v)]++
-			slots[v.ID] = counts[class(v)]
-		}
-	}
-	for _, b := range f.Blocks {
-		for _, v := range b.Params {
-			born[v.ID] = position
-		}
-		for _, in := range b.Code {
-			for i := range in.Args {
-				use(&in.Args[i])
-			}
-			position++
-			if in.Dst != nil {
-				born[in.Dst.ID] = position
-			}
-		}
-		position++
-		b.Operands(use)
-	}
-	if counts[0]+counts[1] < tooMany {
-		return
-	}
-	out := &body{Builder: lambda.Build(f)}
-	var homes [2]*lambda.Var
-	access := func(op lambda.Op, v *lambda.Var) *lambda.Instr {
-		in := &lambda.Instr{Op: op, Aux: slots[v.ID] - 1, Args: []*lambda.Var{homes[class(v)]}}
-		in.Kind = v.Kind
-		if v.Kind != lambda.Float && class(v) == 1 {
-			in.Kind = lambda.Int
-		}
-		return in
-	}
-	isKept := func(v *lambda.Var) bool {
-		return v != nil && v.Const == nil && int(v.ID) < len(slots) && slots[v.ID] != 0
-	}
-	save := func(vars ...*lambda.Var) {
-		for _, v := range vars {
-			if isKept(v) {
-				set := access(lambda.Set, v)
-				set.Args = append(set.Args, v)
-				out.Do(set)
-			}
-		}
-	}
-	load := func(v **lambda.Var) {
-		if isKept(*v) {
-			*v = out.Append(access(lambda.Get, *v), (*v).Kind)
-		}
-	}
-	for _, b := range f.Blocks {
-		code := b.Code
-		out.Block, b.Code = b, nil
-		if b == f.Entry {
-			homes = [2]*lambda.Var{out.blank(0, int(counts[0])), out.blank(heap.FloatArrayTag, int(counts[1]))}
-			save(f.Params...)
-		}
-		save(b.Params...)
-		for _, in := range code {
-			for i := range in.Args {
-				load(&in.Args[i])
-			}
-			b.Code = append(b.Code, in)
-			save(in.Dst)
-		}
-		b.Operands(load)
-	}
 }

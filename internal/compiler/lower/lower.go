@@ -1,11 +1,20 @@
 // Package lower turns an optimized program into what the back ends take: a list of
 // closed functions, and static data.
 //
-// In a lowered function, a variable's kind is its representation, and Box and Unbox
-// change it. Arithmetic is on Int, Int64 or Float. An If has a Test; a Switch is a
-// dense table; and only a Jump passes arguments or leads to a block that has other
-// ways in. A closure is a block of its code, its arity and its free variables, and
-// is passed after the arguments.
+// It first plans for the whole program: how each function gets its free variables
+// (closure.go), and which parameters and results are unboxed (unbox.go). Then it
+// translates each body (body.go). Lowered code is still in lambda form, and has more invariants:
+//
+//   - No function has a free variable. A closure is a block of its code, its arity and its
+//     free variables, and is passed after the arguments.
+//   - A variable's kind is its representation, and only Box and Unbox change that.
+//     Arithmetic is on Int, Int64 or Float.
+//   - An If has a Test, a Switch is a dense table, and a tail call is a block's end.
+//   - There is no critical edge: only a Jump passes arguments, or leads to a block that has
+//     another predecessor. So the moves for an edge always have a place.
+//
+// The package also has the analyses that both back ends use: liveness, the assignment of
+// slots, the layout of blocks, and parallel moves.
 package lower
 
 import (
@@ -30,7 +39,7 @@ func (p *Program) Link(offset func(*lambda.Function) int) {
 type lowerer struct {
 	Program
 	plans   map[*lambda.Function]*plan
-	order   []*plan
+	order   []*plan // outer functions first
 	globals map[*lambda.Var]*global
 	// applies[n-1] calls a closure with n arguments, which it does not take at once.
 	applies []*lambda.Function
@@ -39,12 +48,17 @@ type lowerer struct {
 // Lower closes main's functions, and adds their data to image. If open, closures
 // may come from and go to other programs, as among the phrases of a REPL.
 func Lower(main *lambda.Function, image *heap.Image, open bool) *Program {
-	l := &lowerer{Program: Program{Image: image}, plans: map[*lambda.Function]*plan{}, globals: map[*lambda.Var]*global{}}
+	l := &lowerer{
+		Program: Program{Image: image},
+		plans:   map[*lambda.Function]*plan{},
+		globals: map[*lambda.Var]*global{},
+	}
 	l.plan(main)
 	l.findGlobals(main)
 	l.planNested(main)
 	l.inferKinds()
 	l.unboxResults()
+	// A call needs its callee's parameters, so all functions are declared before any is defined.
 	for _, p := range l.order {
 		l.declare(p)
 	}
@@ -54,7 +68,7 @@ func Lower(main *lambda.Function, image *heap.Image, open bool) *Program {
 	l.definePartial(open)
 	for _, f := range l.Functions {
 		f.Order()
-		shortenLives(f)
+		spillToHeap(f)
 		splitEdges(f)
 		f.Count()
 	}
@@ -66,14 +80,16 @@ func (l *lowerer) newFunction(name string, like *lambda.Function) *lambda.Functi
 	if like != nil {
 		f.Line = like.Line
 	}
-	f.Index, l.Functions = len(l.Functions), append(l.Functions, f)
+	f.Index = len(l.Functions)
+	l.Functions = append(l.Functions, f)
 	return f
 }
 
-// splitEdges gives a block of its own to each edge of a branch that has moves to make.
+// splitEdges puts an empty block on each edge of a branch that passes arguments or is critical.
 func splitEdges(f *lambda.Function) {
 	changed := false
 	for _, b := range f.Blocks {
+		// The cases of a Switch that have one target share one new block.
 		var shared map[*lambda.Block]*lambda.Block
 		for i, e := range b.Edges {
 			if b.End == lambda.Jump || len(e.Args) == 0 && len(e.To.Preds) == 1 {

@@ -6,33 +6,48 @@ import (
 	"github.com/graft/graft/internal/compiler/lambda"
 )
 
-// Slots numbers the variables of f that wanted chooses, so that those that are live
-// together differ, and returns how many numbers it used. It tries to give a block's
-// parameter the number of its arguments. f's parameters are numbered first, in order.
-// The others have -1.
+// Slots are the registers of the bytecode machine, and the words of a frame in machine code.
+// There are as many as are needed, so assigning them is graph colouring with no spilling. In
+// single-assignment form a greedy walk does that with the fewest colours: visit each definition
+// after those that dominate it, and give it a slot that no live variable has.
+//
+// Moves are coalesced by preference only. The first argument of a block's parameter to get a
+// slot proposes it for the parameter, and the other arguments take the same one if it is free.
+
+// Slots gives a slot to each variable of f that wanted chooses, and -1 to the others. Those
+// that are live together get different slots. It also returns how many it used. f's
+// parameters are numbered first, in order.
 func (l *Liveness) Slots(f *lambda.Function, wanted func(*lambda.Var) bool) (slots []int32, count int) {
 	slots = slices.Repeat([]int32{-1}, int(f.Vars))
-	flowsTo, wish := FlowsTo(f), slices.Clone(slots) // a parameter's slot is a wish until it is defined
+	flowsTo := FlowsTo(f)
+	preferred := slices.Clone(slots) // a variable's slot, or the one proposed for it until it is defined
 	var taken []bool
 	define := func(v *lambda.Var) {
 		if !wanted(v) {
 			return
 		}
-		slot := wish[v.ID]
-		for to, steps := flowsTo[v.ID], 0; to != nil && steps < 4 && (slot < 0 || taken[slot]); to, steps = flowsTo[to.ID], steps+1 {
-			slot = wish[to.ID]
+		slot := preferred[v.ID]
+		// Failing its own preference, try those of the next few parameters that it flows to.
+		to := flowsTo[v.ID]
+		for steps := 0; to != nil && steps < 4 && (slot < 0 || taken[slot]); steps++ {
+			slot = preferred[to.ID]
+			to = flowsTo[to.ID]
 		}
 		if slot < 0 || taken[slot] {
 			slot = int32(slices.Index(taken, false))
 			if slot < 0 {
-				slot, taken = int32(len(taken)), append(taken, false)
+				slot = int32(len(taken))
+				taken = append(taken, false)
 			}
 		}
-		slots[v.ID], wish[v.ID], taken[slot] = slot, slot, true
-		if to := flowsTo[v.ID]; to != nil && wish[to.ID] < 0 {
-			wish[to.ID] = slot
+		slots[v.ID] = slot
+		preferred[v.ID] = slot
+		taken[slot] = true
+		if to := flowsTo[v.ID]; to != nil && preferred[to.ID] < 0 {
+			preferred[to.ID] = slot
 		}
 	}
+	// release frees the slots of those of vars that are dead after instruction i.
 	release := func(b *lambda.Block, i int, vars ...*lambda.Var) {
 		for _, v := range vars {
 			if v.Const == nil && slots[v.ID] >= 0 && !l.After(b, i, v) {
@@ -82,76 +97,6 @@ func FlowsTo(f *lambda.Function) []*lambda.Var {
 		}
 	}
 	return params
-}
-
-// Layout returns the blocks of f in the order for their code: the cold ones last.
-func Layout(f *lambda.Function) []*lambda.Block {
-	cold := make([]bool, len(f.Blocks))
-	var hot, rest []*lambda.Block
-	for _, b := range f.Blocks {
-		fromCold := b != f.Entry && !slices.ContainsFunc(b.Preds, func(p lambda.Pred) bool { return !cold[p.From.Index] && p.From.Index < b.Index })
-		cold[b.Index] = b != f.Entry && (b.Cold() || fromCold)
-		if cold[b.Index] {
-			rest = append(rest, b)
-		} else {
-			hot = append(hot, b)
-		}
-	}
-	rotateLoops(hot, nil)
-	return append(hot, rest...)
-}
-
-// rotateLoops turns each loop among blocks, which are inside outer, so that it ends
-// with a test that leaves it. A turn then takes one branch, and no jump.
-func rotateLoops(blocks []*lambda.Block, outer *lambda.Block) {
-	for len(blocks) > 0 {
-		header, n := blocks[0], 1
-		if !header.IsHeader() || header == outer {
-			blocks = blocks[1:]
-			continue
-		}
-		for n < len(blocks) && blocks[n].In(header) {
-			n++
-		}
-		loop := blocks[:n]
-		blocks = blocks[n:]
-		rotateLoops(loop, header)
-		if last := loop[n-1]; n == 1 || last.End != lambda.Jump || last.Edges[0].To != header {
-			continue
-		}
-		for _, k := range []int{n - 2, 0} {
-			if b := loop[k]; b.End == lambda.If && b.Loop == header && b.Edges[0].To.In(header) != b.Edges[1].To.In(header) {
-				copy(loop, slices.Concat(loop[k+1:], loop[:k+1]))
-				break
-			}
-		}
-	}
-}
-
-// A Move copies From to To, which are places of a back end.
-type Move[P comparable] struct{ To, From P }
-
-// Sequence does moves that are meant to happen at once, one at a time. It breaks
-// a cycle through the place that spare gives for one of its members.
-func Sequence[P comparable](moves []Move[P], spare func(P) P, move func(to, from P)) {
-	moves = slices.DeleteFunc(moves, func(m Move[P]) bool { return m.To == m.From })
-	for len(moves) > 0 {
-		i := slices.IndexFunc(moves, func(m Move[P]) bool {
-			return !slices.ContainsFunc(moves, func(other Move[P]) bool { return other.From == m.To })
-		})
-		if i < 0 {
-			blocked := moves[0].To
-			move(spare(blocked), blocked)
-			for j := range moves {
-				if moves[j].From == blocked {
-					moves[j].From = spare(blocked)
-				}
-			}
-			continue
-		}
-		move(moves[i].To, moves[i].From)
-		moves = slices.Delete(moves, i, i+1)
-	}
 }
 
 // TryDepths returns how many handlers are in force in each block, and the most.

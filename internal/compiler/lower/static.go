@@ -10,7 +10,8 @@ func (l *lowerer) constant(v *lambda.Var) *lambda.Var {
 	if v.Kind == lambda.Int || v.Const.Code != nil {
 		return v
 	}
-	// A list is laid out in a loop, along its last fields.
+	// A constant list may be too long to recurse on, so last fields are followed by this loop.
+	// link is the last field of the previous block, which is to point to x.
 	var link heap.Offset
 	for x := v; ; {
 		c, placed := x.Const, x.Const.Offset != 0
@@ -88,6 +89,7 @@ func (l *lowerer) global(v *lambda.Var) *global {
 	}
 	at := l.Image.Block(heap.Tag(v.Def.Aux), len(v.Def.Args))
 	g.block = lambda.Static(at)
+	// Its fields are outside the heap, so each is a root for the collector.
 	for range v.Def.Args {
 		l.Image.Set(at, heap.Unit)
 		if v.Def.Kind != lambda.Float {

@@ -6,14 +6,20 @@ import (
 	"github.com/graft/graft/internal/compiler/lambda"
 )
 
-// A sweeper has the tables of dropDeadCode, which serve one function after another.
-type sweeper struct {
+// Dead code is found by marking and sweeping. The roots are the operands of instructions
+// that have an effect, and those of branches, returns and raises. A live variable makes live
+// what it is computed from: an instruction's operands, a function's free variables, or the
+// arguments that the predecessors pass for a block's parameter. So a cycle that feeds only
+// itself, like an unused loop counter or recursive function, is dead too.
+
+// A deadCodeTables has the memory of dropDeadCode, which serves one function after another.
+type deadCodeTables struct {
 	live []bool
-	home []lambda.Pred // of each parameter of a block
+	home []lambda.Pred // for each parameter of a block: that block, and its position
 	work []*lambda.Var
 }
 
-// zeroed makes list n zeros, in the room that it has if that is enough.
+// zeroed resizes list to n zeros, reusing its memory if it can.
 func zeroed[T any](list *[]T, n int) []T {
 	*list = slices.Grow((*list)[:0], n)[:n]
 	clear(*list)
@@ -22,15 +28,17 @@ func zeroed[T any](list *[]T, n int) []T {
 
 // dropDeadCode removes the instructions, parameters of blocks and functions that
 // nothing needs.
-func (s *sweeper) dropDeadCode(f *lambda.Function) {
+func (s *deadCodeTables) dropDeadCode(f *lambda.Function) {
 	live := zeroed(&s.live, int(f.Vars))
 	home := zeroed(&s.home, int(f.Vars))
 	work := s.work
 	need := func(v *lambda.Var) {
 		if v.Owner == f && !live[v.ID] {
-			live[v.ID], work = true, append(work, v)
+			live[v.ID] = true
+			work = append(work, v)
 		}
 	}
+	// Mark the roots.
 	for _, b := range f.Blocks {
 		for i, p := range b.Params {
 			home[p.ID] = lambda.Pred{From: b, Index: i}
@@ -46,6 +54,7 @@ func (s *sweeper) dropDeadCode(f *lambda.Function) {
 			need(b.Arg)
 		}
 	}
+	// Mark what they depend on.
 	for len(work) > 0 {
 		v := work[len(work)-1]
 		work = work[:len(work)-1]
@@ -65,6 +74,7 @@ func (s *sweeper) dropDeadCode(f *lambda.Function) {
 		}
 	}
 	s.work = work
+	// Sweep. A recursive group may have lost the members that held it together.
 	for _, b := range f.Blocks {
 		dropParams(b, func(p *lambda.Var) bool { return !live[p.ID] })
 		groups := false
@@ -86,79 +96,9 @@ func (s *sweeper) dropDeadCode(f *lambda.Function) {
 	}
 }
 
-func dropParams(b *lambda.Block, drop func(*lambda.Var) bool) {
-	if !slices.ContainsFunc(b.Params, drop) {
-		return
-	}
-	keep := func(list []*lambda.Var) (kept []*lambda.Var) {
-		for i, p := range b.Params {
-			if !drop(p) {
-				kept = append(kept, list[i])
-			}
-		}
-		return kept
-	}
-	for _, p := range b.Preds {
-		p.Edge().Args = keep(p.Edge().Args)
-	}
-	b.Params = keep(b.Params)
-}
-
-// splitGroups makes each Closure of b define only functions that need one another.
-func splitGroups(b *lambda.Block) {
-	var code []*lambda.Instr
-	for _, in := range b.Code {
-		if len(in.Fns) < 2 {
-			code = append(code, in)
-			continue
-		}
-		for _, fns := range components(in) {
-			// A wrapper comes first, so that it can be inlined into the others.
-			slices.SortStableFunc(fns, func(f, g *lambda.Function) int {
-				return int(g.Inline&lambda.AlwaysInline) - int(f.Inline&lambda.AlwaysInline)
-			})
-			part := &lambda.Instr{Op: lambda.Closure, Line: in.Line}
-			part.SetFns(fns)
-			code = append(code, part)
-		}
-	}
-	b.Code = code
-}
-
-// components returns the strongly connected components of a group, each after those
-// that it uses, by Tarjan's algorithm.
-func components(group *lambda.Instr) (all [][]*lambda.Function) {
-	const finished = 1 << 30
-	low := make(map[*lambda.Function]int, len(group.Fns))
-	var stack []*lambda.Function
-	var visit func(f *lambda.Function) int
-	visit = func(f *lambda.Function) int {
-		if n, seen := low[f]; seen {
-			return n
-		}
-		start := len(stack)
-		low[f], stack = start, append(stack, f)
-		for _, free := range f.Free {
-			if free.Var.Def == group {
-				low[f] = min(low[f], visit(free.Var.Fn))
-			}
-		}
-		if low[f] == start {
-			for _, g := range stack[start:] {
-				low[g] = finished
-			}
-			all, stack = append(all, slices.Clone(stack[start:])), stack[:start]
-		}
-		return low[f]
-	}
-	for _, f := range group.Fns {
-		visit(f)
-	}
-	return all
-}
-
-// dropIdleHandlers removes each try whose body cannot raise.
-func dropIdleHandlers(f *lambda.Function) (changed bool) {
+// dropDeadHandlers removes each try whose body cannot raise. Its Try and its EndTrys become
+// jumps, which leaves the handler unreachable.
+func dropDeadHandlers(f *lambda.Function) (changed bool) {
 	if !slices.ContainsFunc(f.Blocks, func(b *lambda.Block) bool { return b.End == lambda.Try }) {
 		return false
 	}
@@ -169,7 +109,8 @@ func dropIdleHandlers(f *lambda.Function) (changed bool) {
 		}
 	}
 	for _, b := range f.Blocks {
-		if b.End == lambda.Try && !reached[b.Edges[1].To.Index] || b.End == lambda.EndTry && !reached[b.Handler.Index] {
+		if b.End == lambda.Try && !reached[b.Edges[1].To.Index] ||
+			b.End == lambda.EndTry && !reached[b.Handler.Index] {
 			b.End = lambda.Jump
 			b.Edges = b.Edges[:1]
 			changed = true

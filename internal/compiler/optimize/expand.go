@@ -2,35 +2,42 @@ package optimize
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/graft/graft/internal/compiler/lambda"
 	"github.com/graft/graft/internal/machine/heap"
 )
 
-// A diamond builds the branches of one operation, which all end by giving its result.
+// Expansion replaces the operations that no back end has: polymorphic comparisons, those of
+// strings, Cmp, and access to an array that may be a flat one of floats. Most become a test
+// for the common case, in line, with a call of a primitive for the rest. The new code goes
+// through the simplifier's own emit, so it is folded as it is made.
+
+// A diamond builds the branches that one operation expands to, which all meet again with its result.
 type diamond struct {
 	*simplifier
-	sites []site
+	preds []pendingEdge
 }
 
-// unless runs a branch if cond is false. It must give a result.
+// unless adds a branch that computes the result if cond is false. The output goes on where cond is true.
 func (d *diamond) unless(cond *lambda.Var, rare bool, branch func() *lambda.Var) {
-	otherwise, here := &lambda.Block{Rare: rare}, d.place
+	otherwise, here := &lambda.Block{Rare: rare}, d.point
 	d.Unless(cond, otherwise)
 	d.Aside(otherwise, func() {
-		d.node = &node{here.node, here.node.depth + 1}
-		d.give(branch())
+		d.node = &domNode{here.node, here.node.depth + 1}
+		d.yield(branch())
 	})
-	d.place = here
-	d.node = &node{here.node, here.node.depth + 1}
+	d.point = here
+	d.node = &domNode{here.node, here.node.depth + 1}
 }
 
-func (d *diamond) give(v *lambda.Var) { d.sites = append(d.sites, d.leave([]*lambda.Var{v})) }
+// yield ends the current branch with v as the result.
+func (d *diamond) yield(v *lambda.Var) { d.preds = append(d.preds, d.pendingJump([]*lambda.Var{v})) }
 
-// close gives the last result, and returns whichever was given.
-func (d *diamond) close(last *lambda.Var, kind lambda.Kind) *lambda.Var {
-	d.give(last)
-	return d.arrive(d.sites, []*lambda.Var{{Kind: kind}}, false)[0]
+// finishWith ends the last branch, and returns the result where all the branches meet.
+func (d *diamond) finishWith(last *lambda.Var, kind lambda.Kind) *lambda.Var {
+	d.yield(last)
+	return d.merge(d.preds, []*lambda.Var{{Kind: kind}}, false)[0]
 }
 
 func (s *simplifier) primitive(name string, args []*lambda.Var) *lambda.Var {
@@ -59,23 +66,29 @@ func (s *simplifier) expansion(in *lambda.Instr, result lambda.Kind) *lambda.Var
 	case in.Kind == lambda.String:
 		return s.primitive("caml_string_compare", in.Args)
 	}
+	// Cmp of numbers is (a > b) - (a < b).
 	a, b := in.Args[0], in.Args[1]
 	order := s.emit(lambda.Sub, lambda.Int, s.emit(lambda.Gt, in.Kind, a, b), s.emit(lambda.Lt, in.Kind, a, b))
 	if in.Kind != lambda.Float {
 		return order
 	}
 	// nan is equal to itself and less than all else.
-	return s.emit(lambda.Add, lambda.Int, order, s.emit(lambda.Sub, lambda.Int, s.emit(lambda.Eq, in.Kind, a, a), s.emit(lambda.Eq, in.Kind, b, b)))
+	aIsNumber := s.emit(lambda.Eq, in.Kind, a, a)
+	bIsNumber := s.emit(lambda.Eq, in.Kind, b, b)
+	return s.emit(lambda.Add, lambda.Int, order, s.emit(lambda.Sub, lambda.Int, aIsNumber, bIsNumber))
 }
 
+// genericElement expands a Load or a Store into a test of the array's tag, and an access for each layout.
 func (s *simplifier) genericElement(in *lambda.Instr, result lambda.Kind) *lambda.Var {
 	as := func(kind lambda.Kind) *lambda.Var {
-		return s.append(&lambda.Instr{Op: in.Op, Kind: kind, Args: append([]*lambda.Var(nil), in.Args...)}, kind, in.Op == lambda.Load)
+		access := &lambda.Instr{Op: in.Op, Kind: kind, Args: slices.Clone(in.Args)}
+		return s.append(access, kind, in.Op == lambda.Load)
 	}
 	d := diamond{simplifier: s}
-	d.unless(s.emit(lambda.Ne, lambda.Int, s.emit(lambda.Tag, lambda.Int, in.Args[0]), lambda.IntConst(int(heap.FloatArrayTag))), true,
-		func() *lambda.Var { return as(lambda.Float) })
-	return d.close(as(lambda.NoFloat), result)
+	tag := s.emit(lambda.Tag, lambda.Int, in.Args[0])
+	notFlat := s.emit(lambda.Ne, lambda.Int, tag, lambda.IntConst(int(heap.FloatArrayTag)))
+	d.unless(notFlat, true, func() *lambda.Var { return as(lambda.Float) })
+	return d.finishWith(as(lambda.NoFloat), result)
 }
 
 // structural compares two integers in line, and leaves the rest to a primitive.
@@ -84,16 +97,17 @@ func (s *simplifier) structural(in *lambda.Instr) *lambda.Var {
 		lambda.Eq: "caml_equal", lambda.Ne: "caml_notequal", lambda.Lt: "caml_lessthan", lambda.Ge: "caml_greaterequal",
 		lambda.Gt: "caml_greaterthan", lambda.Le: "caml_lessequal", lambda.Cmp: "caml_compare",
 	}[in.Op]
-	slow := func() *lambda.Var { return s.primitive(name, append([]*lambda.Var(nil), in.Args...)) }
+	slow := func() *lambda.Var { return s.primitive(name, slices.Clone(in.Args)) }
 	if isBlock(in.Args[0]) || isBlock(in.Args[1]) {
 		return slow()
 	}
 	d := diamond{simplifier: s}
 	d.unless(s.emit(lambda.IsInt, lambda.Int, in.Args[0]), true, slow)
-	if in.Op != lambda.Eq && in.Op != lambda.Ne {
+	// An integer is equal only to the same word, so equality need not look at the other operand.
+	if !in.Op.IsEquality() {
 		d.unless(s.emit(lambda.IsInt, lambda.Int, in.Args[1]), true, slow)
 	}
-	return d.close(s.emit(in.Op, lambda.Int, in.Args[0], in.Args[1]), lambda.Int)
+	return d.finishWith(s.emit(in.Op, lambda.Int, in.Args[0], in.Args[1]), lambda.Int)
 }
 
 // equalStrings compares lengths and then words, which are padded with zeros.
@@ -103,7 +117,8 @@ func (s *simplifier) equalStrings(a, b *lambda.Var) *lambda.Var {
 	no := func() *lambda.Var { return lambda.BoolConst(false) }
 	word := func(v *lambda.Var, i int) *lambda.Var {
 		if !isConstant(v, lambda.String) {
-			return s.append(&lambda.Instr{Op: lambda.Get, Kind: lambda.Int64, Aux: int32(i), Args: []*lambda.Var{v}}, lambda.Int64, true)
+			get := &lambda.Instr{Op: lambda.Get, Kind: lambda.Int64, Aux: int32(i), Args: []*lambda.Var{v}}
+			return s.append(get, lambda.Int64, true)
 		}
 		var bytes [heap.WordSize]byte
 		copy(bytes[:], v.Const.Text[min(i*heap.WordSize, len(v.Const.Text)):])
@@ -112,16 +127,18 @@ func (s *simplifier) equalStrings(a, b *lambda.Var) *lambda.Var {
 	sameWord := func(i int) *lambda.Var { return s.emit(lambda.Eq, lambda.Int64, word(a, i), word(b, i)) }
 	size := s.emit(lambda.Length, lambda.Int, b)
 	d.unless(s.emit(lambda.Eq, lambda.Int, s.emit(lambda.Length, lambda.Int, a), size), false, no)
+	// A short constant is compared whole.
 	if isConstant(b, lambda.String) && len(b.Const.Text) <= maxWords*heap.WordSize {
 		last := max(len(b.Const.Text)-1, 0) / heap.WordSize
 		for i := range last {
 			d.unless(sameWord(i), false, no)
 		}
-		return d.close(sameWord(last), lambda.Int)
+		return d.finishWith(sameWord(last), lambda.Int)
 	}
+	// Otherwise the first word settles most cases, and a primitive the rest.
 	d.unless(sameWord(0), false, no)
 	d.unless(s.emit(lambda.Le, lambda.Int, size, lambda.IntConst(heap.WordSize)), true, func() *lambda.Var {
 		return s.primitive("caml_string_equal", []*lambda.Var{a, b})
 	})
-	return d.close(lambda.BoolConst(true), lambda.Int)
+	return d.finishWith(lambda.BoolConst(true), lambda.Int)
 }

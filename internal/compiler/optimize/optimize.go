@@ -49,7 +49,7 @@ func Program(main *lambda.Function, options Options) (result *lambda.Function, e
 	for i, r := range rounds {
 		s.round, s.number = r, i
 		out := s.pool.Function(main.Name, main.Line)
-		s.function(out, main, nil)
+		s.copyFunction(out, main, nil)
 		main = out
 		s.verify("simplify", main.Verify)
 	}

@@ -7,7 +7,7 @@ type round struct {
 	name   string
 	fold   bool // fold constants and branches, and run the optional cleanup passes
 	inline bool // inline and specialize functions
-	reuse  bool // eliminate common subexpressions
+	cse    bool // eliminate common subexpressions
 	unroll bool // inline small recursive functions into themselves
 	expand bool // turn polymorphic and string operations into tests and primitives
 	last   bool // also expand Cmp, which is kept until now as a test of its result may fold
@@ -16,10 +16,10 @@ type round struct {
 // Expansion waits for two rounds, since inlining often reveals an operand's kind, and
 // then the polymorphic operation needs no test at run time.
 var optimizingRounds = []round{
-	{name: "inline1", fold: true, inline: true, reuse: true},
-	{name: "inline2", fold: true, inline: true, reuse: true},
-	{name: "expand", fold: true, inline: true, reuse: true, unroll: true, expand: true},
-	{name: "final", fold: true, reuse: true, expand: true, last: true},
+	{name: "inline1", fold: true, inline: true, cse: true},
+	{name: "inline2", fold: true, inline: true, cse: true},
+	{name: "expand", fold: true, inline: true, cse: true, unroll: true, expand: true},
+	{name: "final", fold: true, cse: true, expand: true, last: true},
 }
 
 var requiredRounds = []round{{name: "final", expand: true, last: true}}
@@ -30,7 +30,7 @@ type cleanupPass struct {
 	name string
 	run  func(f *lambda.Function) (changed bool)
 	// runWith stands in for run in a pass that keeps its tables from one function to the next.
-	runWith func(s *sweeper, f *lambda.Function)
+	runWith func(s *deadCodeTables, f *lambda.Function)
 
 	required    bool // it runs even with the optimizer off
 	needsCounts bool // it reads the variables' counts of uses, so they are refreshed first
@@ -41,14 +41,14 @@ type cleanupPass struct {
 // cleanupPasses run in this order on each function.
 var cleanupPasses = []cleanupPass{
 	{name: "loopify", run: loopify, enables: true},
-	{name: "dead-handlers", run: dropIdleHandlers, enables: true},
+	{name: "dead-handlers", run: dropDeadHandlers, enables: true},
 	{name: "scalar-replacement", run: promoteCells, enables: true},
-	{name: "redundant-params", run: dropSameParams, enables: true},
-	{name: "dead-code", runWith: (*sweeper).dropDeadCode, required: true},
+	{name: "redundant-params", run: dropRedundantParams, enables: true},
+	{name: "dead-code", runWith: (*deadCodeTables).dropDeadCode, required: true},
 	{name: "empty-blocks", run: skipEmptyBlocks, needsCounts: true},
 	{name: "jump-threading", run: threadJumps, needsCounts: true, enables: true, speculative: true},
 	// It reads counts too, but only as a heuristic, so those from before threading will do.
-	{name: "unbox-params", run: spreadParams, enables: true, speculative: true},
+	{name: "unbox-params", run: unboxParams, enables: true, speculative: true},
 }
 
 // cleanUp runs the cleanup passes on the ordered function f, and leaves it ordered and
@@ -65,7 +65,7 @@ func (s *simplifier) cleanUp(f *lambda.Function) (enabled bool) {
 			counted = true
 		}
 		if pass.runWith != nil {
-			pass.runWith(&s.sweeper, f)
+			pass.runWith(&s.deadCodeTables, f)
 			counted = false
 		} else if pass.run(f) {
 			counted = false

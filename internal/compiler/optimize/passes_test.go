@@ -11,10 +11,11 @@ import (
 func TestVerifierNamesThePassAtFault(t *testing.T) {
 	sound := cleanupPasses
 	t.Cleanup(func() { cleanupPasses = sound })
-	cleanupPasses = slices.Insert(slices.Clone(sound), 2, cleanupPass{name: "faulty", run: func(f *lambda.Function) bool {
+	faulty := func(f *lambda.Function) bool {
 		f.Entry.Code = nil // which defines the result
 		return true
-	}})
+	}
+	cleanupPasses = slices.Insert(slices.Clone(sound), 2, cleanupPass{name: "faulty", run: faulty})
 	main := lambda.NewFunction("main", nil)
 	b := lambda.Build(main)
 	b.Finish(lambda.Return, b.Op(lambda.Opaque, lambda.Int, lambda.Unit()))

@@ -21,7 +21,8 @@ func rename(b *lambda.Block, to func(*lambda.Var) *lambda.Var) {
 	}
 }
 
-// A renaming maps some variables of a function to others, which may be renamed too.
+// A renaming maps some variables of a function to others, which may be renamed too. It is a
+// union-find forest, by ID.
 type renaming struct {
 	f  *lambda.Function
 	to []*lambda.Var
@@ -38,6 +39,7 @@ func (r *renaming) has(v *lambda.Var) bool {
 	return v.Owner == r.f && int(v.ID) < len(r.to) && r.to[v.ID] != nil
 }
 
+// find returns what v is renamed to in the end, and compresses the path there.
 func (r *renaming) find(v *lambda.Var) *lambda.Var {
 	root := v
 	for r.has(root) {
@@ -55,32 +57,4 @@ func (r *renaming) apply() {
 			rename(b, r.find)
 		}
 	}
-}
-
-// dropSameParams removes each parameter of a block that always gets the same value.
-func dropSameParams(f *lambda.Function) bool {
-	r := renaming{f: f}
-	for changed := true; changed; {
-		changed = false
-		for _, b := range f.Blocks {
-			for i, param := range b.Params {
-				var only *lambda.Var
-				for _, p := range b.Preds {
-					if arg := r.find(p.Edge().Args[i]); only == nil && arg != param {
-						only = arg
-					} else if arg != param && !sameValue(arg, only) {
-						only = nil
-						break
-					}
-				}
-				if only != nil {
-					r.add(param, only)
-					changed = true
-				}
-			}
-			dropParams(b, r.has)
-		}
-	}
-	r.apply()
-	return r.to != nil
 }

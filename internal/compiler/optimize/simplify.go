@@ -6,8 +6,21 @@ import (
 	"github.com/graft/graft/internal/compiler/lambda"
 )
 
-// A simplifier copies functions in the order of their blocks. A block is copied
-// when all ways into it are known, so one that has a single way in just continues it.
+// The simplifier builds a new function from an old one, the source, in a single walk. It keeps
+// a map from the source's variables to their values in the output, so constants and copies
+// propagate by lookup. Each instruction goes through folding (fold.go), expansion (expand.go)
+// and the elimination of common subexpressions (cse.go); a call may be inlined (inline.go).
+//
+// The source's blocks are visited in order, so a block is reached after all its predecessors
+// but those on back edges. An edge of the output is left pending until then (control.go). A
+// block with no pending edge is unreachable, and is skipped. One with a single pending jump is
+// merged into its predecessor, with its parameters bound to the arguments. Otherwise it
+// starts a new block, which has parameters only for the arguments that differ.
+//
+// Copyings nest: for a function that is defined inside another, and for an inlined body. Each
+// has a frame. The source is used up, and its blocks go back to the pool.
+
+// A simplifier has the state of all the rounds.
 type simplifier struct {
 	round
 	output
@@ -15,39 +28,39 @@ type simplifier struct {
 	casts     bool // as in lambda.Function
 	verifying bool
 
-	frame     *frame
-	active    map[*lambda.Function]*frame // the latest frame of each function being copied
-	summaries map[*lambda.Function]*summary
-	special   []specialization
-	budget    int // how many more instructions inlining and specializing may copy
-	versions  int
-	known     memo
+	frame        *frame
+	active       map[*lambda.Function]*frame // the latest frame of each function being copied
+	summaries    map[*lambda.Function]*summary
+	specializing []specialization // those being copied
+	budget       int              // how many more instructions inlining and specializing may copy
+	versions     int              // of memory, so far
+	expressions  expressionTable
 
-	// What is done with is kept, to be used again.
-	sweeper
+	// Memory that is recycled.
+	deadCodeTables
 	pool        lambda.Pool
 	spareFrames []*frame
-	spareSites  [][]site
+	sparePreds  [][]pendingEdge
 }
 
 // An output is the function being built.
 type output struct {
 	lambda.Builder
-	place
+	point
 	size int
 }
 
-// A place is what holds at a point of the output.
-type place struct {
-	node    *node  // nil if the point cannot be reached
-	handler *catch // the handler in force
-	memory  int    // changes with each store or call
+// A point is what is known at a position in the output.
+type point struct {
+	node    *domNode      // its block, in the dominator tree
+	handler *handlerScope // the handler in force
+	memory  int           // the version of memory: see cse.go
 	inLoop  bool
 }
 
-// A node is a block of the output, in the tree of dominators.
-type node struct {
-	parent *node
+// A domNode is a block of the output, in the tree of dominators.
+type domNode struct {
+	parent *domNode
 	depth  int
 }
 
@@ -55,38 +68,14 @@ type node struct {
 type frame struct {
 	source  *lambda.Function
 	values  []*lambda.Var // for each of source's variables
-	targets []target      // for each of its blocks
-	returns *target       // nil if a return stays one
+	joins   []join        // for each of its blocks
+	returns *join         // where an inlined body's returns go; nil if they stay returns
 	depth   int           // of inlining
 	// original is set if this is the only copy of source, whose functions can then be moved.
 	original bool
 }
 
-// A target collects the ways into a block.
-type target struct {
-	sites   []site
-	started bool
-	block   *lambda.Block // of a loop, once it has started
-}
-
-// A site is an edge of the output that has no target yet.
-type site struct {
-	place
-	from  *lambda.Block
-	index int
-	args  []*lambda.Var
-	// On this edge, it is known whether tested holds.
-	tested *lambda.Var
-	holds  bool
-}
-
-// A catch is a handler.
-type catch struct {
-	target *target // its first site is the Try's; the others raise to it directly
-	outer  *catch
-}
-
-// value returns what v has become.
+// value returns what the source's variable v has become in the output.
 func (s *simplifier) value(v *lambda.Var) *lambda.Var {
 	fr := s.frame
 	if v.Owner != fr.source {
@@ -95,7 +84,7 @@ func (s *simplifier) value(v *lambda.Var) *lambda.Var {
 		}
 		fr = s.active[v.Owner]
 		if fr == nil {
-			return v // free in a function that is being inlined
+			return v // a free variable of an inlined function, which belongs to the output already
 		}
 	}
 	return fr.values[v.ID]
@@ -121,8 +110,9 @@ func (s *simplifier) define(v, to *lambda.Var) {
 	s.refine(to, v.Kind)
 }
 
-// refine notes that v has a kind here. That is also true where v was defined only if
-// nothing between could have been the test that proved it.
+// refine notes that v is used as a value of some kind. A kind holds for the whole life of a
+// variable, but with GADTs a use may be well-typed only because of an earlier test. So v gets
+// the kind only if it was defined shortly before, in this block, with no call between.
 func (s *simplifier) refine(v *lambda.Var, kind lambda.Kind) {
 	if v.Kind != lambda.Any || kind == lambda.Any || v.Def == nil {
 		return
@@ -138,30 +128,31 @@ func (s *simplifier) refine(v *lambda.Var, kind lambda.Kind) {
 	}
 }
 
-// function fills f with a copy of source. args gives source's parameters their values.
-func (s *simplifier) function(f, source *lambda.Function, args []*lambda.Var) {
+// copyFunction fills f with a copy of source. args gives source's parameters their values.
+func (s *simplifier) copyFunction(f, source *lambda.Function, args []*lambda.Var) {
 	outer, depth := s.output, 0
 	if s.frame != nil {
 		depth = s.frame.depth
 	}
-	s.output = output{Builder: lambda.Build(f), place: place{node: &node{}}}
-	s.copy(source, args, nil, depth)
+	s.output = output{Builder: lambda.Build(f), point: point{node: &domNode{}}}
+	s.copyBody(source, args, nil, depth)
 	s.output = outer
 	s.finish(f)
 }
 
+// finish cleans up a function of the output, and summarizes it for its callers.
 func (s *simplifier) finish(f *lambda.Function) {
 	f.Order()
 	s.verify("simplify", f.VerifyBody)
 	if changed := s.cleanUp(f); s.inline && f.Self != nil {
 		s.summaries[f] = summarize(f)
-		s.summaries[f].unsettled = changed
+		s.summaries[f].needsRound = changed
 		s.notePending(f, s.summaries[f])
 	}
 }
 
-// copy continues the output with the body of source.
-func (s *simplifier) copy(source *lambda.Function, args []*lambda.Var, returns *target, depth int) {
+// copyBody continues the output with the body of source, whose parameters have the values args.
+func (s *simplifier) copyBody(source *lambda.Function, args []*lambda.Var, returns *join, depth int) {
 	outer, hidden := s.frame, s.active[source]
 	fr := pop(&s.spareFrames)
 	if fr == nil {
@@ -171,17 +162,18 @@ func (s *simplifier) copy(source *lambda.Function, args []*lambda.Var, returns *
 	fr.returns = returns
 	fr.depth = depth
 	zeroed(&fr.values, int(source.Vars))
-	zeroed(&fr.targets, len(source.Blocks))
-	fr.original = depth == 0 && (outer == nil || outer.original) && (!s.unroll || source.Size > unrollSize || source.Self == nil)
+	zeroed(&fr.joins, len(source.Blocks))
+	mayUnroll := s.unroll && source.Size <= unrollSize && source.Self != nil
+	fr.original = depth == 0 && (outer == nil || outer.original) && !mayUnroll
 	s.frame, s.active[source] = fr, fr
 	for i, p := range source.Params {
 		s.define(p, args[i])
 	}
 	inLoop := s.inLoop
 	for _, b := range source.Blocks {
-		if b == source.Entry || s.start(b) {
+		if b == source.Entry || s.startBlock(b) {
 			s.inLoop = inLoop || b.Loop != nil
-			s.block(b)
+			s.copyBlock(b)
 		}
 	}
 	s.frame, s.inLoop = outer, inLoop
@@ -189,8 +181,10 @@ func (s *simplifier) copy(source *lambda.Function, args []*lambda.Var, returns *
 	if hidden == nil {
 		delete(s.active, source)
 	}
-	// The translator may still know the variables of its main function.
+
 	s.spareFrames = append(s.spareFrames, fr)
+	// Recycle a source that nothing will copy again. The translator may still know the variables
+	// of the main function that it made, so that one is left alone.
 	if fr.original && (source.Self != nil || s.number > 0) {
 		for _, b := range source.Blocks {
 			s.pool.PutBlock(b)
@@ -206,115 +200,8 @@ func pop[T any](list *[]T) (last T) {
 	return last
 }
 
-// wait adds a way into t.
-func (s *simplifier) wait(t *target, at site) {
-	if t.sites == nil {
-		t.sites = pop(&s.spareSites)
-	}
-	t.sites = append(t.sites, at)
-}
-
-// enter is arrive for all the ways into t.
-func (s *simplifier) enter(t *target, params []*lambda.Var, loop bool) []*lambda.Var {
-	values := s.arrive(t.sites, params, loop)
-	s.spareSites, t.sites = append(s.spareSites, t.sites[:0]), nil
-	return values
-}
-
-// start goes on where the ways into b meet, and reports whether there is any.
-func (s *simplifier) start(b *lambda.Block) bool {
-	t := &s.frame.targets[b.Index]
-	t.started = true
-	if len(t.sites) == 0 {
-		return false
-	}
-	params := b.Params
-	if len(b.Code) > 0 && b.Code[0].Op == lambda.Caught {
-		s.arrive(t.sites[:1], nil, false)
-		s.forget()
-		t.sites[0] = s.leave([]*lambda.Var{s.Append(&lambda.Instr{Op: lambda.Caught}, lambda.NoFloat)})
-		params = []*lambda.Var{b.Code[0].Dst}
-	}
-	for i, v := range s.enter(t, params, b.IsHeader()) {
-		s.define(params[i], v)
-	}
-	t.block = s.Block
-	if len(s.Block.Code) == 0 && s.Block != s.Fn.Entry {
-		s.Block.Rare = s.Block.Rare || b.Rare
-	}
-	return true
-}
-
-// leave ends the block with a jump that has no target yet.
-func (s *simplifier) leave(args []*lambda.Var) site {
-	from := s.Block
-	s.branch(lambda.Jump, nil, 0)
-	return site{place: s.place, from: from, args: args}
-}
-
-// branch ends the block with n blank edges.
-func (s *simplifier) branch(end lambda.End, arg *lambda.Var, n int) {
-	s.Finish(end, arg, zeroed(&s.Block.Edges, n)...)
-}
-
-// edge returns the edge of at. A jump has none until then, since most are never made.
-func (at *site) edge() *lambda.Edge {
-	if len(at.from.Edges) == 0 {
-		zeroed(&at.from.Edges, 1)
-	}
-	return &at.from.Edges[at.index]
-}
-
-// arrive goes on where sites meet, and returns the values that they pass for params.
-func (s *simplifier) arrive(sites []site, params []*lambda.Var, loop bool) []*lambda.Var {
-	first := sites[0]
-	s.place = first.place
-	if len(sites) == 1 && !loop && first.from.End == lambda.Jump {
-		s.Block = first.from
-		return first.args
-	}
-	s.Block = s.pool.Block()
-	values := make([]*lambda.Var, len(params))
-	for i, p := range params {
-		same, kind := !loop, first.args[i].Kind
-		for _, site := range sites[1:] {
-			same = same && sameValue(site.args[i], first.args[i])
-			if site.args[i].Kind != kind {
-				kind = lambda.Any
-			}
-		}
-		values[i] = first.args[i]
-		if same {
-			continue
-		}
-		if loop || kind == lambda.Any || p.Kind != lambda.Any && p.Kind != lambda.NoFloat {
-			kind = p.Kind
-		}
-		values[i] = s.Fn.NewVar(p.Name, kind)
-		s.Block.Params = append(s.Block.Params, values[i])
-		for _, site := range sites {
-			edge := site.edge()
-			edge.Args = append(edge.Args, site.args[i])
-		}
-	}
-	for _, site := range sites {
-		site.edge().To = s.Block
-		s.node = commonDominator(s.node, site.node)
-		if loop || site.memory != s.memory {
-			s.forget()
-		}
-	}
-	s.node = &node{s.node, s.node.depth + 1}
-	if len(sites) == 1 && first.tested != nil {
-		s.remember(outcome(first.tested, first.holds), lambda.BoolConst(first.holds))
-	}
-	return values
-}
-
-func sameValue(a, b *lambda.Var) bool { return operandOf(a) == operandOf(b) }
-
-// block copies b's code and its end.
-func (s *simplifier) block(b *lambda.Block) {
+// copyBlock copies b's code and its end.
+func (s *simplifier) copyBlock(b *lambda.Block) {
 	tail := b.TailCall()
 	for _, in := range b.Code {
 		if in.Line != nil {
@@ -323,47 +210,48 @@ func (s *simplifier) block(b *lambda.Block) {
 		var v *lambda.Var
 		switch in.Op {
 		case lambda.Caught:
-			continue
+			continue // startBlock has made it
 		case lambda.Closure:
-			s.closures(in.Fns)
+			s.copyClosures(in.Fns)
 		case lambda.Call:
-			v = s.call(in, s.values(in.Args), in == tail, b.Cold())
+			v = s.copyCall(in, s.values(in.Args), in == tail, b.Cold())
 			if v == nil {
 				return
 			}
 		default:
-			v = s.instr(in, s.values(in.Args))
+			v = s.copyInstr(in, s.values(in.Args))
 		}
 		if in.Dst != nil {
 			s.define(in.Dst, v)
 		}
 	}
-	s.end(b)
+	s.copyEnd(b)
 }
 
-// closures copies functions that are defined together.
-func (s *simplifier) closures(sources []*lambda.Function) {
-	if !slices.ContainsFunc(sources, func(f *lambda.Function) bool { return !s.keeps(f) }) {
-		s.keep(sources)
+// copyClosures copies functions that are defined together.
+func (s *simplifier) copyClosures(sources []*lambda.Function) {
+	if !slices.ContainsFunc(sources, func(f *lambda.Function) bool { return !s.isUnchanged(f) }) {
+		s.moveUnchanged(sources)
 		return
 	}
+	// All are declared before any is copied, as they may call one another.
 	fns := make([]*lambda.Function, len(sources))
 	for i, source := range sources {
-		fns[i] = s.outline(source, nil)
+		fns[i] = s.declareCopy(source, nil)
 		s.define(source.Self, fns[i].Self)
 	}
 	s.Closures(fns...)
 	for i, source := range sources {
-		s.function(fns[i], source, fns[i].Params)
+		s.copyFunction(fns[i], source, fns[i].Params)
 		s.size += fns[i].Size
 		if sum := s.summaries[fns[i]]; sum != nil {
-			sum.once = source.Self.Uses == 1
+			sum.singleUse = source.Self.Uses == 1
 		}
 	}
 }
 
-// outline returns an empty function that has the parameters of source that are not given.
-func (s *simplifier) outline(source *lambda.Function, given []*lambda.Var) *lambda.Function {
+// declareCopy returns an empty function that has the parameters of source that are not given.
+func (s *simplifier) declareCopy(source *lambda.Function, given []*lambda.Var) *lambda.Function {
 	f := s.pool.Function(source.Name, source.Line)
 	f.Result = source.Result
 	f.Inline = source.Inline
@@ -375,107 +263,4 @@ func (s *simplifier) outline(source *lambda.Function, given []*lambda.Var) *lamb
 		}
 	}
 	return f
-}
-
-func (s *simplifier) end(b *lambda.Block) {
-	var arg *lambda.Var
-	if b.Arg != nil {
-		arg = s.value(b.Arg)
-	}
-	switch b.End {
-	case lambda.Return:
-		s.giveBack(arg)
-	case lambda.Raise:
-		if h := s.handler; s.fold && h != nil && !h.target.started {
-			s.endTry()
-			s.wait(h.target, s.leave([]*lambda.Var{arg}))
-			return
-		}
-		s.Finish(lambda.Raise, arg)
-	case lambda.EndTry:
-		s.endTry()
-		fallthrough
-	case lambda.Jump:
-		s.jump(b.Edges[0])
-	case lambda.Try:
-		from := s.Block
-		s.branch(lambda.Try, nil, 2)
-		s.follow(b.Edges[1], site{place: s.place, from: from, index: 1})
-		s.handler = &catch{&s.frame.targets[b.Edges[1].To.Index], s.handler}
-		s.follow(b.Edges[0], site{place: s.place, from: from})
-	case lambda.If, lambda.Switch:
-		s.choice(b, arg)
-	default:
-		s.Finish(lambda.Unreachable, nil)
-	}
-}
-
-// giveBack returns v from the function that is being copied.
-func (s *simplifier) giveBack(v *lambda.Var) {
-	if t := s.frame.returns; t != nil {
-		s.wait(t, s.leave([]*lambda.Var{v}))
-	} else {
-		s.Finish(lambda.Return, v)
-	}
-}
-
-func (s *simplifier) endTry() {
-	next := s.pool.Block()
-	s.Finish(lambda.EndTry, nil, lambda.Edge{To: next})
-	s.Block = next
-	s.handler = s.handler.outer
-	s.node = &node{s.node, s.node.depth + 1}
-}
-
-func (s *simplifier) jump(e lambda.Edge) { s.follow(e, s.leave(nil)) }
-
-// follow makes at a way into the target of e.
-func (s *simplifier) follow(e lambda.Edge, at site) {
-	at.args = s.values(e.Args)
-	if t := &s.frame.targets[e.To.Index]; t.started {
-		*at.edge() = lambda.Edge{To: t.block, Args: at.args}
-	} else {
-		s.wait(t, at)
-	}
-}
-
-// choice copies an If or a Switch on arg.
-func (s *simplifier) choice(b *lambda.Block, arg *lambda.Var) {
-	edges, values := b.Edges, b.Values
-	if b.End == lambda.If {
-		values = []int64{1}
-		for s.fold && arg.Is(lambda.Not) {
-			arg, edges = arg.Def.Args[0], []lambda.Edge{edges[1], edges[0]}
-		}
-	}
-	if known := s.truth(arg); known != nil {
-		arg = known
-	}
-	n, isConstant := arg.Int()
-	if i, found := slices.BinarySearch(values, n); isConstant && found {
-		s.jump(edges[i])
-		return
-	}
-	if isConstant || len(edges) == 1 {
-		s.jump(edges[len(edges)-1])
-		return
-	}
-	end, from := b.End, s.Block
-	if end == lambda.Switch && len(edges) == 2 {
-		end, arg = lambda.If, s.emit(lambda.Eq, lambda.Int, arg, lambda.Number(lambda.Int, values[0]))
-		s.choice(&lambda.Block{End: end, Edges: edges}, arg)
-		return
-	}
-	s.branch(end, arg, len(edges))
-	from.Values = nil
-	if end == lambda.Switch {
-		from.Values = values
-	}
-	for i, e := range edges {
-		at := site{place: s.place, from: from, index: i}
-		if end == lambda.If && s.reuse {
-			at.tested, at.holds = arg, i == 0
-		}
-		s.follow(e, at)
-	}
 }

@@ -6,16 +6,29 @@ import (
 	"github.com/graft/graft/internal/compiler/lambda"
 )
 
-// A cell is a mutable block that may not need to exist.
+// Scalar replacement turns the fields of a mutable block, most often a ref, into variables.
+//
+// One walk over the function finds the cells: the blocks that are only read and written by
+// field, and so do not escape. Each field is then a variable that is assigned in several
+// places, which ssa.go puts into single-assignment form. A second walk deletes the
+// allocation, the loads and the stores, and renames each load's result to the value that
+// reaches it.
+//
+// The graph has no edge from an instruction that raises to its handler. So a cell that is
+// written under another handler than its allocation's counts as escaping: the handler
+// could not be told the latest value.
+
+// A cell is a mutable block that is a candidate for scalar replacement.
 type cell struct {
-	home    *lambda.Block
+	home    *lambda.Block // where it is allocated
 	escapes bool
 	fields  []field
 }
 
-// A field has the value that it was last given, and the block that did.
+// A field is one field of a cell. While the code is rewritten, block and value tell of its
+// latest store.
 type field struct {
-	variable
+	mutableVar
 	block *lambda.Block
 	value *lambda.Var
 }
@@ -27,7 +40,7 @@ type cells struct {
 	byID []*cell
 }
 
-// of returns the cell that v is, unless that has to exist.
+// of returns the cell that v names, or nil if v is none or escapes.
 func (cs *cells) of(v *lambda.Var) *cell {
 	if v.Owner != cs.f || int(v.ID) >= len(cs.byID) || cs.byID[v.ID] == nil || cs.byID[v.ID].escapes {
 		return nil
@@ -45,23 +58,24 @@ func (cs *cells) accessed(in *lambda.Instr) *field {
 	return nil
 }
 
-// promoteCells turns the fields of each mutable block that is only read and written
-// into variables. One that is written inside a try stays, as the handler may read it.
+// promoteCells replaces the mutable blocks of f that do not escape by variables.
 func promoteCells(f *lambda.Function) (changed bool) {
 	cs := findCells(f)
 	if len(cs.all) == 0 {
 		return false
 	}
-	// The arguments that cells add to edges could be the square of the function's size.
-	repair, allowed := newRepair(f), 10_000+32*len(f.Blocks)
+	// Each field may add an argument to each edge, which is quadratic. Once the allowance is
+	// used up, the remaining cells stay in the heap.
+	ssa, allowed := newSSABuilder(f), 10_000+32*len(f.Blocks)
 	for _, c := range cs.all {
 		c.escapes = allowed < 0
 		for i := 0; i < len(c.fields) && !c.escapes; i++ {
-			allowed -= repair.locate(&c.fields[i].variable)
+			allowed -= ssa.placePhis(&c.fields[i].mutableVar)
 		}
 	}
 	r := renaming{f: f}
 	for _, b := range f.Blocks {
+		// Delete each allocation of a cell and each access to one.
 		b.Code = slices.DeleteFunc(b.Code, func(in *lambda.Instr) bool {
 			switch x := cs.accessed(in); {
 			case in.Op == lambda.MakeMutable && cs.of(in.Dst) != nil:
@@ -73,15 +87,15 @@ func promoteCells(f *lambda.Function) (changed bool) {
 				return false
 			case in.Op == lambda.Set:
 				x.block, x.value = b, in.Args[1]
-			case x.block == b:
+			case x.block == b: // a load after a store in the same block
 				r.add(in.Dst, x.value)
-			default:
-				r.add(in.Dst, repair.before(&x.variable, b))
+			default: // a load of the value that the block starts with
+				r.add(in.Dst, ssa.valueAtStart(&x.mutableVar, b))
 			}
 			return true
 		})
 	}
-	repair.finish()
+	ssa.finish()
 	r.apply()
 	return true
 }
@@ -119,16 +133,19 @@ func (cs *cells) add(b *lambda.Block, in *lambda.Instr) {
 		c.fields[i].name = in.Dst.Name
 		c.fields[i].assign(b, arg)
 	}
-	cs.byID[in.Dst.ID], cs.all = c, append(cs.all, c)
+	cs.byID[in.Dst.ID] = c
+	cs.all = append(cs.all, c)
 }
 
-// use notes what in, of the block b, does with cells.
+// use notes the load or store that in, of the block b, makes on a cell. Any other use of a
+// cell makes it escape, as does capture by a closure.
 func (cs *cells) use(b *lambda.Block, in *lambda.Instr) {
 	others := in.Args
 	switch x := cs.accessed(in); {
 	case x == nil:
 	case in.Op == lambda.Get:
 		others = nil
+		// If a load and the initial value agree on a kind, the variable gets it, and can be unboxed.
 		if in.Dst.Kind == in.Args[0].Def.Args[in.Aux].Kind && in.Dst.Kind != lambda.NoFloat {
 			x.kind = in.Dst.Kind
 		}

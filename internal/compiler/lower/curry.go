@@ -8,12 +8,19 @@ import (
 	"github.com/graft/graft/internal/machine/heap"
 )
 
-// This file makes the functions that curry: they run when a closure is called with
-// another number of arguments than it takes.
+// Currying follows the eval/apply model. A call of an unknown function compares the closure's
+// arity with the number n of its arguments. If they are equal it enters the closure's code;
+// if not, it calls applyN, which this file generates.
+//
+// applyN calls the closure with all but the last argument, and the result with the last one.
+// Those are calls of unknown functions again, so this covers both too many arguments and too
+// few. It ends in apply1, whose closure takes more than one argument: that allocates a closure
+// which holds both, and whose code, partialN, takes the N that remain.
 
 // callClosure calls the last of args, whatever its arity.
 func (b *body) callClosure(args []*lambda.Var, result lambda.Kind) *lambda.Var {
-	return b.Append(&lambda.Instr{Op: lambda.CallClosure, Fns: []*lambda.Function{b.apply(len(args) - 1)}, Args: args}, result)
+	fallback := b.apply(len(args) - 1)
+	return b.Append(&lambda.Instr{Op: lambda.CallClosure, Fns: []*lambda.Function{fallback}, Args: args}, result)
 }
 
 // helper returns a new function of n arguments and a closure, and a body for it.
@@ -35,14 +42,13 @@ func (l *lowerer) apply(n int) *lambda.Function {
 		}
 		last := len(params) - 1
 		f := params[last]
-		// It takes all but the last argument, or has to be given even those in parts.
-		b.leave(b.callClosure([]*lambda.Var{params[last-1], b.callClosure(append(slices.Clone(params[:last-1]), f), lambda.Any)}, lambda.Any))
+		applied := b.callClosure(append(slices.Clone(params[:last-1]), f), lambda.Any)
+		b.returnValue(b.callClosure([]*lambda.Var{params[last-1], applied}, lambda.Any))
 	}
 	return l.applies[n-1]
 }
 
-// definePartial fills apply1, whose closure takes more than one argument. It returns
-// a closure that holds both, and waits for the others.
+// definePartial fills apply1, with a case for each arity that a closure can have. So it has to come last.
 func (l *lowerer) definePartial(open bool) {
 	if len(l.applies) == 0 {
 		return
@@ -62,13 +68,15 @@ func (l *lowerer) definePartial(open bool) {
 	for n := 1; n < most; n++ {
 		rest, params := l.helper("partial", n)
 		self := params[n]
-		args := slices.Concat([]*lambda.Var{rest.Field(self, firstFree, lambda.Any)}, params[:n], []*lambda.Var{rest.Field(self, firstFree+1, lambda.Any)})
-		rest.leave(rest.Append(&lambda.Instr{Op: lambda.CallCode, Args: args}, lambda.Any))
+		first := rest.Field(self, firstFree, lambda.Any)
+		callee := rest.Field(self, firstFree+1, lambda.Any)
+		args := slices.Concat([]*lambda.Var{first}, params[:n], []*lambda.Var{callee})
+		rest.returnValue(rest.Append(&lambda.Instr{Op: lambda.CallCode, Args: args}, lambda.Any))
 
 		this, next := &lambda.Block{}, &lambda.Block{}
 		b.branch(compare(lambda.Eq, arity, int64(n+1)), lambda.Edge{To: this}, lambda.Edge{To: next})
 		b.Block = this
-		b.leave(b.Allocate(lambda.Make, heap.ClosureTag, lambda.CodeConst(rest.Fn), lambda.IntConst(n), arg, f))
+		b.returnValue(b.Allocate(lambda.Make, heap.ClosureTag, lambda.CodeConst(rest.Fn), lambda.IntConst(n), arg, f))
 		b.Block = next
 	}
 }

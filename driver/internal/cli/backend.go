@@ -33,6 +33,7 @@ func inferFlags(o *options, fs *pflag.FlagSet) {
 func codeFlags(o *options, fs *pflag.FlagSet) {
 	fs.BoolVar(&o.compile.NoOptimize, "O0", false, "turn the optimizer off")
 	fs.BoolVar(&o.compile.DumpLambda, "dlambda", false, "dump the intermediate code, after the optimizer")
+	fs.BoolVar(&o.compile.Verify, "dverify", false, "check the intermediate code after each pass of the compiler")
 	fs.BoolVar(&o.compile.DumpInstr, "dinstr", false, "dump the bytecode")
 }
 
@@ -71,6 +72,7 @@ func chooseBackend(flags *pflag.FlagSet, named string) (string, error) {
 		"trace":       {compile.Bytecode},
 		"O0":          embedded,
 		"dlambda":     embedded,
+		"dverify":     embedded,
 		"package":     installed,
 		"ocaml-flags": installed,
 	}

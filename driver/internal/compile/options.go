@@ -23,7 +23,9 @@ type Options struct {
 	// The rest is for graft's own.
 	NoOptimize                     bool
 	DumpLambda, DumpInstr, DumpAsm bool
-	Trace                          bool
+	// Verify checks the intermediate code after each pass.
+	Verify bool
+	Trace  bool
 }
 
 func (o Options) isEmbedded() bool { return o.Backend == Native || o.Backend == Bytecode }
@@ -33,6 +35,7 @@ func (o Options) Embedded(config *pipeline.Config, warnings *[]error) compiler.O
 	result := compiler.Options{
 		Native:     o.Backend == Native,
 		NoOptimize: o.NoOptimize,
+		Verify:     o.Verify,
 		Warnings:   config.WarningSettings(),
 		Warn:       func(w warning.Warning) { *warnings = append(*warnings, pipeline.Remark(w)) },
 	}

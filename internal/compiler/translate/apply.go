@@ -22,6 +22,7 @@ func (t *Translator) apply(e *typed.Apply) *lambda.Var {
 	}
 	var f *lambda.Var
 	args := make([]*lambda.Var, len(e.Args))
+	// A primitive with enough arguments is expanded in line, and its result takes any others.
 	if p, ok := callee.(primitive); ok && p.Arity > 0 && p.Arity <= len(args) {
 		t.values(args[p.Arity:], e.Args[p.Arity:])
 		t.values(args[:p.Arity], e.Args[:p.Arity])
@@ -32,6 +33,7 @@ func (t *Translator) apply(e *typed.Apply) *lambda.Var {
 		}
 	} else {
 		t.values(args, e.Args)
+		// A function that is backpatched is read from its cell at each call.
 		if c, ok := callee.(*cell); ok {
 			f = t.current(c)
 		} else {

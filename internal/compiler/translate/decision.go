@@ -81,6 +81,7 @@ func (d *decision) compile(rows []matrix.Row, cols []int, otherwise *lambda.Bloc
 			continue
 		}
 		rows = matrix.Simplify(rows, col, cols[col])
+		// Extension constructors cannot share a switch: cut after the rows of the first one.
 		if n := sameExtension(rows, col); n < len(rows) {
 			rows = d.cut(rows, n, cols)
 			continue
@@ -205,6 +206,7 @@ func (d *decision) testAlone(r matrix.Row, col, part int, otherwise *lambda.Bloc
 // that has a guard, in which case code goes on where the guard is false.
 func (d *decision) succeed(r matrix.Row, cols []int) (guarded bool) {
 	a := d.actions[r.Case]
+	// The row's variables were bound on the way here, or are still in its columns.
 	found := make(map[*types.Symbol]*lambda.Var, len(a.vars))
 	for b := r.Bound; b != nil; b = b.Next {
 		found[b.Sym] = d.parts[b.Value]
@@ -225,6 +227,7 @@ func (d *decision) succeed(r matrix.Row, cols []int) (guarded bool) {
 	for i, s := range a.vars {
 		d.bind(s, args[i])
 	}
+	// The guard is emitted here, with the variables bound to this leaf's values.
 	next := &lambda.Block{}
 	d.branch(a.guard, d.Aside(&lambda.Block{}, func() { d.Jump(a.block, args...) }), next)
 	d.Block = next

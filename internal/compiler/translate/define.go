@@ -57,6 +57,7 @@ func (t *Translator) deferred(d *typed.Deferred) {
 // deferDefinition binds syms to values whose definition is emitted when one is first read, and
 // reports whether the mode allows that.
 func (t *Translator) deferDefinition(syms []*types.Symbol, functions bool, definition func() *typed.Define) bool {
+	// The definition is emitted later, but in the scope that it has now.
 	c := t.context
 	var emit func()
 	switch {

@@ -113,6 +113,7 @@ func compareKeys(a, b types.Key) int {
 
 // layoutOf lists the items of a signature that exist at run time.
 func layoutOf(sig *types.Signature) []*types.Symbol {
+	// Sorting by name makes the layout independent of the order of the signature.
 	items := slices.DeleteFunc(slices.Clone(sig.Items), func(s *types.Symbol) bool {
 		return s.Kind == types.TypeSymbol || s.Kind == types.ModuleTypeSymbol || s.Hidden()
 	})

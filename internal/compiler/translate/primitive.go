@@ -44,6 +44,7 @@ func (t *Translator) primitive(p primitive, typ *types.Type, loc ast.Loc, args [
 	if typ == nil {
 		typ = p.Type
 	}
+	// Read the first argument's type and the result's off the type at the place of use.
 	for range args {
 		typ = t.w.ExpandPrivate(typ)
 		if typ.Kind != types.Arrow {
@@ -178,6 +179,7 @@ func operation(verb string, kind lambda.Kind) expansion {
 		return expansion{}
 	}
 	return expansion{arity, func(u primitiveCall) *lambda.Var {
+		// The instruction itself does not check for zero.
 		if (op == lambda.Div || op == lambda.Mod) && kind != lambda.Float {
 			zero := u.Aside(&lambda.Block{}, func() {
 				u.Finish(lambda.Raise, lambda.Static(heap.DivisionByZero.Offset()))

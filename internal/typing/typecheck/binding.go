@@ -100,6 +100,7 @@ func (c *checker) define(rec bool, list []*ast.Binding, topLevel bool) (*typed.D
 		defs[i] = b.definition(binding, rec)
 		result.Bindings[i] = defs[i].result
 	}
+	// Without "rec", the bindings are only noted, for the hint that it may be missing.
 	enclosing := len(c.notRec)
 	if rec {
 		b.bindAll()
@@ -250,6 +251,7 @@ func (b *binder) definition(binding *ast.Binding, rec bool) definition {
 	if a := binding.Annotation; a != nil {
 		poly, isPoly := a.Type.(*ast.PolyType)
 		switch {
+		// let f : type a. t = e. The scheme is t with a variable for each local type.
 		case len(a.Vars) > 0:
 			checkReserved(a)
 			b.w.Enter()
@@ -257,6 +259,7 @@ func (b *binder) definition(binding *ast.Binding, rec bool) definition {
 			b.w.Leave()
 			d.universal = b.quantify(binding.Loc, d.universal, t)
 			d.scheme = t
+		// let f : 'a. t = e
 		case isPoly && len(poly.Vars) > 0:
 			d.universal, t = b.polyType(poly.Vars, poly.Type)
 			d.scheme = t
@@ -310,6 +313,8 @@ func (c *checker) polymorphicValue(d *definition) {
 	t, vars := in.Of(d.scheme), in.All(d.universal)
 	fixRows(vars)
 	if a := d.Annotation; len(a.Vars) > 0 {
+		// The value sees abstract types, which GADT patterns can refine. They become variables after
+		// it.
 		_, got := c.withLocalTypes(a.Vars, func() *types.Type {
 			local := c.typ(a.Type)
 			d.result.Value = c.argument(d.Value, local)

@@ -152,6 +152,7 @@ func (v *coverage) walk(rows []matrix.Row) {
 		return
 	}
 	guards := v.guards
+	// A leaf: the first row matches every value that gets here, unless its guard fails.
 	for len(rows) > 0 && rows[0].Irrefutable() {
 		if v.cases == nil || v.markUsed(rows[0]) {
 			v.guards = guards
@@ -196,6 +197,7 @@ func (v *coverage) split(rows []matrix.Row) {
 	for _, g := range groups {
 		v.follow(step{head: g.Head}, g.Rows)
 	}
+	// The default matrix counts only if some value has none of these heads.
 	if v.complement(groups, 1) != nil {
 		v.follow(step{groups: groups}, others)
 	}

@@ -47,6 +47,7 @@ func (c *checker) findDependency(mt types.ModuleType, gone func(*types.Symbol) b
 }
 
 func (c *checker) needs(list []*types.Type, gone func(*types.Symbol) bool) (needed *types.Symbol) {
+	// Each round finds the outermost uses of symbols that are gone, and goes on in their expansions.
 	for seen := map[*types.Symbol]bool{}; len(list) > 0 && needed == nil; {
 		var suspects []*types.Type
 		c.w.Walk(func(t *types.Type) bool {

@@ -66,6 +66,7 @@ func (c *checker) params(e *ast.Function, f *typed.Function, params []*ast.Param
 	}
 	p := params[0]
 	if p.TypeName != nil {
+		// (type a) is abstract in the rest of the function, and a fresh variable outside it.
 		_, t := c.withLocalTypes([]ast.Name{*p.TypeName}, func() *types.Type {
 			t := c.w.Var()
 			c.params(e, f, params[1:], t)

@@ -3,7 +3,6 @@ package typecheck
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/typing/types"
@@ -20,6 +19,7 @@ func withHint(d *ast.Diagnostic, hint string) *ast.Diagnostic {
 
 // mismatchHint returns advice on the expression or pattern n, whose type does not fit, or "".
 func (c *checker) mismatchHint(n ast.Node, got *types.Type, bad *types.Mismatch) string {
+	// delays reports whether f could be unit -> result.
 	delays := func(f, result *types.Type) bool {
 		f = c.w.Expand(f)
 		return f.Kind == types.Arrow && f.Label == ast.NoLabel && c.w.Expand(f.Args[0]).Is(c.w.Unit) &&
@@ -33,16 +33,16 @@ func (c *checker) mismatchHint(n ast.Node, got *types.Type, bad *types.Mismatch)
 		literal = &n.Value
 	}
 	_, isCall := n.(*ast.Apply)
-	number := slices.Index([]*types.Symbol{c.w.Float, c.w.Int32, c.w.Int64, c.w.Nativeint, c.w.Int},
-		c.w.Expand(bad.Want).Sym)
+	suffixes := map[*types.Symbol]string{c.w.Float: ".", c.w.Int32: "l", c.w.Int64: "L", c.w.Nativeint: "n", c.w.Int: ""}
+	suffix, wantsNumber := suffixes[c.w.Expand(bad.Want).Sym]
 	switch {
 	case bad.Cyclic || bad.Ambiguous || bad.Why != "":
 	case delays(bad.Got, bad.Want):
 		return `Did you forget to provide "()" as argument?`
 	case delays(bad.Want, bad.Got):
 		return `Did you forget to wrap the expression using "fun () ->"?`
-	case literal != nil && literal.Kind == ast.IntConstant && number >= 0:
-		return "Did you mean " + quote(literal.Text+strings.TrimSpace(".lLn "[number:number+1])) + "?"
+	case literal != nil && literal.Kind == ast.IntConstant && wantsNumber:
+		return "Did you mean " + quote(literal.Text+suffix) + "?"
 	case isCall && c.w.Expand(got).Kind == types.Arrow && c.w.Expand(bad.Want).Kind != types.Arrow &&
 		bad.Got.Repr() == got.Repr():
 		return "This function application is partial,\nmaybe some arguments are missing."

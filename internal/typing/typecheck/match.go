@@ -45,6 +45,7 @@ func (c *checker) cases(m *typed.Match, list []*ast.Case, exceptions bool, level
 	if m.Try {
 		value = nil
 	}
+	// First pass: the patterns.
 	var variants []*typed.Pattern
 	m.Cases = make([]*typed.Case, len(list))
 	for i, k := range list {
@@ -57,11 +58,13 @@ func (c *checker) cases(m *typed.Match, list []*ast.Case, exceptions bool, level
 	}
 	c.finalizeVariants(m.Cases, variants)
 	c.watchVariants(variants)
+	// An existential type may depend on the scrutinee's variables, so a GADT prevents generalization.
 	if level > 0 && !slices.ContainsFunc(all, func(p pending) bool { return p.hasGADT }) {
 		for i := range all {
 			c.generalizeVars(all[i].vars, level)
 		}
 	}
+	// Second pass: the guards and bodies.
 	for i, k := range list {
 		s, p := c.enter(), &all[i]
 		for _, e := range p.equations {

@@ -117,6 +117,7 @@ func (b *binder) pattern(p ast.Pattern, want *types.Type) *typed.Pattern {
 	case *ast.AliasPattern:
 		inner := b.pattern(p.Pattern, want)
 		w.Enter()
+		// The alias gets a type of its own, rebuilt from the pattern and generalized: see alias.go.
 		t := b.aliasedType(inner)
 		w.Leave()
 		w.Generalize(t)
@@ -232,6 +233,7 @@ func (b *binder) or(loc ast.Loc, list []ast.Pattern, check func(ast.Pattern) *ty
 				b.first[v.Name] = v
 			}
 		}
+		// Each variable of the first alternative must be in this one, and the other way round.
 		for _, v := range slices.Concat(vars, b.vars[start:]) {
 			if b.lookup(v.Name) == nil || b.first[v.Name] == nil {
 				fail(loc, "Variable %s must occur on both sides of this \"|\" pattern", quote(v.Name))
@@ -297,6 +299,7 @@ func (b *binder) tuple(p *ast.TuplePattern, want *types.Type) *typed.Pattern {
 	result.Args = slices.Repeat([]*typed.Pattern{typed.Any}, len(t.Args))
 	next := 0 // no unlabelled part before it is free
 	for _, part := range p.Parts {
+		// A labelled part finds its place by name. An unlabelled one takes the next unlabelled place.
 		i := slices.Index(t.Names, part.Label)
 		if part.Label == "" {
 			for t.Names != nil && next < len(t.Args) && t.Names[next] != "" {

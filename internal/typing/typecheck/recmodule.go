@@ -35,6 +35,7 @@ func (c *checker) recModuleTypes(decls []*ast.ModuleDecl) []*types.Symbol {
 		c.env.add(syms[i])
 	}
 	approximating, provisional := c.approximating, c.provisional
+	// The flags of an enclosing group stay in force, and the last round leaves them as they were.
 	for round := range 3 {
 		c.approximating, c.provisional = approximating || round == 0, provisional || round < 2
 		list := make([]types.ModuleType, len(decls))

@@ -35,6 +35,7 @@ func (c *checker) record(e *ast.Record, want *types.Type) typed.Expr {
 	result, hint := &typed.Record{}, want
 	if e.Base != nil {
 		result.From = c.recordOperand(e.Base, c.w.Var())
+		// With nothing expected, the record that is copied tells which fields are meant.
 		if c.concrete(want) == nil {
 			hint = result.From.Base().Type
 		}
@@ -79,6 +80,8 @@ func (c *checker) copiedFields(e *ast.Record, r *typed.Record) {
 	c.unify(from.Loc, anExpression, from.Type, c.w.Instance(r.Decl.Self))
 	for i, f := range r.Decl.Fields {
 		if r.Fields[i] == nil && len(r.Decl.Params) > 0 {
+			// The copy may have other type arguments than the original, so long as each kept field has
+			// one type in both.
 			oldRecord, oldField, _ := c.fieldType(f)
 			newRecord, newField, _ := c.fieldType(f)
 			c.w.Refuel()

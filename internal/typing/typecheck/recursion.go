@@ -35,6 +35,7 @@ func (u mode) compose(inner mode) mode {
 	switch {
 	case u == unused || inner == unused:
 		return unused
+	// These absorb what is inside: all of it is needed now, or none of it is.
 	case u == dereferenced || u == delayed:
 		return u
 	case inner == returned:
@@ -45,6 +46,7 @@ func (u mode) compose(inner mode) mode {
 
 // checkRecursion rejects a let rec that would look into a value before it is built.
 func (c *checker) checkRecursion(d *typed.Define, written []*ast.Binding) {
+	// A function delays all that it mentions, so the usual let rec needs no analysis.
 	var group map[*types.Symbol]bool
 	for i, b := range d.Bindings {
 		if _, ok := b.Value.(*typed.Function); ok {

@@ -199,6 +199,7 @@ func (c *checker) moduleBinding(b *ast.ModuleBinding, sig *items) *typed.Module 
 	m := c.module(b.Module)
 	c.lowerWeak(weak, outer)
 	mt := m.typ
+	// module M = P, with no signature, makes an alias.
 	if id, ok := m.expr.(*typed.ModuleIdent); ok && m.path == id.Sym && id.Sym.Aliasable() {
 		mt = &types.Alias{Module: id.Sym}
 	}

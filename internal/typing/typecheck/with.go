@@ -58,6 +58,7 @@ func (c *checker) with(loc ast.Loc, mt types.ModuleType, with ast.With) types.Mo
 			}
 			return old.Decl()
 		}
+		// Keep the old definition under another symbol, to check the new one against.
 		before, decl := c.w.NewSymbol(kind, old.Name, 0, old.Decl()), define(old)
 		before.Loc = old.Loc
 		old.Define(decl)

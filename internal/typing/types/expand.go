@@ -27,6 +27,7 @@ func (w *World) Manifest(t *Type) *Type {
 	// The expansion gets t's level, as if it had been written in t's place.
 	level := w.Level
 	w.Level = t.Level
+	// A fresh node must not be generic, or the next instantiation would copy it.
 	if t.Level == Generic {
 		w.Level = Generic - 1
 	} else if t.Sym.equation != nil {

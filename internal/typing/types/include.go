@@ -88,6 +88,7 @@ func (w *World) equivalent(a, b ModuleType) *InclusionError {
 }
 
 func (w *World) includeItems(have, want *Signature) *InclusionError {
+	// First pass: pair the items, so that the expected types can mention the actual ones.
 	s := newSubst(nil)
 	for _, item := range want.Items {
 		found := have.Find(item.Key())
@@ -163,6 +164,7 @@ func (w *World) IncludeItem(have, want *Symbol) *InclusionError {
 
 // DiffTypes tells why the type have does not fit a declaration, or returns "".
 func (w *World) DiffTypes(have *Symbol, b *TypeDecl) string {
+	// self is the actual type applied to its own parameters, which b's manifest must equal.
 	a := have.Type()
 	self := w.Named(have, a.Params...)
 	self.Level = Generic

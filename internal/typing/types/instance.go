@@ -36,6 +36,7 @@ func (in Instantiation) All(list []*Type) []*Type { return mapAll(list, in.Of) }
 // Of returns the instance of t.
 func (in Instantiation) Of(t *Type) *Type {
 	t = in.w.repr(t)
+	// Only generic nodes are copied. No part of any other node is generic.
 	if t.Level != Generic {
 		return t
 	}
@@ -100,6 +101,7 @@ func (w *World) bindParts(pattern, t *Type) {
 	if pattern.Kind != Var && (pattern.Kind != t.Kind || pattern.Sym != t.Sym) {
 		pattern, t = w.Expand(pattern), w.Expand(t)
 	}
+	// A row is both a variable and a structure: link it, and still go into its old parts.
 	was := *pattern
 	if pattern.IsVariable() && pattern != t {
 		w.link(pattern, t)

@@ -60,6 +60,7 @@ func (w *World) LowerWeak(t *Type, level int32) {
 // Lower brings t down to a level. It fails if t names a type that is not in scope there.
 func (w *World) Lower(t *Type, level int32) (bad *Mismatch) {
 	t = w.repr(t)
+	// Its parts are no higher. This also ends the walk on a cyclic type.
 	if t.Level <= level {
 		return nil
 	}
@@ -76,6 +77,7 @@ func (w *World) Lower(t *Type, level int32) (bad *Mismatch) {
 	// The constructor is not in scope at that level. That is no error if it can be expanded away.
 	if t.Sym != nil && t.Sym.Scope > level && !w.probing {
 		e := w.expand(t)
+		// A package type may be spelled with the module type that its own abbreviates.
 		if t.Kind == Package && t.Sym.CanonicalModuleType() != t.Sym {
 			e = w.Package(t.Sym.CanonicalModuleType(), t.Names, t.Args)
 		}

@@ -44,6 +44,7 @@ func (s *renaming) Symbol(sym *Symbol) *Symbol {
 	if other := sym.skipTransient(); other != sym {
 		return s.Symbol(other)
 	}
+	// The symbol is not mapped itself. If it is a path, map its prefix and look it up again.
 	if sym.Parent == nil {
 		return sym
 	}
@@ -128,6 +129,7 @@ func (s *substitution) typ(t *Type) *Type {
 		return nil
 	}
 	t = t.Repr()
+	// A variable, or a row that is still being inferred, must stay shared with the original.
 	if t.Kind == Var || t.Level != Generic && t.IsVariable() {
 		return t
 	}

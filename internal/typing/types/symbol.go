@@ -270,6 +270,7 @@ func (s *Symbol) Member(key Key) *Symbol {
 		return nil
 	}
 	member := sig.Find(key)
+	// Stdlib.List and its kin are loaded on demand, so Stdlib's signature does not list them.
 	if member == nil && key.Kind == ModuleSymbol && s.Canonical() == s.w.Stdlib {
 		return s.w.Library(key.Name)
 	}
@@ -278,6 +279,7 @@ func (s *Symbol) Member(key Key) *Symbol {
 
 // Apply returns the path f(arg). f must be an applicative functor that accepts arg.
 func (s *Symbol) Apply(arg *Symbol) *Symbol {
+	// Aliases of one module give one application.
 	f, arg := s.Canonical(), arg.Canonical()
 	result := f.applications[arg]
 	if result == nil {
@@ -351,6 +353,7 @@ func (s *Symbol) derive(decl Decl) Decl {
 	// Strengthen the definition.
 	switch s.Kind {
 	case TypeSymbol:
+		// type t becomes type t = M.t. A variant or a record keeps its constructors or fields.
 		if d := decl.(*TypeDecl); d.Manifest == nil || d.Private && d.Kind == ast.AbstractKind {
 			d.Manifest = s.w.Named(s.same, d.Params...)
 			d.Manifest.Level = Generic

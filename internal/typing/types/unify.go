@@ -134,6 +134,7 @@ func (w *World) bind(v, t *Type) *Mismatch {
 		}
 		t = e
 	}
+	// Remember that this type was inferred inside a GADT case: see ambiguity.go.
 	if w.underEquations() {
 		t = w.inferredCopy(v, t)
 	}
@@ -201,13 +202,15 @@ func (w *World) expandAround(v, t *Type) *Type {
 	return c
 }
 
-// unifyHeads unifies two nodes that are neither flexible variables nor abbreviations.
+// unifyHeads unifies two nodes that are neither flexible variables nor abbreviations. They must have
+// the same head, and then their arguments are unified in pairs.
 func (w *World) unifyHeads(t1, t2 *Type) *Mismatch {
 	if t1.Kind == t2.Kind && (t1.Kind == Variant || t1.Kind == Package) {
 		return w.unifyStructural(t1, t2)
 	}
 	same := t1.Kind == t2.Kind && len(t1.Args) == len(t2.Args) && slices.Equal(t1.Names, t2.Names)
 	switch {
+	// A variable that gets here is rigid, and equals only itself.
 	case !same || t1.Kind == Var:
 		same = false
 	case t1.Kind == Arrow:

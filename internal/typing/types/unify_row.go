@@ -22,6 +22,7 @@ func isFixed(t *Type) bool { return t.Rigid || t.Row.Private != nil }
 func (w *World) unifyRows(t1, t2 *Type) *Mismatch {
 	r1, r2 := t1.Row, t2.Row
 	fail := func(why string) *Mismatch { return &Mismatch{Got: t1, Want: t2, Why: why} }
+	// Two fixed rows are equal only if they are the same private row.
 	if isFixed(t1) && isFixed(t2) && (t1.Rigid || t2.Rigid || r1.Private != r2.Private) {
 		return fail("")
 	}
@@ -138,6 +139,7 @@ func (w *World) unifyOneTag(t1, t2 *Type) (done bool, bad *Mismatch) {
 // joinRows makes two Variant nodes one, before their arguments are unified, as
 // those may lead back to them. newParts visits the types in merged that may be above its level.
 func (w *World) joinRows(from, to *Type, merged *Row, pairs [][2]*Type, newParts func(func(*Type))) *Mismatch {
+	// As when a variable is bound, the result belongs to the older of the two.
 	level := min(from.Level, to.Level)
 	if to.Rigid && level < to.Level && !w.probing {
 		return &Mismatch{Got: from, Want: to}
@@ -186,6 +188,7 @@ func (w *World) unifyPairs(pairs [][2]*Type) *Mismatch {
 // mergeTags combines what two rows say of one tag, and reports whether they are compatible. It adds
 // the argument types that must be unified to pairs.
 func mergeTags(a, b Tag, fixedA, fixedB bool, pairs *[][2]*Type) (Tag, bool) {
+	// A settled tag can no longer be dropped, nor wait for its argument's type.
 	settled := a.Present || b.Present || fixedA || fixedB
 	switch {
 	case settled:

@@ -20,6 +20,7 @@ import (
 // InferVariance computes the variances of a recursive group of declarations. An
 // abstract type, and a parameter that a GADT refines, keep what they were declared with.
 func (w *World) InferVariance(group []*TypeDecl) {
+	// Start from the bottom, except for a type with no definition to infer from.
 	declared := make([][]Variance, len(group))
 	for i, d := range group {
 		declared[i] = d.Variance
@@ -64,6 +65,7 @@ func (w *World) refineVariance(d *TypeDecl, declared []Variance) (changed bool) 
 	}
 	for i, param := range d.Params {
 		v := found[i] | uses[param.Repr()]&^direct
+		// A private type or a constrained parameter may hide uses, so its annotation counts.
 		if param.Repr().Kind != Var || d.Private {
 			v |= declared[i] & Invariant
 		}
@@ -163,6 +165,7 @@ func (w *World) determine(known occurrences, t *Type, v Variance) {
 	switch t.Kind {
 	case Named:
 		for i, param := range t.Sym.Type().Variance {
+			// Only an injective position tells anything of its argument.
 			if param&Injective != 0 && v == Invariant {
 				w.determine(known, t.Args[i], v)
 			} else if param&Injective != 0 {
@@ -214,6 +217,7 @@ func (o occurrences) addArguments(c *Constructor) {
 
 func (o occurrences) addFields(fields []*Field) {
 	for _, f := range fields {
+		// A mutable field is both read and written.
 		if f.Mutable {
 			o.addWhole(f.Type, Invariant|Injective)
 		} else {
@@ -253,6 +257,7 @@ func (o occurrences) add(t *Type, v Variance) {
 				if tag.Present {
 					o.add(arg, v)
 				} else {
+					// The tag may yet be dropped, so the type does not determine its argument.
 					o.add(arg, v&^Injective)
 				}
 			}

@@ -21,7 +21,7 @@ import (
 // floats and boxed integers are bare, and the collector sees only [Kind.Traced] ones.
 type Kind uint8
 
-// The kinds, in the order of types.Shape.
+// The kinds.
 const (
 	Any Kind = iota // nothing is known
 	Int             // never a block
@@ -104,7 +104,7 @@ type Instr struct {
 // An Inlining is what the source asks of the optimizer.
 type Inlining uint8
 
-// The requests, in the order of typed.Inlining.
+// The requests.
 const (
 	MayInline Inlining = iota
 	AlwaysInline

@@ -99,6 +99,7 @@ func (e *emitter) callInstr(in *lambda.Instr) {
 	if in.Op != lambda.Prim {
 		e.ensureFrame()
 	}
+	// Spill what is live across the call.
 	for r, v := range e.holds {
 		if v != nil && e.live.After(e.block, e.index, v) {
 			e.spill(reg(r))
@@ -131,6 +132,7 @@ func (e *emitter) callInstr(in *lambda.Instr) {
 		e.move(result, savedRegister(xmm0))
 	}
 	e.put(result, in.Dst, false)
+	// A call may collect, so no combined allocation goes past one.
 	e.heapReserved = 0
 }
 

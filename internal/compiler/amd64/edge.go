@@ -73,6 +73,7 @@ func (e *emitter) startJoin(b *lambda.Block) {
 		}
 	}
 	e.blocks[b.Index].entry = s
+	// Go back to the end of each predecessor's code, and add its moves.
 	for _, p := range preds {
 		e.assembler, e.regState = &e.blocks[p.Index].assembler, e.blocks[p.Index].exit
 		e.resolveEdge(p.Edges[0])

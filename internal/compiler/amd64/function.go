@@ -74,6 +74,7 @@ func (c *compiler) compile(f *lambda.Function) error {
 	e.depths, deepest = lower.TryDepths(f)
 	e.analyze()
 	order := lower.Layout(f)
+	// Each retry gives more variables a slot, so this ends.
 	for e.retry = true; e.retry; {
 		e.retry = false
 		e.slots, e.handlers = e.live.Slots(f, func(v *lambda.Var) bool { return e.needsSlot[v.ID] })
@@ -116,6 +117,7 @@ func (e *emitter) analyze() {
 			weight *= 4
 		}
 	}
+
 	e.live.Reset()
 }
 
@@ -178,6 +180,7 @@ func (e *emitter) emit() {
 			e.index, e.locked = i, 0
 			e.note(in.Line)
 			e.instr(in)
+			// Free the registers of the operands that die here, and that of a result with no use.
 			e.release(in.Args...)
 			if in.Dst != nil {
 				e.values = append(e.values, in.Dst)

@@ -152,6 +152,7 @@ func (e *emitter) store(place mem, v *lambda.Var, barrier bool) {
 	e.move(r11, r)
 	isYoung()
 	e.outOfLine(below, func(back *label) {
+		// A young block needs no logging. Static data is never young.
 		if place.base != static {
 			e.op(opLea, r11, place)
 			isYoung()
@@ -185,6 +186,7 @@ func (e *emitter) allocate(in *lambda.Instr) {
 	if in.Op == lambda.Box {
 		tag = in.Kind.BoxTag()
 	}
+	// Each block takes the top of what is left of the room.
 	e.heapReserved -= len(in.Args) + 1
 	start := e.heapReserved * heap.WordSize
 	e.storeConst(at(r15, start), int64(heap.Header(tag, len(in.Args))))

@@ -180,6 +180,7 @@ func (e *emitter) use(v *lambda.Var) reg {
 	}
 	r := e.find(v)
 	if r == noReg {
+		// Reload it. Its slot stays valid.
 		r = e.allocateReg(v.Kind, e.hint(v))
 		e.move(r, e.slot(v))
 		e.put(r, v, true)
@@ -300,6 +301,7 @@ func (e *emitter) findHints() {
 			}
 		}
 	}
+	// Going backwards, the earliest demand on a variable is the one that stays.
 	for _, b := range slices.Backward(e.f.Blocks) {
 		switch b.End {
 		case lambda.Return, lambda.Raise:

@@ -113,6 +113,7 @@ func (e *emitter) instr(i int, in *lambda.Instr, checked bool) {
 		} else if checked {
 			code = checkedOpcodes[code]
 		}
+		// A move to the same register needs no code.
 		if code != vm.Move || r[0] != r[1] {
 			e.emit(code, r[0], r[1], r[2])
 		}

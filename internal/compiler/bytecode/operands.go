@@ -64,6 +64,7 @@ func loadConstants(f *lambda.Function) {
 				k.c, k.n = nil, v.Const.Int
 			}
 			inLoop := loop != nil && b.In(loop)
+			// Reuse a load that has been hoisted, or hoist this one if there is room.
 			*p = hoisted[k]
 			if inLoop && *p != nil {
 				return
@@ -89,6 +90,7 @@ func loadConstants(f *lambda.Function) {
 			}
 			b.Code = append(b.Code, in)
 		}
+		// The end's operands. Those of edges and tail calls are loaded straight into place.
 		switch {
 		case b.End == lambda.If, b.End == lambda.Switch && b.Test != nil:
 			immediate := comparesImmediate(b.Test)

@@ -85,6 +85,7 @@ func (f *Function) postorder() []*Block {
 			stack = stack[:len(stack)-1]
 			continue
 		}
+		// A Try's body gets its handler, and an EndTry goes back to the one that the handler is under.
 		handler, next := b.Handler, b.Edges[top.left].To
 		if b.End == Try && top.left == 0 {
 			handler = b.Edges[1].To

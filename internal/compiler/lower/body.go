@@ -109,6 +109,7 @@ func (l *lowerer) defineEntry(p *plan) {
 func (b *body) returnValue(v *lambda.Var) {
 	block := b.Block
 	b.Finish(lambda.Return, b.convert(v, b.Fn.Result))
+	// If a conversion was needed, the call is no longer last, and stays an ordinary one.
 	if call := block.TailCall(); call != nil {
 		block.End = lambda.TailCall
 		block.Arg = nil
@@ -123,6 +124,7 @@ func (b *body) find(v *lambda.Var) *lambda.Var {
 	if v.Const != nil {
 		return v
 	}
+	// The places to look, cheapest first.
 	if p := b.plans[v.Fn]; p != nil && len(p.free) == 0 {
 		return b.staticClosure(p)
 	}

@@ -79,6 +79,7 @@ func (l *lowerer) findGlobals(main *lambda.Function) {
 		kept[f] = f.TopLevel && once[f.Self.ID]
 		work = append(work, f)
 	})
+	// A function is visited again if it turns out to be kept.
 	for i := 0; i < len(work); i++ {
 		capture(work[i])
 	}

@@ -73,6 +73,7 @@ func (l *lowerer) definePartial(open bool) {
 		args := slices.Concat([]*lambda.Var{first}, params[:n], []*lambda.Var{callee})
 		rest.returnValue(rest.Append(&lambda.Instr{Op: lambda.CallCode, Args: args}, lambda.Any))
 
+		// If the closure takes n+1 arguments, return one that waits for n.
 		this, next := &lambda.Block{}, &lambda.Block{}
 		b.branch(compare(lambda.Eq, arity, int64(n+1)), lambda.Edge{To: this}, lambda.Edge{To: next})
 		b.Block = this

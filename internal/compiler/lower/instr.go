@@ -153,6 +153,7 @@ func (b *body) allocate(tag heap.Tag, kind lambda.Kind, fields []*lambda.Var) *l
 		out := &lambda.Instr{Op: lambda.Make, Kind: kind, Aux: int32(tag), Args: b.all(fields, kind)}
 		return b.Append(out, lambda.Any)
 	}
+	// Building a large block at once would need all its fields live together.
 	block := b.allocateEmpty(tag, len(fields))
 	b.fill(block, kind, fields)
 	return block
@@ -202,6 +203,7 @@ func (b *body) call(in *lambda.Instr) *lambda.Var {
 	if !p.hasEnv() {
 		args = append(args[:len(args)-1], p.free...)
 	}
+	// Each argument is converted to the representation that the callee takes.
 	for i, param := range p.code.Params {
 		args[i] = b.as(args[i], param.Kind)
 	}

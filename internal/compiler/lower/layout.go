@@ -34,6 +34,7 @@ func rotateLoops(blocks []*lambda.Block, outer *lambda.Block) {
 			blocks = blocks[1:]
 			continue
 		}
+		// The loop is the run of blocks from its header. Those nested in it are rotated first.
 		for n < len(blocks) && blocks[n].In(header) {
 			n++
 		}

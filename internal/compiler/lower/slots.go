@@ -57,6 +57,7 @@ func (l *Liveness) Slots(f *lambda.Function, wanted func(*lambda.Var) bool) (slo
 	}
 	for _, b := range f.Blocks {
 		l.Enter(b)
+		// At the start of a block, exactly its live-in variables hold slots.
 		clear(taken)
 		for _, v := range l.In[b.Index] {
 			if slots[v.ID] >= 0 {

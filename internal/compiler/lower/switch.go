@@ -110,6 +110,7 @@ func (s *switcher) search(spans []span, high int64) {
 		s.branch(test, spans[1].edge, spans[0].edge)
 		return
 	}
+	// Otherwise split the spans in two.
 	half := func(spans []span, high int64) lambda.Edge {
 		if len(spans) == 1 {
 			return spans[0].edge
@@ -126,6 +127,7 @@ func (s *switcher) search(spans []span, high int64) {
 func (s *switcher) table(spans []span, high int64) bool {
 	limit := uint64(8*len(spans) + 64)
 	var otherwise []lambda.Edge
+	// Too wide as a whole: try without a wide span at either end.
 	if n := len(spans); uint64(high-spans[0].low) > limit {
 		wideStart := uint64(spans[1].low-spans[0].low) > limit/4
 		wideEnd := uint64(high-spans[n-1].low) > limit/4

@@ -71,6 +71,7 @@ func (s *simplifier) startBlock(b *lambda.Block) bool {
 		s.define(params[i], v)
 	}
 	t.block = s.Block
+	// If b has been merged into a block that has code, that one does not become rare.
 	if len(s.Block.Code) == 0 && s.Block != s.Fn.Entry {
 		s.Block.Rare = s.Block.Rare || b.Rare
 	}
@@ -126,6 +127,7 @@ func (s *simplifier) merge(preds []pendingEdge, params []*lambda.Var, loop bool)
 		if loop || kind == lambda.Any || p.Kind != lambda.Any && p.Kind != lambda.NoFloat {
 			kind = p.Kind
 		}
+		// The values differ, so the block needs a parameter.
 		values[i] = s.Fn.NewVar(p.Name, kind)
 		s.Block.Params = append(s.Block.Params, values[i])
 		for _, pred := range preds {
@@ -137,6 +139,7 @@ func (s *simplifier) merge(preds []pendingEdge, params []*lambda.Var, loop bool)
 	for _, pred := range preds {
 		pred.edge().To = s.Block
 		s.node = commonDominator(s.node, pred.node)
+		// Loads stay available only if no path, and no back edge still to come, can have stored.
 		if loop || pred.memory != s.memory {
 			s.clobberMemory()
 		}
@@ -176,6 +179,7 @@ func (s *simplifier) copyEnd(b *lambda.Block) {
 	case lambda.Try:
 		from := s.Block
 		s.endWithEdges(lambda.Try, nil, 2)
+		// The handler's edge is outside the try, and the body's inside.
 		s.connect(b.Edges[1], pendingEdge{point: s.point, from: from, index: 1})
 		s.handler = &handlerScope{&s.frame.joins[b.Edges[1].To.Index], s.handler}
 		s.connect(b.Edges[0], pendingEdge{point: s.point, from: from})
@@ -230,6 +234,7 @@ func (s *simplifier) copyBranch(b *lambda.Block, arg *lambda.Var) {
 	if known := s.knownOutcome(arg); known != nil {
 		arg = known
 	}
+	// A known value takes its case, or else the last edge, which is the default.
 	n, isConstant := arg.Int()
 	if i, found := slices.BinarySearch(values, n); isConstant && found {
 		s.jump(edges[i])
@@ -247,6 +252,7 @@ func (s *simplifier) copyBranch(b *lambda.Block, arg *lambda.Var) {
 		s.copyBranch(&lambda.Block{End: end, Edges: edges}, arg)
 		return
 	}
+	// The branch stays. Each side of an If will know the condition's value.
 	s.endWithEdges(end, arg, len(edges))
 	from.Values = nil
 	if end == lambda.Switch {

@@ -88,6 +88,7 @@ func (s *simplifier) foldArithmetic(in *lambda.Instr) *lambda.Var {
 	case !isConstant(b, second):
 		return nil
 	}
+	// Identities with a constant on the right.
 	switch op, n := in.Op, b.Const.Int; {
 	case n == 0 && (op == lambda.Mul || op == lambda.And):
 		return b
@@ -101,7 +102,7 @@ func (s *simplifier) foldArithmetic(in *lambda.Instr) *lambda.Var {
 		// Machine code divides an Int by a constant with a multiplication, and an int32 fits in an Int.
 		widened := s.convert(a, kind, lambda.Int)
 		return s.convert(s.emit(op, lambda.Int, widened, lambda.Number(lambda.Int, n)), lambda.Int, kind)
-	case op == lambda.Sub:
+	case op == lambda.Sub: // so that the next rule can gather constants
 		return s.emit(lambda.Add, kind, a, lambda.Number(kind, -n))
 	case op == lambda.Add && a.Is(lambda.Add) && a.Owner == s.Fn && isConstant(a.Def.Args[1], kind):
 		// (x + m) + n is x + (m + n). An x of an outer function would be one more variable to capture.
@@ -163,6 +164,7 @@ func foldConversion(in *lambda.Instr) *lambda.Var {
 	case isConstant(a, from) && in.Kind == lambda.Float:
 		return lambda.FloatConst(float64(a.Const.Int))
 	case isConstant(a, from) && from == lambda.Float:
+		// What a float out of range gives is left to the machine.
 		if f := a.Const.Float(); math.Abs(f) < 1<<62 {
 			return lambda.Number(in.Kind, int64(f))
 		}
@@ -228,6 +230,7 @@ func (s *simplifier) foldPredicate(in *lambda.Instr) *lambda.Var {
 	switch {
 	case in.Op == lambda.Cmp:
 	case a.Const != nil && b.Const == nil:
+		// A constant goes to the right.
 		return s.emit(in.Op.Swapped(), in.Kind, b, a)
 		// The remaining rules compare an integer with the result of an instruction of this function.
 	case !isInt || a.Def == nil || a.Owner != s.Fn:
@@ -343,6 +346,7 @@ func (s *simplifier) foldAccess(in *lambda.Instr, result lambda.Kind) *lambda.Va
 			in.Kind = lambda.Int
 		}
 	case lambda.Check:
+		// A bounds check goes if both the length and the index are known.
 		s.refine(in.Args[1], lambda.Int)
 		n, hasLength := length(a)
 		if i, ok := in.Args[1].Int(); ok && hasLength && i >= 0 && i < int64(n) {

@@ -56,6 +56,7 @@ func components(group *lambda.Instr) (all [][]*lambda.Function) {
 				low[f] = min(low[f], visit(free.Var.Fn))
 			}
 		}
+		// f reaches nothing below itself on the stack, so it is the root of a component.
 		if low[f] == start {
 			for _, g := range stack[start:] {
 				low[g] = finished

@@ -99,6 +99,7 @@ func (s *simplifier) bodyToInline(
 	case sum.recursive:
 		return nil
 	}
+	// [@inline] overrides the limit for this call, but not the bounds on growth.
 	forced := (g.Inline == lambda.AlwaysInline || call.Inline == lambda.AlwaysInline) && g.Size <= closureSize
 	if g.Size > s.sizeLimit(sum, g, args, cold) && !forced {
 		return nil
@@ -126,6 +127,7 @@ func (s *simplifier) sizeLimit(sum *summary, g *lambda.Function, args []*lambda.
 	if often || sum.closures {
 		size = smallSize
 	}
+	// A known argument that the callee calls or tests lets part of it fold away.
 	for i, arg := range args {
 		_, _, isKnown := arg.Block()
 		if arg.Fn != nil && sum.params[i].called && !cold {

@@ -170,6 +170,7 @@ func duplicate(f *lambda.Function, b *lambda.Block, redefined *[]*mutableVar) *l
 	for _, e := range b.Edges {
 		c.Edges = append(c.Edges, lambda.Edge{To: e.To, Args: slices.Clone(e.Args)})
 	}
+	// Make the copy use its own variables.
 	c.AllOperands(func(v **lambda.Var) {
 		if to := copies[*v]; to != nil {
 			*v = to

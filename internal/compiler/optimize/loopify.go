@@ -30,6 +30,7 @@ func loopify(f *lambda.Function) bool {
 		r.add(p, header.Params[len(header.Params)-1])
 	}
 	r.apply()
+	// An entry may have no predecessor, so the loop gets a new one before it.
 	f.Entry = &lambda.Block{End: lambda.Jump, Edges: []lambda.Edge{{To: header, Args: slices.Clone(f.Params)}}}
 	f.Order()
 	return true

@@ -15,6 +15,7 @@ func dropRedundantParams(f *lambda.Function) bool {
 		changed = false
 		for _, b := range f.Blocks {
 			for i, param := range b.Params {
+				// only is the one value that the predecessors pass, or nil if there are two.
 				var only *lambda.Var
 				for _, p := range b.Preds {
 					if arg := r.find(p.Edge().Args[i]); only == nil && arg != param {
@@ -68,6 +69,7 @@ func unboxParams(f *lambda.Function) (changed bool) {
 			if !ok {
 				continue
 			}
+			// The parameter becomes the result of a Make, whose operands are the new parameters.
 			whole := b.Params[i]
 			whole.Def = &lambda.Instr{Op: lambda.Make, Aux: int32(tag), Dst: whole}
 			kind := lambda.Any

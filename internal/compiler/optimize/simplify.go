@@ -77,6 +77,7 @@ type frame struct {
 
 // value returns what the source's variable v has become in the output.
 func (s *simplifier) value(v *lambda.Var) *lambda.Var {
+	// v is the current frame's, a constant, or a variable of a function around the source.
 	fr := s.frame
 	if v.Owner != fr.source {
 		if v.Owner == nil {
@@ -118,6 +119,7 @@ func (s *simplifier) refine(v *lambda.Var, kind lambda.Kind) {
 		return
 	}
 	code := s.Block.Code
+	// Look back for the definition.
 	for _, in := range slices.Backward(code[max(len(code)-16, 0):]) {
 		if in == v.Def {
 			v.Kind = kind
@@ -134,6 +136,7 @@ func (s *simplifier) copyFunction(f, source *lambda.Function, args []*lambda.Var
 	if s.frame != nil {
 		depth = s.frame.depth
 	}
+	// Set the enclosing function's output aside while f is built.
 	s.output = output{Builder: lambda.Build(f), point: point{node: &domNode{}}}
 	s.copyBody(source, args, nil, depth)
 	s.output = outer
@@ -153,6 +156,7 @@ func (s *simplifier) finish(f *lambda.Function) {
 
 // copyBody continues the output with the body of source, whose parameters have the values args.
 func (s *simplifier) copyBody(source *lambda.Function, args []*lambda.Var, returns *join, depth int) {
+	// A function that is unrolled has two frames at once, and the inner one hides the outer.
 	outer, hidden := s.frame, s.active[source]
 	fr := pop(&s.spareFrames)
 	if fr == nil {
@@ -170,6 +174,7 @@ func (s *simplifier) copyBody(source *lambda.Function, args []*lambda.Var, retur
 		s.define(p, args[i])
 	}
 	inLoop := s.inLoop
+	// The entry continues the current block. Any other is copied only if an edge reaches it.
 	for _, b := range source.Blocks {
 		if b == source.Entry || s.startBlock(b) {
 			s.inLoop = inLoop || b.Loop != nil
@@ -230,6 +235,7 @@ func (s *simplifier) copyBlock(b *lambda.Block) {
 
 // copyClosures copies functions that are defined together.
 func (s *simplifier) copyClosures(sources []*lambda.Function) {
+	// A recursive group is moved only if all its members can be.
 	if !slices.ContainsFunc(sources, func(f *lambda.Function) bool { return !s.isUnchanged(f) }) {
 		s.moveUnchanged(sources)
 		return

@@ -84,6 +84,7 @@ func sink(f *lambda.Function) {
 			if to != b {
 				b.Code[i], to.Code = nil, slices.Insert(to.Code, 0, in)
 			}
+			// Its operands are now used wherever it has gone.
 			for _, arg := range in.Args {
 				note(arg, to)
 			}

@@ -62,6 +62,7 @@ func (s *simplifier) specialized(g *lambda.Function, args []*lambda.Var, cold bo
 	}
 	sp.copy = s.declareCopy(g, sp.given)
 	s.Closures(sp.copy)
+	// The source's parameters get the known functions, and the copy's own parameters in between.
 	values, params := slices.Clone(sp.given), sp.copy.Params
 	for i, v := range values {
 		if v == nil {

@@ -120,6 +120,7 @@ func (r *ssaBuilder) placePhis(x *mutableVar) (edges int) {
 	// The list is its own worklist: a join that is added is a definition too.
 	for i := 0; i < len(x.defs); i++ {
 		for _, join := range r.frontier[x.defs[i].block.Index] {
+			// A join that scope does not strictly dominate needs no phi.
 			if place := r.preorder[join.Index]; place <= r.preorder[scope.Index] || place >= r.subtreeEnd(scope) {
 				continue
 			}

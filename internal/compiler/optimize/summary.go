@@ -43,6 +43,7 @@ func summarize(f *lambda.Function) *summary {
 	for i, p := range f.Params {
 		sum.params[i] = paramUse{called: p.Calls > 0, invariant: selfOnly}
 	}
+	// param returns the entry for v, or one to throw away if v is no parameter. Parameters have the first IDs.
 	param := func(v *lambda.Var) *paramUse {
 		if v.Owner == f && int(v.ID) < len(f.Params) {
 			return &sum.params[v.ID]
@@ -66,6 +67,7 @@ func summarize(f *lambda.Function) *summary {
 						visit(h)
 					}
 				case in.Op == lambda.Call && in.Args[0] == f.Self && len(in.Args) == len(f.Params)+1:
+					// A recursive call.
 					for i, p := range f.Params {
 						sum.params[i].invariant = sum.params[i].invariant && in.Args[i+1] == p
 					}

@@ -37,7 +37,11 @@ func HasPrimitive(name string, arity int) bool {
 }
 
 func (t *Translator) primitive(p primitive, typ *types.Type, loc ast.Loc, args []*lambda.Var) *lambda.Var {
-	if !HasPrimitive(p.Primitive, p.Arity) {
+	name := p.Primitive
+	if _, ok := prim.Find(p.Native); ok && HasPrimitive(p.Native, p.Arity) {
+		name = p.Native // as in ocamlopt, which may call the C library directly
+	}
+	if !HasPrimitive(name, p.Arity) {
 		panic(failure{typecheck.NotCovered(loc, "the external \""+p.Primitive+"\"")})
 	}
 	u := primitiveCall{Translator: t, args: args, loc: loc}
@@ -48,7 +52,7 @@ func (t *Translator) primitive(p primitive, typ *types.Type, loc ast.Loc, args [
 	for range args {
 		typ = t.w.ExpandPrivate(typ)
 		if typ.Kind != types.Arrow {
-			return expand(p.Primitive).emit(u)
+			return expand(name).emit(u)
 		}
 		if u.first == nil {
 			u.first = typ.Args[0]
@@ -56,7 +60,7 @@ func (t *Translator) primitive(p primitive, typ *types.Type, loc ast.Loc, args [
 		typ = typ.Args[1]
 	}
 	u.result = t.kind(typ)
-	return expand(p.Primitive).emit(u)
+	return expand(name).emit(u)
 }
 
 // primitiveValue returns a primitive as a function.

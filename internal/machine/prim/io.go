@@ -57,13 +57,13 @@ func (m *Machine) descriptor(fd int) *descriptor {
 	return m.descriptors[fd]
 }
 
-// addDescriptor gives f the lowest free number.
-func (m *Machine) addDescriptor(f *os.File) int {
+// addDescriptor gives d the lowest free number.
+func (m *Machine) addDescriptor(d descriptor) int {
 	fd := slices.Index(m.descriptors, nil)
 	if fd < 0 {
 		fd, m.descriptors = len(m.descriptors), append(m.descriptors, nil)
 	}
-	m.descriptors[fd] = &descriptor{in: f, out: f, file: f}
+	m.descriptors[fd] = &d
 	return fd
 }
 
@@ -73,10 +73,7 @@ func (m *Machine) closeDescriptor(fd int) error {
 		return syscall.EBADF
 	}
 	m.descriptors[fd] = nil
-	if d.file == nil {
-		return nil
-	}
-	return d.file.Close()
+	return m.release(d)
 }
 
 func (m *Machine) openChannel(isOutput bool) heap.Value {

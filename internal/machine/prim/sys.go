@@ -78,7 +78,7 @@ func sysOpen(m *Machine) heap.Value {
 		if err != nil {
 			return 0, err
 		}
-		return heap.Int(m.addDescriptor(f)), nil
+		return heap.Int(m.addDescriptor(descriptor{in: f, out: f, file: f})), nil
 	})
 }
 
@@ -134,7 +134,7 @@ func readDirectory(m *Machine) heap.Value {
 func command(m *Machine) heap.Value {
 	line := m.argument(0)
 	cmd := shell(line)
-	cmd.Stdout, cmd.Stderr = m.sys.Stdout, m.sys.Stderr
+	cmd.Stdout, cmd.Stderr = m.writer(1), m.writer(2)
 	if f, ok := m.sys.Stdin.(*os.File); ok {
 		cmd.Stdin = f // Any other reader would be drained, whether or not the command reads.
 	}

@@ -104,6 +104,9 @@ var table = [...]Primitive{
 	{Name: "caml_ml_pos_out", Arity: 1, Call: position},
 	{Name: "caml_ml_channel_size", Arity: 1, Call: channelSize},
 	{Name: "caml_sys_isatty", Arity: 1, Call: isTerminal},
+	{Name: "dup", Arity: 1, Call: dup},
+	{Name: "dup2", Arity: 2, Call: dup2},
+	{Name: "fflush", Arity: 1, Call: fflush},
 
 	// The system
 	{Name: "caml_sys_exit", Arity: 1, Call: exit},

@@ -1,9 +1,12 @@
 // Package inlinetest is the pass called test, for tests that stand next to the code
 // as in ppx_inline_test and ppx_expect.
+//
+// A test becomes a call to a runtime, of which there are two with the same entry points.
+// With -library it is the OCaml library in opam/test, which runs tests only for the runner
+// of dune's (inline_tests). With -run it is a module that the pass puts into the file.
 package inlinetest
 
 import (
-	_ "embed"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -12,40 +15,53 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/base/userpath"
 	"github.com/graft/graft/mapper"
 )
 
-// Pass drops let%test and its kin, or with -run makes the program run them.
+// Pass drops let%test and its kin, or keeps them for the program or for dune to run.
 var Pass = &mapper.Pass{
 	Name: "test",
-	Doc: "let%test and let%expect_test are tests next to the code; they are dropped without -run\n\n" +
+	Doc: "let%test and let%expect_test are tests next to the code; they are dropped without -run or -library\n\n" +
 		"With -run, each test runs when the program reaches it. Failures are shown on\n" +
 		"standard error, and make the exit status 2.",
 	Setup:    setup,
 	Validate: validate,
 }
 
-// runner is the template of the module that runs a file's tests.
-//
-//go:embed runner.ml
-var runner string
-
 type options struct {
-	run, verbose               bool
-	only, corrections, promote string
+	run, library, verbose, ownConfig bool
+	only, corrections, promote       string
 }
+
+// A mode is what becomes of tests.
+type mode int
+
+const (
+	dropped    mode = iota
+	standalone      // the program runs them
+	forRunner       // the runner of the file's library runs them
+	checked         // they are type-checked against the runtime library, and never run
+)
 
 // A suite is the tests of one file.
 type suite struct {
 	*options
-	runner  ast.Name // empty until a test needs it
-	stamper *stamper // nil until a test needs it
+	mode        mode
+	libraryName string          // dune's; empty if the file is in none
+	runner      ast.Name        // of the standalone runtime; empty until a test needs it
+	defaults    ast.Name        // of the standalone configurations, likewise
+	configured  map[string]bool // the configurations whose default has been seen to
+	stamper     *stamper        // nil until a test needs it
+	blocks      int             // how many there are so far
 }
 
 func setup(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 	o := &options{}
 	flags.BoolVar(&o.run, "run", false, "make the program run the tests")
+	flags.BoolVar(&o.library, "library", false,
+		"keep the tests for dune's (inline_tests), as its cookies say; the code needs ppx_graft.test.runtime")
+	flags.BoolVar(&o.ownConfig, "no-default-config", false,
+		"define no Expect_test_config or Inline_test_config, since a library or -open gives them")
 	flags.BoolVar(&o.verbose, "verbose", false, "also list the tests that pass")
 	flags.StringVar(&o.only, "only", "", "keep only the tests whose name contains `TEXT`")
 	flags.StringVar(&o.corrections, "corrections", "",
@@ -60,9 +76,9 @@ func setup(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 				return m
 			})}
 		}
-		s := &suite{options: o}
+		s := &suite{options: o, configured: map[string]bool{}}
 		return []mapper.Rule{
-			mapper.Traverse(s.excuses),
+			mapper.Traverse(s.prepare),
 			mapper.ItemExtension("inline_test.test", mapper.Items, s.testOrModule),
 			mapper.ItemExtension("inline_test.test_unit", mapper.Items, s.rule(s.plainTest("test_unit"))),
 			mapper.ItemExtension("inline_test.test_module", mapper.Items, s.moduleTest),
@@ -83,133 +99,70 @@ func validate(flags *pflag.FlagSet) error {
 	return err
 }
 
-const expectTestName = "expect_test"
-
-// testNames are the extensions that are tests, or hold some.
-var testNames = [...]string{"inline_test.test", "inline_test.test_unit", "inline_test.test_module", expectTestName}
-
-func isTestName(name string) bool {
-	return slices.Contains(testNames[:], name) || slices.Contains(testNames[:], "inline_test."+name)
-}
-
-func isTest(n ast.Node) bool {
-	item, ok := n.(*ast.ExtensionItem)
-	return ok && isTestName(item.Ext.Name.Text)
-}
-
-// excuses returns the mapper that keeps the tests that are dropped from causing warnings.
-func (s *suite) excuses(c *mapper.Context) *mapper.Mapper {
-	if s.run && s.only == "" || !slices.ContainsFunc(testNames[:], c.Mentions) {
-		return nil
+// chooseMode reads the flags, and with -library the cookies of ppx_inline_test.
+func (s *suite) chooseMode(c *mapper.Context) (mode, error) {
+	if s.run {
+		return standalone, nil
 	}
+	if !s.library {
+		return dropped, nil
+	}
+	switch setting := cookie(c, "inline_tests", cookie(c, "inline-test", "enabled")); setting {
+	case "enabled":
+		return forRunner, nil
+	case "disabled", "drop":
+		return dropped, nil
+	case "ignored", "drop_with_deadcode":
+		return checked, nil
+	default:
+		return dropped, c.Errorf("The cookie inline_tests is %q, but must be enabled, disabled or ignored.", setting)
+	}
+}
+
+// cookie returns the string or the name that a cookie holds.
+func cookie(c *mapper.Context, name, byDefault string) string {
+	value := c.Cookie(name)
+	if value == nil {
+		return byDefault
+	}
+	var text string
+	mapper.Match(value, "$1", &text)
+	return text
+}
+
+// prepare returns the mapper that does what concerns the whole file, before its tests are expanded.
+func (s *suite) prepare(c *mapper.Context) *mapper.Mapper {
+	var err error
+	s.mode, err = s.chooseMode(c)
+	c.Report(err)
+	s.libraryName = cookie(c, "library-name", "")
+	hasTests := slices.ContainsFunc(testNames[:], c.Mentions)
 	return &mapper.Mapper{OnFile: func(_ *mapper.Mapper, f *ast.File) *ast.File {
-		if s.run { // the tests that stay may hold what the others used
-			return excuseFile(f)
+		switch {
+		case hasTests && s.mode == dropped:
+			f = excuseUnused(c, f)
+		case hasTests && s.only != "": // the tests that stay may hold what the others used
+			f = excuseFile(f)
 		}
-		return excuseUnused(c, f)
+		f = s.configureMentions(c, f)
+		if s.mode == forRunner && s.libraryName != "" && len(f.Items) > 0 {
+			f = s.enclose(c, f)
+		}
+		return f
 	}}
 }
 
-// isDisabled reports whether n bears [@tags "disabled"].
-func isDisabled(c *mapper.Context, n ast.Node) bool {
-	tags, _ := mapper.NewAttribute("tags", mapper.ListOf(mapper.String)).Get(c, n)
-	return slices.Contains(tags, "disabled")
-}
-
-// statement returns the item that makes a call. A disabled one is only type-checked.
-func statement(c *mapper.Context, call ast.Expr, disabled bool) []ast.Item {
-	if disabled {
-		return c.Items("let () = if false then $1", call)
+// enclose returns f between the calls that tell the runtime whose top level is running.
+// A file with no test needs them too, since it may apply a functor that has some.
+func (s *suite) enclose(c *mapper.Context, f *ast.File) *ast.File {
+	enter := c.Items("let () = $1 ~library:$2 ~file:$3", s.path(c, "enter"), s.libraryName, c.FileName())
+	leave := c.Items("let () = $1 ~library:$2", s.path(c, "leave"), s.libraryName)
+	// Leading attributes stay first, where the comment on the whole module is looked for.
+	first := slices.IndexFunc(f.Items, func(item ast.Item) bool { return ast.Floating(item) == nil })
+	if first < 0 {
+		return f
 	}
-	return c.Items("let () = $1", call)
-}
-
-// A test is what follows let%test: "name" = body, or _ = body.
-type test struct {
-	name     string
-	body     ast.Expr
-	disabled bool
-}
-
-func readTest(c *mapper.Context, items []ast.Item) (test, error) {
-	if len(items) == 1 {
-		if let, ok := items[0].(*ast.ValueItem); ok && !let.Rec && len(let.Bindings) == 1 {
-			b := let.Bindings[0]
-			t := test{body: b.Value, disabled: isDisabled(c, b.Pattern)}
-			if mapper.Match(b.Pattern, "_") {
-				return t, nil
-			}
-			if name, ok := b.Pattern.(*ast.LiteralPattern); ok && name.Value.Kind == ast.StringConstant {
-				t.name = name.Value.Text
-				return t, nil
-			}
-		}
-	}
-	return test{}, c.Errorf(`A test is written let%%test "name" = …, or let%%test _ = ….`)
-}
-
-// rule returns the expansion of one kind of test, given the call that runs it.
-func (s *suite) rule(call func(*mapper.Context, test) ast.Expr) func(*mapper.Context, []ast.Item) ([]ast.Item, error) {
-	return func(c *mapper.Context, items []ast.Item) ([]ast.Item, error) {
-		t, err := readTest(c, items)
-		if err != nil || !s.run || !strings.Contains(t.name, s.only) {
-			return nil, err
-		}
-		return statement(c, call(c, t), t.disabled), nil
-	}
-}
-
-// function returns the path of one of the runner's functions.
-func (s *suite) function(c *mapper.Context, name string) ast.Path {
-	if s.runner.Text == "" {
-		s.runner = c.Fresh("Test")
-		path := "" // which would make the program differ from folder to folder
-		if s.corrections != "" {
-			path = userpath.Real(c.FileName())
-		}
-		body := c.Items(runner, s.verbose, s.corrections, c.FileName(), path, runMark)
-		c.Prelude(c.Items("module $1 = struct $2... end", s.runner, body)...)
-	}
-	return ast.NewPath(ast.Loc{}, s.runner.Text, name)
-}
-
-func (s *suite) testOrModule(c *mapper.Context, items []ast.Item) ([]ast.Item, error) {
-	if len(items) == 1 {
-		if item, ok := items[0].(*ast.ModuleItem); ok {
-			return s.group(c, item.Binding.Module, isDisabled(c, item.Binding)), nil
-		}
-	}
-	return s.rule(s.plainTest("test"))(c, items)
-}
-
-// plainTest returns what makes the call of a test that one function of the runner runs.
-func (s *suite) plainTest(function string) func(*mapper.Context, test) ast.Expr {
-	return func(c *mapper.Context, t test) ast.Expr {
-		return c.Expr("$1 $2 $3 (fun () -> $4)", s.function(c, function), c.Loc.String(), t.name, t.body)
-	}
-}
-
-func (s *suite) moduleTest(c *mapper.Context, items []ast.Item) ([]ast.Item, error) {
-	t, err := readTest(c, items)
-	if err != nil {
-		return nil, err
-	}
-	body := t.body
-	if typed, ok := body.(*ast.Constraint); ok {
-		body = typed.Value
-	}
-	pack, ok := body.(*ast.Pack)
-	if !ok {
-		return nil, c.At(t.body).Errorf("let%%test_module takes (module struct … end).")
-	}
-	return s.group(c, pack.Module, t.disabled), nil
-}
-
-// group expands a module that holds tests and what they share.
-func (s *suite) group(c *mapper.Context, module ast.ModuleExpr, disabled bool) []ast.Item {
-	if !s.run {
-		return nil
-	}
-	call := c.Expr("$1 $2 (fun () -> let module _ = $3 in ())", s.function(c, "group"), c.Loc.String(), module)
-	return statement(c, call, disabled)
+	f = ast.Clone(f)
+	f.Items = slices.Concat(f.Items[:first], enter, f.Items[first:], leave)
+	return f
 }

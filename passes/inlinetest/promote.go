@@ -44,13 +44,18 @@ func promote(c *mapper.Context, path string) (*mapper.Mapper, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &mapper.Mapper{OnItem: p.item, OnExpr: p.expr, OnFile: func(m *mapper.Mapper, f *ast.File) *ast.File {
+	return &mapper.Mapper{OnItem: p.item, OnExpr: p.expr, OnAttribute: p.attribute, OnFile: p.file(path)}, nil
+}
+
+// file returns the hook that checks that every correction in the file at path has found its place.
+func (p *promoter) file(path string) func(*mapper.Mapper, *ast.File) *ast.File {
+	return func(m *mapper.Mapper, f *ast.File) *ast.File {
 		f = m.DefaultFile(f)
 		if len(p.corrections) > 0 {
-			c.Report(c.Errorf("This file has changed since its tests wrote to %s. Run them again.", path))
+			p.c.Report(p.c.Errorf("This file has changed since its tests wrote to %s. Run them again.", path))
 		}
 		return f
-	}}, nil
+	}
 }
 
 // take returns the payload for what was seen at n, unless the code has changed since.
@@ -81,12 +86,22 @@ func (p *promoter) take(n ast.Node, column int, exact bool) (ast.Payload, bool) 
 
 // expr corrects a block.
 func (p *promoter) expr(m *mapper.Mapper, e ast.Expr) ast.Expr {
-	if old, ok := e.(*ast.ExtensionExpr); ok && isBlockName(old.Ext.Name.Text) {
-		if payload, ok := p.take(e, old.Loc.Start().Column(), old.Ext.Name.Text == "expect_exact"); ok {
+	if old, ok := e.(*ast.ExtensionExpr); ok && blockKind(old.Ext.Name.Text) != "" {
+		if payload, ok := p.take(e, old.Loc.Start().Column(), blockKind(old.Ext.Name.Text) == "Exact"); ok {
 			return &ast.ExtensionExpr{Meta: old.Meta, Ext: &ast.Extension{Name: old.Ext.Name, Payload: payload}}
 		}
 	}
 	return m.DefaultExpr(e)
+}
+
+// attribute corrects the exception that a test expects.
+func (p *promoter) attribute(m *mapper.Mapper, attr *ast.Attribute) *ast.Attribute {
+	if attr.Name.Text == uncaughtName {
+		if payload, ok := p.take(attr, attr.Loc.Start().Column(), false); ok {
+			return &ast.Attribute{Loc: attr.Loc, Name: attr.Name, Payload: payload}
+		}
+	}
+	return m.DefaultAttribute(attr)
 }
 
 // item corrects the blocks of a test, and adds one for what it printed after them.
@@ -154,31 +169,23 @@ func restOf(e ast.Expr) ast.Expr {
 	return nil
 }
 
-// layOut returns output as an [%expect] holds it: one line between spaces, or else
-// several that start in a column. The runner ignores just what this changes.
+// layOut returns output, which the runner has tidied, as an [%expect] holds it: one line
+// between spaces, or else several that start in a column.
 func layOut(output string, column int) string {
-	const space = " \t\r\f"
-	lines, margin := strings.Split(output, "\n"), len(output)
-	for i, line := range lines {
-		lines[i] = strings.TrimRight(line, space)
-		if lines[i] != "" {
-			margin = min(margin, len(line)-len(strings.TrimLeft(line, " \t")))
-		}
+	if output == "" {
+		return " "
+	}
+	if !strings.Contains(output, "\n") {
+		return " " + output + " "
 	}
 	indent := strings.Repeat(" ", column)
+	lines := strings.Split(output, "\n")
 	for i, line := range lines {
 		if line != "" {
-			lines[i] = indent + line[margin:]
+			lines[i] = indent + line
 		}
 	}
-	text := strings.Trim(strings.Join(lines, "\n"), "\n")
-	switch {
-	case text == "":
-		return " "
-	case !strings.Contains(text, "\n"):
-		return " " + text[column:] + " "
-	}
-	return "\n" + text + "\n" + indent
+	return "\n" + strings.Join(lines, "\n") + "\n" + indent
 }
 
 // quoted returns the literal {|text|}, or one with escapes if text has control characters.

@@ -1,11 +1,12 @@
-(* The template of the module that runs the tests of one file. A place is a
-   location as the compiler prints it. *)
+(* The template of the module that runs the tests of one file, each when the program reaches it. It follows the
+   modules that it shares with opam/test/runtime, and has the same entry points as Ppx_graft_test there. *)
 
 let verbose : bool = $1
 let corrections : string = $2
 let source : string = $3
 let real_path : string = $4
 let run_mark : string = $5
+let only : string = $6
 
 (* Reports *)
 
@@ -13,13 +14,20 @@ let ran = ref 0
 let failed = ref 0
 let faults = ref 0
 
-(* While a test is captured, this is the channel that stderr was. *)
-let reports = ref stderr
+(* What waits for the end of a capture. *)
+let reports = Buffer.create 80
+
+let show_reports () =
+  if not (Capture.is_active ()) then begin
+    flush stdout;
+    prerr_string (Buffer.contents reports);
+    flush stderr;
+    Buffer.clear reports
+  end
 
 let say lines =
-  flush stdout;
-  List.iter (fun line -> output_string !reports (line ^ "\n")) lines;
-  flush !reports
+  List.iter (fun line -> Buffer.add_string reports (line ^ "\n")) lines;
+  show_reports ()
 
 let title name = if name = "" then "Test" else "Test \"" ^ name ^ "\""
 let current = ref ""
@@ -31,80 +39,46 @@ let fault place message details =
 
 let raised place e details = fault place ("raised " ^ Printexc.to_string e ^ ".") details
 
-(* Ends the capture in progress, if any. *)
-let release = ref ignore
-
 let () =
   at_exit (fun () ->
-      !release ();
+      ignore (Capture.abandon ());
       if !running_at <> "" then fault !running_at "ended the program." [];
       if !failed > 0 then begin
         say [ "FAILED " ^ string_of_int !failed ^ " / " ^ string_of_int !ran ^ " tests in " ^ source ];
         exit 2
       end)
 
-(* Each test draws the numbers that it does under ppx_inline_test, whatever ran before
-   it, and leaves the program's generator as it was. *)
-let seeded = lazy (Random.State.make [| 100; 200; 300 |])
+(* Plain tests *)
 
 (* A test counts as failed until it ends, since it may call exit. *)
-let test_unit place name (body : unit -> unit) =
-  let before = !faults in
+let count place name (body : unit -> unit) =
+  let before = !faults and outer_title = !current and outer_place = !running_at in
   current := title name;
   incr ran;
   incr failed;
   running_at := place;
-  let generator = Random.get_state () in
-  Random.set_state (Lazy.force seeded);
-  (try body () with e -> raised place e []);
-  Random.set_state generator;
-  running_at := "";
+  (try Seed.with_fixed body with e -> raised place e []);
+  current := outer_title;
+  running_at := outer_place;
   if !faults = before then begin
     decr failed;
     if verbose then say [ place ^ ": " ^ title name ^ " passed." ]
   end
 
-let test place name (body : unit -> bool) =
-  test_unit place name (fun () -> if not (body ()) then fault place "is false." [])
+let is_enabled (site : Site.t) = not (List.mem "disabled" site.Site.tags)
 
-let group place (body : unit -> unit) =
-  try body () with e -> test_unit place "" (fun () -> raise e)
+let test_unit (site : Site.t) name (hook : unit -> unit) (body : unit -> unit) =
+  if is_enabled site && Text.contains (Lazy.force name) ~part:only then
+    count site.Site.place (Lazy.force name) (fun () -> hook (); body ())
 
-(* Comparing text *)
+let test (site : Site.t) name hook (body : unit -> bool) =
+  test_unit site name hook (fun () -> if not (body ()) then fault site.Site.place "is false." [])
 
-let is_blank line = String.trim line = ""
+let group (site : Site.t) (_ : string Lazy.t) (hook : unit -> unit) (body : unit -> unit) =
+  try if is_enabled site then (hook (); body ()) with e -> count site.Site.place "" (fun () -> raise e)
 
-let rec skip_blank = function
-  | line :: rest when is_blank line -> skip_blank rest
-  | lines -> lines
-
-let indentation line =
-  let rec from i = if line.[i] = ' ' || line.[i] = '\t' then from (i + 1) else i in
-  if is_blank line then max_int else from 0
-
-(* The lines of a text without their common indentation, the space after them,
-   and the blank ones at both ends. *)
-let tidy text =
-  let lines = skip_blank (List.rev (skip_blank (String.split_on_char '\n' text))) in
-  let margin = List.fold_left (fun n line -> min n (indentation line)) max_int lines in
-  let shift line =
-    if is_blank line then "" else String.sub line margin (indentation line - margin) ^ String.trim line
-  in
-  List.rev_map shift lines
-
-let diff expected actual =
-  let mark sign lines rest = List.fold_left (fun rest line -> (sign ^ line) :: rest) rest lines in
-  let rec common same a b =
-    match (a, b) with
-    | x :: a, y :: b when x = y -> common (x :: same) a b
-    | _ -> (same, a, b)
-  in
-  let before, expected, actual = common [] expected actual in
-  let after, expected, actual = common [] (List.rev expected) (List.rev actual) in
-  mark " " before (mark "-" expected (mark "+" actual (mark " " (List.rev after) [])))
-
-(* Capturing output. The library has no dup2, so descriptors stay as they are, and
-   channels trade places: a channel is a block whose second word tells which it is. *)
+(* Capturing output. Where descriptors cannot be redirected, channels trade places: a channel is a block whose
+   second word tells which it is. *)
 
 external read_word : out_channel -> int -> bytes -> int -> int -> unit = "caml_blit_bytes"
 external write_word : bytes -> int -> out_channel -> int -> int -> unit = "caml_blit_bytes"
@@ -117,48 +91,19 @@ let exchange a b =
   write_word of_b 0 a size size;
   write_word of_a 0 b size size
 
-let flush_output () =
-  Format.pp_print_flush Format.std_formatter ();
-  Format.pp_print_flush Format.err_formatter ();
-  flush stdout;
-  flush stderr
-
-let captured = ref stdin
-
-let output () =
-  flush_output ();
-  really_input_string !captured (in_channel_length !captured - pos_in !captured)
-
-let capture body =
-  flush_output ();
-  let path = Filename.temp_file "expect" ".out" in
+let by_channels path =
   let append () = open_out_gen [ Stdlib.Open_wronly; Stdlib.Open_append; Stdlib.Open_binary ] 0 path in
-  let out = append () and err = append () and reader = open_in_bin path in
-  let remove () = try Sys.remove path with Sys_error _ -> () in
-  let outer_reader = !captured and outer_reports = !reports and outer_release = !release in
+  let out = append () and err = append () in
   let trade () = exchange stdout out; exchange stderr err in
-  let finish () =
-    flush_output ();
-    trade ();
-    captured := outer_reader;
-    reports := outer_reports;
-    release := outer_release;
-    close_out_noerr out;
-    close_out_noerr err;
-    close_in reader;
-    remove () (* Windows could not while the file was open *)
-  in
-  remove ();
   trade ();
-  captured := reader;
-  if outer_reports == stderr then reports := err;
-  release := (fun () -> finish (); outer_release ());
-  body ();
-  finish ()
+  fun () ->
+    trade ();
+    close_out_noerr out;
+    close_out_noerr err
 
-(* Expectations *)
+let redirect = if Libc.works then Capture.by_descriptors else by_channels
 
-let unreached : string list ref = ref []
+(* Corrections *)
 
 let refuse reason =
   say [ "Cannot write corrections: " ^ reason ^ "." ];
@@ -187,37 +132,53 @@ let record line =
 (* The format of these lines is described in corrections.go. *)
 let () = record (Printf.sprintf "%s %S %S\n" run_mark real_path source)
 
-let correct (start, stop, stamp) actual = record (Printf.sprintf "%S %d %d %S %S\n" real_path start stop stamp actual)
+let correct (start, stop) stamp lines =
+  record (Printf.sprintf "%S %d %d %S %S\n" real_path start stop stamp (String.concat "\n" lines))
 
-(* What each site saw first. One that is reached again may see something else. *)
-let first : (int * int * string, string) Hashtbl.t = Hashtbl.create 16
+(* Expect tests *)
 
-(* Takes the output since the last expectation, and returns its difference from what is
-   expected, if any. [lines] keeps what matters of a text. *)
-let check site lines expected =
-  let actual = output () in
-  (match Hashtbl.find_opt first site with
-   | None -> Hashtbl.add first site actual
-   | Some earlier -> if lines earlier <> lines actual then List.iter (correct site) [ earlier; actual ]);
-  if lines actual = lines expected then None
-  else begin
-    correct site actual;
-    Some (diff (lines expected) (lines actual))
+(* What each block saw first. One that is reached again may see something else. *)
+let first : (int, string list) Hashtbl.t = Hashtbl.create 16
+
+(* Reports output that a block does not accept. Its corrections are for the text at [span]. *)
+let check ~stamp ~span (block : Expect.block) message output =
+  let { Expect.id; place; expected; _ } = block in
+  let actual = Expect.lines block output in
+  (match Hashtbl.find_opt first id with
+   | None -> Hashtbl.add first id actual
+   | Some earlier -> if earlier <> actual then List.iter (correct span stamp) [ earlier; actual ]);
+  if not (Expect.accepts block output) then begin
+    correct span stamp actual;
+    fault place message (Text.diff (Expect.lines block expected) actual)
   end
 
-let expect place site exact expected =
-  unreached := List.filter (fun other -> other <> place) !unreached;
-  check site (if exact then String.split_on_char '\n' else tidy) expected
-  |> Option.iter (fault place "printed something else (-expected +actual):")
+let observe ~stamp (block : Expect.block) output =
+  if block.Expect.kind = `Unreachable then fault block.Expect.place "reached this, which it should not." []
+  else check ~stamp ~span:block.Expect.span block "printed something else (-expected +actual):" output
 
-let unreachable place = fault place "reached this, which it should not." []
+let check_reached (block : Expect.block) =
+  let { Expect.id; kind; place; _ } = block in
+  if (kind = `Expect || kind = `Exact) && not (Hashtbl.mem first id) then fault place "never reached this." []
 
-let expect_test place site name blocks (body : unit -> unit) =
-  test_unit place name (fun () ->
-      capture (fun () ->
-          unreached := blocks;
-          match body () with
-          | exception e -> raised place e (diff [] (tidy (output ())))
-          | () ->
-            List.iter (fun block -> fault block "never reached this." []) !unreached;
-            check site tidy "" |> Option.iter (fault place "printed more after its last expectation:")))
+let check_outcome ~stamp ~span config (test : Expect.test) outcome =
+  let { Expect.blocks; trailing; ending } = test in
+  let expects_exception = ending.Expect.kind = `Raises in
+  match outcome with
+  | Expect.Raised (e, rest) when not expects_exception -> raised ending.Expect.place e (Text.diff [] (Text.tidy rest))
+  | Expect.Raised _ ->
+    List.iter check_reached blocks;
+    let _, text = Expect.last_block config test outcome in
+    check ~stamp ~span:ending.Expect.span ending "raised something else (-expected +actual):" text
+  | Expect.Returned rest ->
+    List.iter check_reached blocks;
+    check ~stamp ~span trailing "printed more after its last expectation:" rest;
+    if expects_exception then fault ending.Expect.place "raised no exception." []
+
+(* [span] is the whole test's. *)
+let expect_test site name hook ~stamp ~span ~(run : (unit -> 'io) -> unit) ~sanitize ~issue test (body : unit -> 'io) =
+  test_unit site name hook (fun () ->
+      let config = { Expect.sanitize; issue; print_exn = Exn_text.candidates } in
+      Capture.run redirect (fun take ->
+          Expect.run config ~file:source ~take ~observe:(observe ~stamp) test ~run body
+          |> check_outcome ~stamp ~span config test));
+  show_reports ()

@@ -55,6 +55,8 @@ func (n *needs) addTests(item ast.Item) {
 			return true
 		}
 		n.tests++
+		n.names[expectConfig] = true
+		n.names[inlineConfig] = true
 		m := mapper.Mapper{
 			OnPath: func(_ *mapper.Mapper, p ast.Path) ast.Path {
 				n.addPath(&p)
@@ -66,7 +68,7 @@ func (n *needs) addTests(item ast.Item) {
 			},
 			OnExtension: func(m *mapper.Mapper, ext *ast.Extension) *ast.Extension {
 				name := ext.Name.Text
-				n.everything = n.everything || !isTestName(name) && !isBlockName(name) && !strings.HasPrefix(name, "expect.")
+				n.everything = n.everything || !isOwnExtension(name)
 				return m.DefaultExtension(ext)
 			},
 			OnAttribute: func(m *mapper.Mapper, attr *ast.Attribute) *ast.Attribute {
@@ -77,6 +79,10 @@ func (n *needs) addTests(item ast.Item) {
 		m.Item(node.(ast.Item))
 		return false
 	})
+}
+
+func isOwnExtension(name string) bool {
+	return isTestName(name) || blockKind(name) != "" || name == outputName || name == computedName
 }
 
 func (n *needs) addPath(p *ast.Path) {

@@ -1,0 +1,2 @@
+(** Reports the results, writes the corrections and ends the runner. *)
+val exit : unit -> unit

@@ -1,0 +1,1 @@
+type t = { place : string; file : string; line : int; columns : int * int; tags : string list }

@@ -49,7 +49,7 @@ func derive[N ast.Node](x *expander, item N, generator func(*Deriver) func(*Cont
 	if len(asked) == 0 {
 		return nil
 	}
-	if !others { // an attribute that we do not know might be theirs
+	if !others { // with another pass's deriver present, an unknown attribute may be meant for it
 		x.checkAttributes(item, asked)
 	}
 	if _, inSignature := any(item).(ast.SigItem); inSignature && x.c.session.mode.Check {

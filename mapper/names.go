@@ -26,7 +26,7 @@ func (c *Context) supply() *nameSupply {
 	s := &nameSupply{declared: map[string]bool{}}
 	if earlier := c.session.names; earlier != nil {
 		s.last, s.declared = earlier.last, maps.Clone(earlier.declared)
-		delete(s.declared, "Stdlib") // it is too late for an alias
+		delete(s.declared, "Stdlib") // an alias must precede the rebinding, and an earlier phrase has made that
 	}
 	s.filler = quote.NewFiller(s)
 	m := Mapper{

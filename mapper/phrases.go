@@ -19,7 +19,7 @@ type continuation struct {
 
 	phrases []phrase // that the pass has seen, if it has a Setup; if it can go back, only the latest
 	kept    int      // how many of them have been evaluated
-	spoilt  bool     // it has also seen one that failed
+	spoilt  bool     // the pass has also seen a phrase that failed, and must forget it
 }
 
 // Checkpoint tells how the pass forgets a phrase that fails in a REPL, which spares it a
@@ -108,7 +108,8 @@ func (s hosted) DropPhrase(offset int) {
 		}
 		last := k.phrases[k.kept]
 		k.phrases, k.spoilt = k.phrases[:k.kept], true
-		// For a part of the phrase, a prelude might not get the names that it had.
+		// Keep the items before offset for the replay. If the pass added a prelude, drop them
+		// too: replaying only some items could give its bindings other names than they had.
 		if offset > 0 && len(k.c.prelude) == 0 {
 			last.tree = ast.Clone(last.tree)
 			last.tree.Items = slices.DeleteFunc(slices.Clone(last.tree.Items), func(item ast.Item) bool {

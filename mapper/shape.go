@@ -122,7 +122,7 @@ func (s Shape[T]) Decode(name ast.Name, p ast.Payload) (T, error) {
 		return value, nil
 	}
 	if inner := Errors(p); inner != nil {
-		return value, inner // an earlier pass failed here: that is the news
+		return value, inner // an earlier pass failed here, so its error is the one to report
 	}
 	loc := name.Loc
 	if e := ast.PayloadExpr(p); e != nil && !e.Location().IsNone() {

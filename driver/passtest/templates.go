@@ -83,7 +83,8 @@ func templateCall(call *ast.CallExpr, info *types.Info) ([]quote.Kind, []ast.Exp
 	receiver, _ := callee.X.(*ast.Ident)
 	imported, isFunction := info.Uses[receiver].(*types.PkgName)
 	switch kind := quote.Kind(callee.Sel.Name); {
-	case isFunction && strings.HasSuffix(imported.Imported().Path(), "/mapper") && kind == "Match" && len(call.Args) > 1:
+	case isFunction && strings.HasSuffix(imported.Imported().Path(), "/mapper") &&
+		kind == "Match" && len(call.Args) > 1:
 		return quote.Kinds(), call.Args[1:]
 	case !isFunction && slices.Contains(quote.Kinds(), kind):
 		return []quote.Kind{kind}, call.Args

@@ -7,7 +7,8 @@ import (
 )
 
 // GuestItem returns the item {%%name|text|} that stands for a whole file in a guest
-// language, whatever the text holds. As in OCaml's source, locations do not count a byte order mark.
+// language, whatever the text holds. As in OCaml's source, locations do not count a
+// byte order mark.
 func GuestItem(name, file, text string) ast.Item {
 	text = strings.TrimPrefix(text, "\uFEFF")
 	first := &ast.Line{File: file, Number: 1}

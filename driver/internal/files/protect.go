@@ -12,7 +12,7 @@ import (
 	"github.com/graft/graft/parse"
 )
 
-// This file tells the run's overwrite.Policy what no output may replace.
+// This file tells a Writer's overwrite.Policy what no output may replace.
 
 // Protect keeps the sources, and other files of their kinds, from being replaced. It fails
 // if it can tell already that one of the outputs may not be written.

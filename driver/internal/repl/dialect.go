@@ -63,7 +63,7 @@ func (d ocamlDialect) obeyAll(phrases []phrase.Phrase) error {
 }
 
 // obey evaluates a phrase of OCaml or a directive.
-func (t *toplevel) obey(file string, p phrase.Phrase, how manner) error {
+func (t *toplevel) obey(file string, p phrase.Phrase, how evalMode) error {
 	if p.Directive == nil {
 		if p.Err != nil {
 			return p.Err

@@ -145,8 +145,8 @@ func (t *toplevel) tell(err error) error {
 	t.warnings = nil
 	stop, stopped := errors.AsType[compiler.Stop](err)
 	ended, exited := errors.AsType[*compiler.Exit](err)
-	_, fatal := errors.AsType[exit.Code](err)
-	fatal = fatal || errors.Is(err, errQuit)
+	_, isCode := errors.AsType[exit.Code](err)
+	fatal := isCode || errors.Is(err, errQuit)
 	if err != nil && !stopped && !exited && !fatal && !errors.Is(err, compiler.ErrWarnings) {
 		messages = append(messages, err)
 	}
@@ -182,17 +182,17 @@ func (t *toplevel) say(lines ...string) error {
 	return nil
 }
 
-// A manner is how items are evaluated.
-type manner uint8
+// An evalMode is how the items of a phrase are evaluated.
+type evalMode uint8
 
 const (
-	together manner = iota // as one phrase
+	together evalMode = iota // as one phrase
 	oneByOne
 	silently // one by one, with no answers
 )
 
 // evaluate sends items through the chain, and runs them.
-func (t *toplevel) evaluate(file string, items []ast.Item, how manner) (err error) {
+func (t *toplevel) evaluate(file string, items []ast.Item, how evalMode) (err error) {
 	if len(items) == 0 {
 		return nil
 	}

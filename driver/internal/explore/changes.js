@@ -117,7 +117,9 @@ class Comparison {
     });
   }
 
-  #pairInOrder(olds, news) { olds.forEach((old, i) => this.#pending.push([old, news[i]])); }
+  #pairInOrder(olds, news) {
+    for (const [i, old] of olds.entries()) this.#pending.push([old, news[i]]);
+  }
 
   // #compareLists pairs the elements that have kept their type and place, and then compares the gaps.
   #compareLists(parent, olds, news) {

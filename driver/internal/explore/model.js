@@ -135,7 +135,7 @@ const TOKEN_CLASSES = ["keyword", "string", "number", "comment", "capital"];
 class Listing {
   constructor({ text, tokens = [] }) {
     Object.assign(this, { text, tokens, starts: [0] });
-    for (let at = 0; (at = text.indexOf("\n", at) + 1); ) this.starts.push(at);
+    for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) this.starts.push(at + 1);
     if (this.starts.at(-1) < text.length) this.starts.push(text.length);
     this.count = this.starts.length - 1;
   }
@@ -147,8 +147,10 @@ class Listing {
   *pieces(at, end) {
     const { tokens } = this, count = tokens.length / 3;
     for (let t = lastAtMost(count, i => tokens[3 * i + 1], at) + 1; t < count && tokens[3 * t] < end; t++) {
-      if (tokens[3 * t] > at) yield [at, at = tokens[3 * t], ""];
-      yield [at, at = Math.min(end, tokens[3 * t + 1]), TOKEN_CLASSES[tokens[3 * t + 2]]];
+      const from = Math.max(at, tokens[3 * t]), to = Math.min(end, tokens[3 * t + 1]);
+      if (from > at) yield [at, from, ""];
+      yield [from, to, TOKEN_CLASSES[tokens[3 * t + 2]]];
+      at = to;
     }
     if (at < end) yield [at, end, ""];
   }
@@ -176,18 +178,30 @@ class Step {
     this.origin = this.printed ? this : previous.origin;
   }
 
-  get tree() { return this.origin.#tree ??= new Tree(this.origin.root, this.origin.spans); }
-  get listing() { return this.origin.#listing ??= new Listing(this.origin.printed); }
+  get tree() {
+    this.origin.#tree ??= new Tree(this.origin.root, this.origin.spans);
+    return this.origin.#tree;
+  }
+
+  get listing() {
+    this.origin.#listing ??= new Listing(this.origin.printed);
+    return this.origin.#listing;
+  }
 
   // comparison relates the tree to the previous step's. It is null if the two are one.
   get comparison() {
-    return this.previous && this.origin === this ? this.#comparison ??= new Comparison(this) : null;
+    if (!this.previous || this.origin !== this) return null;
+    this.#comparison ??= new Comparison(this);
+    return this.#comparison;
   }
 
   // stops lists the changes in the order of the printed text.
   get stops() { return this.changes.length ? this.comparison.changes : []; }
 
-  has(id) { return (this.origin.#ids ??= new Set(this.tree.ids)).has(id); }
+  has(id) {
+    this.origin.#ids ??= new Set(this.tree.ids);
+    return this.origin.#ids.has(id);
+  }
 
   // isNew reports whether the pass made or changed a node.
   isNew(n) { return !!this.previous && !this.previous.has(this.tree.ids[n]); }

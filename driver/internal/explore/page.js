@@ -78,7 +78,9 @@ function goTo(index) {
   if (!steps[index]) return;
   step = steps[index];
   const { tree } = step, hadFocus = tabs.includes(document.activeElement);
-  tabs.forEach((tab, i) => Object.assign(tab, { ariaSelected: i === index, tabIndex: i === index ? 0 : -1 }));
+  for (const [i, tab] of tabs.entries()) {
+    Object.assign(tab, { ariaSelected: i === index, tabIndex: i === index ? 0 : -1 });
+  }
   if (hadFocus) tabs[index].focus();
   $("diff-pane").hidden = !step.previous;
   $("diff-title").textContent = step.failed ? `${step.name} failed` : step.changes.length ? `What ${step.name} changed` : `${step.name} changed nothing`;

@@ -137,7 +137,7 @@ function summary(tree, n) {
 const INDENT = 12, DEEPEST_INDENT = 8, GLIMPSE = 28;
 
 class TreePane extends List {
-  render(n, index, shown) {
+  render(n, _index, shown) {
     const { tree } = this.step, isLeaf = tree.size[n] === 1, edge = tree.edge(n);
     const row = element("div", "row", span("twist", isLeaf ? "" : tree.open[n] ? "▾" : "▸"),
       edge && !edge.startsWith("Children[") ? span("edge", edge + " ") : "", ...summary(tree, n));
@@ -166,7 +166,7 @@ class TreePane extends List {
     const rows = step.tree.visible();
     this.show(rows, scroll ? rows.indexOf(chosen) : -1);
     this.pane.setAttribute("aria-activedescendant", `node-${chosen}`);
-    if (scroll) this.pane.scrollLeft = parseInt($(`node-${chosen}`)?.style.paddingLeft ?? 0) - this.pane.clientWidth / 3;
+    if (scroll) this.pane.scrollLeft = parseInt($(`node-${chosen}`)?.style.paddingLeft ?? 0, 10) - this.pane.clientWidth / 3;
   }
 }
 

@@ -35,6 +35,21 @@ func sources(t *testing.T, dir string) []string {
 	return paths
 }
 
+// repository lists the sources in the checkout of OCaml.
+func repository(t *testing.T) []string {
+	t.Helper()
+	paths := sources(t, oracle.OCamlRepo(t))
+	wantCount(t, "sources", len(paths), 2768)
+	return paths
+}
+
+func wantCount(t *testing.T, what string, got, want int) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s: got %d, want %d", what, got, want)
+	}
+}
+
 func mustParse(t *testing.T, v ast.Version, path string) ([]byte, *ast.File) {
 	t.Helper()
 	src, err := os.ReadFile(path)
@@ -113,19 +128,27 @@ func nodeTypes(t *testing.T) (names []string) {
 }
 
 func TestAgainstOCaml(t *testing.T) {
+	// The repository has tests of syntax errors.
+	rejectedInRepository := map[ast.Version]int{ast.OCaml503: 58, ast.OCaml504: 58}
 	for _, v := range []ast.Version{ast.OCaml503, ast.OCaml504} {
 		t.Run(v.String(), func(t *testing.T) {
 			o := oracle.Need(t, v)
 			t.Run("samples", func(t *testing.T) {
 				compareAll(t, o, slices.Concat(samples(t), sources(t, "../../../parse/testdata/5.4")))
 			})
-			t.Run("installed", func(t *testing.T) { compareAll(t, o, sources(t, o.Lib)) })
-			t.Run("repository", func(t *testing.T) { compareAll(t, o, sources(t, oracle.Suite(t, "GRAFT_OCAML_REPO"))) })
+			t.Run("installed", func(t *testing.T) {
+				wantCount(t, "rejected files", compareAll(t, o, sources(t, o.Lib)), 0)
+			})
+			t.Run("repository", func(t *testing.T) {
+				wantCount(t, "rejected files", compareAll(t, o, repository(t)), rejectedInRepository[v])
+			})
 		})
 	}
 }
 
-func compareAll(t *testing.T, o *oracle.OCaml, paths []string) {
+// compareAll compares graft with ocamlc on each file. It returns how many ocamlc rejects,
+// since on those the two only have to agree that there is an error.
+func compareAll(t *testing.T, o *oracle.OCaml, paths []string) int {
 	t.Helper()
 	const filesPerProcess = 40
 	var rejected, failed atomic.Int64
@@ -151,6 +174,7 @@ func compareAll(t *testing.T, o *oracle.OCaml, paths []string) {
 		t.Fatal(err)
 	}
 	t.Logf("%d files, of which ocamlc rejects %d; %d fail", len(paths), rejected.Load(), failed.Load())
+	return int(rejected.Load())
 }
 
 // A file as editors save it gives the same tree as a clean one.

@@ -40,7 +40,8 @@ func costs(t *testing.T, src string) (list []cost) {
 			t.Fatalf("%s: %.500s", name, err)
 		}
 		runtime.ReadMemStats(&after)
-		list = append(list, cost{name + " allocates", int(after.TotalAlloc - before.TotalAlloc)}, cost{name + " writes", int(written)})
+		list = append(list, cost{name + " allocates", int(after.TotalAlloc - before.TotalAlloc)},
+			cost{name + " writes", int(written)})
 	}
 	var f *ast.File
 	var text bytes.Buffer
@@ -103,7 +104,8 @@ func TestLongShapesAreLinear(t *testing.T) {
 			base := costs(t, before+strings.Repeat(unit, short)+after)
 			for i, c := range costs(t, before+strings.Repeat(unit, long)+after) {
 				if c.bytes > maxGrowth*base[i].bytes+fixedCost {
-					t.Errorf("%s %d bytes at length %d, but %d at length %d", c.what, base[i].bytes, short, c.bytes, long)
+					t.Errorf("%s %d bytes at length %d, but %d at length %d", c.what,
+						base[i].bytes, short, c.bytes, long)
 				}
 			}
 		})
@@ -112,7 +114,8 @@ func TestLongShapesAreLinear(t *testing.T) {
 
 func TestTooDeepIsRefused(t *testing.T) {
 	for _, unit := range []string{"lazy (", "f; ", "1 :: ", "fun x -> "} {
-		src := "let _ = " + strings.Repeat(unit, ast.MaxDepth+1) + "x" + strings.Repeat(")", strings.Count(unit, "(")*(ast.MaxDepth+1))
+		src := "let _ = " + strings.Repeat(unit, ast.MaxDepth+1) + "x" + strings.Repeat(")",
+			strings.Count(unit, "(")*(ast.MaxDepth+1))
 		if _, err := parseFile("deep.ml", []byte(src)); err == nil || !strings.Contains(err.Error(), "limit") {
 			t.Errorf("%q repeated: got %v, want an error that names the limit", unit, err)
 		}

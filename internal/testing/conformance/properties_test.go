@@ -33,7 +33,8 @@ func differ(what string, got, want *ast.File, locations bool) error {
 
 // checkAlone checks the properties that need no OCaml.
 func checkAlone(f *ast.File, v ast.Version) error {
-	return errors.Join(checkInvariants(f), checkIdentity(f), checkCodec(f, v, true), checkPrinter(f, printer.Options{Version: v}))
+	return errors.Join(checkInvariants(f), checkIdentity(f), checkCodec(f, v, true),
+		checkPrinter(f, printer.Options{Version: v}))
 }
 
 func checkInvariants(f *ast.File) error {

@@ -43,8 +43,12 @@ func TestRandomTrees(t *testing.T) {
 	for _, v := range ast.Versions() {
 		t.Run(v.String(), rapid.MakeCheck(func(t *rapid.T) {
 			f := randtree.File(randtree.Options{Version: v}).Draw(t, "tree")
-			opts := printer.Options{Version: v, Width: rapid.SampledFrom([]int{80, 20, printer.OneLine}).Draw(t, "width")}
-			if err := errors.Join(checkInvariants(f), checkPrinter(f, opts), checkCodec(f, max(v, ast.OCaml503), false)); err != nil {
+			opts := printer.Options{
+				Version: v,
+				Width:   rapid.SampledFrom([]int{80, 20, printer.OneLine}).Draw(t, "width"),
+			}
+			if err := errors.Join(checkInvariants(f), checkPrinter(f, opts),
+				checkCodec(f, max(v, ast.OCaml503), false)); err != nil {
 				var text strings.Builder
 				_ = printer.Fprint(&text, f, opts)
 				t.Fatalf("%v\n%s", err, &text)
@@ -112,7 +116,9 @@ func sampleSources(t *testing.T, r *rand.Rand, n int, edit func(string) string) 
 		src, f := mustParse(t, ast.OCaml503, path)
 		ast.Inspect(f, func(n ast.Node) bool {
 			if loc := n.Location(); n != ast.Node(f) {
-				items = append(items, struct{ suffix, text string }{filepath.Ext(path), string(src[loc.Start().Offset():loc.End().Offset()])})
+				items = append(items, struct{ suffix, text string }{
+					filepath.Ext(path), string(src[loc.Start().Offset():loc.End().Offset()]),
+				})
 			}
 			return n == ast.Node(f)
 		})
@@ -174,7 +180,8 @@ func compareMutants(t *testing.T, o *oracle.OCaml) {
 		}
 		return src
 	}
-	compareAll(t, o, slices.Concat(randomSources(t, o.Version, *mutants/2, edit), sampleSources(t, r, *mutants/2, edit)))
+	compareAll(t, o,
+		slices.Concat(randomSources(t, o.Version, *mutants/2, edit), sampleSources(t, r, *mutants/2, edit)))
 }
 
 const insertions = "( ) [ ] { } ; ;; , | : :> :: = -> <- . .. # ' ` ~ ? _ - + * ! < > & x M 1 'c' ~l: ?l: %e [@a] [@@a] [@@@a] [%e] [%%e] " +

@@ -31,8 +31,9 @@ func treeOf(path string, v ast.Version) *ast.File {
 	return nil
 }
 
-// inBatches checks paths on all cores. The check returns how many files it took.
-func inBatches(t *testing.T, paths []string, check func(batch []string) int) {
+// inBatches checks paths on all cores. The check returns how many files of its batch it
+// could parse, and inBatches returns how many were left out.
+func inBatches(t *testing.T, paths []string, check func(batch []string) int) int {
 	t.Helper()
 	var checked atomic.Int64
 	var group errgroup.Group
@@ -46,7 +47,7 @@ func inBatches(t *testing.T, paths []string, check func(batch []string) int) {
 	if err := group.Wait(); err != nil || checked.Load() == 0 {
 		t.Fatalf("no file was checked: %v", err)
 	}
-	t.Logf("%d of %d files", checked.Load(), len(paths))
+	return len(paths) - int(checked.Load())
 }
 
 func checkCarry(f *ast.File, v ast.Version, relay bool) error {
@@ -112,11 +113,12 @@ func checkVersions(trees []*ast.File, forms []*ast.Mapper, thorough bool, turn i
 }
 
 func TestDownAndUp(t *testing.T) {
-	run := func(t *testing.T, paths []string, thorough bool, forms ...*ast.Mapper) {
+	run := func(t *testing.T, paths []string, thorough bool, forms ...*ast.Mapper) (leftOut int) {
 		t.Helper()
-		inBatches(t, paths, func(batch []string) (checked int) {
+		return inBatches(t, paths, func(batch []string) (checked int) {
 			for i, path := range batch {
-				trees := slices.DeleteFunc([]*ast.File{treeOf(path, ast.OCaml503), treeOf(path, ast.OCaml505)}, func(f *ast.File) bool { return f == nil })
+				trees := []*ast.File{treeOf(path, ast.OCaml503), treeOf(path, ast.OCaml505)}
+				trees = slices.DeleteFunc(trees, func(f *ast.File) bool { return f == nil })
 				checked += min(len(trees), 1)
 				if err := checkVersions(trees, forms, thorough, i); err != nil {
 					t.Errorf("%s: %v", path, err)
@@ -132,43 +134,66 @@ func TestDownAndUp(t *testing.T) {
 	line := &ast.Line{File: "x.ml", Number: 1}
 	loc, parsed := ast.Span(line.At(3), line.At(40)), &ast.Mapper{}
 	t.Run("samples", func(t *testing.T) {
-		paths := slices.Concat(samples(t), sources(t, "../../../ast/codec/testdata"), sources(t, "../../../parse/testdata/5.4"), sources(t, "../../../parse/testdata/5.5"))
-		run(t, paths, true, parsed, everywhere(loc), everywhere(loc.Ghost()), everywhere(ast.Loc{}))
+		paths := slices.Concat(samples(t), sources(t, "../../../ast/codec/testdata"),
+			sources(t, "../../../parse/testdata/5.4"), sources(t, "../../../parse/testdata/5.5"))
+		leftOut := run(t, paths, true, parsed, everywhere(loc), everywhere(loc.Ghost()), everywhere(ast.Loc{}))
+		wantCount(t, "files left out", leftOut, 0)
 	})
-	t.Run("installed", func(t *testing.T) { run(t, sources(t, oracle.Need(t, ast.OCaml503).Lib), false, parsed) })
-	t.Run("repository", func(t *testing.T) { run(t, sources(t, oracle.Suite(t, "GRAFT_OCAML_REPO")), false, parsed) })
+	t.Run("installed", func(t *testing.T) {
+		wantCount(t, "files left out", run(t, sources(t, oracle.Need(t, ast.OCaml503).Lib), false, parsed), 0)
+	})
+	t.Run("repository", func(t *testing.T) {
+		wantCount(t, "files left out", run(t, repository(t), false, parsed), 58)
+	})
 }
 
 func TestOldCompilers(t *testing.T) {
+	// These files have newer syntax, or test syntax errors.
+	rejectedInRepository := map[ast.Version]int{ast.OCaml413: 82, ast.OCaml414: 80}
 	for _, v := range []ast.Version{ast.OCaml413, ast.OCaml414} {
 		t.Run(v.String(), func(t *testing.T) {
 			o := oracle.Need(t, v)
 			helper := buildHelper(t, o)
-			run := func(t *testing.T, paths []string) {
+			run := func(t *testing.T, paths []string) (rejected int) {
 				t.Helper()
-				inBatches(t, paths, func(batch []string) int { return compareOld(t, o, helper, batch) })
+				return inBatches(t, paths, func(batch []string) int {
+					checked, err := compareOld(o, helper, t.TempDir(), batch)
+					if err != nil {
+						t.Error(err)
+					}
+					return checked
+				})
 			}
-			t.Run("samples", func(t *testing.T) { run(t, slices.Concat(samples(t), sources(t, "../../../ast/codec/testdata"))) })
+			t.Run("samples", func(t *testing.T) {
+				run(t, slices.Concat(samples(t), sources(t, "../../../ast/codec/testdata")))
+			})
 			t.Run("installed", func(t *testing.T) { run(t, sources(t, o.Lib)) })
 			t.Run("repository", func(t *testing.T) {
-				run(t, slices.DeleteFunc(sources(t, oracle.Suite(t, "GRAFT_OCAML_REPO")), testsParserFix))
+				paths := repository(t)
+				for name, reason := range misreadByOldCompilers {
+					path := filepath.Join(oracle.OCamlRepo(t), name)
+					paths = slices.DeleteFunc(paths, func(other string) bool { return other == path })
+					if checked, err := compareOld(o, helper, t.TempDir(), []string{path}); checked == 0 || err == nil {
+						t.Errorf("%s is listed as a known difference (%s), but shows none", name, reason)
+					}
+				}
+				wantCount(t, "rejected files", run(t, paths), rejectedInRepository[v])
 			})
 		})
 	}
 }
 
-// testsParserFix tells the files that old compilers misread: they keep the CR of
-// a line end in a string, and drop the attribute in -(1[@a]).
-func testsParserFix(path string) bool {
-	path = filepath.ToSlash(path)
-	return strings.HasSuffix(path, "tests/lexing/newlines.ml") || strings.HasSuffix(path, "tests/parsing/prefix_op.ml")
+// misreadByOldCompilers lists the files of the repository on which graft is known to differ from them.
+var misreadByOldCompilers = map[string]string{
+	"testsuite/tests/parsing/prefix_op.ml": "they drop the attribute in -(1[@a])",
 }
 
 // buildHelper compiles the codec's helper, which is many times as fast as interpreting it.
 func buildHelper(t *testing.T, o *oracle.OCaml) string {
 	t.Helper()
 	source, err := os.ReadFile("../../../ast/codec/testdata/marshal.ml")
-	cmd := o.Command("ocamlopt", "-w", "-a", "-I", "+compiler-libs", "ocamlcommon.cmxa", "helper.ml", "-o", "helper.exe")
+	cmd := o.Command("ocamlopt", "-w", "-a", "-I", "+compiler-libs",
+		"ocamlcommon.cmxa", "helper.ml", "-o", "helper.exe")
 	cmd.Dir = t.TempDir()
 	if err := errors.Join(err, os.WriteFile(filepath.Join(cmd.Dir, "helper.ml"), source, 0o666)); err != nil {
 		t.Fatal(err)
@@ -191,42 +216,47 @@ func askOCaml(o *oracle.OCaml, helper string, requests []string) string {
 	return string(out)
 }
 
-// compareOld checks, for each file that both graft and the compiler parse, that
-// the compiler's tree decodes to graft's and goes back unchanged, and that the
-// compiler dumps graft's tree as it dumps its own.
-func compareOld(t *testing.T, o *oracle.OCaml, helper string, paths []string) (checked int) {
-	t.Helper()
-	dir, v := t.TempDir(), o.Version
+// compareOld checks, for each file that the compiler parses, that graft parses it too,
+// that the compiler's tree decodes to graft's and goes back unchanged, and that the
+// compiler dumps graft's tree as it dumps its own. It keeps its scratch files in dir.
+func compareOld(o *oracle.OCaml, helper, dir string, paths []string) (checked int, _ error) {
+	v := o.Version
+	var faults []error
 	scratch := func(i int, role string) string { return filepath.Join(dir, fmt.Sprint(i, role)) }
 	var requests []string
 	for i, path := range paths {
 		requests = append(requests, "try\t"+path+"\t"+scratch(i, "theirs"))
 	}
 	if out := askOCaml(o, helper, requests); out != "" {
-		t.Error(out)
+		faults = append(faults, errors.New(out))
 	}
 	requests = nil
 	for i, path := range paths {
 		data, err := os.ReadFile(scratch(i, "theirs"))
-		ours := treeOf(path, v)
-		if err != nil || ours == nil {
-			continue
+		if err != nil {
+			continue // the compiler rejects it
 		}
 		checked++
+		ours := treeOf(path, v)
+		if ours == nil {
+			faults = append(faults, fmt.Errorf("%s: only graft rejects it", path))
+			continue
+		}
 		theirs, _, err := codec.Decode(data)
 		if err == nil {
 			err = errors.Join(differ("the decoded tree", theirs, ours, false),
 				save(scratch(i, "back"), theirs, v), save(scratch(i, "ours"), ours, v))
 		}
 		if err != nil {
-			t.Errorf("%s: %v", path, err)
+			faults = append(faults, fmt.Errorf("%s: %w", path, err))
 		}
-		requests = append(requests, "compare\t"+scratch(i, "theirs")+"\t"+scratch(i, "back"), "dumps\t"+scratch(i, "theirs")+"\t"+scratch(i, "ours"))
+		requests = append(requests, "compare\t"+scratch(i, "theirs")+"\t"+scratch(i, "back"),
+			"dumps\t"+scratch(i, "theirs")+"\t"+scratch(i, "ours"))
 	}
 	if out := askOCaml(o, helper, requests); out != "" {
-		t.Error(out)
+		faults = append(faults, errors.New(out))
 	}
-	return checked
+	return checked, errors.Join(faults...)
 }
 
 func save(path string, f *ast.File, v ast.Version) error {

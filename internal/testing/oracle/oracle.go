@@ -2,7 +2,7 @@
 // compare graft with. The environment says where they are:
 //
 //	GRAFT_OCAML          prefixes of OCaml installations, listed like PATH
-//	GRAFT_OCAML_REPO     a checkout of ocaml/ocaml
+//	GRAFT_OCAML_REPO     a checkout of ocaml/ocaml, at the tag 5.3.0-alpha1
 //	GRAFT_REQUIRE_TOOLS  if set, a missing tool fails a test instead of skipping it
 //
 // The OCaml on PATH is used too.
@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/graft/graft/ast"
@@ -81,6 +82,23 @@ func Suite(t testing.TB, variable string) string {
 	dir := os.Getenv(variable)
 	if dir == "" {
 		t.Skipf("%s is not set", variable)
+	}
+	return dir
+}
+
+// OCamlRepo returns the checkout of ocaml/ocaml that GRAFT_OCAML_REPO names. The tests expect
+// exact counts, so it fails on any version but the one on which those were taken.
+func OCamlRepo(t testing.TB) string {
+	t.Helper()
+	const want = "5.3.0~alpha1"
+	dir := Suite(t, "GRAFT_OCAML_REPO")
+	text, err := os.ReadFile(filepath.Join(dir, "VERSION"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	firstLine, _, _ := strings.Cut(string(text), "\n")
+	if got := strings.TrimSpace(firstLine); got != want {
+		t.Fatalf("GRAFT_OCAML_REPO holds OCaml %s, but the expected counts are for %s", got, want)
 	}
 	return dir
 }

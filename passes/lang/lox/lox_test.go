@@ -3,6 +3,7 @@ package lox_test
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"regexp"
@@ -62,15 +63,30 @@ func TestSuite(t *testing.T) {
 	if err != nil || len(names) != 241 {
 		t.Fatalf("found %d programs of 241: %v", len(names), err)
 	}
+	// Count the expectations too, so that a mark that is no longer recognized fails the test.
+	wants := map[string]guesttest.Outcome{}
+	byStatus, outputLines := map[int]int{}, 0
+	for _, name := range names {
+		source, err := os.ReadFile(path.Join(dir, name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := expected(string(source))
+		wants[name] = want
+		byStatus[want.Status]++
+		outputLines += strings.Count(want.Stdout, "\n")
+	}
+	if want := (map[int]int{0: 127, 65: 52, 70: 62}); !maps.Equal(byStatus, want) {
+		t.Errorf("programs by exit status: got %v, want %v", byStatus, want)
+	}
+	if want := 443; outputLines != want {
+		t.Errorf("found %d expected lines of output, want %d", outputLines, want)
+	}
 	guesttest.SuiteBackends(t, func(t *testing.T, b guesttest.Backend) {
 		for _, name := range names {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
-				source, err := os.ReadFile(path.Join(dir, name))
-				if err != nil {
-					t.Fatal(err)
-				}
-				if got, want := summary(b.Run(t, dir, name)), expected(string(source)); got != want {
+				if got, want := summary(b.Run(t, dir, name)), wants[name]; got != want {
 					t.Errorf("got %+v\nwant %+v", got, want)
 				}
 			})

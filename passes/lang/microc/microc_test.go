@@ -72,12 +72,30 @@ func TestExamplesAgreeWithC(t *testing.T) {
 	agree(examples, trials)(t, guesttest.Bytecode())
 }
 
-// TestSuite runs the deterministic examples in a checkout of zbximo/microc.
+// notComparable lists the numbered examples of zbximo/microc whose output C does not define.
+var notComparable = map[string]string{
+	"ex1":  "writes out of bounds",
+	"ex2":  "prints addresses",
+	"ex7":  "never ends",
+	"ex17": "never ends",
+}
+
+// TestSuite runs the other numbered examples in a checkout of zbximo/microc.
 func TestSuite(t *testing.T) {
 	dir := filepath.Join(oracle.Suite(t, "GRAFT_MICROC_REPO"), "example")
-	guesttest.SuiteBackends(t, agree(dir, translated(t, dir,
+	trials := translated(t, dir,
 		"ex3 8", "ex4 10", "ex5 8", "ex6 8", "ex8", "ex9 8", "ex10 8", "ex11 8", "ex12 100", "ex13 2020", "ex14 50",
-		"ex15 10", "ex16 0", "ex18 0 0", "ex19 0", "ex20 0 0", "ex21", "ex22 2020", "ex23 20", "ex24", "ex25 2020")))
+		"ex15 10", "ex16 0", "ex18 0 0", "ex19 0", "ex20 0 0", "ex21", "ex22 2020", "ex23 20", "ex24", "ex25 2020")
+	want := len(trials) + len(notComparable)
+	if paths, err := filepath.Glob(filepath.Join(dir, "ex[0-9]*.c")); err != nil || len(paths) != want {
+		t.Errorf("found %d numbered examples, want %d: %v", len(paths), want, err)
+	}
+	for name, reason := range notComparable {
+		if _, err := os.Stat(filepath.Join(dir, name+".c")); err != nil {
+			t.Errorf("%s is left out because it %s, but is not in the suite: %v", name, reason, err)
+		}
+	}
+	guesttest.SuiteBackends(t, agree(dir, trials))
 }
 
 // TestRandomPrograms tries as many seeds as GRAFT_MICROC_SEEDS says, or else a few.

@@ -187,7 +187,8 @@ func (b browser) click(selector, text string) {
 // text joins the texts of the matches of a selector.
 func (b browser) text(selector string) string {
 	b.Helper()
-	return evaluate[string](b, fmt.Sprintf(`[...document.querySelectorAll(%q)].map(e => e.textContent).join("")`, selector))
+	return evaluate[string](b,
+		fmt.Sprintf(`[...document.querySelectorAll(%q)].map(e => e.textContent).join("")`, selector))
 }
 
 func (b browser) is(selector, want string) {

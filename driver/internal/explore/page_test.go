@@ -102,7 +102,10 @@ func showsErrors(b browser) {
 func themes(b browser) {
 	b.open(greeting(), 0, "a.ml")
 	background := func(system string) string {
-		media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: system}}}
+		media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{
+			Name:  "prefers-color-scheme",
+			Value: system,
+		}}}
 		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, media)
 		b.check(err)
 		return evaluate[string](b, `getComputedStyle(document.body).backgroundColor`)
@@ -117,7 +120,11 @@ func themes(b browser) {
 func keepsMarkupAsText(b browser) {
 	const markup = `</script><script>document.title='x'</script><!--<img src=x>&amp;/*DATA*/`
 	const name = "<i>a&amp; b.ml"
-	lines := []string{"(* " + markup + " *)", `let s = ("é😀` + "\xff\u2028" + `", last)`, `let t = "` + markup + `", [%getenv "<img src=x>"]`}
+	lines := []string{
+		"(* " + markup + " *)",
+		`let s = ("é😀` + "\xff\u2028" + `", last)`,
+		`let t = "` + markup + `", [%getenv "<img src=x>"]`,
+	}
 	b.open(map[string]string{name: "\uFEFF" + strings.Join(lines, "\r\n")}, 2, "-pass", "getenv", name)
 	b.is("#source .code", strings.ToValidUTF8(strings.Join(lines, ""), "\uFFFD"))
 	b.is("head title", name+" · graft explore")

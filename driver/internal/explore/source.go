@@ -33,7 +33,8 @@ func (l *listing) colour(start, end int, c colour) {
 
 func (l *listing) colourOCaml(text string, at offsets, version ast.Version) {
 	colours := map[parse.Kind]colour{
-		parse.Keyword: keywordColour, parse.Uppercase: capitalColour, parse.Int: numberColour, parse.Float: numberColour,
+		parse.Keyword: keywordColour, parse.Uppercase: capitalColour,
+		parse.Int: numberColour, parse.Float: numberColour,
 		parse.Char: stringColour, parse.String: stringColour, parse.QuotedExtension: stringColour,
 		parse.Comment: commentColour, parse.DocComment: commentColour,
 	}
@@ -103,7 +104,9 @@ func newSources(run Run) *sources {
 				s.offsets[n.Location().Start().Line().File] = at
 			}
 		}
-		s.files, s.offsets[source.Name], base = append(s.files, file{source.Name, base}), at, at[len(at)-1]
+		s.files = append(s.files, file{source.Name, base})
+		s.offsets[source.Name] = at
+		base = at[len(at)-1]
 	}
 	s.Text = all.String()
 	return s

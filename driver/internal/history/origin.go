@@ -26,7 +26,8 @@ func Explain(d *ast.Diagnostic, stages []Stage) {
 			if known[m] {
 				shared = shared || !d.Loc.IsGhost()
 			} else {
-				known[m], added = true, append(added, m)
+				known[m] = true
+				added = append(added, m)
 			}
 		}
 		if len(added) == 0 {

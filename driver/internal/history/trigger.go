@@ -57,7 +57,8 @@ func (s Stage) trigger(d *ast.Diagnostic) (found string) {
 // spell writes an extension or an attribute of n, with its sign once or twice.
 func spell(n ast.Node, sign, name string) string {
 	switch n.(type) {
-	case ast.Item, ast.SigItem, ast.ClassField, ast.ClassTypeField, *ast.Binding, *ast.TypeDecl, *ast.ValueDecl, *ast.ModuleBinding:
+	case ast.Item, ast.SigItem, ast.ClassField, ast.ClassTypeField, *ast.Binding,
+		*ast.TypeDecl, *ast.ValueDecl, *ast.ModuleBinding:
 		sign += sign
 	}
 	return "[" + sign + name + "]"

@@ -66,7 +66,9 @@ func (r *Reader) options() parse.Options { return parse.Options{Version: r.Versi
 
 func (r *Reader) cut(atEnd bool) (phrases []Phrase) {
 	tokens, err := parse.Tokens(r.Name, string(r.text[r.start.Offset():]), r.options())
-	tokens = slices.DeleteFunc(tokens, func(t parse.Token) bool { return t.Kind == parse.Comment || t.Kind == parse.DocComment })
+	tokens = slices.DeleteFunc(tokens, func(t parse.Token) bool {
+		return t.Kind == parse.Comment || t.Kind == parse.DocComment
+	})
 	first, depth := 0, 0
 	for i, t := range tokens {
 		switch t.Text {
@@ -80,7 +82,9 @@ func (r *Reader) cut(atEnd bool) (phrases []Phrase) {
 				continue
 			}
 			if p := r.parse(tokens[first:i], end); !endsEarly(p.Err, end) {
-				phrases, first, depth, r.start = append(phrases, p), i+1, 0, t.Loc.End()
+				phrases = append(phrases, p)
+				first, depth = i+1, 0
+				r.start = t.Loc.End()
 			}
 		}
 	}

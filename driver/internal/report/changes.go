@@ -56,7 +56,8 @@ func (d *differ) compare(r Change, splits int) {
 	if len(cuts) == 0 {
 		for _, c := range lcs.DiffLines(a, b) {
 			d.changes = append(d.changes, Change{
-				Start: r.Start + c.Start, End: r.Start + c.End, ReplStart: r.ReplStart + c.ReplStart, ReplEnd: r.ReplStart + c.ReplEnd,
+				Start: r.Start + c.Start, End: r.Start + c.End,
+				ReplStart: r.ReplStart + c.ReplStart, ReplEnd: r.ReplStart + c.ReplEnd,
 			})
 		}
 		return

@@ -74,7 +74,8 @@ type diffWriter struct {
 func (w *diffWriter) hunk(changes []Change) {
 	first, last := changes[0], changes[len(changes)-1]
 	lead, trail := min(contextLines, first.Start), min(contextLines, len(w.before)-last.End)
-	w.lines(cyan, "@@ ", fmt.Sprintf("-%s +%s @@\n", lineRange(first.Start-lead, last.End+trail), lineRange(first.ReplStart-lead, last.ReplEnd+trail)))
+	w.lines(cyan, "@@ ", fmt.Sprintf("-%s +%s @@\n", lineRange(first.Start-lead, last.End+trail),
+		lineRange(first.ReplStart-lead, last.ReplEnd+trail)))
 	at := first.Start - lead
 	for _, c := range changes {
 		w.lines("", " ", w.before[at:c.Start]...)

@@ -14,7 +14,11 @@ func TestDiff(t *testing.T) {
 		{"a\nb\n", "", "@@ -1,2 +0,0 @@\n-a\n-b\n"},
 		{"a\r\nb", "a\r\nb\n", "@@ -1,2 +1,2 @@\n a\r\n-b\n\\ No newline at end of file\n+b\n"},
 		{"x\n1\n2\n3\n4\n5\n6\ny\n", "1\n2\n3\n4\n5\n6\n", "@@ -1,8 +1,6 @@\n-x\n 1\n 2\n 3\n 4\n 5\n 6\n-y\n"},
-		{"x\n1\n2\n3\n4\n5\n6\n7\n", "1\n2\n3\n4\n5\n6\n7\ny\n", "@@ -1,4 +1,3 @@\n-x\n 1\n 2\n 3\n@@ -6,3 +5,4 @@\n 5\n 6\n 7\n+y\n"},
+		{
+			"x\n1\n2\n3\n4\n5\n6\n7\n",
+			"1\n2\n3\n4\n5\n6\n7\ny\n",
+			"@@ -1,4 +1,3 @@\n-x\n 1\n 2\n 3\n@@ -6,3 +5,4 @@\n 5\n 6\n 7\n+y\n",
+		},
 	} {
 		if got := Plain.Diff("a", "b", c.before, c.after); got != "--- a\n+++ b\n"+c.want {
 			t.Errorf("from %q to %q, the diff is\n%s", c.before, c.after, got)

@@ -58,7 +58,8 @@ func (r *reporter) underlined(number int, text []byte, start, end int) {
 	if end-start < len(rest) {
 		carets = utf8.RuneCount(text[start:end])
 	}
-	fmt.Fprintf(r, "%s%s%s\n%s%s\n", gutter, before, rest, blank(gutter+before, ' '), r.style.paint(r.accent, strings.Repeat("^", max(carets, 1))))
+	fmt.Fprintf(r, "%s%s%s\n%s%s\n", gutter, before, rest, blank(gutter+before, ' '),
+		r.style.paint(r.accent, strings.Repeat("^", max(carets, 1))))
 }
 
 // lines writes a place that runs from line first to line last, with dots for the text before

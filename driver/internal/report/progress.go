@@ -60,7 +60,8 @@ func (p *Progress) draw() {
 		return
 	}
 	if done := int(p.done.Load()); !p.midLine {
-		fmt.Fprintf(p.terminal, "[%-*s] %d/%d files%s\r", barWidth, strings.Repeat("#", barWidth*done/p.total), done, p.total, eraseLine)
+		fmt.Fprintf(p.terminal, "[%-*s] %d/%d files%s\r", barWidth,
+			strings.Repeat("#", barWidth*done/p.total), done, p.total, eraseLine)
 		p.shown = true
 	}
 	p.timer.Reset(refresh)

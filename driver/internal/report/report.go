@@ -82,7 +82,8 @@ func (r *reporter) error(err error) {
 
 // message writes text after prefix, with its later lines under the first.
 func (r *reporter) message(prefix, text string) {
-	r.WriteString(prefix + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n"+indent[:min(len(prefix), len(indent))]) + "\n")
+	margin := indent[:min(len(prefix), len(indent))]
+	r.WriteString(prefix + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n"+margin) + "\n")
 }
 
 func (r *reporter) place(loc ast.Loc) {

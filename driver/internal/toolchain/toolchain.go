@@ -120,7 +120,8 @@ func (c *Compiler) Link(ctx context.Context, dir string, files []*ast.File, log 
 	} else if stale, _ := filepath.Glob("*.cmi"); len(stale) > 0 {
 		cmd.Dir = dir // they would hide the program's own
 		for i, arg := range cmd.Args {
-			if _, err := os.Stat(arg); err == nil && (strings.ContainsAny(arg, "./") || i > 0 && cmd.Args[i-1] == "-I") {
+			mayBePath := strings.ContainsAny(arg, "./") || i > 0 && cmd.Args[i-1] == "-I"
+			if _, err := os.Stat(arg); err == nil && mayBePath {
 				cmd.Args[i], _ = userpath.Abs(arg)
 			}
 		}
@@ -153,7 +154,8 @@ func (c *Compiler) Link(ctx context.Context, dir string, files []*ast.File, log 
 	}
 	var messages strings.Builder
 	err = cmd.Run(ctx, &messages)
-	_, _ = strings.NewReplacer(append(renames, dir+string(filepath.Separator), "")...).WriteString(log, messages.String())
+	renamer := strings.NewReplacer(append(renames, dir+string(filepath.Separator), "")...)
+	_, _ = renamer.WriteString(log, messages.String())
 	if exit, ok := errors.AsType[process.ExitError](err); ok && exit.Exited() && messages.Len() > 0 {
 		return "", ErrRejected
 	}

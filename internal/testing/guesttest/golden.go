@@ -24,7 +24,8 @@ func Golden(t *testing.T, glob, examples string) {
 			archive, err := txtar.ParseFile(path)
 			check(t, err)
 			if os.Getenv("UPDATE_GOLDEN") != "" {
-				eachCase(t, archive, extract(t, archive, examples, strings.Clone), Bytecode(), func(f *txtar.File, got string) { f.Data = []byte(got) })
+				eachCase(t, archive, extract(t, archive, examples, strings.Clone), Bytecode(),
+					func(f *txtar.File, got string) { f.Data = []byte(got) })
 				check(t, os.WriteFile(path, txtar.Format(archive), 0o666))
 			}
 			compare := func(t *testing.T, dir string, b Backend) {

@@ -100,7 +100,9 @@ func (b Backend) Run(t *testing.T, dir string, args ...string) Outcome {
 	defer cancel()
 	var stdout, stderr strings.Builder
 	cmd := exec.CommandContext(ctx, "graft", slices.Concat([]string{"run"}, b.flags, args)...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, append(os.Environ(), b.env...), &stdout, &stderr
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), b.env...)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	cmd.Stdin = strings.NewReader(b.input)
 	if err := cmd.Run(); err != nil {
 		if _, exited := errors.AsType[*exec.ExitError](err); !exited {

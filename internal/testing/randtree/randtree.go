@@ -112,37 +112,43 @@ func (g *generator) fill(v reflect.Value, field, tag string) {
 // categories lists the nodes that can stand anywhere in each category. The first is a leaf.
 func categories(version ast.Version) map[reflect.Type][]ast.Node {
 	table := map[reflect.Type][]ast.Node{}
-	add[ast.Expr](table, &ast.Ident{}, &ast.Literal{}, &ast.Let{}, &ast.Function{}, &ast.Apply{}, &ast.Apply{}, &ast.Apply{},
-		&ast.Match{}, &ast.Try{}, &ast.Tuple{}, &ast.Construct{}, &ast.Variant{}, &ast.Record{}, &ast.Field{}, &ast.SetField{},
-		&ast.Array{}, &ast.If{}, &ast.Sequence{}, &ast.While{}, &ast.For{}, &ast.Constraint{}, &ast.Coerce{}, &ast.Send{},
-		&ast.New{}, &ast.SetInstanceVar{}, &ast.Override{}, &ast.LetModule{}, &ast.LetException{}, &ast.Assert{}, &ast.Lazy{},
-		&ast.Object{}, &ast.NewType{}, &ast.Pack{}, &ast.Open{}, &ast.LetOp{}, &ast.ExtensionExpr{})
-	add[ast.Pattern](table, &ast.VarPattern{}, &ast.AnyPattern{}, &ast.AliasPattern{}, &ast.LiteralPattern{}, &ast.IntervalPattern{},
-		&ast.TuplePattern{}, &ast.ConstructPattern{}, &ast.VariantPattern{}, &ast.RecordPattern{}, &ast.ArrayPattern{},
-		&ast.OrPattern{}, &ast.ConstraintPattern{}, &ast.TagsPattern{}, &ast.LazyPattern{}, &ast.UnpackPattern{},
-		&ast.ExceptionPattern{}, &ast.ExtensionPattern{}, &ast.OpenPattern{})
-	add[ast.Type](table, &ast.VarType{}, &ast.AnyType{}, &ast.ArrowType{}, &ast.TupleType{}, &ast.NamedType{}, &ast.ObjectType{},
-		&ast.SubclassType{}, &ast.AliasType{}, &ast.VariantType{}, &ast.PackageType{}, &ast.ExtensionType{})
-	add[ast.Item](table, &ast.EvalItem{}, &ast.EvalItem{}, &ast.ValueItem{}, &ast.ValueItem{}, &ast.ValueItem{}, &ast.ExternalItem{},
-		&ast.TypeItem{}, &ast.TypeExtensionItem{}, &ast.ExceptionItem{}, &ast.ModuleItem{}, &ast.RecModuleItem{},
-		&ast.ModuleTypeItem{}, &ast.OpenItem{}, &ast.ClassItem{}, &ast.ClassTypeItem{}, &ast.IncludeItem{},
-		&ast.AttributeItem{}, &ast.ExtensionItem{})
-	add[ast.SigItem](table, &ast.ValueSigItem{}, &ast.TypeSigItem{}, &ast.TypeSubstSigItem{}, &ast.TypeExtensionSigItem{},
-		&ast.ExceptionSigItem{}, &ast.ModuleSigItem{}, &ast.ModuleSubstSigItem{}, &ast.RecModuleSigItem{}, &ast.ModuleTypeSigItem{},
-		&ast.ModuleTypeSubstSigItem{}, &ast.OpenSigItem{}, &ast.IncludeSigItem{}, &ast.ClassSigItem{}, &ast.ClassTypeSigItem{},
-		&ast.AttributeSigItem{}, &ast.ExtensionSigItem{})
+	add[ast.Expr](table, &ast.Ident{}, &ast.Literal{}, &ast.Let{}, &ast.Function{}, &ast.Apply{}, &ast.Apply{},
+		&ast.Apply{}, &ast.Match{}, &ast.Try{}, &ast.Tuple{}, &ast.Construct{}, &ast.Variant{}, &ast.Record{},
+		&ast.Field{}, &ast.SetField{}, &ast.Array{}, &ast.If{}, &ast.Sequence{}, &ast.While{}, &ast.For{},
+		&ast.Constraint{}, &ast.Coerce{}, &ast.Send{}, &ast.New{}, &ast.SetInstanceVar{}, &ast.Override{},
+		&ast.LetModule{}, &ast.LetException{}, &ast.Assert{}, &ast.Lazy{}, &ast.Object{}, &ast.NewType{},
+		&ast.Pack{}, &ast.Open{}, &ast.LetOp{}, &ast.ExtensionExpr{})
+	add[ast.Pattern](table, &ast.VarPattern{}, &ast.AnyPattern{}, &ast.AliasPattern{}, &ast.LiteralPattern{},
+		&ast.IntervalPattern{}, &ast.TuplePattern{}, &ast.ConstructPattern{}, &ast.VariantPattern{},
+		&ast.RecordPattern{}, &ast.ArrayPattern{}, &ast.OrPattern{}, &ast.ConstraintPattern{}, &ast.TagsPattern{},
+		&ast.LazyPattern{}, &ast.UnpackPattern{}, &ast.ExceptionPattern{}, &ast.ExtensionPattern{},
+		&ast.OpenPattern{})
+	add[ast.Type](table, &ast.VarType{}, &ast.AnyType{}, &ast.ArrowType{}, &ast.TupleType{}, &ast.NamedType{},
+		&ast.ObjectType{}, &ast.SubclassType{}, &ast.AliasType{}, &ast.VariantType{}, &ast.PackageType{},
+		&ast.ExtensionType{})
+	add[ast.Item](table, &ast.EvalItem{}, &ast.EvalItem{}, &ast.ValueItem{}, &ast.ValueItem{}, &ast.ValueItem{},
+		&ast.ExternalItem{}, &ast.TypeItem{}, &ast.TypeExtensionItem{}, &ast.ExceptionItem{}, &ast.ModuleItem{},
+		&ast.RecModuleItem{}, &ast.ModuleTypeItem{}, &ast.OpenItem{}, &ast.ClassItem{}, &ast.ClassTypeItem{},
+		&ast.IncludeItem{}, &ast.AttributeItem{}, &ast.ExtensionItem{})
+	add[ast.SigItem](table, &ast.ValueSigItem{}, &ast.TypeSigItem{}, &ast.TypeSubstSigItem{},
+		&ast.TypeExtensionSigItem{}, &ast.ExceptionSigItem{}, &ast.ModuleSigItem{}, &ast.ModuleSubstSigItem{},
+		&ast.RecModuleSigItem{}, &ast.ModuleTypeSigItem{}, &ast.ModuleTypeSubstSigItem{}, &ast.OpenSigItem{},
+		&ast.IncludeSigItem{}, &ast.ClassSigItem{}, &ast.ClassTypeSigItem{}, &ast.AttributeSigItem{},
+		&ast.ExtensionSigItem{})
 	add[ast.ModuleExpr](table, &ast.IdentModule{}, &ast.StructModule{}, &ast.FunctorModule{}, &ast.ApplyModule{},
 		&ast.ConstraintModule{}, &ast.UnpackModule{}, &ast.ExtensionModule{})
-	add[ast.ModuleType](table, &ast.IdentModuleType{}, &ast.SigModuleType{}, &ast.FunctorModuleType{}, &ast.WithModuleType{},
-		&ast.TypeOfModuleType{}, &ast.ExtensionModuleType{})
-	add[ast.ClassExpr](table, &ast.NamedClass{}, &ast.ObjectClass{}, &ast.FunClass{}, &ast.ApplyClass{}, &ast.LetClass{},
-		&ast.ConstraintClass{}, &ast.ExtensionClass{}, &ast.OpenClass{})
+	add[ast.ModuleType](table, &ast.IdentModuleType{}, &ast.SigModuleType{}, &ast.FunctorModuleType{},
+		&ast.WithModuleType{}, &ast.TypeOfModuleType{}, &ast.ExtensionModuleType{})
+	add[ast.ClassExpr](table, &ast.NamedClass{}, &ast.ObjectClass{}, &ast.FunClass{}, &ast.ApplyClass{},
+		&ast.LetClass{}, &ast.ConstraintClass{}, &ast.ExtensionClass{}, &ast.OpenClass{})
 	add[ast.ClassField](table, &ast.InitializerField{}, &ast.InheritField{}, &ast.ValField{}, &ast.MethodField{},
 		&ast.ConstraintField{}, &ast.AttributeField{}, &ast.ExtensionField{})
-	add[ast.ClassType](table, &ast.NamedClassType{}, &ast.ObjectClassType{}, &ast.ExtensionClassType{}, &ast.OpenClassType{})
+	add[ast.ClassType](table, &ast.NamedClassType{}, &ast.ObjectClassType{}, &ast.ExtensionClassType{},
+		&ast.OpenClassType{})
 	add[ast.ClassTypeField](table, &ast.ValTypeField{}, &ast.InheritTypeField{}, &ast.MethodTypeField{},
 		&ast.ConstraintTypeField{}, &ast.AttributeTypeField{}, &ast.ExtensionTypeField{})
-	add[ast.Payload](table, &ast.ItemsPayload{}, &ast.ItemsPayload{}, &ast.SigPayload{}, &ast.TypePayload{}, &ast.PatternPayload{})
+	add[ast.Payload](table, &ast.ItemsPayload{}, &ast.ItemsPayload{}, &ast.SigPayload{}, &ast.TypePayload{},
+		&ast.PatternPayload{})
 	add[ast.With](table, &ast.ModuleWith{}, &ast.TypeWith{}, &ast.ModuleTypeWith{})
 	add[ast.Row](table, &ast.TagRow{}, &ast.InheritRow{})
 	add[ast.ObjectField](table, &ast.MethodObjectField{}, &ast.InheritObjectField{})

@@ -119,7 +119,8 @@ func (g *generator) representation(d *ast.TypeDecl) {
 	case kind == ast.OpenKind:
 		d.Kind = kind
 	case kind == ast.ExternalKind && g.version >= ast.OCaml505:
-		d.Kind, d.External, d.Manifest, d.Private = kind, g.text(), nil, false
+		d.Kind, d.External = kind, g.text()
+		d.Manifest, d.Private = nil, false
 	}
 }
 
@@ -158,7 +159,10 @@ func (g *generator) enrich(n ast.Node) {
 	case *ast.ConstructPattern:
 		if n.Path.Name == "::" && !g.oneIn(4) {
 			tail := pick(g, ast.Pattern(&ast.ConstructPattern{Path: ast.Path{Name: "[]"}}), draw[ast.Pattern](g, ""))
-			n.Vars, n.Arg = nil, &ast.TuplePattern{Parts: []*ast.PatternPart{{Pattern: draw[ast.Pattern](g, "")}, {Pattern: tail}}}
+			n.Vars, n.Arg = nil, &ast.TuplePattern{Parts: []*ast.PatternPart{
+				{Pattern: draw[ast.Pattern](g, "")},
+				{Pattern: tail},
+			}}
 		}
 	case *ast.Case:
 		if n.Guard == nil && g.oneIn(8) {

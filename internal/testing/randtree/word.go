@@ -64,7 +64,8 @@ func (g *generator) operator() string {
 }
 
 func (g *generator) text() string {
-	return pick(g, "a", "", " doc ", "\"", "'\"'", "|}", "|x}", "a\nb", "\r\n", "*)", "(* a *)", "{|", "\\", "\xff\x00é", "/*", "*")
+	return pick(g, "a", "", " doc ", "\"", "'\"'", "|}", "|x}", "a\nb", "\r\n", "*)",
+		"(* a *)", "{|", "\\", "\xff\x00é", "/*", "*")
 }
 
 // name returns a name that suits the field.
@@ -74,14 +75,17 @@ func (g *generator) name(field string) string {
 		if g.oneIn(4) {
 			return g.operator()
 		}
-	case "Construct.Path", "ConstructPattern.Path", "ConstructorDecl.Name", "ExtensionConstructor.Name", "ExtensionConstructor.Rebind":
+	case "Construct.Path", "ConstructPattern.Path", "ConstructorDecl.Name",
+		"ExtensionConstructor.Name", "ExtensionConstructor.Rebind":
 		return pick(g, "A", "B'", "::", "::", "[]", "()", "true")
 	case "LetModule.Name", "UnpackPattern.Name", "ModuleBinding.Name", "ModuleDecl.Name", "FunctorParam.Name":
 		return pick(g, "M", "A", "_")
-	case "IdentModule.Path", "AliasModuleType.Path", "OpenPath.Path", "OpenPattern.Path", "OpenType.Path", "ModuleSubst.Name",
+	case "IdentModule.Path", "AliasModuleType.Path", "OpenPath.Path", "OpenPattern.Path",
+		"OpenType.Path", "ModuleSubst.Name",
 		"ModuleSubst.Path", "ModuleWith.Path", "ModuleWith.Module", "FunctorType.Name":
 		return g.upper()
-	case "Variant.Tag", "VariantPattern.Tag", "TagRow.Tag", "VariantType.Present", "VarType.Name", "IdentModuleType.Path",
+	case "Variant.Tag", "VariantPattern.Tag", "TagRow.Tag", "VariantType.Present",
+		"VarType.Name", "IdentModuleType.Path",
 		"ModuleTypeDecl.Name", "ModuleTypeWith.Path", "Package.Path":
 		return pick(g, g.upper, g.lower)()
 	case "Attribute.Name", "Extension.Name":

@@ -74,7 +74,12 @@ func (w *codecWriter) access(s scope, t *term) access {
 	case t.codec != "":
 		a.method, a.whole = camel(t.codec), true
 	default:
-		a.method = map[string]string{"string": "text", "bool": "flag", "Loc": "location", "LocStack": "locStack"}[f.elem]
+		a.method = map[string]string{
+			"string":   "text",
+			"bool":     "flag",
+			"Loc":      "location",
+			"LocStack": "locStack",
+		}[f.elem]
 		a.whole = !f.list
 	}
 	if f.list {

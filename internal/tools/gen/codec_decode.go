@@ -188,7 +188,9 @@ func (w *decoderWriter) constructor(s scope, c *constructor) {
 	}
 	if c.cond != "" {
 		expr, f := w.resolve(s, c.cond)
-		inner := slices.ContainsFunc(fields(c.args...), func(name string) bool { return strings.HasPrefix(name, c.cond+".") })
+		inner := slices.ContainsFunc(fields(c.args...), func(name string) bool {
+			return strings.HasPrefix(name, c.cond+".")
+		})
 		switch {
 		case c.value != "":
 			w.line("%s = %s", expr, c.value)

@@ -114,7 +114,9 @@ func (w *encoderWriter) field(a access, t *term) {
 func (w *encoderWriter) members(t *term) {
 	w.line("switch n := n.(type) {")
 	for _, first := range t.variant {
-		cases := slices.DeleteFunc(slices.Clone(t.variant), func(c *constructor) bool { return c.member != first.member })
+		cases := slices.DeleteFunc(slices.Clone(t.variant), func(c *constructor) bool {
+			return c.member != first.member
+		})
 		if cases[0] != first {
 			continue
 		}

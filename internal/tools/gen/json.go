@@ -97,7 +97,8 @@ func writeJSONNodeReader(w *writer, n *node) {
 		keys = append(keys, "loc")
 		w.line("outer := r.enter(at, &n.Loc)")
 	}
-	w.line("for k := r.first(at); k > 0; k = r.next(at, k) {\nswitch r.key(k) {\ncase \"%s\":", strings.Join(keys, `", "`))
+	w.line("for k := r.first(at); k > 0; k = r.next(at, k) {\nswitch r.key(k) {\ncase \"%s\":",
+		strings.Join(keys, `", "`))
 	for _, f := range n.fields {
 		if f.name == "Meta" {
 			w.line("case \"attrs\":\nn.Attrs = readList(r, k+1, (*jsonReader).readAttribute)\ncase \"stack\":\nn.Stack = r.stack(k+1)")
@@ -129,7 +130,8 @@ func writeJSONNodeReader(w *writer, n *node) {
 		case f.list || f.optional:
 		case f.child:
 			w.line("if n.%s == nil {\nr.need(at, %q)\n}", f.name, f.key())
-		case f.typ == "Name" || f.typ == "Path" || f.typ == "Constant" || f.typ == "string" && (f.name == "Tag" || f.name == "Name"):
+		case f.typ == "Name" || f.typ == "Path" || f.typ == "Constant" ||
+			f.typ == "string" && (f.name == "Tag" || f.name == "Name"):
 			w.line("r.need(at, %q)", f.key())
 		}
 	}

@@ -63,12 +63,14 @@ func writeMapper(w *writer, m *model) {
 	declare("One hook for each category.", categories)
 	declare("One hook for each kind of list. It may insert and delete.", lists)
 	declare("One hook for each node that is in no category.", parts)
-	declare("The leaves. A node whose Loc changes loses its Stack.", []hook{{name: "Loc", typ: "Loc"}, {name: "Name", typ: "Name"}, {name: "Path", typ: "Path"}})
+	declare("The leaves. A node whose Loc changes loses its Stack.",
+		[]hook{{name: "Loc", typ: "Loc"}, {name: "Name", typ: "Name"}, {name: "Path", typ: "Path"}})
 	w.line("}\n")
 
 	for _, h := range slices.Concat(categories, lists, parts) {
 		w.line("// %s maps n with On%[1]s, or else with [Mapper.Default%[1]s].", h.name)
-		w.line("func (m *Mapper) %s(n %s) %[2]s {\nif m.On%[1]s != nil {\nreturn m.On%[1]s(m, n)\n}\nreturn %[3]s\n}\n", h.name, h.typ, h.mapped)
+		w.line("func (m *Mapper) %s(n %s) %[2]s {\nif m.On%[1]s != nil {\nreturn m.On%[1]s(m, n)\n}\nreturn %[3]s\n}\n",
+			h.name, h.typ, h.mapped)
 		w.line("// Default%s maps the children of n.", h.name)
 		w.line("func (m *Mapper) Default%s(n %s) %[2]s { return %s }\n", h.name, h.typ, h.mapped)
 	}

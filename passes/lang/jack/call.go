@@ -10,11 +10,14 @@ import (
 
 func (l *lowering) call(c *call) value {
 	if l.scope.isBuiltin() && c.First().Value == "Host" {
-		return l.inOrder(l.arguments(c), writes, func(args []ast.Expr) ast.Expr { return l.host(c.Name.Value, args...) })
+		return l.inOrder(l.arguments(c), writes, func(args []ast.Expr) ast.Expr {
+			return l.host(c.Name.Value, args...)
+		})
 	}
 	r, object := l.callee(c)
 	if r != nil && len(c.Args.List) != len(r.Params.List) {
-		d := l.errorf(l.scope.src.Span(c), "%v takes %s, but is given %d.", r, count(len(r.Params.List), "argument"), len(c.Args.List))
+		d := l.errorf(l.scope.src.Span(c), "%v takes %s, but is given %d.", r,
+			count(len(r.Params.List), "argument"), len(c.Args.List))
 		if !r.class.isBuiltin() {
 			d.notef(r.class.src.Loc(r.Name), "It is defined here.")
 		}
@@ -32,7 +35,8 @@ func (l *lowering) call(c *call) value {
 // could see the string. Making none keeps a loop that prints from filling the heap.
 func (l *lowering) printsLiteral(r *routine, c *call) bool {
 	return r.class.isBuiltin() && r.Name.Value == "printString" && len(c.Args.Tokens) == 1 &&
-		c.Args.First().Type == grammar.String && l.own["String"] == nil && l.own["Memory"] == nil && l.own["Array"] == nil
+		c.Args.First().Type == grammar.String && l.own["String"] == nil &&
+		l.own["Memory"] == nil && l.own["Array"] == nil
 }
 
 func (l *lowering) arguments(c *call) []value {
@@ -57,7 +61,8 @@ func (l *lowering) callee(c *call) (r *routine, object []value) {
 	r = class.routines[c.Name.Value]
 	switch {
 	case r == nil || r.isPrivate() && class != l.scope:
-		d := l.unknown(l.scope, c.Name, fmt.Sprintf("The class %s has no subroutine %s.", class.Name.Value, c.Name.Value), class.publicNames)
+		d := l.unknown(l.scope, c.Name,
+			fmt.Sprintf("The class %s has no subroutine %s.", class.Name.Value, c.Name.Value), class.publicNames)
 		if !class.isBuiltin() && isSystemClass(class.Name.Value) {
 			d.notef(class.src.Loc(class.Name), "This class replaces the built-in one.")
 		}
@@ -81,7 +86,8 @@ func (l *lowering) receiver(c *call) (*classScope, []value) {
 	}
 	if v := l.lookUp(first); v != nil {
 		if v.typ.Type != grammar.Ident {
-			l.errorf(l.scope.src.Loc(first), "The variable %s has the type %s, which has no methods.", first.Value, v.typ.Value)
+			l.errorf(l.scope.src.Loc(first), "The variable %s has the type %s, which has no methods.",
+				first.Value, v.typ.Value)
 		}
 		return l.class(v.typ.Value), []value{l.read(v)}
 	}

@@ -49,12 +49,21 @@ func TestCoursePrograms(t *testing.T) {
 	guesttest.SuiteBackends(t, func(t *testing.T, b guesttest.Backend) {
 		for _, c := range []struct{ folder, input, want string }{
 			{"11/Seven", "", `\A7\z`},
-			{"11/ComplexArrays", "", `\A.*actual result: 5\n.*actual result: 40\n.*actual result: 0\n.*actual result: 77\n.*actual result: 110\n\z`},
+			{
+				"11/ComplexArrays",
+				"",
+				`\A.*actual result: 5\n.*actual result: 40\n.*actual result: 0\n.*actual result: 77\n.*actual result: 110\n\z`,
+			},
 			{"11/Average", "2\n10\n30\n", `The average is 20\z`},
 			{"11/Pong", "", `Game Over\z`},
-			{"12/StringTest", "", `\A.*: abcde\n.*: 12345\n.*: -32767\n.*: 5\n.*: 99\n.*: ab-de\n.*: ab-d\n.*: 456\n.*: -32123\n.*: 129\n.*: 34\n.*: 128\n\z`},
+			{
+				"12/StringTest",
+				"",
+				`\A.*: abcde\n.*: 12345\n.*: -32767\n.*: 5\n.*: 99\n.*: ab-de\n.*: ab-d\n.*: 456\n.*: -32123\n.*: 129\n.*: 34\n.*: 128\n\z`,
+			},
 		} {
-			if got := b.WithInput(c.input).Run(t, root, c.folder); got.Status != 0 || !regexp.MustCompile(c.want).MatchString(got.Stdout) {
+			if got := b.WithInput(c.input).Run(t, root, c.folder); got.Status != 0 ||
+				!regexp.MustCompile(c.want).MatchString(got.Stdout) {
 				t.Errorf("%s: got %s, want %s", c.folder, got, c.want)
 			}
 		}
@@ -62,13 +71,15 @@ func TestCoursePrograms(t *testing.T) {
 			folder := filepath.Join(root, "12", name)
 			_, row, _ := strings.Cut(read(t, filepath.Join(folder, name+".cmp")), "\n")
 			want := strings.Join(strings.Fields(strings.ReplaceAll(row, "|", " ")), "\n") + "\n"
-			if got := b.Run(t, "testdata", folder, "Sys.jack"); got.Status != 0 || !strings.HasPrefix(got.Stdout, want) {
+			if got := b.Run(t, "testdata", folder, "Sys.jack"); got.Status != 0 ||
+				!strings.HasPrefix(got.Stdout, want) {
 				t.Errorf("%s: got %s, want first %s", name, got, want)
 			}
 		}
 		dir := t.TempDir()
 		got := b.WithInput("Q\n").Run(t, dir, "-pass", "jack -screen square.png", filepath.Join(root, "11/Square"))
-		if corner := guesttest.Pixels(t, dir, "square.png 29 29 3 3"); got.Status != 0 || corner != "(512,256)\n##.\n##.\n...\n" {
+		if corner := guesttest.Pixels(t, dir, "square.png 29 29 3 3"); got.Status != 0 ||
+			corner != "(512,256)\n##.\n##.\n...\n" {
 			t.Errorf("Square: got %s, and the corner %s", got, corner)
 		}
 	})

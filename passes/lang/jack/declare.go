@@ -108,7 +108,8 @@ func load(c *mapper.Context, texts []ast.Constant) (*program, error) {
 		}
 		s := &classScope{class: parsed, src: src, index: len(p.classes)}
 		if first := p.own[s.Name.Value]; first != nil {
-			p.errorf(src.Loc(s.Name), "The class %s is defined twice.", s.Name.Value).notef(first.src.Loc(first.Name), "It was first defined here.")
+			p.errorf(src.Loc(s.Name), "The class %s is defined twice.", s.Name.Value).
+				notef(first.src.Loc(first.Name), "It was first defined here.")
 			continue
 		}
 		p.own[s.Name.Value], p.classes = s, append(p.classes, s)
@@ -157,7 +158,9 @@ func (p *program) declareMembers(s *classScope) {
 		for name := range names(dec.Names) {
 			v := &variable{name: name, typ: dec.Type, storage: field, offset: s.fields}
 			if dec.First().Value == "static" {
-				v.storage, v.ocaml, s.statics = static, s.global("static", name.Value), append(s.statics, v)
+				v.storage = static
+				v.ocaml = s.global("static", name.Value)
+				s.statics = append(s.statics, v)
 			} else {
 				s.fields++
 			}
@@ -190,12 +193,14 @@ func (p *program) declare(s *classScope, scope map[string]*variable, v *variable
 }
 
 func (p *program) twice(s *classScope, name, first grammar.Token) {
-	p.errorf(s.src.Loc(name), "The name %s is declared twice.", name.Value).notef(s.src.Loc(first), "It was first declared here.")
+	p.errorf(s.src.Loc(name), "The name %s is declared twice.", name.Value).
+		notef(s.src.Loc(first), "It was first declared here.")
 }
 
 func (p *program) checkType(s *classScope, typ grammar.Token) {
 	if typ.Type == grammar.Ident && p.own[typ.Value] == nil && !isSystemClass(typ.Value) {
-		d := p.unknown(s, typ, fmt.Sprintf("There is no class %s.", typ.Value), p.classNames(), strings.FieldsSeq("int char boolean"))
+		d := p.unknown(s, typ, fmt.Sprintf("There is no class %s.", typ.Value),
+			p.classNames(), strings.FieldsSeq("int char boolean"))
 		p.hintAtFolder(d)
 	}
 }
@@ -247,11 +252,13 @@ func (p *program) service(class, name string) *routine {
 		return standard
 	}
 	isMethod := func(r *routine) bool { return r.kind() == "method" }
-	if r := own.routines[name]; r != nil && isMethod(r) == isMethod(standard) && len(r.Params.List) == len(standard.Params.List) {
+	if r := own.routines[name]; r != nil && isMethod(r) == isMethod(standard) &&
+		len(r.Params.List) == len(standard.Params.List) {
 		return r
 	}
 	if standard.kind() != "function" {
-		p.errorf(own.src.Loc(own.Name), "This class replaces the built-in %s, so this program needs it to have the %s %s with %s.",
+		p.errorf(own.src.Loc(own.Name),
+			"This class replaces the built-in %s, so this program needs it to have the %s %s with %s.",
 			class, standard.kind(), name, count(len(standard.Params.List), "parameter"))
 	}
 	return standard

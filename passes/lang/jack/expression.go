@@ -8,7 +8,8 @@ import (
 	"github.com/graft/graft/parse/grammar"
 )
 
-// An effect says how much it matters when a value is computed.
+// An effect says how much it matters when a value is computed. Effects are a scale:
+// an expression has the greatest effect of its parts.
 type effect int
 
 const (
@@ -155,13 +156,17 @@ func (l *lowering) read(v *variable) value {
 func (l *lowering) text(t grammar.Token) value {
 	create, add := l.service("String", "new"), l.service("String", "appendChar")
 	l.routine.callees = append(l.routine.callees, create, add)
-	return value{expr: l.host("new_string", l.int(l.site(t)), l.ident(create.ocaml), l.ident(add.ocaml), l.literal(t)), effect: writes}
+	return value{
+		expr:   l.host("new_string", l.int(l.site(t)), l.ident(create.ocaml), l.ident(add.ocaml), l.literal(t)),
+		effect: writes,
+	}
 }
 
 func (l *lowering) literal(t grammar.Token) ast.Expr {
 	text := []rune(grammar.Unquote(t))
 	if len(text) > maxWord || slices.ContainsFunc(text, func(r rune) bool { return r > maxWord }) {
-		l.errorf(l.scope.src.Loc(t), "This string has a length or a character greater than %d, the largest word.", maxWord)
+		l.errorf(l.scope.src.Loc(t), "This string has a length or a character greater than %d, the largest word.",
+			maxWord)
 	}
 	return ast.NewString(l.loc, string(text))
 }
@@ -209,7 +214,10 @@ func (l *lowering) word(v value) value {
 		return value{expr: l.host("of_bool", v.expr), effect: v.effect}
 	case wide:
 		const spare = 63 - 16
-		return value{expr: l.apply(l.ident("asr"), l.apply(l.ident("lsl"), v.expr, l.int(spare)), l.int(spare)), effect: v.effect}
+		return value{
+			expr:   l.apply(l.ident("asr"), l.apply(l.ident("lsl"), v.expr, l.int(spare)), l.int(spare)),
+			effect: v.effect,
+		}
 	}
 	return v
 }
@@ -245,7 +253,11 @@ func (l *lowering) apply(fn ast.Expr, args ...ast.Expr) ast.Expr {
 
 func (l *lowering) binding(name string, value ast.Expr) *ast.Binding {
 	meta := ast.Meta{Loc: l.loc}
-	return &ast.Binding{Meta: meta, Pattern: &ast.VarPattern{Meta: meta, Name: ast.Name{Text: name, Loc: l.loc}}, Value: value}
+	return &ast.Binding{
+		Meta:    meta,
+		Pattern: &ast.VarPattern{Meta: meta, Name: ast.Name{Text: name, Loc: l.loc}},
+		Value:   value,
+	}
 }
 
 func (l *lowering) let(name string, value, body ast.Expr) ast.Expr {

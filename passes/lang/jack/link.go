@@ -97,7 +97,9 @@ func (o *ordering) visit(r *routine) int {
 		return rank
 	}
 	rank := len(o.stack)
-	o.rank[r], o.stack, r.open = rank, append(o.stack, r), true
+	o.rank[r] = rank
+	o.stack = append(o.stack, r)
+	r.open = true
 	o.lower(r)
 	lowest := done
 	for _, callee := range r.callees {
@@ -108,8 +110,11 @@ func (o *ordering) visit(r *routine) int {
 	}
 	item := &ast.ValueItem{Loc: r.binding.Loc, Rec: lowest == rank}
 	for _, member := range o.stack[rank:] {
-		o.rank[member], item.Bindings, member.open = done, append(item.Bindings, member.binding), false
+		o.rank[member] = done
+		member.open = false
+		item.Bindings = append(item.Bindings, member.binding)
 	}
-	o.stack, o.items = o.stack[:rank], append(o.items, item)
+	o.stack = o.stack[:rank]
+	o.items = append(o.items, item)
 	return done
 }

@@ -90,7 +90,8 @@ func (l *lowering) function(vars []*variable, body ast.Expr) *ast.Binding {
 		}
 	}
 	if r.kind() == "constructor" { // each object has an address of its own, even without fields
-		body = l.let("this", l.invoke(l.service("Memory", "alloc"), r.Name, l.constant(max(r.class.fields, 1))).expr, body)
+		body = l.let("this", l.invoke(l.service("Memory", "alloc"), r.Name, l.constant(max(r.class.fields, 1))).expr,
+			body)
 	}
 	return c.Binding("$1 $2... = $3", c.Name(r.ocaml), params, body)
 }
@@ -128,7 +129,8 @@ func (l *lowering) statement(s grammar.Spanned) (_ *flow.Stmt, returns bool) {
 		no, noReturns := l.block(s.Else)
 		return flow.If(cond, yes, no), yesReturns && noReturns
 	case *whileStatement:
-		if tokens := s.Cond.expression().Tokens; len(s.Body.list()) == 0 && len(tokens) == 1 && tokens[0].Value == "true" {
+		if tokens := s.Cond.expression().Tokens; len(s.Body.list()) == 0 &&
+			len(tokens) == 1 && tokens[0].Value == "true" {
 			return flow.Do(l.apply(l.ident("ignore"), l.host("halt"))), false // how the Hack computer stops
 		}
 		cond := l.test(s.Cond, "=", -1)
@@ -150,7 +152,8 @@ func (l *lowering) test(cond formula, op string, n int) ast.Expr {
 func (l *lowering) assignment(s *letStatement) ast.Expr {
 	v := l.variable(s.Name)
 	if s.Index != nil {
-		return l.operation("store", l.read(v), l.lowBits(l.expression(s.Index.expression())), l.expression(s.Value.expression())).expr
+		return l.operation("store", l.read(v), l.lowBits(l.expression(s.Index.expression())),
+			l.expression(s.Value.expression())).expr
 	}
 	value := l.word(l.expression(s.Value.expression()))
 	if v.storage == field {
@@ -187,7 +190,8 @@ func (l *lowering) lookUp(name grammar.Token) *variable {
 func (l *lowering) variable(name grammar.Token) *variable {
 	v := l.lookUp(name)
 	if v == nil {
-		l.unknown(l.scope, name, fmt.Sprintf("There is no variable %s.", name.Value), maps.Keys(l.locals), maps.Keys(l.scope.vars))
+		l.unknown(l.scope, name, fmt.Sprintf("There is no variable %s.", name.Value),
+			maps.Keys(l.locals), maps.Keys(l.scope.vars))
 		v = &variable{ocaml: "unknown"}
 	}
 	return v

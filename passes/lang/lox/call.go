@@ -88,7 +88,9 @@ func (l *lowering) direct(e *call, f *function, args ...ast.Expr) ast.Expr {
 
 func (l *lowering) call(e *call) value {
 	withArgs := func(build func(args []ast.Expr) ast.Expr, before ...expression) value {
-		return l.inOrder(slices.Concat(before, e.Args), func(v []value) value { return value{Expr: build(l.allBoxed(v))} })
+		return l.inOrder(slices.Concat(before, e.Args), func(v []value) value {
+			return value{Expr: build(l.allBoxed(v))}
+		})
 	}
 	switch callee := e.Callee.(type) {
 	case *property:
@@ -126,11 +128,13 @@ func (l *lowering) send(e *call, p *property, this ast.Expr, args []ast.Expr) (r
 	if len(args) > maxQuick {
 		result = l.c.Expr(`send $1 depth $2 $3 $4 [$5...]`, at, this, key, text, args)
 	} else {
-		result = l.c.Expr(`$1 $2 depth $3 $4 $5 $6...`, l.ident("send"+strconv.Itoa(len(args))), at, this, key, text, args)
+		result = l.c.Expr(`$1 $2 depth $3 $4 $5 $6...`, l.ident("send"+strconv.Itoa(len(args))),
+			at, this, key, text, args)
 	}
 	for _, m := range l.likelyMethods(p) {
 		if id := l.ids[m]; id != 0 && l.hot && m.takes(e) {
-			result = l.c.Expr(`if has_method $1 $2 $3 then $4 else $5`, this, key, id, l.direct(e, m, slices.Concat([]ast.Expr{this}, args)...), result)
+			result = l.c.Expr(`if has_method $1 $2 $3 then $4 else $5`, this, key, id,
+				l.direct(e, m, slices.Concat([]ast.Expr{this}, args)...), result)
 		}
 	}
 	return result

@@ -90,7 +90,8 @@ func (l *lowering) classDecl(c *classDecl) {
 
 func (l *lowering) superMethod(e *super) ast.Expr {
 	t := e.Last()
-	return l.c.Expr(`find_method $1 $2 $3 $4`, l.at(t), l.ident(e.class.superVar.code), intern(l.keys, t.Value), t.Value)
+	return l.c.Expr(`find_method $1 $2 $3 $4`, l.at(t), l.ident(e.class.superVar.code),
+		intern(l.keys, t.Value), t.Value)
 }
 
 // ownSlot returns the slot of p, if it is a field of this whose slot is known.
@@ -104,7 +105,8 @@ func (l *lowering) ownSlot(p *property) (int, bool) {
 func (l *lowering) get(p *property) value {
 	t, this := p.Last(), l.boxed(l.expression(p.Object))
 	if slot, ok := l.ownSlot(p); ok {
-		return value{Expr: l.helper(l.c.Expr(`get_own $1 $2 $3 $4 $5`, l.at(t), this, slot, intern(l.keys, t.Value), t.Value))}
+		return value{Expr: l.helper(l.c.Expr(`get_own $1 $2 $3 $4 $5`, l.at(t),
+			this, slot, intern(l.keys, t.Value), t.Value))}
 	}
 	return value{Expr: l.helper(l.c.Expr(`get $1 $2 $3 $4`, l.at(t), this, intern(l.keys, t.Value), t.Value))}
 }

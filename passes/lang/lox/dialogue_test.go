@@ -33,7 +33,14 @@ times(1)
 		t.Errorf("got %q, want %q", out, want)
 	}
 	rest := stderr.String()
-	for _, want := range []string{"Undefined variable 'later'.\n[line 4] in times()", "line 10", "expected an expression", "line 11", "already declared", "expected '}'"} {
+	for _, want := range []string{
+		"Undefined variable 'later'.\n[line 4] in times()",
+		"line 10",
+		"expected an expression",
+		"line 11",
+		"already declared",
+		"expected '}'",
+	} {
 		var found bool
 		_, rest, found = strings.Cut(rest, want)
 		if !found {

@@ -80,7 +80,10 @@ func (l *lowering) named(values []value, use func([]value) value) value {
 	result := use(atoms)
 	for i, v := range slices.Backward(values) {
 		if !v.atom {
-			result = value{Expr: l.c.Expr(`let $1 = $2 in $3`, l.c.Name(names[i]), v.Expr, result.Expr), kind: result.kind}
+			result = value{
+				Expr: l.c.Expr(`let $1 = $2 in $3`, l.c.Name(names[i]), v.Expr, result.Expr),
+				kind: result.kind,
+			}
 		}
 	}
 	return result
@@ -172,7 +175,8 @@ func (l *lowering) logical(e *binary) value {
 		yes := right.Expr
 		no := v[0].Expr
 		if left.kind != boolean || right.kind != boolean {
-			result.kind, yes, no = boxed, l.boxed(right), l.boxed(v[0])
+			result.kind = boxed
+			yes, no = l.boxed(right), l.boxed(v[0])
 		}
 		if e.Op.Value == "or" {
 			yes, no = no, yes
@@ -201,7 +205,10 @@ func (l *lowering) binary(op grammar.Token, a, b value) value {
 	case "-", "*", "/":
 		operator, result = op.Value+".", number
 	}
-	return value{Expr: l.c.Expr(`$1 $2 $3`, l.ident(operator), l.unboxed(a, check, op), l.unboxed(b, check, op)), kind: result}
+	return value{
+		Expr: l.c.Expr(`$1 $2 $3`, l.ident(operator), l.unboxed(a, check, op), l.unboxed(b, check, op)),
+		kind: result,
+	}
 }
 
 func (l *lowering) equal(a, b value) ast.Expr {

@@ -61,7 +61,8 @@ func (r *reader) operand(p *grammar.Parser) expression {
 	case t.Type == grammar.Ident, t.Value == "this":
 		p.Next()
 		return &name{Node: p.Since(start), Token: t}
-	case t.Type == grammar.Int, t.Type == grammar.Float, t.Type == grammar.String, t.Value == "true", t.Value == "false", t.Value == "nil":
+	case t.Type == grammar.Int, t.Type == grammar.Float, t.Type == grammar.String,
+		t.Value == "true", t.Value == "false", t.Value == "nil":
 		p.Next()
 		return &literal{p.Since(start)}
 	case p.Got("super"):

@@ -23,7 +23,12 @@ type world struct {
 }
 
 func newWorld(open bool) *world {
-	return &world{open: open, globals: map[string]*variable{}, keys: map[string]int{"init": 0}, strings: map[string]int{}}
+	return &world{
+		open:    open,
+		globals: map[string]*variable{},
+		keys:    map[string]int{"init": 0},
+		strings: map[string]int{},
+	}
 }
 
 // fresh returns an OCaml name. Only such names end in _ and a number.
@@ -106,7 +111,14 @@ func (r *resolver) global(text string) *variable {
 }
 
 func (r *resolver) local(text string) *variable {
-	v := &variable{name: text, code: r.fresh(text), owner: r.function, depth: r.depth, hides: r.visible[text], declarations: 1}
+	v := &variable{
+		name:         text,
+		code:         r.fresh(text),
+		owner:        r.function,
+		depth:        r.depth,
+		hides:        r.visible[text],
+		declarations: 1,
+	}
 	r.visible[text], r.locals = v, append(r.locals, v)
 	return v
 }
@@ -226,7 +238,8 @@ func (r *resolver) classDecl(c *classDecl) {
 			r.body(m)
 		}
 	})
-	r.class, v.class, v.complete = outer, c, true
+	r.class = outer
+	v.class, v.complete = c, true
 }
 
 func (r *resolver) body(f *function) {

@@ -81,7 +81,9 @@ func (l *lowering) checkedAddress(e expression) ast.Expr {
 // element returns the address of a[i]. A sum that would wrap is outside the store anyway.
 func (l *lowering) element(e *index) value {
 	sum := func(a, i value) value {
-		return l.inOrder(a, i, func(a, i value) value { return value{Expr: l.c.Expr(`$1 + $2`, l.as(word, a), l.as(word, i))} })
+		return l.inOrder(a, i, func(a, i value) value {
+			return value{Expr: l.c.Expr(`$1 + $2`, l.as(word, a), l.as(word, i))}
+		})
 	}
 	v := e.matrix
 	if v == nil || v.exposed { // then the addresses of its rows may change
@@ -105,5 +107,7 @@ func (l *lowering) inPlace(e expression, use func(place) value) value {
 	if n, ok := ungrouped(e).(*name); ok {
 		return use(l.variablePlace(n.variable))
 	}
-	return l.then(value{Expr: l.checkedAddress(e)}, func(address value) value { return use(l.storePlace(address.Expr)) })
+	return l.then(value{Expr: l.checkedAddress(e)}, func(address value) value {
+		return use(l.storePlace(address.Expr))
+	})
 }

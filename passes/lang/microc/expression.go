@@ -98,7 +98,10 @@ func (l *lowering) expression(e expression) value {
 		return l.increment(e)
 	case *binary:
 		if e.Op.Value == "&&" || e.Op.Value == "||" {
-			return value{Expr: l.c.Expr(`$1 $2 $3`, l.ident(e.Op.Value), l.condition(e.Left), l.condition(e.Right)), kind: boolean}
+			return value{
+				Expr: l.c.Expr(`$1 $2 $3`, l.ident(e.Op.Value), l.condition(e.Left), l.condition(e.Right)),
+				kind: boolean,
+			}
 		}
 		return l.binary(e.Op.Value, e.Op, l.expression(e.Left), l.expression(e.Right))
 	case *assignment:

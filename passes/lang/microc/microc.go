@@ -39,6 +39,7 @@ func expand(c *mapper.Context, text ast.Constant) ([]ast.Item, error) {
 	if u.usesStore {
 		allocated = u.words
 	}
-	settings := l.c.Items(`let words = $1 let allocated = $2 let file = $3`, u.words, allocated, src.Span(p).Start().Line().File)
+	settings := l.c.Items(`let words = $1 let allocated = $2 let file = $3`, u.words,
+		allocated, src.Span(p).Start().Line().File)
 	return l.c.Items(`module _ = struct $1... end`, append(settings, runtime.Program(c, l.program())...)), nil
 }

@@ -77,9 +77,12 @@ func (r *resolver) place(list []*variable, offset int) int {
 		if !v.inStore() {
 			continue
 		}
-		v.offset, offset, r.usesStore = offset, offset+v.words(), true
+		v.offset = offset
+		offset += v.words()
+		r.usesStore = true
 		if r.placed <= maxWords-stackWords && r.placed+v.words() > maxWords-stackWords {
-			r.errorf(v.name, "With %s, the variables take more than %d words, which is graft's limit.", v.name.Value, maxWords-stackWords)
+			r.errorf(v.name, "With %s, the variables take more than %d words, which is graft's limit.",
+				v.name.Value, maxWords-stackWords)
 		}
 		r.placed += v.words()
 	}

@@ -97,7 +97,9 @@ func (r *resolver) define(d definition) {
 		if first := r.byName[d.Name.Value]; first != nil {
 			r.twice(d.Name, first.Name)
 		}
-		d.code, r.byName[d.Name.Value], r.functions = r.fresh(d.Name.Value), d, append(r.functions, d)
+		d.code = r.fresh(d.Name.Value)
+		r.byName[d.Name.Value] = d
+		r.functions = append(r.functions, d)
 	case *declaration:
 		for _, g := range d.Variables {
 			g.variable = r.variable(g.Declarator, g.Value)

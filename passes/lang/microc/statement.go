@@ -47,13 +47,15 @@ func (l *lowering) program() []ast.Item {
 	args := make([]value, len(l.main.Params))
 	var start []*flow.Stmt
 	if len(args) > 0 {
-		start = append(start, flow.Do(l.c.Expr(`expect_arguments $1 $2`, len(args), "main takes "+arguments(len(args)))))
+		start = append(start,
+			flow.Do(l.c.Expr(`expect_arguments $1 $2`, len(args), "main takes "+arguments(len(args)))))
 	}
 	for i := range args {
 		args[i].Expr = l.c.Expr(`argument $1`, i+1)
 	}
 	start = append(slices.Concat(start, arrays, values), l.discard(l.invoke(l.main, l.main.Name, args)))
-	return append(items, l.c.Items(`let rec $1... let () = $2`, l.bindings(), flow.Body(l.c, flow.Block(start...), l.c.Expr(`()`)))...)
+	return append(items,
+		l.c.Items(`let rec $1... let () = $2`, l.bindings(), flow.Body(l.c, flow.Block(start...), l.c.Expr(`()`)))...)
 }
 
 func (l *lowering) bindings() (list []*ast.Binding) {
@@ -71,7 +73,8 @@ func (l *lowering) bindings() (list []*ast.Binding) {
 		}
 		body = append(body, l.statement(f.Body))
 		c := l.c.AtLoc(l.src.Span(f))
-		list = append(list, c.Binding(`$1 = fun sp $2... -> $3`, c.Name(f.code), params, flow.Body(c, flow.Block(body...), c.Expr(`0l`))))
+		list = append(list, c.Binding(`$1 = fun sp $2... -> $3`, c.Name(f.code), params,
+			flow.Body(c, flow.Block(body...), c.Expr(`0l`))))
 	}
 	return list
 }

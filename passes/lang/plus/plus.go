@@ -17,10 +17,12 @@ import (
 
 // Pass lowers .plus files and {%%plus|…|} to OCaml.
 var Pass = &mapper.Pass{
-	Name:     "plus",
-	Doc:      "The language Plus (.plus): sums such as (+ 1 2), evaluated step by step",
-	Rules:    []mapper.Rule{mapper.ItemExtension("plus", mapper.StringLiteral, expand)},
-	Language: &mapper.Language{Suffix: ".plus", Syntax: syntax, Interact: func() mapper.Dialogue { return &dialogue{} }},
+	Name:  "plus",
+	Doc:   "The language Plus (.plus): sums such as (+ 1 2), evaluated step by step",
+	Rules: []mapper.Rule{mapper.ItemExtension("plus", mapper.StringLiteral, expand)},
+	Language: &mapper.Language{Suffix: ".plus", Syntax: syntax, Interact: func() mapper.Dialogue {
+		return &dialogue{}
+	}},
 }
 
 //go:embed runtime.ml
@@ -85,7 +87,8 @@ func read(src *grammar.Source, t grammar.Token) (int, error) {
 
 func add(src *grammar.Source, closer grammar.Token, left, right int) (int, error) {
 	if left+right > maxInt {
-		return 0, ast.Errorf(src.Loc(closer), "The sum that ends here is greater than %d, the largest integer in Plus.", maxInt)
+		return 0, ast.Errorf(src.Loc(closer),
+			"The sum that ends here is greater than %d, the largest integer in Plus.", maxInt)
 	}
 	return left + right, nil
 }

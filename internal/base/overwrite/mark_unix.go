@@ -2,7 +2,11 @@
 
 package overwrite
 
-import "golang.org/x/sys/unix"
+import (
+	"errors"
+
+	"golang.org/x/sys/unix"
+)
 
 const markName = "user.graft.output"
 
@@ -15,5 +19,5 @@ func lacksMark(path string) bool {
 		return false
 	}
 	// Replacing what is absent changes nothing, and its error tells whether marks can be set here.
-	return unix.Setxattr(path, markName, []byte("1"), unix.XATTR_REPLACE) == errNoAttribute
+	return errors.Is(unix.Setxattr(path, markName, []byte("1"), unix.XATTR_REPLACE), errNoAttribute)
 }

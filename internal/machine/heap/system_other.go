@@ -2,7 +2,7 @@
 
 package heap
 
-const mapLazily = 0 //nolint:unused // Windows has no use for it.
+const mapLazily = 0 //nolint:unused,nolintlint // macOS uses it, and Windows does not.
 
 const spareFactor = 2
 

@@ -2,6 +2,9 @@
 package passes
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/passes/blob"
 	"github.com/graft/graft/passes/coverage"
@@ -19,22 +22,57 @@ import (
 	"github.com/graft/graft/passes/rewrite"
 )
 
+//go:generate go run ../internal/tools/libraries ../opam
+
+// A Library is one library of the OCaml package ppx_graft, for dune's (pps …).
+type Library struct {
+	// Pass is what the library adds to the chain. The library is called ppx_graft.NAME after it.
+	Pass *mapper.Pass
+	// Args are the arguments that the pass gets there.
+	Args string
+	// Early makes the pass run before the user's own and before ppxlib's rewriters, and not after them.
+	Early bool
+
+	// Members, if set, names the libraries that this one stands for. It then adds no pass itself,
+	// and Name may stand in for Pass.
+	Members string
+	Name    string
+
+	// Runtime names the findlib libraries that users' code gets along with the pass. One that
+	// is not installed is left out.
+	Runtime string
+	// Fields are more fields for the library's stanza, in dune's syntax.
+	Fields string
+}
+
+// Libraries returns the libraries of ppx_graft, in the order in which their passes run.
+// Lists of names are parted by spaces. After a change, run "go generate ./passes".
+func Libraries() []Library {
+	return []Library{
+		{Pass: optcomp.Pass, Early: true},     // no other pass may see the code that it drops
+		{Pass: interpolate.Pass, Early: true}, // the code in its strings is hidden from others until then
+		{Pass: coverage.Pass},
+		{Pass: jack.Pass},
+		{Pass: lox.Pass},
+		{Pass: microc.Pass},
+		{Pass: plus.Pass},
+		{Pass: inlinetest.Pass},
+		{Pass: let.Pass},
+		{Pass: deriving.Pass, Runtime: "yojson ppx_deriving.runtime ppx_deriving_yojson.runtime"},
+		{Pass: blob.Pass},
+		{Pass: getenv.Pass},
+		{Pass: here.Pass},
+	}
+}
+
 // All returns the built-in passes, in order of name.
 func All() []*mapper.Pass {
-	return []*mapper.Pass{
-		blob.Pass,
-		coverage.Pass,
-		deriving.Pass,
-		getenv.Pass,
-		here.Pass,
-		jack.Pass,
-		let.Pass,
-		lox.Pass,
-		microc.Pass,
-		optcomp.Pass,
-		plus.Pass,
-		rewrite.Pass,
-		interpolate.Pass,
-		inlinetest.Pass,
+	all := []*mapper.Pass{rewrite.Pass} // it is nothing without its operands, so it has no library
+	for _, library := range Libraries() {
+		if library.Pass != nil {
+			all = append(all, library.Pass)
+		}
 	}
+	slices.SortFunc(all, func(a, b *mapper.Pass) int { return strings.Compare(a.Name, b.Name) })
+	return all
 }

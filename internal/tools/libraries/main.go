@@ -1,0 +1,150 @@
+// Command libraries writes the parts of the OCaml package that follow from
+// [passes.Libraries]. Its argument is the package's folder.
+//
+// dune refuses to install a library whose runtime libraries are absent, and has no
+// way to make one of those optional. But it gathers them from all that a rewriter
+// depends on. So each has a carrier, an empty optional library ppx_graft.with.NAME,
+// and a pass's library depends on a carrier through (select …), which may find nothing.
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/graft/graft/passes"
+)
+
+const (
+	opamFile = "ppx_graft.opam"
+	notice   = "Code generated from passes/passes.go by internal/tools/libraries. DO NOT EDIT."
+)
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) != 2 {
+		log.Fatal("usage: libraries FOLDER")
+	}
+	files, err := generate(os.Args[1], passes.Libraries())
+	if err != nil {
+		log.Fatal(err)
+	}
+	for path, text := range files {
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+// generate returns the text of each generated file of the package in dir, by its path.
+func generate(dir string, libraries []passes.Library) (map[string]string, error) {
+	opam, err := os.ReadFile(filepath.Join(dir, opamFile))
+	if err != nil {
+		return nil, err
+	}
+	return map[string]string{
+		filepath.Join(dir, "passes", "dune"):     stanzas(libraries),
+		filepath.Join(dir, "driver", "order.ml"): order(libraries),
+		filepath.Join(dir, opamFile):             withDepopts(string(opam), libraries),
+	}, nil
+}
+
+func nameOf(l passes.Library) string {
+	if l.Pass != nil {
+		return cmp.Or(l.Name, l.Pass.Name)
+	}
+	return l.Name
+}
+
+// isOurs reports whether a findlib library is part of ppx_graft, and so always there.
+func isOurs(library string) bool { return strings.HasPrefix(library, "ppx_graft.") }
+
+// outsideRuntimes lists the runtime libraries of other packages, sorted.
+func outsideRuntimes(libraries []passes.Library) (names []string) {
+	for _, l := range libraries {
+		names = append(names, slices.DeleteFunc(strings.Fields(l.Runtime), isOurs)...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// identifier makes a findlib name fit to be part of the name of a module.
+func identifier(library string) string {
+	return strings.NewReplacer(".", "_", "-", "_").Replace(library)
+}
+
+func stanzas(libraries []passes.Library) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "; %s\n", notice)
+	for _, l := range libraries {
+		writeLibrary(&b, l)
+	}
+	for _, runtime := range outsideRuntimes(libraries) {
+		fmt.Fprintf(&b, "\n(library\n (name ppx_graft_with_%s)\n (public_name ppx_graft.with.%[1]s)\n", identifier(runtime))
+		fmt.Fprintf(&b, " (optional)\n (wrapped false)\n (modules)\n (ppx_runtime_libraries %s))\n", runtime)
+	}
+	return b.String()
+}
+
+func writeLibrary(b *strings.Builder, l passes.Library) {
+	name := nameOf(l)
+	module := "ppx_graft_" + identifier(name)
+	fmt.Fprintf(b, "\n(library\n (name %s)\n (public_name ppx_graft.%s)\n", module, name)
+	fmt.Fprintf(b, " (kind ppx_rewriter)\n (modules %s)\n (libraries\n  ppx_graft", module)
+	for member := range strings.FieldsSeq(l.Members) {
+		fmt.Fprintf(b, "\n  ppx_graft.%s", member)
+	}
+	var ours []string
+	for runtime := range strings.FieldsSeq(l.Runtime) {
+		if isOurs(runtime) {
+			ours = append(ours, runtime)
+			continue
+		}
+		// Nothing asks for the file that is selected, so there need be none.
+		carrier := identifier(runtime)
+		fmt.Fprintf(b, "\n  (select %s-%s from\n", name, carrier)
+		fmt.Fprintf(b, "   (ppx_graft.with.%s -> %s-%[1]s.present)\n   (-> %[2]s-%[1]s.absent))", carrier, name)
+	}
+	b.WriteString(")")
+	if ours != nil {
+		fmt.Fprintf(b, "\n (ppx_runtime_libraries %s)", strings.Join(ours, " "))
+	}
+	if l.Fields != "" {
+		b.WriteString("\n " + l.Fields)
+	}
+	code := ""
+	if l.Members == "" {
+		code = fmt.Sprintf("let () = Ppx_graft.add %q", l.Pass.Name)
+	}
+	fmt.Fprintf(b, ")\n\n(rule\n (write-file %s.ml %q))\n", module, code)
+}
+
+func order(libraries []passes.Library) string {
+	list := func(early bool) (lines string) {
+		for _, l := range libraries {
+			if l.Members == "" && l.Early == early {
+				lines += fmt.Sprintf("    (%q, %q);\n", l.Pass.Name, l.Args)
+			}
+		}
+		return "  [\n" + lines + "  ]\n"
+	}
+	return fmt.Sprintf("(* %s *)\n\nlet early =\n%s\nlet late =\n%s", notice, list(true), list(false))
+}
+
+// withDepopts returns the opam file with the packages of the runtime libraries as
+// its optional dependencies.
+func withDepopts(opam string, libraries []passes.Library) string {
+	lines := []string{"  \"ppxlib\"\n"}
+	for _, runtime := range outsideRuntimes(libraries) {
+		pkg, _, _ := strings.Cut(runtime, ".")
+		lines = append(lines, fmt.Sprintf("  %q\n", pkg))
+	}
+	slices.Sort(lines)
+	field := "depopts: [\n" + strings.Join(slices.Compact(lines), "") + "]"
+	return regexp.MustCompile(`depopts: \[[^\]]*\]`).ReplaceAllLiteralString(opam, field)
+}

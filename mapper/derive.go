@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/host"
 )
 
 // A served request is one that a deriver of this pass answers to.
@@ -12,6 +13,7 @@ type served struct {
 	request
 	deriver *Deriver
 	needed  bool // the request names another deriver, which needs this one
+	place   int  // where its code belongs among that of ppxlib's derivers, or 0; see [host.PlaceDeriver]
 }
 
 // serve adds s to the list, after the derivers that it needs. Each deriver is listed
@@ -32,7 +34,7 @@ func serve(list []served, s served) []served {
 				r.options = append(r.options, f)
 			}
 		}
-		list = serve(list, served{r, needed, true})
+		list = serve(list, served{r, needed, true, s.place})
 	}
 	return append(list, s)
 }
@@ -55,8 +57,10 @@ func derive[N ast.Node](x *expander, item N, generator func(*Deriver) func(*Cont
 	if _, inSignature := any(item).(ast.SigItem); inSignature && x.c.session.mode.Check {
 		x.useAttributes(item, asked)
 	}
+	result := []N{rest}
+	loc := item.Location().Ghost()
 	var generated []N
-	for _, s := range asked {
+	for i, s := range asked {
 		c, d := x.c.At(item), subject
 		d.options = s.options
 		items, err := guard(c, func() ([]N, error) {
@@ -77,12 +81,20 @@ func derive[N ast.Node](x *expander, item N, generator func(*Deriver) func(*Cont
 		})
 		c.Report(err)
 		generated = append(generated, items...)
+		if len(generated) > 0 && (i+1 == len(asked) || asked[i+1].place != s.place) {
+			result = append(result, markPlace(wrap(loc, silence(loc, asked), generated), s.place))
+			generated = nil
+		}
 	}
-	if len(generated) == 0 {
-		return []N{rest}
+	return result
+}
+
+// markPlace marks derived code for the driver to move, unless place is 0.
+func markPlace[N ast.Node](code N, place int) N {
+	if place == 0 {
+		return code
 	}
-	loc := item.Location().Ghost()
-	return []N{rest, wrap(loc, silence(loc, asked), generated)}
+	return keepAttributes([]N{code}, []*ast.Attribute{host.PlaceMark(code.Location(), place)})[0]
 }
 
 // derivationFor returns what derivers would work on in item, if anything.
@@ -113,6 +125,7 @@ func derivationFor(item ast.Node) (Derivation, bool) {
 // requests with each deriver once, and whether any others are left.
 func takeRequests[N ast.Node](x *expander, item N) (rest N, asked []served, others bool) {
 	rest = item
+	place := 0
 	for _, decl := range bearers(item) {
 		var attrs []*ast.Attribute
 		changed := false
@@ -127,10 +140,13 @@ func takeRequests[N ast.Node](x *expander, item N) (rest N, asked []served, othe
 				i := slices.IndexFunc(x.derivers, func(d *Deriver) bool {
 					return r.name.Text != "" && answers(d.Name, r.name.Text)
 				})
-				if i < 0 {
+				if r.name.Text == host.PlaceDeriver && len(r.options) == 1 {
+					place, _ = ast.IntValue(r.options[0].Value)
+				}
+				if i < 0 || x.c.session.isTheirs(r) {
 					left, others = append(left, r.whole), true
 				} else {
-					asked = serve(asked, served{request: r, deriver: x.derivers[i]})
+					asked = serve(asked, served{request: r, deriver: x.derivers[i], place: place})
 				}
 			}
 			if len(left) < len(all) {

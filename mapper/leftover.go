@@ -13,13 +13,14 @@ func (s hosted) Leftovers(f *ast.File, available []*Pass) (errs ast.Diagnostics)
 		switch n := n.(type) {
 		case *ast.Extension:
 			name := n.Name.Text
-			if !host.IsError(n) && !s.isCompilers(name) && !strings.HasPrefix(name, "merlin.") {
+			if !host.IsError(n) && !s.isCompilers(name) && !strings.HasPrefix(name, "merlin.") &&
+				!s.mode.KeepExtensions && !s.isExempt(name) {
 				d := ast.Errorf(n.Name.Loc, "Uninterpreted extension '%s'.", name)
 				errs = append(errs, s.hint(d, extensionTrigger, name, available))
 			}
 			return false
 		case *ast.Attribute:
-			if isDeriving(n) && !s.mode.Foreign {
+			if isDeriving(n) && (!s.mode.Foreign || s.mode.KnowsDerivers) {
 				errs = append(errs, s.leftoverDerivers(n, available)...)
 			}
 			return false
@@ -28,6 +29,26 @@ func (s hosted) Leftovers(f *ast.File, available []*Pass) (errs ast.Diagnostics)
 	})
 	errs.Sort()
 	return errs
+}
+
+// isExempt reports whether name is in a namespace that the user has reserved.
+func (s *Session) isExempt(name string) bool {
+	return slices.ContainsFunc(s.mode.Reserved, func(space string) bool { return strings.HasPrefix(name+".", space+".") })
+}
+
+// isTheirs reports whether another rewriter serves a request.
+func (s *Session) isTheirs(r request) bool {
+	return r.name.Text == host.PlaceDeriver || slices.Contains(s.mode.TheirDerivers, r.name.Text) ||
+		slices.Contains(s.mode.TheirDerivers, strings.ReplaceAll(r.name.Text, ".", "_")) // as ppx_deriving spells a path
+}
+
+func (hosted) Derivers(p *Pass) (names []string) {
+	for _, t := range p.triggers() {
+		if t.Kind == deriverTrigger {
+			names = append(names, spellings(t.Name)...)
+		}
+	}
+	return names
 }
 
 // isCompilers reports whether the compiler itself knows an extension.
@@ -48,6 +69,7 @@ func (s *Session) leftoverDerivers(attr *ast.Attribute, available []*Pass) (errs
 		case r.name.Text == "":
 			d := ast.Errorf(r.whole.Location(), "Expected the name of a deriver, as in [@@deriving show, eq].")
 			errs = append(errs, d)
+		case s.isTheirs(r):
 		case !optional.Get(&Derivation{options: r.options}):
 			d := ast.Errorf(r.name.Loc, "Unknown deriver '%s'.", r.name.Text)
 			errs = append(errs, s.hint(d, deriverTrigger, r.name.Text, available))
@@ -66,7 +88,8 @@ func (s hosted) Unused(f *ast.File, available []*Pass) (errs ast.Diagnostics) {
 			_, isExtension := n.(*ast.Extension)
 			return !isExtension
 		}
-		if offset := attr.Name.Loc.Start().Offset(); !isReserved(attr.Name.Text) && !s.used[offset] {
+		offset := attr.Name.Loc.Start().Offset()
+		if !isReserved(attr.Name.Text) && !s.used[offset] && !s.isExempt(attr.Name.Text) {
 			s.markUsed(offset) // so that a copy is not reported again
 			d := ast.Errorf(attr.Name.Loc, "The attribute '%s' was not used by any pass.", attr.Name.Text)
 			errs = append(errs, s.hint(d, attributeTrigger, attr.Name.Text, available))
@@ -84,7 +107,13 @@ func (s *Session) hint(d *ast.Diagnostic, kind triggerKind, written string, avai
 	for _, p := range available {
 		all = append(all, p.triggers()...)
 	}
+	if libraries := s.librariesFor(kind, written, all[len(s.triggers):]); libraries != "" {
+		return d.Notef(nowhere, "Add %s to (pps ...) in the dune file.", libraries)
+	}
 	var names []string
+	if kind == deriverTrigger {
+		names = slices.Clone(s.mode.TheirDerivers)
+	}
 	for i, t := range all {
 		switch {
 		case t.Kind != kind:
@@ -100,6 +129,21 @@ func (s *Session) hint(d *ast.Diagnostic, kind triggerKind, written string, avai
 		}
 	}
 	return withSpelling(d, written, names)
+}
+
+// librariesFor names the libraries of ppx_graft that are not linked and would answer to a name,
+// if the passes come from libraries.
+func (s *Session) librariesFor(kind triggerKind, written string, available []trigger) string {
+	var names []string
+	for _, t := range available {
+		if !s.mode.Libraries || t.Kind != kind || !answers(t.Name, written) {
+			continue
+		}
+		if !slices.ContainsFunc(s.triggers, func(ran trigger) bool { return ran.Pass == t.Pass }) {
+			names = append(names, "ppx_graft."+t.Pass)
+		}
+	}
+	return strings.Join(slices.Compact(names), " or ")
 }
 
 func placeWords(place string) string {

@@ -51,12 +51,12 @@ func Libraries() []Library {
 	return []Library{
 		{Pass: optcomp.Pass, Early: true},     // no other pass may see the code that it drops
 		{Pass: interpolate.Pass, Early: true}, // the code in its strings is hidden from others until then
+		{Pass: inlinetest.Pass},
 		{Pass: coverage.Pass},
 		{Pass: jack.Pass},
 		{Pass: lox.Pass},
 		{Pass: microc.Pass},
 		{Pass: plus.Pass},
-		{Pass: inlinetest.Pass},
 		{Pass: let.Pass},
 		{Pass: deriving.Pass, Runtime: "yojson ppx_deriving.runtime ppx_deriving_yojson.runtime"},
 		{Pass: blob.Pass},

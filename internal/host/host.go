@@ -38,6 +38,9 @@ type Session[Pass any] interface {
 	// attribute may have been read, and none is listed.
 	Unused(f *ast.File, available []Pass) ast.Diagnostics
 
+	// Derivers lists the names by which a file may ask for the derivers of p.
+	Derivers(p Pass) []string
+
 	// FilesRead returns the paths that passes have given to Context.ReadFile, sorted. It
 	// includes those of passes in other processes, once their trees are detached.
 	FilesRead() []string
@@ -68,6 +71,20 @@ type Mode struct {
 	// failed it runs again, and the pass is given the earlier phrases once more, unless it
 	// has a Context.Checkpoint.
 	Phrases bool
+
+	// TheirDerivers lists the derivers of other rewriters, which passes leave alone even if they
+	// have one of the same name. KnowsDerivers says that the list is whole, so that
+	// [Session.Leftovers] may report the rest in spite of Foreign.
+	TheirDerivers []string
+	KnowsDerivers bool
+
+	// Libraries makes hints name the library of ppx_graft that has a pass, and not -pass.
+	Libraries bool
+
+	// KeepExtensions keeps [Session.Leftovers] from reporting any extension. Nothing is reported
+	// that is called NAME or NAME.… after one of Reserved.
+	KeepExtensions bool
+	Reserved       []string
 }
 
 // ParsePatch returns the third number of a version as [ast.ParseVersion] takes it, or

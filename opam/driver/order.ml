@@ -8,12 +8,12 @@ let early =
 
 let late =
   [
+    ("test", "");
     ("coverage", "");
     ("jack", "");
     ("lox", "");
     ("microc", "");
     ("plus", "");
-    ("test", "");
     ("let", "");
     ("deriving", "");
     ("blob", "");

@@ -9,6 +9,10 @@
 package deriving
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
 	"github.com/spf13/pflag"
 
 	"github.com/graft/graft/ast"
@@ -21,19 +25,41 @@ var Pass = &mapper.Pass{
 	Doc:  "[@@deriving show, eq, ord, enum, iter, map, fold, make, yojson] writes functions from a type",
 	Setup: func(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 		yojson3 := flags.Bool("yojson3", false, "in signatures and for extensible types, use the JSON type of Yojson 3, which has no tuples or variants")
+		leave := flags.StringSlice(leaveFlag, nil, "leave the derivers with these `NAMES` to another pass")
 		return func(c *mapper.Context) []mapper.Rule {
-			f := &file{yojson3: *yojson3}
+			f := &file{yojson3: *yojson3, leave: *leave}
 			c.Checkpoint(f.save)
-			return f.rules()
+			return slices.DeleteFunc(f.rules(), f.leaves)
 		}
 	},
+	Validate: func(flags *pflag.FlagSet) error {
+		leave, err := flags.GetStringSlice(leaveFlag)
+		for _, name := range leave {
+			if !slices.ContainsFunc(new(file).rules(), func(r mapper.Rule) bool { return isDeriver(r, name) }) {
+				return fmt.Errorf("-%s names %q, which is none of its derivers", leaveFlag, name)
+			}
+		}
+		return err
+	},
 }
+
+const leaveFlag = "leave-deriver"
+
+// isDeriver reports whether r is a deriver with one of these names.
+func isDeriver(r mapper.Rule, names ...string) bool {
+	d, ok := r.(*mapper.Deriver)
+	return ok && slices.Contains(names, d.Name)
+}
+
+// leaves reports whether r is for a deriver that is left to another pass.
+func (f *file) leaves(r mapper.Rule) bool { return r == nil || isDeriver(r, f.leave...) }
 
 const noWarnings = "-a"
 
 // A file is the state of the pass over one file.
 type file struct {
 	yojson3 bool
+	leave   []string
 	names   names // see [generator.names]
 }
 
@@ -103,8 +129,11 @@ func (f *file) plainDeriver(name string, fn *function) *mapper.Deriver {
 	return f.deriver(name, nil, fn.attributes, func(g *generator) { g.define(fn, nil) })
 }
 
-// inline returns the rule for [%name: t] and [%derive.name: t].
+// inline returns the rule for [%name: t] and [%derive.name: t], or nil if the deriver is left to another pass.
 func (f *file) inline(name string, fn *function, w *wrapper) mapper.Rule {
+	if slices.Contains(f.leave, name) || strings.HasSuffix(name, "_yojson") && slices.Contains(f.leave, "yojson") {
+		return nil
+	}
 	payload := mapper.Type
 	if name == "map" { // let%map belongs to another pass
 		payload = mapper.Shared(payload)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/graft/graft/driver/internal/catalog"
 	"github.com/graft/graft/driver/internal/exit"
+	"github.com/graft/graft/driver/internal/ppxdriver"
 	"github.com/graft/graft/driver/internal/repl"
 	"github.com/graft/graft/internal/base/spell"
 )
@@ -73,6 +74,19 @@ func commands(o *options) commandList {
 			flags:   []flagGroup{chainFlags, inputFlags, pageFlags},
 			run: func(ctx context.Context, operands []string) error {
 				return writePage(ctx, &o.Config, operands)
+			},
+		},
+		{
+			name: "ppx-driver", operands: "[flags] -- ARG…",
+			summary: "Take a ppxlib driver's arguments; the OCaml package ppx_graft runs this for dune",
+			flags:   []flagGroup{driverFlags},
+			run: func(ctx context.Context, operands []string) error {
+				declare := func(fs *pflag.FlagSet) {
+					chainFlags(o, fs)
+					treeDumpFlags(o, fs)
+					warningFlags(o, fs)
+				}
+				return ppxdriver.Run(ctx, &o.Config, o.driver, declare, operands)
 			},
 		},
 		{

@@ -18,6 +18,7 @@ import (
 	"github.com/graft/graft/driver/internal/compile"
 	"github.com/graft/graft/driver/internal/files"
 	"github.com/graft/graft/driver/internal/pipeline"
+	"github.com/graft/graft/driver/internal/ppxdriver"
 	"github.com/graft/graft/driver/internal/process"
 	"github.com/graft/graft/internal/base/cmdline"
 	"github.com/graft/graft/internal/host"
@@ -30,6 +31,7 @@ type options struct {
 	pipeline.Config
 	compile compile.Options
 	result  resultOptions
+	driver  ppxdriver.Driver
 }
 
 // newOptions returns the options of a command line with no flags.
@@ -110,6 +112,15 @@ func inputFlags(o *options, fs *pflag.FlagSet) {
 func languageFlags(o *options, fs *pflag.FlagSet) {
 	fs.StringVar(&o.Reader.Lang, "lang", "",
 		"read what is not an OCaml file in the guest language `NAME`, whatever its suffix")
+	versionFlag(o, fs)
+}
+
+func driverFlags(o *options, fs *pflag.FlagSet) {
+	o.driver.Declare(fs)
+	versionFlag(o, fs)
+}
+
+func versionFlag(o *options, fs *pflag.FlagSet) {
 	const versionUsage = "the `VERSION` of OCaml to read keywords and write binary trees for"
 	fs.Func("ocaml-version", versionUsage, func(text string) (err error) {
 		o.Reader.Version, err = ast.ParseVersion(text)

@@ -18,6 +18,8 @@ import (
 type StepFlag struct {
 	Kind StepKind
 	Text string
+
+	Ready chain.Step // if set, the step itself, which a command has made
 }
 
 // A StepKind tells those flags apart.
@@ -49,6 +51,9 @@ func (c *Config) makeChain(ctx context.Context) (chain.Chain, error) {
 }
 
 func (c *Config) makeStep(ctx context.Context, flag StepFlag) (chain.Step, error) {
+	if flag.Ready != nil {
+		return flag.Ready, nil
+	}
 	switch flag.Kind {
 	case PPXStep:
 		return chain.Shell(c.Timeout, flag.Text), nil
@@ -59,6 +64,9 @@ func (c *Config) makeStep(ctx context.Context, flag StepFlag) (chain.Step, error
 	}
 }
 
+// IsPath reports whether the first word of a -pass is a path, and not the name of a linked-in pass.
+func IsPath(name string) bool { return filepath.Base(name) != name || name == "." }
+
 // passStep returns the step for a value of -pass: a linked-in pass, Go source or an executable.
 func (c *Config) passStep(ctx context.Context, text string) (chain.Step, error) {
 	words, err := shellquote.Split(text)
@@ -66,7 +74,7 @@ func (c *Config) passStep(ctx context.Context, text string) (chain.Step, error) 
 		return nil, fmt.Errorf("the quotes in -pass %q do not match", text)
 	}
 	name, args := words[0], words[1:]
-	if filepath.Base(name) == name && name != "." {
+	if !IsPath(name) {
 		pass, err := c.Reader.Passes.Find(name)
 		if err != nil {
 			return nil, err

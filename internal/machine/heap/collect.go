@@ -2,6 +2,24 @@ package heap
 
 import "unsafe"
 
+// The collector is generational, copying and precise, and stops the program while it runs.
+//
+// A minor collection promotes every live block of the nursery to the end of the old space.
+// Its roots are the stack, a primitive's arguments, the pushed values and the remembered set
+// (see barrier.go). A major collection copies the live blocks of both generations to the spare
+// space; the globals take the place of the remembered set among its roots. Both use Cheney's
+// breadth-first scan. A block that was copied has a forwarding address in place of the length
+// in its header, and the forwarded bit set.
+//
+// After a major collection the two spaces either swap, or the copies slide back to the start of
+// the old space in one memmove, whose pages are already resident. For the slide, each pointer is
+// written with its final address: that of the copy plus Heap.shift. Such a pointer cannot be
+// followed until the slide, and looks like one into from-space, so no root may be visited twice.
+//
+// After any collection the nursery and the remembered set are empty. Static blocks never move and
+// are not scanned: only the words in Heap.globals may point from there into the heap. A word that
+// points outside the spaces being collected, such as a code address, is left alone.
+
 const (
 	// maxYoungSize bounds the nursery, unless the stack is deeper than that.
 	maxYoungSize = 8 << 20
@@ -15,7 +33,8 @@ const (
 // Collect empties the nursery, so that size bytes can be allocated.
 func (h *Heap) Collect(size int) {
 	used := h.youngTop - h.Young
-	if h.oldNext > h.oldBudget || h.weakOverdue() || h.options.Stress && h.stats.Minor%stressMajorPeriod == 0 {
+	stressMajor := h.options.Stress && h.stats.Minor%stressMajorPeriod == 0
+	if h.oldNext > h.oldBudget || h.weakOverdue() || stressMajor {
 		h.major(0)
 	} else {
 		before := h.oldNext
@@ -36,7 +55,8 @@ func (h *Heap) CollectAll() {
 func (h *Heap) resize(used, survived, depth Value) {
 	switch {
 	case survived > used/32:
-		// It grows once the copying that this may save has cost as much as the pages.
+		// Much survives, so a larger nursery would save copying. But fresh pages are costly
+		// too: double it only once four times its size has been promoted.
 		h.copied += survived
 		if h.copied > 4*h.youngSize {
 			h.youngSize, h.copied = min(2*h.youngSize, maxYoungSize), 0
@@ -52,7 +72,8 @@ func (h *Heap) resetYoung(size Value) {
 	top := h.young.Start + h.youngSize
 	h.YoungLimit = h.young.Start
 	if h.options.Stress {
-		// Moving on each time keeps a stale pointer from finding a new block.
+		// Start below the last nursery, so that a stale pointer finds poison rather than
+		// a new block, and leave room for this one allocation only.
 		if h.Young > h.young.Start+2*MaxYoungWords*WordSize {
 			top = h.Young
 		}
@@ -65,6 +86,7 @@ func (h *Heap) resetYoung(size Value) {
 func (h *Heap) minor() Value {
 	used := h.youngTop - h.Young
 	if h.oldNext+used > h.old.End() {
+		// The survivors might not fit in the old space.
 		h.copyAll(0)
 		return 0
 	}
@@ -81,13 +103,13 @@ func (h *Heap) minor() Value {
 
 // major copies all live blocks to a new old space that has room for size more bytes.
 func (h *Heap) major(size Value) {
-	h.stats.Minor++
+	h.stats.Minor++ // it empties the nursery too
 	h.copyAll(size)
 }
 
-// copyAll copies the live blocks to the spare space. Fresh pages cost many times what
-// copying does, so unless the old space has to grow they are then moved back in one
-// piece: that way the spare space never has more pages than were live.
+// copyAll is a major collection that leaves room for size more bytes. Fresh pages cost many
+// times what copying does, so the survivors slide back unless the old space has to grow:
+// that way the spare space never has more resident pages than were live.
 func (h *Heap) copyAll(size Value) {
 	if leastBudget(size) > h.limit() {
 		panic(ErrOutOfMemory)
@@ -95,15 +117,19 @@ func (h *Heap) copyAll(size Value) {
 	h.stats.Major++
 	h.stats.PeakWords = h.Stats().PeakWords
 	used := h.oldNext - h.old.Start
+	// Size the to-space for the worst case. The budget is checked only before a minor
+	// collection, so there must be room for promotions beyond it.
 	most := used + h.youngTop - h.Young + size // if all survives
 	need := min(budgetFor(most), max(h.limit()&^(WordSize-1), most)) + 2*max(h.youngSize, maxYoungSize)
-	back := h.old.Size >= need && (!h.options.Stress || h.stats.Major%2 == 0)
+	// Under stress, sliding and swapping take turns, to exercise both.
+	slide := h.old.Size >= need && (!h.options.Stress || h.stats.Major%2 == 0)
 	if h.spare.Size < need {
 		h.spare.Free()
 		h.spare = mustReserve(need)
 	}
+
 	h.from, h.oldNext = h.old, h.spare.Start
-	if back {
+	if slide {
 		h.shift = h.old.Start - h.spare.Start
 	}
 	for _, place := range h.globals {
@@ -115,30 +141,37 @@ func (h *Heap) copyAll(size Value) {
 	if h.options.Stress {
 		fill(h.old.Start, used)
 	}
-	if back {
+	if slide {
 		copy(h.old.Bytes(), h.spare.Bytes()[:live])
 	} else {
 		h.old, h.spare = h.spare, h.old
 	}
-	// Only now is it known how much was garbage.
 	h.oldNext = h.old.Start + live
+
+	// The limit can be judged only now that the live size is known. The heap is consistent here.
 	if leastBudget(live+size) > h.limit() {
 		h.oldBudget = h.oldNext
 		h.resetYoung(0)
 		panic(ErrOutOfMemory)
 	}
 	nearLimit := max(h.limit()-2*h.youngSize, leastBudget(live+size))
-	budget := min(budgetFor(live+size+depth+Value(len(h.globals))*WordSize), h.old.Size-h.youngSize, nearLimit)
+	// The next major collection is due after growth in proportion to the work of this one,
+	// which includes scanning the roots.
+	roots := depth + Value(len(h.globals))*WordSize
+	budget := min(budgetFor(live+size+roots), h.old.Size-h.youngSize, nearLimit)
 	h.oldBudget = h.old.Start + budget
+
+	// Give back to the system the pages that will not be needed soon.
 	if used > 2*budget+maxIdleSize {
 		h.old.release(budget)
 		h.spare.release(0)
-	} else if !back && used > maxIdleSize {
+	} else if !slide && used > maxIdleSize {
 		h.spare.Free()
 	}
 }
 
-// leastBudget is budgetFor near the limit. With less, all time would go to collecting.
+// leastBudget returns the smallest old space that is workable for live bytes. With less
+// headroom, all time would go to collecting.
 func leastBudget(live Value) Value { return live + live/8 }
 
 // budgetFor returns how far an old space may grow after live bytes survived.
@@ -152,6 +185,7 @@ func (h *Heap) limit() Value {
 	return max(Value(h.options.Limit/2), 16<<20)
 }
 
+// fill overwrites freed memory with poison.
 func fill(start, size Value) {
 	words := unsafe.Slice(start.At(0), size/WordSize)
 	for i := range words {
@@ -159,7 +193,8 @@ func fill(start, size Value) {
 	}
 }
 
-// trace copies all that the roots, and the blocks copied since start, can reach.
+// trace finishes a collection whose copies begin at start. It visits the roots that both kinds
+// of collection share, copies all that is reachable, and returns the stack's size in bytes.
 func (h *Heap) trace(start Value) (depth Value) {
 	for i := range h.Args[:h.Arity] {
 		h.Root(&h.Args[i])
@@ -181,19 +216,22 @@ func (h *Heap) trace(start Value) (depth Value) {
 	return depth
 }
 
-// Root tells a collection of a live value, and updates it. It takes each place once.
+// Root tells a collection of a live value, and updates it to the block's new address.
+// A major collection must not be given the same place twice.
 func (h *Heap) Root(place *Value) {
 	if v := *place; moves(v, h.YoungBase, h.from) {
 		*place, h.oldNext = move(v, h.oldNext, h.shift)
 	}
 }
 
+// moves reports whether v is a block in the nursery, which starts at young, or in from-space.
+// Each unsigned comparison checks both ends of a range.
 func moves(v, young Value, from Region) bool {
 	return !v.IsInt() && (uint64(v-young) < YoungSpan || uint64(v-from.Start) < uint64(from.Size))
 }
 
-// move copies a block to next unless it has moved already, and returns its new
-// address, which is shift after where it is put, and the next free one.
+// move copies the block v to next, unless it was forwarded already. It returns the block's
+// final address, which is that of the copy plus shift, and the next free address.
 func move(v, next, shift Value) (Value, Value) {
 	header := *v.At(-1)
 	if header&forwarded != 0 {
@@ -211,13 +249,13 @@ func move(v, next, shift Value) (Value, Value) {
 	return next + WordSize + shift, next + Value(words)*WordSize
 }
 
-// scan is Cheney's loop: the blocks from at to next are a queue. It returns the
-// end of the last block.
+// scan is Cheney's loop: the blocks from at to next are the queue of those that were copied
+// but whose fields are yet to be forwarded. It returns the end of the last copy.
 func scan(at, next, young Value, from Region, shift Value) Value {
 	for at < next {
 		header := *at.At(0)
 		end := at + Value(Words(Tag(header), int(header>>LengthShift)))*WordSize
-		if Tag(header) >= StringTag {
+		if Tag(header) >= StringTag { // raw data, with no pointers
 			at = end
 			continue
 		}
@@ -228,7 +266,8 @@ func scan(at, next, young Value, from Region, shift Value) Value {
 			}
 			// Most blocks are small. Copying four words whatever their size beats
 			// a call and a loop; the excess lands in free space.
-			if header := *v.At(-1); header&forwarded == 0 && header < 4<<LengthShift && Tag(header) != StringTag {
+			header := *v.At(-1)
+			if header&forwarded == 0 && header < 4<<LengthShift && Tag(header) != StringTag {
 				*(*[4]Value)(next.Pointer()) = *(*[4]Value)((v - WordSize).Pointer())
 				*v.At(-1) = (next+WordSize+shift)<<LengthShift | forwarded
 				*at.At(0) = next + WordSize + shift

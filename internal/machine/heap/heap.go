@@ -1,9 +1,6 @@
 package heap
 
-import (
-	"errors"
-	"unsafe"
-)
+import "errors"
 
 // ErrOutOfMemory is what the heap panics with when the system has no more memory
 // for it. The back ends recover it. The heap is intact after it.
@@ -28,8 +25,8 @@ const (
 // data. New blocks are allocated by moving Young down towards YoungLimit.
 type State struct {
 	Young, YoungLimit, YoungBase Value
-	// Log to LogEnd is the free part of the list of old places that were given a
-	// young value. It is never empty: see [Heap.CompactLog].
+	// Log to LogEnd is the free part of the remembered set's buffer. There is always
+	// room for one entry: see barrier.go.
 	Log, LogEnd Value
 	// Args holds a primitive's arguments. The collector updates the first Arity.
 	Arity Value
@@ -72,16 +69,16 @@ type Heap struct {
 	static     Region
 	globals    []Value // the addresses of static words that may point into the heap
 	pushed     []Value
-	young      Region
-	youngTop   Value // where Young started from
+	young      Region // the nursery is its first youngSize bytes
+	youngTop   Value  // where Young started from
 	youngSize  Value
-	log        Region
-	old, spare Region
+	log        Region // the remembered set
+	old, spare Region // the old generation's two semispaces
 	oldNext    Value  // the first free word of old
 	oldBudget  Value  // a major collection is due when oldNext passes it
-	from       Region // what a major collection is emptying
-	shift      Value  // how far it will move its copies afterwards
-	copied     Value  // out of the nursery, since that last grew
+	from       Region // from-space during a major collection, and else empty
+	shift      Value  // how far that collection's copies will slide when it ends
+	copied     Value  // bytes promoted that count towards growing the nursery
 	weak       weakArrays
 	stats      Stats
 }
@@ -148,12 +145,13 @@ func (h *Heap) Alloc(tag Tag, length int) Value {
 		v = h.Young
 	}
 	if tag == StringTag {
-		*(v + size).At(-1) = 0
+		*(v + size).At(-1) = 0 // the last word has the terminator
 	}
 	*v.At(0) = Header(tag, length)
 	return v + WordSize
 }
 
+// allocOld allocates size bytes directly in the old space, and returns their start.
 func (h *Heap) allocOld(size Value) Value {
 	if h.oldNext+size > h.oldBudget || h.options.Stress {
 		h.major(size)
@@ -166,6 +164,7 @@ func (h *Heap) allocOld(size Value) Value {
 
 // Block returns a new block of these fields.
 func (h *Heap) Block(tag Tag, fields ...Value) Value {
+	// The allocation may move the fields, so they are roots meanwhile.
 	base := len(h.pushed)
 	h.pushed = append(h.pushed, fields...)
 	v := h.Alloc(tag, len(fields))
@@ -190,64 +189,3 @@ func (h *Heap) Box(tag Tag, bits Value) Value {
 
 // Float boxes f.
 func (h *Heap) Float(f float64) Value { return h.Box(FloatTag, FloatBits(f)) }
-
-// IsYoung reports whether the address v is among the new blocks.
-func (s *State) IsYoung(v Value) bool { return uint64(v-s.YoungBase) < YoungSpan }
-
-// Store assigns a block's field or a static word.
-func (h *Heap) Store(place *Value, v Value) {
-	*place = v
-	if h.IsYoung(v) && !h.IsYoung(Address(place)) {
-		h.Remember(place)
-	}
-}
-
-// Copy stores values, which may overlap them, in block's fields from i on.
-func (h *Heap) Copy(block Value, i int, values []Value) {
-	to := unsafe.Slice(block.At(i), len(values))
-	copy(to, values)
-	if h.IsYoung(block) {
-		return
-	}
-	for i, v := range to {
-		if h.IsYoung(v) {
-			h.Remember(&to[i])
-		}
-	}
-}
-
-// Remember logs an old place that holds a young value.
-func (h *Heap) Remember(place *Value) {
-	*h.Log.At(0) = Address(place)
-	h.Log += WordSize
-	if h.Log == h.LogEnd {
-		h.CompactLog()
-	}
-}
-
-func (h *Heap) logged() []Value {
-	return unsafe.Slice(h.log.Start.At(0), (h.Log-h.log.Start)/WordSize)
-}
-
-// CompactLog makes room in the full log. It moves no block.
-func (h *Heap) CompactLog() {
-	// A place that is kept is disguised as an integer, so that it is kept only once.
-	kept := h.logged()[:0]
-	for _, place := range h.logged() {
-		if v := place.Field(0); h.IsYoung(v) && !v.IsInt() {
-			*place.At(0) = v + 1
-			kept = append(kept, place)
-		}
-	}
-	for _, place := range kept {
-		*place.At(0)--
-	}
-	size := Value(len(kept)) * WordSize
-	if 2*size > h.log.Size {
-		larger := must(Map(4 * int(h.log.Size)))
-		copy(unsafe.Slice(larger.Start.At(0), len(kept)), kept)
-		h.log.Free()
-		h.log = larger
-	}
-	h.Log, h.LogEnd = h.log.Start+size, h.log.End()
-}

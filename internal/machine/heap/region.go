@@ -12,7 +12,8 @@ type Region struct {
 	Start, Size Value
 }
 
-// slack follows each region, so that a few words past its end can be touched.
+// slack is mapped after each region, since the collector copies a small block as four
+// words whatever its size.
 const slack = 4096
 
 // Map returns a readable and writable region.

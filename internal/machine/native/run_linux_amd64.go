@@ -45,16 +45,23 @@ func Run(p *program.Program, options program.Options) (status int, err error) {
 	}
 	defer h.Close()
 	m := &machine{
-		Machine: prim.New(h, options.System), state: (*State)(h.Static(heap.BackEndState).Pointer()),
-		code: memory.Start + heap.Value(offset), frames: &p.Frames, primitives: prim.Table(), bottom: stack.End() - heap.WordSize,
+		Machine:    prim.New(h, options.System),
+		state:      (*State)(h.Static(heap.BackEndState).Pointer()),
+		code:       memory.Start + heap.Value(offset),
+		frames:     &p.Frames,
+		primitives: prim.Table(),
+		bottom:     stack.End() - heap.WordSize,
 	}
 	defer func() { _ = m.Close() }() // as in OCaml, a failure to flush at exit is not reported
+	// The code is never writable and executable at once.
 	text := memory.Bytes()[offset:]
 	copy(text, p.Code)
 	if err := errors.Join(unix.Mprotect(text, unix.PROT_READ|unix.PROT_EXEC), h.Load(p.Static, m.code)); err != nil {
 		return 0, err
 	}
-	h.Stack, m.state.SP, m.state.StackLimit = m, stack.End(), stack.Start+redZone
+	h.Stack = m
+	m.state.SP = stack.End()
+	m.state.StackLimit = stack.Start + redZone
 	defer program.Catch(&status, &err)
 	enter(m.code+heap.Value(p.Entry), m)
 	return 0, nil
@@ -67,7 +74,11 @@ func enter(start heap.Value, m *machine)
 
 var _ = serve // only assembly calls it
 
-// serve answers a request, and returns the address to go on at, or 0 to stop.
+// xmm0 is the index of the first float register in State.Registers.
+const xmm0 = 16
+
+// serve answers a request. It returns the address of the stub that resumes the program,
+// which is the start of the code, or 0 to stop.
 func serve(m *machine) heap.Value {
 	s := m.state
 	if s.Request < 0 {
@@ -75,8 +86,8 @@ func serve(m *machine) heap.Value {
 	}
 	p := &m.primitives[s.Request]
 	if p.Float != nil {
-		x, y := math.Float64frombits(uint64(s.Registers[16])), math.Float64frombits(uint64(s.Registers[17]))
-		s.Registers[16], s.Result = heap.FloatBits(p.Float(x, y)), heap.Unit
+		x, y := math.Float64frombits(uint64(s.Registers[xmm0])), math.Float64frombits(uint64(s.Registers[xmm0+1]))
+		s.Registers[xmm0], s.Result = heap.FloatBits(p.Float(x, y)), heap.Unit
 		return m.code
 	}
 	m.Arity = heap.Value(p.Arity)
@@ -87,13 +98,17 @@ func serve(m *machine) heap.Value {
 	return m.code
 }
 
+// serveRuntime answers a request that is not a primitive.
 func (m *machine) serveRuntime() heap.Value {
 	s := m.state
 	s.Result = heap.Unit
 	switch s.Request {
 	case Collect:
+		// The code has already moved Young down for its block. Undo that, collect, and redo it.
+		// The return address at SP is into the stub; the allocation's is the one above.
 		size := heap.Value(m.frame(s.SP + heap.WordSize)[FrameAllocated]) * heap.WordSize
-		m.Arity, m.Young = 0, m.Young+size
+		m.Arity = 0
+		m.Young += size
 		m.Collect(int(size))
 		m.Young -= size
 	case CompactLog:
@@ -111,7 +126,7 @@ func (m *machine) frame(sp heap.Value) []uint16 { return m.frames.At(int32(sp.Fi
 func (m *machine) Roots(h *heap.Heap) int {
 	sp := m.state.SP
 	if m.state.Request == Collect {
-		sp += heap.WordSize
+		sp += heap.WordSize // skip the return address into the stub
 		for r, live := 0, m.frame(sp)[FrameRegisters]; live != 0; r, live = r+1, live>>1 {
 			if live&1 != 0 {
 				h.Root(&m.state.Registers[r])

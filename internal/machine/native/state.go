@@ -4,6 +4,16 @@
 // itself. R15 is the heap's Young. To ask Go for something, it saves its stack
 // pointer in the [State], switches to the goroutine's stack, and jumps back into
 // the function that entered it.
+//
+// That function is enter, in assembly. It calls serve, which does the request: a primitive,
+// a collection, or compacting the remembered set. It then jumps to the stub at the start of
+// the code, which switches stacks again and resumes. So Go code only ever runs on the
+// goroutine's stack, and Go's runtime never sees a frame of the program's. The price is that
+// Go cannot preempt the program between two requests.
+//
+// The program's stack grows downwards, and has no frame pointers. Each return address is the
+// key of a frame descriptor in [program.Frames], which gives the frame's size and its live
+// slots. Registers hold roots only at an allocation, whose slow path saves them in the State.
 package native
 
 import (
@@ -31,9 +41,9 @@ type State struct {
 
 // The requests that are not primitives.
 const (
-	Collect    = -1 - iota // with the registers saved, and called by the stub that did it
-	CompactLog             // the same
-	Finish
+	Collect    = -1 - iota // the nursery is full; a stub has saved the registers
+	CompactLog             // the remembered set is full; the registers are saved too
+	Finish                 // the program has ended
 )
 
 // The offsets of the fields that the code uses.
@@ -59,16 +69,13 @@ const (
 	Args       = heap.Offset(unsafe.Offsetof(heap.State{}.Args))
 )
 
-// The words of a place in [program.Frames], before the list of live slots.
+// The layout of a frame descriptor in [program.Frames].
 const (
 	FrameWords     = iota // the size of the frame
 	FrameAllocated        // the words that an allocation wants
 	FrameRegisters        // a bit for each register that has a value
-	FrameSlots
+	FrameSlots            // the live slots are listed from here on
 )
-
-// The code starts with the stub that goes back to it from Go. Its Entry is the
-// stub that starts the program.
 
 // CodeOffset returns how far after the start of the static data the code is.
 func CodeOffset(static *heap.Image) int {

@@ -35,7 +35,8 @@ func (m *Machine) FormatException(e heap.Value) string {
 	const longest = 255
 	arguments := e.Fields()[1:]
 	switch e.Field(0) {
-	case m.Static(heap.MatchFailure.Offset()), m.Static(heap.AssertFailure.Offset()), m.Static(heap.UndefinedRecursiveModule.Offset()):
+	case m.Static(heap.MatchFailure.Offset()), m.Static(heap.AssertFailure.Offset()),
+		m.Static(heap.UndefinedRecursiveModule.Offset()):
 		arguments = arguments[0].Fields()
 	}
 	text := describe(e, arguments, func(v heap.Value) string {

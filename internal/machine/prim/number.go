@@ -96,8 +96,10 @@ func parseFloat(s string) (x float64, ok bool) {
 	case s == "" || s[0] == '-' || s[0] == '+':
 		return 0, false
 	case strings.HasPrefix(lower, "nan"):
-		payload := strings.TrimFunc(strings.TrimPrefix(lower[3:], "("), func(r rune) bool { return r < 128 && digitValue(byte(r)) < 36 })
-		x, ok = math.Float64frombits(0x7ff8<<48), lower == "nan" || lower[3] == '(' && payload == ")" && lower[len(lower)-1] == ')'
+		isAlphanumeric := func(r rune) bool { return r < 128 && digitValue(byte(r)) < 36 }
+		payload := strings.TrimFunc(strings.TrimPrefix(lower[3:], "("), isAlphanumeric)
+		x = math.Float64frombits(0x7ff8 << 48)
+		ok = lower == "nan" || lower[3] == '(' && payload == ")" && lower[len(lower)-1] == ')'
 	default:
 		if strings.HasPrefix(lower, "0x") && !strings.Contains(lower, "p") {
 			s += "p0"

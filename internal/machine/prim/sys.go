@@ -70,7 +70,8 @@ func sysOpen(m *Machine) heap.Value {
 	for flag := range elements(m.Args[1]) {
 		// The constructors of open_flag. Text and binary files are alike.
 		flags |= [...]int{
-			os.O_RDONLY, os.O_WRONLY, os.O_APPEND | os.O_WRONLY, os.O_CREATE, os.O_TRUNC, os.O_EXCL, 0, 0, syscall.O_NONBLOCK,
+			os.O_RDONLY, os.O_WRONLY, os.O_APPEND | os.O_WRONLY, os.O_CREATE, os.O_TRUNC, os.O_EXCL,
+			0, 0, syscall.O_NONBLOCK,
 		}[flag.Int()]
 	}
 	return m.onPath(func(path string) (heap.Value, error) {

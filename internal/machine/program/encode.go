@@ -62,6 +62,8 @@ func Decode(data []byte) (*Program, error) {
 	if !whole || len(data) > 0 || len(header) != 3 {
 		return nil, errors.New("the program is cut short or damaged")
 	}
-	p.Native, p.Entry, p.Static.Start = header[0] != 0, header[1], heap.Offset(header[2])
+	p.Native = header[0] != 0
+	p.Entry = header[1]
+	p.Static.Start = heap.Offset(header[2])
 	return p, nil
 }

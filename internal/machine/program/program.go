@@ -18,7 +18,7 @@ type Program struct {
 	Frames Frames
 }
 
-// Frames tells the collector where the values are at each place that can collect.
+// Frames holds the stack maps, which tell the collector where the values are at each safepoint.
 // A place is the offset of the code that follows a call or an allocation.
 type Frames struct {
 	Places []int32 // ascending
@@ -28,7 +28,8 @@ type Frames struct {
 	cache *[cacheSize]cached
 }
 
-// Searching for each frame of a deep stack would take most of a collection.
+// cacheSize is the size of a direct-mapped cache of look-ups. Without it, a binary search for
+// each frame of a deep stack would take most of a collection.
 const cacheSize = 1024
 
 type cached struct{ place, start int32 }

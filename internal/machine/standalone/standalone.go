@@ -46,7 +46,8 @@ func Write(w io.Writer, p *program.Program) error {
 		return err
 	}
 	data := p.Encode()
-	footer := binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint64(nil, uint64(len(data))), crc32.ChecksumIEEE(data))
+	footer := binary.LittleEndian.AppendUint64(nil, uint64(len(data)))
+	footer = binary.LittleEndian.AppendUint32(footer, crc32.ChecksumIEEE(data))
 	_, err = w.Write(slices.Concat(data, footer, []byte(trailer)))
 	return err
 }
@@ -86,7 +87,8 @@ func copyThroughMark(w io.Writer, r io.Reader) error {
 	}
 }
 
-var errNoProgram = errors.New("this executable has lost the program that graft attached to it: build it again, and do not strip it")
+var errNoProgram = errors.New(
+	"this executable has lost the program that graft attached to it: build it again, and do not strip it")
 
 // Attached returns the program of the running executable, or nil if it is a compiler.
 func Attached() (*program.Program, error) {
@@ -112,7 +114,8 @@ func Attached() (*program.Program, error) {
 func read(r io.ReaderAt, size int64) (*program.Program, error) {
 	var footer [footerSize]byte
 	size -= int64(footerSize)
-	if _, err := r.ReadAt(footer[:], size); err != nil || string(footer[12:]) != trailer || binary.LittleEndian.Uint64(footer[:]) > uint64(size) {
+	if _, err := r.ReadAt(footer[:], size); err != nil || string(footer[12:]) != trailer ||
+		binary.LittleEndian.Uint64(footer[:]) > uint64(size) {
 		return nil, errNoProgram
 	}
 	data := make([]byte, binary.LittleEndian.Uint64(footer[:]))

@@ -26,18 +26,27 @@ func List(code []Word) []uint16 {
 // word number at of the program.
 func Disassemble(code []Word, at int) string {
 	w := code[0]
-	name, format, _ := strings.Cut(formats[w.Op], " ")
-	parts := []string{name}
+	info := opInfos[w.Op]
+	parts := []string{info.name}
 	add := func(format string, operand int) { parts = append(parts, fmt.Sprintf(format, operand)) }
-	for _, letter := range format {
-		n := map[rune]int{'a': int(w.A), 'b': int(w.B), 'c': int(w.C), 'B': int(int16(w.B)), 'C': int(int16(w.C)), 'N': int(w.N()), 'j': at + int(int16(w.C)), 'J': at + int(w.N())}[letter]
+	for _, letter := range info.operands {
 		switch letter {
-		case 'a', 'b', 'c':
-			add("r%d", n)
-		case 'j', 'J':
-			add("@%d", n)
-		default:
-			add("%d", n)
+		case 'a':
+			add("r%d", int(w.A))
+		case 'b':
+			add("r%d", int(w.B))
+		case 'c':
+			add("r%d", int(w.C))
+		case 'B':
+			add("%d", int(int16(w.B)))
+		case 'C':
+			add("%d", int(int16(w.C)))
+		case 'N':
+			add("%d", int(w.N()))
+		case 'j':
+			add("@%d", at+int(int16(w.C)))
+		case 'J':
+			add("@%d", at+int(w.N()))
 		}
 	}
 	registers := func(n uint16) {
@@ -67,9 +76,10 @@ func Disassemble(code []Word, at int) string {
 		}
 		add("else @%d", at+int(table[1]))
 	}
-	if last := code[Size(code)-1]; w.Op >= Call1 && w.Op <= TailApply {
+	if info.flow == calls || info.flow == tailCalls {
+		last := code[Size(code)-1]
 		add("@%d", at+int(last.N()))
-		if w.Op < TailCall {
+		if info.flow == calls {
 			add("-> r%d", int(last.A))
 		}
 	}

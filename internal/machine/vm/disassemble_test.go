@@ -11,7 +11,7 @@ func TestEveryOpcodeDisassembles(t *testing.T) {
 	seen := map[string]Op{}
 	for op := range ops {
 		code := append([]Word{{op, 1, 2, 3}}, make([]Word, 8)...)
-		name, operands, _ := strings.Cut(formats[op], " ")
+		name, operands := opInfos[op].name, opInfos[op].operands
 		if other, taken := seen[name]; taken || name == "" {
 			t.Errorf("opcode %d is named %q, as is %d", op, name, other)
 		}
@@ -20,7 +20,7 @@ func TestEveryOpcodeDisassembles(t *testing.T) {
 		size := Size(code)
 		words := strings.Fields(Disassemble(code[:size:size], 100))
 		if words[0] != name || len(words) <= len(operands) || strings.Trim(operands, "abcBCNjJ") != "" {
-			t.Errorf("%q is shown as %q", formats[op], words)
+			t.Errorf("%q is shown as %q", name+" "+operands, words)
 		}
 	}
 }

@@ -28,13 +28,14 @@ type Machine struct {
 	handlerPC, handlerFP heap.Value
 	stackLimit           heap.Value
 	thrown               heap.Value
-	stepping             bool // run stops after one instruction
+	stepping             bool // instructions are run one at a time, and traced
 }
 
 // MaxRegisters is the size of the largest window.
 const MaxRegisters = 1<<16 - 1
 
-// Prologue is the code that every machine's first program must start with.
+// Prologue is the code that every machine's first program must start with: the outermost
+// exception handler, the last word of a call that never was, and the Halt that it returns to.
 func Prologue() []Word { return []Word{{Op: Uncaught}, {}, {Op: Halt}} }
 
 // New returns a machine that has room for so many bytes of code and of static data.
@@ -54,6 +55,7 @@ func New(codeSize, dataSize int, options program.Options) (*Machine, error) {
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
+	// A call checks the limit after it has written the arguments, so leave room for a whole window.
 	m.stackLimit = m.stack.End() - (MaxRegisters+64)*heap.WordSize
 	return m, nil
 }
@@ -95,6 +97,7 @@ type Result struct {
 func (m *Machine) Run(ctx context.Context, p *program.Program) (r Result, err error) {
 	m.Interrupted.Store(false)
 	defer context.AfterFunc(ctx, func() { m.Interrupted.Store(true) })()
+	// The entry point returns to the prologue's Halt, and raises to its Uncaught.
 	m.pc, m.fp = m.code.Start+heap.Value(p.Entry), m.stack.Start+2*heap.WordSize
 	*m.fp.At(-1) = m.code.Start + 2*heap.WordSize
 	m.handlerPC = m.code.Start
@@ -103,7 +106,8 @@ func (m *Machine) Run(ctx context.Context, p *program.Program) (r Result, err er
 	r.Exited = true // unless the run returns
 	defer func() { m.fp, m.Arity = 0, 0 }()
 	defer program.Catch(&r.Status, &err)
-	for m.stepping = m.Trace != nil; m.step(); {
+	m.stepping = m.Trace != nil
+	for m.step() {
 	}
 	if m.word().Op == Poll {
 		return Result{}, prim.ErrInterrupted
@@ -118,7 +122,7 @@ func (m *Machine) word() *Word { return (*Word)(m.pc.Pointer()) }
 
 func (m *Machine) rest() []Word { return unsafe.Slice(m.word(), (m.code.End()-m.pc)/heap.WordSize) }
 
-// step runs until the interpreter needs help, gives it, and reports whether to go on.
+// step runs the interpreter until it stops, handles the cause, and reports whether to go on.
 func (m *Machine) step() bool {
 	if m.stepping {
 		return m.trace()
@@ -127,7 +131,8 @@ func (m *Machine) step() bool {
 	return m.assist()
 }
 
-// assist does the instruction at which the interpreter stopped.
+// assist handles the instruction at which the interpreter stopped, and reports whether to go on.
+// For an allocation that found the nursery full, it collects, and the instruction is run again.
 func (m *Machine) assist() bool {
 	switch w := m.word(); w.Op {
 	case Halt, Uncaught, Poll:
@@ -140,6 +145,7 @@ func (m *Machine) assist() bool {
 		case Make:
 			words = int(w.C)
 		}
+		// A stack map is keyed by the address after its instruction.
 		m.pc += heap.Value(Size(m.rest())) * heap.WordSize
 		m.Arity = 0
 		m.Collect((words + 1) * heap.WordSize)
@@ -150,8 +156,8 @@ func (m *Machine) assist() bool {
 	return true
 }
 
-// trace prints and runs one instruction. It stops the interpreter by putting Halt at
-// each place that can come next, so that tracing costs an untraced run nothing.
+// trace prints and runs one instruction. Like a debugger, it sets a breakpoint (a Halt) at
+// each successor, so that tracing costs an untraced run nothing.
 func (m *Machine) trace() bool {
 	code, at := m.rest(), int(m.pc-m.code.Start)/heap.WordSize
 	if op := code[0].Op; op == Halt || op == Uncaught {
@@ -177,29 +183,48 @@ func (m *Machine) trace() bool {
 	return true
 }
 
+// successors returns each address that control may reach from the instruction at pc,
+// which code starts with.
 func (m *Machine) successors(code []Word) []heap.Value {
 	w, size := code[0], Size(code)
 	jump := func(n int32) heap.Value { return m.pc + heap.Value(n)*heap.WordSize }
 	list := []heap.Value{m.handlerPC}
-	switch {
-	case w.Op == Jump:
-		return append(list, jump(w.N()))
-	case w.Op > Jump && w.Op <= Next:
-		list = append(list, jump(int32(int16(w.C))))
-	case w.Op == Switch || w.Op == SwitchTag:
-		for _, n := range Table(code)[1:][:Table(code)[0]+1] {
+	switch opInfos[w.Op].flow {
+	case continues:
+		list = append(list, jump(int32(size)))
+	case jumps:
+		list = append(list, jump(w.N()))
+	case branches:
+		list = append(list, jump(int32(int16(w.C))), jump(int32(size)))
+	case switches:
+		table := Table(code)
+		for _, n := range table[1:][:table[0]+1] { // the default, and each case
 			list = append(list, jump(n))
 		}
-		return list
-	case w.Op == Return || w.Op == ReturnConst:
-		return append(list, m.fp.Field(-1))
-	case w.Op >= Call1 && w.Op <= TailApply:
-		if closure, ok := map[Op]uint16{Apply1: w.B, Apply2: w.C, ApplyN: List(code)[max(w.A, 1)-1], TailApply: w.A}[w.Op]; ok {
-			list = append(list, m.fp.Field(int(closure)).Field(0))
+	case returns:
+		list = append(list, m.fp.Field(-1))
+	case calls, tailCalls:
+		if r, ok := closureRegister(code); ok {
+			list = append(list, m.fp.Field(int(r)).Field(0))
 		}
-		return append(list, jump(code[size-1].N()))
+		list = append(list, jump(code[size-1].N()))
 	}
-	return append(list, jump(int32(size)))
+	return list
+}
+
+// closureRegister returns the register that has the closure, if code starts with a call of one.
+func closureRegister(code []Word) (uint16, bool) {
+	switch w := code[0]; w.Op {
+	case Apply1:
+		return w.B, true
+	case Apply2:
+		return w.C, true
+	case ApplyN:
+		return List(code)[w.A-1], true
+	case TailApply:
+		return w.A, true
+	}
+	return 0, false
 }
 
 // Roots reports the live registers of each window to the collector.
@@ -207,13 +232,15 @@ func (m *Machine) Roots(h *heap.Heap) int {
 	if m.fp == 0 {
 		return 0
 	}
-	for pc, fp, bottom := m.pc, m.fp, m.stack.Start+2*heap.WordSize; ; {
+	bottom := m.stack.Start + 2*heap.WordSize
+	for pc, fp := m.pc, m.fp; ; {
 		for _, r := range m.frames.At(int32(pc - m.code.Start)) {
 			h.Root(fp.At(int(r)))
 		}
 		if fp == bottom {
 			return int(m.fp - bottom)
 		}
+		// Unwind: the word before the return address has the size of the caller's window.
 		pc = fp.Field(-1)
 		fp -= heap.Value((*Word)((pc-heap.WordSize).Pointer()).Op+1) * heap.WordSize
 	}
@@ -227,10 +254,11 @@ func (m *Machine) primitive() {
 		m.Args[i] = m.fp.Field(int(list[i]))
 	}
 	m.Arity = heap.Value(n)
+	// Advance first: the primitive may collect, and the stack map is keyed by the next address.
 	m.pc += heap.Value(1+listWords(n)) * heap.WordSize
 	if v := m.primitives[w.B].Call(m.Machine); v != 0 {
 		*m.fp.At(int(w.A)) = v
-	} else {
+	} else { // zero means that it raised
 		m.thrown = m.Exception
 		m.pc = m.handlerPC
 		m.fp = m.handlerFP

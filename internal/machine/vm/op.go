@@ -16,9 +16,11 @@ func (w Word) N() int32 { return int32(uint32(w.B) | uint32(w.C)<<16) }
 // An Op is an opcode.
 type Op uint16
 
-// The opcodes. A call ends with a word that has the callee in N, the size of the
-// caller's window in Op, and the register for the result in A. The callee's window
-// starts one word after the caller's; that word holds the return address.
+// The opcodes. Their order means nothing: opInfos has their properties.
+//
+// A call ends with a word that has the callee in N, the size of the caller's window in Op,
+// and the register for the result in A. The callee's window starts one word past the end
+// of the caller's; that word holds the return address.
 const (
 	Move      Op = iota // a = b
 	Const               // a = N
@@ -153,36 +155,6 @@ const (
 
 	ops
 )
-
-// formats has each opcode's name and operands: a, b and c are registers, B, C and N
-// numbers, and j and J jumps by C and N.
-var formats = [ops]string{
-	Move: "move ab", Const: "const aN", Const64: "const64 a", Static: "static aN", CodeAt: "code aJ",
-	GetStatic: "getstatic aN", SetStatic: "setstatic aN",
-	Add: "add abc", Sub: "sub abc", Mul: "mul abc", Div: "div abc", Mod: "mod abc", And: "and abc", Or: "or abc", Xor: "xor abc",
-	Shl: "shl abc", Shr: "shr abc", Sar: "sar abc",
-	Add64: "add64 abc", Sub64: "sub64 abc", Mul64: "mul64 abc", Div64: "div64 abc", Mod64: "mod64 abc", Xor64: "xor64 abc",
-	Shl64: "shl64 abc", Shr64: "shr64 abc", Sar64: "sar64 abc",
-	AddI: "addi abC", MulI: "muli abC", DivI: "divi abC", ModI: "modi abC", AndI: "andi abC", ShlI: "shli abC", ShrI: "shri abC", SarI: "sari abC",
-	Not: "not ab", SignExtend: "signextend ab", Untag: "untag ab", Retag: "retag ab",
-	AddF: "addf abc", SubF: "subf abc", MulF: "mulf abc", DivF: "divf abc", NegF: "negf ab", AbsF: "absf ab", SqrtF: "sqrtf ab",
-	IntToFloat: "inttofloat ab", FloatToInt: "floattoint ab", PrimF: "primf abc",
-	SetEq: "seteq abc", SetNe: "setne abc", SetLt: "setlt abc", SetLe: "setle abc",
-	SetEqF: "seteqf abc", SetNeF: "setnef abc", SetLtF: "setltf abc", SetLeF: "setlef abc", SetIsInt: "setisint ab",
-	Jump: "jump J", IfEq: "ifeq abj", IfNe: "ifne abj", IfLt: "iflt abj", IfLe: "ifle abj", IfBelow: "ifbelow abj", IfNotBelow: "ifnotbelow abj",
-	IfEqI: "ifeqi aBj", IfNeI: "ifnei aBj", IfLtI: "iflti aBj", IfGeI: "ifgei aBj", IfGtI: "ifgti aBj", IfLeI: "iflei aBj",
-	IfEqF: "ifeqf abj", IfNeF: "ifnef abj", IfLtF: "ifltf abj", IfLeF: "iflef abj", IfNotLtF: "ifnotltf abj", IfNotLeF: "ifnotlef abj",
-	IfInt: "ifint aj", IfBlock: "ifblock aj", IfTag: "iftag aBj", IfNotTag: "ifnottag aBj", Next: "next abj",
-	Switch: "switch aN", SwitchTag: "switchtag aN",
-	Tag: "tag ab", Length: "length ab", Get: "get abC", Get2: "get2 abC", Load: "load abc", LoadChecked: "loadchecked abc",
-	LoadByte: "loadbyte abc", LoadByteChecked: "loadbytechecked abc", Set: "set abC", SetWord: "setword abC", Bump: "bump aBC",
-	Store: "store abc", StoreChecked: "storechecked abc", StoreWord: "storeword abc", StoreWordChecked: "storewordchecked abc",
-	StoreByte: "storebyte abc", StoreByteChecked: "storebytechecked abc", Check: "check ab",
-	Box: "box abC", Pair: "pair abc", Make: "make aB",
-	Call1: "call1 a", Call2: "call2 ab", Call3: "call3 abc", CallN: "call", Apply1: "apply1 ab", Apply2: "apply2 abc", ApplyN: "apply",
-	TailCall: "tailcall", TailApply: "tailapply a", Prim: "prim a", Return: "return a", ReturnConst: "returnconst N",
-	Try: "try aJ", EndTry: "endtry a", Caught: "caught a", Raise: "raise a", Poll: "poll", Halt: "halt", Uncaught: "uncaught",
-}
 
 // listWords returns the number of words that list n registers.
 func listWords(n int) int { return (n + 3) / 4 }

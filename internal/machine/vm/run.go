@@ -7,9 +7,25 @@ import (
 	"github.com/graft/graft/internal/machine/heap"
 )
 
-// The interpreter keeps pc and fp in machine registers. That holds only while no call
-// has them live, so a case that calls out saves them in the Machine and reloads them.
-// Go inlines only the smallest functions into one this large: each of these is one step.
+// The interpreter is one loop around a switch, which Go compiles to a jump table. pc points to
+// the instruction, and fp to register 0 of the current window. The stack grows upwards:
+//
+//	… | the caller's window | return address | arguments, then the other registers | …
+//	                                           ^ fp
+//
+// No frame pointer is saved: a return finds the size of the caller's window in the word before
+// the return address. Operands are trusted, as the compiler made them. An integer n is 2n+1,
+// and arithmetic works on that form: so a sum subtracts 1, and element i is 4i-4 bytes into
+// its block. Exception handlers form a linked list, whose head is in the Machine and whose links
+// are in the registers that Try names. Blocks move only in a primitive, or after run has returned.
+//
+// Three things keep it fast:
+//   - pc and fp stay in machine registers, but only while they are live across no Go call. So a
+//     case that calls out saves them in the Machine, and reloads them.
+//   - Go inlines only the smallest functions into one this large, so each helper is one
+//     expression, and the write barrier and the allocation are written out where they are used.
+//   - The dispatch code must not cross a 64-byte line, which costs up to 1.8 times. Go aligns
+//     functions to 32 bytes, so add nothing before the switch.
 
 type (
 	pointer = unsafe.Pointer
@@ -17,6 +33,10 @@ type (
 )
 
 const word = heap.WordSize
+
+// reg, freg and ptr view register r of a window (or field r of a block) as a value, a float and
+// a block. at is the word at a byte offset, half the i-th 16 bits, and long the signed 32 bits at
+// a byte offset: long(pc, 4) is the operand N. load reads a word as a pointer.
 
 func reg(fp pointer, r uint16) *value    { return (*value)(unsafe.Add(fp, uintptr(r)*word)) }
 func freg(fp pointer, r uint16) *float64 { return (*float64)(unsafe.Add(fp, uintptr(r)*word)) }
@@ -260,6 +280,7 @@ func (m *Machine) run() {
 				goto branch
 			}
 		case Switch:
+			// The number of cases is at byte 8, the default at 12, and the cases from 16 on.
 			jump := long(pc, 12)
 			if i := uint64(*reg(fp, w.A)-long(pc, 4)) >> 1; i < uint64(long(pc, 8)) {
 				jump = long(pc, 16+4*int(i))
@@ -316,7 +337,9 @@ func (m *Machine) run() {
 		case Set:
 			place, v := reg(ptr(fp, w.A), w.C), *reg(fp, w.B)
 			*place = v
-			if uint64(v-state.YoungBase) < heap.YoungSpan && uint64(address(pointer(place))-state.YoungBase) >= heap.YoungSpan {
+			// The write barrier, as in heap.Heap.Store.
+			if uint64(v-state.YoungBase) < heap.YoungSpan &&
+				uint64(address(pointer(place))-state.YoungBase) >= heap.YoungSpan {
 				*(*value)(load(&state.Log)) = address(pointer(place))
 				goto logged
 			}
@@ -328,7 +351,9 @@ func (m *Machine) run() {
 		case Store:
 			place, v := at(ptr(fp, w.A), *reg(fp, w.B)*4-4), *reg(fp, w.C)
 			*place = v
-			if uint64(v-state.YoungBase) < heap.YoungSpan && uint64(address(pointer(place))-state.YoungBase) >= heap.YoungSpan {
+			// The write barrier, as in heap.Heap.Store.
+			if uint64(v-state.YoungBase) < heap.YoungSpan &&
+				uint64(address(pointer(place))-state.YoungBase) >= heap.YoungSpan {
 				*(*value)(load(&state.Log)) = address(pointer(place))
 				goto logged
 			}
@@ -344,18 +369,21 @@ func (m *Machine) run() {
 				goto outOfBounds
 			}
 		case Box:
+			// Bump the allocation pointer down. If the nursery is full, assist collects and this runs again.
 			block := unsafe.Add(load(&state.Young), -2*word)
 			if address(block) < state.YoungLimit {
 				goto stop
 			}
-			state.Young, *at(block, 0), *at(block, word) = address(block), 1<<heap.LengthShift|value(w.C), *reg(fp, w.B)
+			state.Young, *at(block, 0), *at(block, word) =
+				address(block), 1<<heap.LengthShift|value(w.C), *reg(fp, w.B)
 			*reg(fp, w.A) = address(block) + word
 		case Pair:
 			block := unsafe.Add(load(&state.Young), -3*word)
 			if address(block) < state.YoungLimit {
 				goto stop
 			}
-			state.Young, *at(block, 0), *at(block, word), *at(block, 2*word) = address(block), 2<<heap.LengthShift, *reg(fp, w.B), *reg(fp, w.C)
+			state.Young, *at(block, 0), *at(block, word), *at(block, 2*word) =
+				address(block), 2<<heap.LengthShift, *reg(fp, w.B), *reg(fp, w.C)
 			*reg(fp, w.A) = address(block) + word
 		case Make:
 			n := uintptr(w.C)
@@ -371,23 +399,30 @@ func (m *Machine) run() {
 			pc = unsafe.Add(pc, (n+3)/4*word)
 
 		case Call1:
+			// half(pc, 4) is the size of this window. One assignment reads all the arguments, and
+			// then writes the return address and the callee's first registers.
 			callee := unsafe.Add(fp, (uintptr(half(pc, 4))+1)*word)
 			*at(callee, -word), *at(callee, 0) = address(pc)+2*word, *reg(fp, w.A)
 			pc, fp = unsafe.Add(pc, long(pc, 12)*word), callee
 			goto called
 		case Call2:
 			callee := unsafe.Add(fp, (uintptr(half(pc, 4))+1)*word)
-			*at(callee, -word), *at(callee, 0), *at(callee, word) = address(pc)+2*word, *reg(fp, w.A), *reg(fp, w.B)
+			*at(callee, -word), *at(callee, 0), *at(callee, word) =
+				address(pc)+2*word, *reg(fp, w.A), *reg(fp, w.B)
 			pc, fp = unsafe.Add(pc, long(pc, 12)*word), callee
 			goto called
 		case Call3:
 			callee := unsafe.Add(fp, (uintptr(half(pc, 4))+1)*word)
-			*at(callee, -word), *at(callee, 0), *at(callee, word), *at(callee, 2*word) = address(pc)+2*word, *reg(fp, w.A), *reg(fp, w.B), *reg(fp, w.C)
+			*at(callee, -word), *at(callee, 0), *at(callee, word), *at(callee, 2*word) =
+				address(pc)+2*word, *reg(fp, w.A), *reg(fp, w.B), *reg(fp, w.C)
 			pc, fp = unsafe.Add(pc, long(pc, 12)*word), callee
 			goto called
 		case Apply1:
+			// A closure is passed as the last argument. Its field 0 is its code, and field 1 its tagged
+			// arity. If that is not the number of arguments, the callee in N handles the mismatch.
 			callee, closure := unsafe.Add(fp, (uintptr(half(pc, 4))+1)*word), ptr(fp, w.B)
-			*at(callee, -word), *at(callee, 0), *at(callee, word) = address(pc)+2*word, *reg(fp, w.A), address(closure)
+			*at(callee, -word), *at(callee, 0), *at(callee, word) =
+				address(pc)+2*word, *reg(fp, w.A), address(closure)
 			fp = callee
 			if *at(closure, word) == 3 {
 				pc = *(*pointer)(closure)
@@ -397,7 +432,8 @@ func (m *Machine) run() {
 			goto called
 		case Apply2:
 			callee, closure := unsafe.Add(fp, (uintptr(half(pc, 4))+1)*word), ptr(fp, w.C)
-			*at(callee, -word), *at(callee, 0), *at(callee, word), *at(callee, 2*word) = address(pc)+2*word, *reg(fp, w.A), *reg(fp, w.B), address(closure)
+			*at(callee, -word), *at(callee, 0), *at(callee, word), *at(callee, 2*word) =
+				address(pc)+2*word, *reg(fp, w.A), *reg(fp, w.B), address(closure)
 			fp = callee
 			if *at(closure, word) == 5 {
 				pc = *(*pointer)(closure)
@@ -407,7 +443,7 @@ func (m *Machine) run() {
 			goto called
 		case CallN, ApplyN:
 			n := uintptr(w.A)
-			last := unsafe.Add(pc, (n+7)/4*word)
+			last := unsafe.Add(pc, (n+7)/4*word) // after the list, which has four registers a word
 			callee := unsafe.Add(fp, (uintptr(half(last, 0))+1)*word)
 			for i := range n {
 				*at(callee, value(i)*word) = *reg(fp, half(pc, 4+i))
@@ -429,6 +465,7 @@ func (m *Machine) run() {
 			pc = unsafe.Add(pc, long(pc, 12)*word)
 			continue
 		case Return:
+			// The word before the return address has the caller's window size and result register.
 			v := *reg(fp, w.A)
 			pc = load(at(fp, -word))
 			fp = unsafe.Add(fp, -(int((*Word)(unsafe.Add(pc, -word)).Op)+1)*word)
@@ -447,6 +484,7 @@ func (m *Machine) run() {
 			continue
 
 		case Try:
+			// The outer handler's frame is saved relative to this one.
 			*reg(fp, w.A), *reg(fp, w.A+1) = m.handlerFP-address(fp), m.handlerPC
 			m.handlerFP, m.handlerPC = address(fp), address(pc)+long(pc, 4)*word
 		case EndTry:
@@ -469,7 +507,7 @@ func (m *Machine) run() {
 	branch:
 		pc = unsafe.Add(pc, signed(w.C)*word)
 		continue
-	called:
+	called: // check for stack overflow
 		if address(fp) < m.stackLimit {
 			continue
 		}
@@ -480,7 +518,7 @@ func (m *Machine) run() {
 	raise:
 		pc, fp = load(&m.handlerPC), load(&m.handlerFP)
 		continue
-	logged:
+	logged: // the write barrier has written an entry to the remembered set
 		pc = unsafe.Add(pc, word)
 		state.Log += word
 		if state.Log == state.LogEnd {

@@ -144,7 +144,8 @@ func direction(y, x wide) float64 {
 	base := 0.0
 	sign := 1.0
 	if rise.hi > run.hi {
-		rise, run, base, sign = run, rise, turn/4, -1
+		rise, run = run, rise
+		base, sign = turn/4, -1
 	}
 	if x.hi < 0 {
 		base, sign = turn/2-base, -sign

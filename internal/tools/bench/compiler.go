@@ -72,7 +72,9 @@ func (w *workspace) races(backend, compiler string) (list []race, _ error) {
 		if compiler == "ocamlc" {
 			r.peer = w.ocamlCommand(o, "ocamlrun", theirs)
 		}
-		build := built(w.graftCommand("build", "-backend", backend, p.name+".ml", "-o", ours), w.ocamlCommand(o, compiler+".opt", p.name+".ml", "-o", theirs))
+		build := built(
+			w.graftCommand("build", "-backend", backend, p.name+".ml", "-o", ours),
+			w.ocamlCommand(o, compiler+".opt", p.name+".ml", "-o", theirs))
 		r.prepare = sync.OnceValue(func() error {
 			if err := build(); err != nil {
 				return err
@@ -101,18 +103,25 @@ func bytecodeRuns(w *workspace) (list []benchmark, _ error) {
 	for _, r := range races {
 		list = append(list, r.time("ocamlrun", 1.5))
 		if r.kind == "gc" {
-			memory = append(memory, benchmark{"peak memory " + r.name, "ocamlrun", target{size: 2}, after(r.prepare, sized(w.peakMemory(r.graft), w.peakMemory(r.peer)))})
+			peaks := after(r.prepare, sized(w.peakMemory(r.graft), w.peakMemory(r.peer)))
+			memory = append(memory, benchmark{"peak memory " + r.name, "ocamlrun", target{size: 2}, peaks})
 		}
 	}
 	return append(withMean(list, atMost(0.7)), memory...), nil
 }
 
-var errNoNative = absentError{errors.New("native code needs linux/amd64")}
+// needNative returns an absentError if this system cannot run graft's machine code.
+func needNative() error {
+	if !native.Supported {
+		return absentError{errors.New("native code needs linux/amd64")}
+	}
+	return nil
+}
 
 // nativeRuns compares native code with ocamlopt's.
 func nativeRuns(w *workspace) (list []benchmark, _ error) {
-	if !native.Supported {
-		return nil, errNoNative
+	if err := needNative(); err != nil {
+		return nil, err
 	}
 	races, err := w.races("native", "ocamlopt")
 	if err != nil {
@@ -146,7 +155,8 @@ func compiling(w *workspace) (list []benchmark, _ error) {
 	for _, name := range []string{"hello.ml", "typical.ml", "varied.ml"} {
 		err = errors.Join(err, w.write(name, texts[name]))
 	}
-	w.notef("typical.ml is %d lines that use Printf, List and Map; varied.ml is all the programs above, %d dense lines that use much of the library",
+	w.notef("typical.ml is %d lines that use Printf, List and Map; "+
+		"varied.ml is all the back ends' programs, %d dense lines that use much of the library",
 		strings.Count(texts["typical.ml"], "\n"), strings.Count(texts["varied.ml"], "\n"))
 	build := func(backend, compiler, file string, goal target) benchmark {
 		return benchmark{"build -backend " + backend + " " + file, compiler, goal,
@@ -159,10 +169,17 @@ func compiling(w *workspace) (list []benchmark, _ error) {
 		{"-i typical.ml", "ocamlc -i", target{}, timed(w.graftCommand("-i", "typical.ml"), w.ocamlCommand(o, "ocamlc.opt", "-i", "typical.ml"))},
 		build("bytecode", "ocamlc", "typical.ml", target{}), build("bytecode", "ocamlc", "varied.ml", target{}),
 	}
-	if native.Supported {
-		hello := built(w.graftCommand("build", "hello.ml", "-o", "hello.graft"), w.ocamlCommand(o, "ocamlopt.opt", "hello.ml", "-o", "hello.opt"))
-		list = append(list, build("native", "ocamlopt", "typical.ml", atMost(0.25)), build("native", "ocamlopt", "varied.ml", target{}),
-			benchmark{"start a built hello", "ocamlopt", atMost(3), after(hello, timed(w.command(w.path("hello.graft")), w.command(w.path("hello.opt"))))})
+	hello := built(
+		w.graftCommand("build", "hello.ml", "-o", "hello.graft"),
+		w.ocamlCommand(o, "ocamlopt.opt", "hello.ml", "-o", "hello.opt"))
+	start := after(hello, timed(w.command(w.path("hello.graft")), w.command(w.path("hello.opt"))))
+	for _, b := range []benchmark{
+		build("native", "ocamlopt", "typical.ml", atMost(0.25)),
+		build("native", "ocamlopt", "varied.ml", target{}),
+		{"start a built hello", "ocamlopt", atMost(3), start},
+	} {
+		b.measure = after(needNative, b.measure)
+		list = append(list, b)
 	}
 	return list, errors.Join(err, partErr)
 }

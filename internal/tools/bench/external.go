@@ -88,5 +88,5 @@ func externalPasses(w *workspace) (list []benchmark, err error) {
 // smallest time that a table shows.
 func (f figures) minus(g figures) figures {
 	const least = 100 * time.Microsecond
-	return figures{wall: max(f.wall-g.wall, least), cpu: max(f.cpu-g.cpu, least)}
+	return figures{cpu: max(f.cpu-g.cpu, least)}
 }

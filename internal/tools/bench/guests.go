@@ -35,15 +35,15 @@ func parseRate(p *mapper.Pass, program func(lines int) string) benchmark {
 		text := program(50_000) + ")" // the parser reads all the rest, and then no tree is written
 		times := make([]time.Duration, runs)
 		for i := range times {
-			start := time.Now()
+			start := ownCPUTime()
 			err := p.Language.Syntax.WriteTree(io.Discard, grammar.Text("large", text), "lisp")
-			times[i] = time.Since(start)
+			times[i] = ownCPUTime() - start
 			if last := fmt.Sprintf("line %d,", strings.Count(text, "\n")+1); err == nil || !strings.Contains(err.Error(), last) {
 				return graft, budget, errors.Join(errors.New("the parser did not stop at the last line"), err)
 			}
 		}
 		limit := time.Duration(float64(len(text)) / bytesPerSecond * float64(time.Second))
-		return figures{wall: median(times), cpu: median(times)}, figures{wall: limit, cpu: limit}, nil
+		return figures{cpu: median(times)}, figures{cpu: limit}, nil
 	}}
 }
 
@@ -58,7 +58,7 @@ func (w *workspace) startUp(p *mapper.Pass, program func(lines int) string) benc
 		if err != nil {
 			return graft, budget, err
 		}
-		return times[0], figures{wall: time.Second, cpu: time.Second}, nil
+		return times[0], figures{cpu: time.Second}, nil
 	}}
 }
 

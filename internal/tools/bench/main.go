@@ -1,7 +1,7 @@
 // Bench times graft beside its peers, as whole processes in one run, and prints
 // the results as Markdown. From the module's root:
 //
-//	go run ./internal/tools/bench [-only REGEXP] [-runs N]
+//	go run ./internal/tools/bench [-all | -only REGEXP] [-runs N]
 //
 // Package oracle says how the peers are found. Each group of benchmarks is one
 // file, and one entry in groups.
@@ -25,22 +25,41 @@ type group struct {
 	// setup writes the inputs and lists the benchmarks. If a peer is missing, it
 	// returns an absentError.
 	setup func(*workspace) ([]benchmark, error)
+	// headlines names the rows that are printed by default, which docs/performance.md shows.
+	headlines []string
 }
 
 func groups() []group {
 	return []group{
-		{"pipeline", pipeline},
-		{"passes", builtinPasses},
-		{"external", externalPasses},
-		{"interfaces", interfaces},
-		{"dune", duneBuilds},
-		{"bytecode", bytecodeRuns},
-		{"native", nativeRuns},
-		{"compiling", compiling},
-		{"codemods", codemods},
-		{"guests", guests},
-		{"lox", loxBenchmarks},
-		{"micro-c", microCBenchmarks},
+		{"pipeline", pipeline, []string{
+			"-emit binary small.ml",
+			"-emit binary medium.ml",
+			"-emit binary large.ml",
+			"peak memory large.ml",
+		}},
+		{"passes", builtinPasses, []string{
+			"show and eq for 200 types, graft writing 4.13",
+			"all passes 4.13-medium.ml",
+		}},
+		{"external", externalPasses, []string{"cost of a pass medium.ml"}},
+		{"interfaces", interfaces, []string{
+			"a linked-in pass, medium.ml",
+			"a pass in Go source, medium.ml",
+			"-as-ppx under ocamlc, medium.ml",
+		}},
+		{"dune", duneBuilds, []string{"dune build, 30 modules of 10 types"}},
+		{"bytecode", bytecodeRuns, []string{"geometric mean", "peak memory forest"}},
+		{"native", nativeRuns, []string{"geometric mean"}},
+		{"compiling", compiling, []string{
+			"run hello.ml",
+			"build -backend bytecode varied.ml",
+			"build -backend native varied.ml",
+			"start a built hello",
+		}},
+		{"codemods", codemods, []string{"-in-place `'compare $1 $2' 'compare $2 $1'`"}},
+		{"guests", guests, nil},
+		{"lox", loxBenchmarks, []string{"geometric mean"}},
+		{"micro-c", microCBenchmarks, []string{"geometric mean"}},
 	}
 }
 
@@ -79,13 +98,20 @@ func (w *workspace) write(name, text string) error {
 }
 
 func main() {
-	only := regexp.MustCompile("")
-	flag.TextVar(only, "only", only, "run the benchmarks whose GROUP/NAME matches this `regexp`")
+	all := flag.Bool("all", false, "run every benchmark, not just the headlines")
+	var only *regexp.Regexp
+	flag.Func("only", "run the benchmarks whose GROUP/NAME matches this `regexp`", func(text string) (err error) {
+		only, err = regexp.Compile(text)
+		return err
+	})
 	runs := flag.Int("runs", 11, "how often to time each command, unless it is very fast or very slow")
 	flag.Parse()
 	if *runs < 1 || flag.NArg() > 0 {
 		flag.Usage()
 		os.Exit(2)
+	}
+	if *all && only == nil {
+		only = regexp.MustCompile("")
 	}
 	if err := run(os.Stdout, only, *runs); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -93,6 +119,7 @@ func main() {
 	}
 }
 
+// run prints the rows that only matches, or the headlines if it is nil.
 func run(out io.Writer, only *regexp.Regexp, runs int) (err error) {
 	dir, err := os.MkdirTemp("", "graft-bench")
 	if err != nil {
@@ -109,7 +136,7 @@ func run(out io.Writer, only *regexp.Regexp, runs int) (err error) {
 		return err
 	}
 	w.notef("Machine: %s", machine())
-	w.notef("Times are the least of %d or more interleaved runs, or of those that start within %v", runs, mostTime)
+	w.notef("Times are CPU times, the least of %d or more interleaved runs, or of those that start within %v", runs, mostTime)
 	for _, g := range groups() {
 		if err := w.runGroup(out, g, only, runs); err != nil {
 			return fmt.Errorf("%s: %w", g.name, err)
@@ -130,17 +157,41 @@ func (w *workspace) leftOut(name string, err error) bool {
 	return absent
 }
 
+// choose returns those of g's benchmarks that only matches, or the headlines if it is nil.
+func (g group) choose(list []benchmark, only *regexp.Regexp) (chosen []benchmark, _ error) {
+	if only != nil {
+		for _, b := range list {
+			if only.MatchString(g.name + "/" + b.name) {
+				chosen = append(chosen, b)
+			}
+		}
+		return chosen, nil
+	}
+	for _, name := range g.headlines {
+		i := slices.IndexFunc(list, func(b benchmark) bool { return b.name == name })
+		if i < 0 {
+			return nil, fmt.Errorf("the headline %q is not one of the benchmarks", name)
+		}
+		chosen = append(chosen, list[i])
+	}
+	return chosen, nil
+}
+
 func (w *workspace) runGroup(out io.Writer, g group, only *regexp.Regexp, runs int) error {
 	list, err := g.setup(w)
-	if err != nil && !w.leftOut(g.name, err) {
+	if w.leftOut(g.name, err) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	list, err = g.choose(list, only)
+	if err != nil {
 		return err
 	}
 	var rows []string
 	for _, b := range list {
 		name := g.name + "/" + b.name
-		if !only.MatchString(name) {
-			continue
-		}
 		graft, peer, err := b.measure(runs)
 		if err == nil {
 			rows = append(rows, b.row(graft, peer))

@@ -31,10 +31,9 @@ func withMean(list []benchmark, goal target) []benchmark {
 }
 
 func geometricMean(list []figures) figures {
-	var wall, cpu float64
+	var sum float64
 	for _, f := range list {
-		wall, cpu = wall+math.Log(float64(f.wall)), cpu+math.Log(float64(f.cpu))
+		sum += math.Log(float64(f.cpu))
 	}
-	n := float64(len(list))
-	return figures{wall: time.Duration(math.Exp(wall / n)), cpu: time.Duration(math.Exp(cpu / n))}
+	return figures{cpu: time.Duration(math.Exp(sum / float64(len(list))))}
 }

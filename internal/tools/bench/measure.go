@@ -16,10 +16,10 @@ import (
 // A command makes a new process for each run.
 type command func() *exec.Cmd
 
-// figures are what was measured of one side: times, or else a size.
+// figures are what was measured of one side: a time, or else a size.
 type figures struct {
-	wall, cpu time.Duration
-	bytes     int
+	cpu   time.Duration // user and system time, of all threads and child processes
+	bytes int
 }
 
 // graftCommand runs the executable under test in the workspace.
@@ -62,21 +62,24 @@ const (
 	mostRuns  = 200
 )
 
-// timeAll returns the least times of the commands: other load only ever adds to a
+// timeAll returns the least CPU times of the commands: other load only ever adds to a
 // time, so these vary far less than medians. The commands take turns, so that a
 // change in the load falls on all. Their output goes to the null device.
 func timeAll(runs int, commands ...command) ([]figures, error) {
-	least := slices.Repeat([]figures{{wall: math.MaxInt64, cpu: math.MaxInt64}}, len(commands))
+	least := slices.Repeat([]figures{{cpu: math.MaxInt64}}, len(commands))
 	begin := time.Now()
-	for round := 0; round < runs && time.Since(begin) < mostTime || round < mostRuns && time.Since(begin) < leastTime; round++ {
+	more := func(round int) bool {
+		elapsed := time.Since(begin)
+		return round < runs && elapsed < mostTime || round < mostRuns && elapsed < leastTime
+	}
+	for round := 0; more(round); round++ {
 		for i, c := range commands {
 			cmd := c()
-			start := time.Now()
 			if err := cmd.Run(); err != nil {
 				_, explained := execute(c())
 				return nil, cmp.Or(explained, err)
 			}
-			least[i].wall = min(least[i].wall, time.Since(start))
+			// On Unix, these include the descendants that the process has waited for.
 			least[i].cpu = min(least[i].cpu, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
 		}
 	}

@@ -113,7 +113,10 @@ func Choice[I any](what string, parse func(*Parser) I) Production {
 type kinds struct{}
 
 func (kinds) Symbols() map[string]Kind {
-	return map[string]Kind{"EOF": EOF, "Keyword": Keyword, "Symbol": Symbol, "Ident": Ident, "Int": Int, "Float": Float, "String": String, "Char": Char}
+	return map[string]Kind{
+		"EOF": EOF, "Keyword": Keyword, "Symbol": Symbol, "Ident": Ident,
+		"Int": Int, "Float": Float, "String": String, "Char": Char,
+	}
 }
 
 func (kinds) Lex(string, io.Reader) (lexer.Lexer, error) { return nil, errors.ErrUnsupported }

@@ -10,9 +10,15 @@
 package stdlib
 
 import (
-	_ "embed"
+	"embed"
+	"slices"
 	"strings"
 )
+
+// sources has an implementation and an interface for each module.
+//
+//go:embed src/*.ml src/*.mli
+var sources embed.FS
 
 // lacking has a line for each name of OCaml's library that this one does not have.
 //
@@ -35,29 +41,35 @@ func FileName(module string) string { return strings.ToLower(module[:1]) + modul
 
 // IsFile reports whether name is the [FileName] of some module.
 func IsFile(name string) bool {
-	for i := range modules {
-		if FileName(modules[i].name) == name {
-			return true
-		}
-	}
-	return false
+	_, err := sources.Open("src/" + name) // an embedded file needs no closing
+	return err == nil && strings.HasSuffix(name, ".ml")
 }
 
 // Source returns the implementation and the interface of a module, such as "List".
 func Source(module string) (impl, intf string, ok bool) {
-	for i := range modules {
-		if m := &modules[i]; m.name == module {
-			return *m.impl, *m.intf, true
-		}
+	if module == "" || moduleName(FileName(module)) != module {
+		return "", "", false
 	}
-	return "", "", false
+	path := "src/" + FileName(module)
+	ml, mlErr := sources.ReadFile(path)
+	mli, mliErr := sources.ReadFile(path + "i")
+	return string(ml), string(mli), mlErr == nil && mliErr == nil
 }
 
 // Modules returns the names of all modules, sorted.
 func Modules() []string {
-	names := make([]string, len(modules))
-	for i, m := range modules {
-		names[i] = m.name
+	entries, _ := sources.ReadDir("src") // it is embedded, so it is there
+	var names []string
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), ".ml") {
+			names = append(names, moduleName(entry.Name()))
+		}
 	}
+	slices.Sort(names)
 	return names
+}
+
+// moduleName is the inverse of [FileName].
+func moduleName(file string) string {
+	return strings.ToUpper(file[:1]) + strings.TrimSuffix(file[1:], ".ml")
 }

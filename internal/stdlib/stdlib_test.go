@@ -37,8 +37,15 @@ func TestEveryFileIsEmbedded(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	if _, _, ok := stdlib.Source("Unix"); ok {
-		t.Error("found a module that does not exist")
+	for _, name := range []string{"Unix", "list", "", "Été"} {
+		if _, _, ok := stdlib.Source(name); ok {
+			t.Errorf("found a module %q", name)
+		}
+	}
+	for name, want := range map[string]bool{"list.ml": true, "list.mli": false, "main.ml": false, "../src/list.ml": false} {
+		if got := stdlib.IsFile(name); got != want {
+			t.Errorf("IsFile(%q) = %v", name, got)
+		}
 	}
 }
 

@@ -49,7 +49,7 @@ func (g *Grammar[T]) Parse(text ast.Constant) (*T, *Source, error) {
 // With is like [Grammar.Parse], but starts with another function than Struct[T].
 func With[R, T any](g *Grammar[T], text ast.Constant, start func(*Parser) R) (result R, src *Source, err error) {
 	s := g.stream(text)
-	lex, err := s.upgrade()
+	lex, err := lexer.Upgrade(s)
 	if err != nil {
 		return result, s.src, err
 	}

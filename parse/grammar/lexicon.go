@@ -3,7 +3,6 @@ package grammar
 import (
 	"cmp"
 	"errors"
-	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -149,19 +148,6 @@ func (s *stream) all() (tokens []Token, err error) {
 		tokens[i], err = s.Next()
 	}
 	return tokens, err
-}
-
-// upgrade does what [lexer.Upgrade] does, with a fifth of the memory: participle has no
-// way to be handed a list of tokens, so this sets its field, if that is still there.
-func (s *stream) upgrade() (*lexer.PeekingLexer, error) {
-	lex := &lexer.PeekingLexer{}
-	field := reflect.ValueOf(lex).Elem().FieldByName("tokens")
-	if !field.IsValid() || field.Type() != reflect.TypeFor[[]Token]() {
-		return lexer.Upgrade(s)
-	}
-	tokens, err := s.all()
-	*(*[]Token)(field.Addr().UnsafePointer()) = tokens
-	return lex, err
 }
 
 func (s *stream) countBracket(t Token) error {

@@ -21,7 +21,6 @@ import (
 // Main runs graft's command line with these passes linked in, and exits.
 func Main(passes []*mapper.Pass) {
 	compile.RunAttached()
-	memory.ReserveStack()
 	memory.TuneCollector()
 	os.Exit(exit.Status(os.Stderr, dispatch(context.Background(), newOptions(passes), os.Args[1:])))
 }

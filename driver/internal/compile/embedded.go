@@ -9,7 +9,6 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/driver/internal/chain"
 	"github.com/graft/graft/driver/internal/exit"
-	"github.com/graft/graft/driver/internal/memory"
 	"github.com/graft/graft/driver/internal/process"
 	"github.com/graft/graft/driver/internal/report"
 	"github.com/graft/graft/driver/internal/toolchain"
@@ -37,7 +36,6 @@ func units(files []*ast.File) (list []compiler.Unit) {
 
 // withCompiler calls a stage of the compiler on p, and reports its warnings and its error.
 func (c command) withCompiler(p *program, stage func([]compiler.Unit, compiler.Options) error) error {
-	memory.Prefault()
 	var messages []error
 	err := stage(units(p.files), c.Embedded(c.Config, &messages))
 	if chain.Diagnostics(err) != nil {

@@ -43,7 +43,6 @@ func (c *Config) makeChain(ctx context.Context) (chain.Chain, error) {
 		words, isProcess := chain.Supervise(step, c.Guard)
 		if isProcess {
 			c.Writer.ProtectCommand(words)
-			c.Guard.Prepare()
 		}
 		steps = append(steps, step)
 	}

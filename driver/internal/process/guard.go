@@ -39,7 +39,7 @@ func (g *Guard) Do(ctx context.Context, work func(context.Context) error) error 
 	if g == nil || ctx.Value(guarded{}) != nil {
 		return work(ctx)
 	}
-	g.watching.Do(g.watch)
+	g.Watch()
 	ctx, cancel := context.WithCancel(context.WithValue(ctx, guarded{}, true))
 	defer cancel()
 	defer context.AfterFunc(g.interrupted, cancel)()
@@ -64,16 +64,8 @@ func (g *Guard) Finish(ctx context.Context, work func() error) error {
 	})
 }
 
-// Prepare starts handling signals in the background, so that work which is sure to
-// come does not wait for the threads that this takes.
-func (g *Guard) Prepare() {
-	go g.watching.Do(g.watch)
-	go func() { // The first use of a process has Go try out the kernel, with a child.
-		if self, err := os.FindProcess(os.Getpid()); err == nil {
-			_ = self.Release()
-		}
-	}()
-}
+// Watch starts handling signals now, rather than at the first guarded work.
+func (g *Guard) Watch() { g.watching.Do(g.watch) }
 
 // guarded is the key that marks the context of work inside a Guard.
 type guarded struct{}

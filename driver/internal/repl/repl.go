@@ -55,7 +55,7 @@ func Run(ctx context.Context, config *pipeline.Config, options compile.Options) 
 	}
 	options.Backend = compile.Bytecode
 	config.Guard.Spared = os.Interrupt
-	config.Guard.Prepare()
+	config.Guard.Watch()
 	process.ObeySignals(syscall.SIGQUIT) // on which the guard first ends a running pass
 	t := &toplevel{files: config.Reader, texts: map[string]func() []byte{}, ctx: ctx}
 	t.pipeline, err = pipeline.New(ctx, config, t.files.Stderr)

@@ -24,8 +24,8 @@ import (
 //     case that calls out saves them in the Machine, and reloads them.
 //   - Go inlines only the smallest functions into one this large, so each helper is one
 //     expression, and the write barrier and the allocation are written out where they are used.
-//   - The dispatch code must not cross a 64-byte line, which costs up to 1.8 times. Go aligns
-//     functions to 32 bytes, so add nothing before the switch.
+//   - The dispatch code is short. Its speed can depend on whether it crosses a 64-byte line, and
+//     Go aligns functions to only 32 bytes: so time both alignments after changing its size.
 
 type (
 	pointer = unsafe.Pointer

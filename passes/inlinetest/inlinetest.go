@@ -7,6 +7,7 @@
 package inlinetest
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -31,6 +32,10 @@ var Pass = &mapper.Pass{
 type options struct {
 	run, library, verbose, ownConfig bool
 	only, corrections, promote       string
+
+	// The flags of ppx_inline_test, which prevail over the cookies.
+	drop, dropWithDeadCode bool
+	lib                    string
 }
 
 // A mode is what becomes of tests.
@@ -62,6 +67,10 @@ func setup(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 		"keep the tests for dune's (inline_tests), as its cookies say; the code needs ppx_graft.test.runtime")
 	flags.BoolVar(&o.ownConfig, "no-default-config", false,
 		"define no Expect_test_config or Inline_test_config, since a library or -open gives them")
+	flags.StringVar(&o.lib, "inline-test-lib", "", "with -library, the `NAME` that the runner knows the library by")
+	flags.BoolVar(&o.drop, "inline-test-drop", false, "with -library, drop the tests")
+	flags.BoolVar(&o.dropWithDeadCode, "inline-test-drop-with-deadcode", false,
+		"with -library, only type-check the tests")
 	flags.BoolVar(&o.verbose, "verbose", false, "also list the tests that pass")
 	flags.StringVar(&o.only, "only", "", "keep only the tests whose name contains `TEXT`")
 	flags.StringVar(&o.corrections, "corrections", "",
@@ -104,8 +113,11 @@ func (s *suite) chooseMode(c *mapper.Context) (mode, error) {
 	if s.run {
 		return standalone, nil
 	}
-	if !s.library {
+	if !s.library || s.drop {
 		return dropped, nil
+	}
+	if s.dropWithDeadCode {
+		return checked, nil
 	}
 	switch setting := cookie(c, "inline_tests", cookie(c, "inline-test", "enabled")); setting {
 	case "enabled":
@@ -135,7 +147,7 @@ func (s *suite) prepare(c *mapper.Context) *mapper.Mapper {
 	var err error
 	s.mode, err = s.chooseMode(c)
 	c.Report(err)
-	s.libraryName = cookie(c, "library-name", "")
+	s.libraryName = cmp.Or(s.lib, cookie(c, "library-name", ""))
 	hasTests := slices.ContainsFunc(testNames[:], c.Mentions)
 	return &mapper.Mapper{OnFile: func(_ *mapper.Mapper, f *ast.File) *ast.File {
 		switch {

@@ -10,7 +10,7 @@ external c_fflush : (int[@untagged]) -> (int[@untagged]) = "caml_obj_tag" "fflus
 let of_c_int n = Int32.to_int (Int32.of_int n)
 let dup fd = of_c_int (c_dup fd)
 let dup2 source target = of_c_int (c_dup2 source target)
-let flush () = ignore (c_fflush 0)
+let flush_streams () = ignore (c_fflush 0)
 
 (* The real dup2 refuses a negative descriptor, and its stand-in finds the two equal. *)
 let works = dup2 (-1) (-1) < 0

@@ -21,7 +21,7 @@ let flush_output () =
   Format.pp_print_flush Format.err_formatter ();
   flush stdout;
   flush stderr;
-  Libc.flush ()
+  Libc.flush_streams ()
 
 type t = { take : unit -> string; finish : unit -> unit }
 

@@ -4,4 +4,4 @@ val dup : int -> int
 val dup2 : int -> int -> int
 
 (** Flushes the streams of C code. *)
-val flush : unit -> unit
+val flush_streams : unit -> unit

@@ -7,6 +7,11 @@ import (
 	"github.com/graft/graft/internal/machine/heap"
 )
 
+// Polymorphic comparison walks two values in step, depth first and left to right, up to the first
+// difference. It does not recurse: the fields that remain of each pair of blocks wait on an explicit
+// stack, Machine.pending. A block's last field needs no entry, so a list takes constant space. The
+// entries point into blocks, which is safe since nothing is allocated unless the comparison raises.
+
 // An order is the outcome of a comparison.
 type order int
 
@@ -41,8 +46,8 @@ func (m *Machine) order(total bool) order {
 	for {
 		o := same
 		switch {
-		case a == b && (total || a.IsInt()):
-		case (a & b).IsInt():
+		case a == b && (total || a.IsInt()): // otherwise a block may hold a nan, and differ from itself
+		case (a & b).IsInt(): // both are integers
 			return order(cmp.Compare(a, b))
 		case isForced(a):
 			a = a.Field(1)
@@ -58,7 +63,7 @@ func (m *Machine) order(total bool) order {
 			return order(cmp.Compare(a.Tag(), b.Tag()))
 		case a.Tag() == heap.StringTag:
 			o = order(strings.Compare(a.Text(), b.Text()))
-		case a.Tag() > heap.LazyTag:
+		case a.Tag() > heap.LazyTag: // a closure, an exception constructor or raw data
 			o = m.orderLeaves(a, b, total)
 		case a.Len() != b.Len():
 			return order(cmp.Compare(a.Len(), b.Len()))
@@ -67,6 +72,7 @@ func (m *Machine) order(total bool) order {
 				panic(ErrInterrupted)
 			}
 			last := a + heap.Value(a.Len()-1)*heap.WordSize
+			// Skip equal integers. From here on, a and b are the addresses of fields.
 			for a != last && a.Field(0) == b.Field(0) && a.Field(0).IsInt() {
 				a, b = a+heap.WordSize, b+heap.WordSize
 			}
@@ -87,6 +93,7 @@ func (m *Machine) order(total bool) order {
 		if o != same || depth == 0 {
 			return o
 		}
+		// This pair is equal: go on with the next fields of the innermost pending blocks.
 		next := &m.pending[depth-1]
 		a, b = next.a.Field(0), next.b.Field(0)
 		if next.a == next.last {
@@ -147,7 +154,7 @@ func (o order) answer(holds bool) heap.Value {
 func equal(m *Machine) heap.Value       { o := m.order(false); return o.answer(o == same) }
 func notEqual(m *Machine) heap.Value    { o := m.order(false); return o.answer(o != same) }
 func lessThan(m *Machine) heap.Value    { o := m.order(false); return o.answer(o == less) }
-func lessEqual(m *Machine) heap.Value   { o := m.order(false); return o.answer(o <= same) }
+func lessEqual(m *Machine) heap.Value   { o := m.order(false); return o.answer(o == less || o == same) }
 func greaterThan(m *Machine) heap.Value { o := m.order(false); return o.answer(o == greater) }
 func greaterEqual(m *Machine) heap.Value {
 	o := m.order(false)

@@ -28,6 +28,7 @@ func (h murmur) addWord(n int64) murmur { return h.add(uint32(n>>32 ^ n>>63 ^ n)
 
 func (h murmur) addFloat(f float64) murmur {
 	word := math.Float64bits(f)
+	// All nans hash alike, and so do the two zeros.
 	if f != f {
 		word = 0x7ff0_0000_0000_0001
 	} else if f == 0 {
@@ -62,7 +63,7 @@ func hash(m *Machine) heap.Value {
 	room := int(min(uint(m.Args[1].Int()), maxHashed))
 	m.queue[0] = v
 	for next, end := 0, 1; next < end && leaves > 0; next++ {
-		v := m.queue[uint8(next)]
+		v := m.queue[uint8(next)] // next is below maxHashed; the conversion spares a bounds check
 		for i := 0; isForced(v) && i < maxForwards; i++ {
 			v = v.Field(1)
 		}

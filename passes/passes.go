@@ -41,9 +41,17 @@ type Library struct {
 	// Runtime names the findlib libraries that users' code gets along with the pass. One that
 	// is not installed is left out.
 	Runtime string
+	// Cookies are what dune is to tell the pass, in dune's syntax.
+	Cookies string
 	// Fields are more fields for the library's stanza, in dune's syntax.
 	Fields string
 }
+
+// testBackend makes a library the back end of (inline_tests). It names no partitions, which need dune 3.8.
+const testBackend = `(inline_tests.backend
+  (runner_libraries ppx_graft.test.runner)
+  (generate_runner (echo "let () = Ppx_graft_test_runner.exit ()"))
+  (flags inline-test-runner %{library-name} -source-tree-root %{workspace_root} -diff-cmd -))`
 
 // Libraries returns the libraries of ppx_graft, in the order in which their passes run.
 // Lists of names are parted by spaces. After a change, run "go generate ./passes".
@@ -51,7 +59,10 @@ func Libraries() []Library {
 	return []Library{
 		{Pass: optcomp.Pass, Early: true},     // no other pass may see the code that it drops
 		{Pass: interpolate.Pass, Early: true}, // the code in its strings is hidden from others until then
-		{Pass: inlinetest.Pass},
+		{
+			Pass: inlinetest.Pass, Args: "-library", Runtime: "ppx_graft.test.runtime",
+			Cookies: "(inline_tests %{inline_tests})", Fields: testBackend,
+		},
 		{Pass: coverage.Pass},
 		{Pass: jack.Pass},
 		{Pass: lox.Pass},

@@ -8,7 +8,7 @@ let early =
 
 let late =
   [
-    ("test", "");
+    ("test", "-library");
     ("coverage", "");
     ("jack", "");
     ("lox", "");

@@ -95,7 +95,11 @@ func writeLibrary(b *strings.Builder, l passes.Library) {
 	name := nameOf(l)
 	module := "ppx_graft_" + identifier(name)
 	fmt.Fprintf(b, "\n(library\n (name %s)\n (public_name ppx_graft.%s)\n", module, name)
-	fmt.Fprintf(b, " (kind ppx_rewriter)\n (modules %s)\n (libraries\n  ppx_graft", module)
+	kind := "ppx_rewriter"
+	if l.Cookies != "" {
+		kind = "(ppx_rewriter (cookies " + l.Cookies + "))"
+	}
+	fmt.Fprintf(b, " (kind %s)\n (modules %s)\n (libraries\n  ppx_graft", kind, module)
 	for member := range strings.FieldsSeq(l.Members) {
 		fmt.Fprintf(b, "\n  ppx_graft.%s", member)
 	}
@@ -139,7 +143,7 @@ func order(libraries []passes.Library) string {
 // withDepopts returns the opam file with the packages of the runtime libraries as
 // its optional dependencies.
 func withDepopts(opam string, libraries []passes.Library) string {
-	lines := []string{"  \"ppxlib\"\n"}
+	lines := []string{"  \"ppxlib\"\n", "  \"ppx_expect\"\n"} // for ppx_graft.ppxlib and ppx_graft.test.jane
 	for _, runtime := range outsideRuntimes(libraries) {
 		pkg, _, _ := strings.Cut(runtime, ".")
 		lines = append(lines, fmt.Sprintf("  %q\n", pkg))

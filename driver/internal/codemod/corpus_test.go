@@ -45,11 +45,39 @@ var frequent = map[string][]string{
 // comment outside it has cause to move.
 var keepsOrder = map[string]bool{"to calls": true, "unwrap": true, "wrap": true}
 
-func TestInstalledSources(t *testing.T) { checkCorpus(t, oracle.Need(t, ast.OCaml503).Lib) }
+// A tally counts the files of a corpus by what became of them.
+type tally struct {
+	unparsed int            // tests of the compiler's syntax errors
+	refused  map[string]int // for each step, the files in which it reported an error
+	changed  map[string]int // for each set of rules, the files that it changed
+}
 
-func TestCompilerSources(t *testing.T) { checkCorpus(t, oracle.Suite(t, "GRAFT_OCAML_REPO")) }
+// Installations differ in their files, so this test does not fix how many change.
+func TestInstalledSources(t *testing.T) {
+	got := checkCorpus(t, oracle.Need(t, ast.OCaml503).Lib)
+	if got.unparsed > 0 || len(got.refused) > 0 || len(got.changed) != len(frequent) {
+		t.Errorf("got %+v, want no file unparsed or refused, and a change by each set of rules", got)
+	}
+}
 
-func checkCorpus(t *testing.T, dir string) {
+func TestCompilerSources(t *testing.T) {
+	want := tally{
+		unparsed: 58,
+		refused: map[string]int{
+			"all sides": 1, "copy": 1, "patterns": 1, "reorder": 1, "swap": 1, "to calls": 1,
+			"to infix": 1, "to open": 1, "types": 1, "unwrap": 1, "wrap": 1,
+		},
+		changed: map[string]int{
+			"all sides": 1563, "modules": 239, "patterns": 1105, "reorder": 1155, "swap": 914, "to calls": 1092,
+			"to infix": 1327, "to open": 1295, "types": 1463, "unwrap": 1349, "wrap": 1655,
+		},
+	}
+	if got := checkCorpus(t, oracle.OCamlRepo(t)); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v\nwant %+v", got, want)
+	}
+}
+
+func checkCorpus(t *testing.T, dir string) tally {
 	paths, err := oracle.Sources(dir)
 	if err != nil {
 		t.Fatal(err)
@@ -63,34 +91,38 @@ func checkCorpus(t *testing.T, dir string) {
 		must(driver.Linked(&mapper.Pass{Name: "copy", Rules: []mapper.Rule{mapper.Traverse(func(*mapper.Context) *mapper.Mapper { return copier })}})),
 		driver.Executable(driver.DefaultTimeout, oracle.NeedTool(t, "cp")),
 	}
-	files, changes := 0, map[string]int{}
+	counts := tally{refused: map[string]int{}, changed: map[string]int{}}
 	for _, path := range paths {
 		in := driver.Input{Name: path, Data: must(os.ReadFile(path))}
 		u, err := in.Parse()
 		if err != nil {
-			continue // a test of the compiler's errors
+			counts.unparsed++
+			continue
 		}
-		files++
 		for _, step := range identities {
-			if after := run(u.Tree, step); after != nil && !bytes.Equal(must(codemod.Apply(in.Data, u.Tree, after, ast.OCaml503)), in.Data) {
+			after := run(u.Tree, step)
+			if after == nil {
+				counts.refused[step.Name()]++
+			} else if !bytes.Equal(must(codemod.Apply(in.Data, u.Tree, after, ast.OCaml503)), in.Data) {
 				t.Errorf("%s: %s changed the text", path, step.Name())
 			}
 		}
 		for name, step := range steps {
 			after := run(u.Tree, step)
-			if after == nil || after == u.Tree {
+			if after == nil {
+				counts.refused[name]++
 				continue
 			}
-			changes[name]++
+			if after == u.Tree {
+				continue
+			}
+			counts.changed[name]++
 			if problem := check(in, u.Tree, after, keepsOrder[name]); problem != "" {
 				t.Errorf("%s, %s: %s", path, name, problem)
 			}
 		}
 	}
-	t.Log(files, "files; changed by each set of rules:", changes)
-	if len(changes) != len(frequent) {
-		t.Error("some rules never matched")
-	}
+	return counts
 }
 
 // run returns what step makes of a tree, or nil if it reports an error.

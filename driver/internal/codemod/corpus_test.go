@@ -63,6 +63,7 @@ func TestInstalledSources(t *testing.T) {
 func TestCompilerSources(t *testing.T) {
 	want := tally{
 		unparsed: 58,
+		// One file, typecore_errors.ml, has error nodes of its own.
 		refused: map[string]int{
 			"all sides": 1, "copy": 1, "patterns": 1, "reorder": 1, "swap": 1, "to calls": 1,
 			"to infix": 1, "to open": 1, "types": 1, "unwrap": 1, "wrap": 1,

@@ -1,5 +1,5 @@
 (* The template of the module that runs the tests of one file, each when the program reaches it. It follows the
-   modules that it shares with opam/test/runtime, and has the same entry points as Ppx_graft_test there. *)
+   modules that it shares with opam/test/runtime, and has the same entry points as the library there. *)
 
 let verbose : bool = $1
 let corrections : string = $2

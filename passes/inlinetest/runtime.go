@@ -21,7 +21,7 @@ var (
 )
 
 // libraryModule is the main module of ppx_graft.test.runtime.
-const libraryModule = "Ppx_graft_test"
+const libraryModule = "Ppx_graft_test_runtime"
 
 // path returns the path of a member of the runtime.
 func (s *suite) path(c *mapper.Context, names ...string) ast.Path {

@@ -1,4 +1,4 @@
-module Host = Ppx_graft_test.Host
+module Host = Ppx_graft_test_runtime.Host
 
 let config (test : Host.test) : (module Inline_test_config.S) =
   (module struct
@@ -41,7 +41,7 @@ let finish write_corrections =
   Ppx_inline_test_lib.exit ()
 
 let () =
-  Ppx_graft_test.set_host
+  Ppx_graft_test_runtime.set_host
     {
       enter;
       leave;

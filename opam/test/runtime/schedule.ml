@@ -74,7 +74,7 @@ let attempt (test : Host.test) body =
   | true -> None
   | false -> Some " is false.\n"
   | exception e ->
-    let is_users frame = frame <> "" && not (Text.contains frame ~part:"Ppx_graft_test") in
+    let is_users frame = frame <> "" && not (Text.contains frame ~part:"Ppx_graft_test_runtime") in
     let frames = List.filter is_users (String.split_on_char '\n' (Printexc.get_backtrace ())) in
     let backtrace = String.concat "" (List.map (fun frame -> "  " ^ frame ^ "\n") frames) in
     Some (" threw " ^ Printexc.to_string e ^ ".\n" ^ backtrace)

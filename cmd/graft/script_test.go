@@ -30,6 +30,8 @@ import (
 //	[ocaml5.3] [ocaml4.14] …          that OCaml is installed
 //	ocaml 5.3                         put that OCaml on PATH, until the next such command
 //	[tool:NAME] [findlib:NAME]        that program is on PATH; ocamlfind has that package
+//	[dune3]                           GRAFT_DUNE names a recent dune, which OCaml 5 needs
+//	ppx_graft 5.3                     use that OCaml, a dune for it, and the package in opam/, at $PPX_GRAFT
 //	usego                             let go use the test's own caches and settings
 //	$EXAMPLES, $ROOT                  the examples folder, and the checkout
 //
@@ -43,6 +45,7 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	packages := newInstaller(root, t.TempDir())
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata",
 		RequireExplicitExec: true,
@@ -50,13 +53,14 @@ func TestScripts(t *testing.T) {
 		UpdateScripts:       os.Getenv("UPDATE_GOLDEN") != "",
 		Condition:           condition,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits":    command(2, exits),
-			"await":    command(1, await),
-			"gone":     command(1, gone),
-			"marshal":  command(3, marshal),
-			"ocaml":    command(1, useOCaml),
-			"unescape": command(1, unescape),
-			"usego":    command(0, func(ts *testscript.TestScript, _ []string) { useGo(ts, goEnv) }),
+			"exits":     command(2, exits),
+			"await":     command(1, await),
+			"gone":      command(1, gone),
+			"marshal":   command(3, marshal),
+			"ocaml":     command(1, useOCaml),
+			"ppx_graft": command(1, packages.use),
+			"unescape":  command(1, unescape),
+			"usego":     command(0, func(ts *testscript.TestScript, _ []string) { useGo(ts, goEnv) }),
 		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("ROOT", root)
@@ -100,6 +104,8 @@ func condition(text string) (_ bool, err error) {
 	kind, name, _ := strings.Cut(text, ":")
 	version, isOCaml := strings.CutPrefix(text, "ocaml")
 	switch _, unknown := ast.ParseVersion(version); {
+	case text == "dune3":
+		_, err = recentDune()
 	case kind == "tool":
 		_, err = exec.LookPath(name)
 	case kind == "findlib":

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -81,18 +82,40 @@ func (in *installer) use(ts *testscript.TestScript, args []string) {
 	ts.Setenv("OCAMLPATH", filepath.Join(prefix, "lib"))
 }
 
-// install leaves nothing of the build, so that the package cannot depend on it.
+// install builds a copy of the package, and leaves nothing of that for it to depend on.
 func (in *installer) install(dune string, env []string, prefix string) error {
 	build := prefix + " build"
+	if err := copySources(build, filepath.Join(in.root, "opam")); err != nil {
+		return err
+	}
 	for _, args := range [][]string{
 		{"build", "@install"},
 		{"install", "--prefix", prefix, "--libdir", filepath.Join(prefix, "lib")},
 	} {
-		cmd := exec.Command(dune, append(args, "--root", filepath.Join(in.root, "opam"), "--build-dir", build)...)
+		cmd := exec.Command(dune, append(args, "--root", build)...)
 		cmd.Env = env
 		if err := runQuietly(cmd); err != nil {
 			return err
 		}
 	}
 	return os.RemoveAll(build)
+}
+
+// copySources copies a dune project without its _build.
+func copySources(to, from string) error {
+	return fs.WalkDir(os.DirFS(from), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case name == "_build":
+			return fs.SkipDir
+		case entry.IsDir():
+			return os.MkdirAll(filepath.Join(to, name), 0o777)
+		}
+		data, err := os.ReadFile(filepath.Join(from, name))
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(filepath.Join(to, name), data, 0o666)
+	})
 }

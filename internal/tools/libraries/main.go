@@ -93,7 +93,7 @@ func stanzas(libraries []passes.Library) string {
 
 func writeLibrary(b *strings.Builder, l passes.Library) {
 	name := nameOf(l)
-	module := "ppx_graft_" + identifier(name)
+	module := "ppx_graft_pass_" + identifier(name)
 	fmt.Fprintf(b, "\n(library\n (name %s)\n (public_name ppx_graft.%s)\n", module, name)
 	kind := "ppx_rewriter"
 	if l.Cookies != "" {

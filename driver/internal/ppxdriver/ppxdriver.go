@@ -105,9 +105,10 @@ func (r *run) rewrite(ctx context.Context, j *files.Job) error {
 	if err != nil {
 		return err
 	}
-	// ocamlfind runs a driver for each package, and a later one may expand what is left.
-	p.Last = !r.config.AsPPX || r.buildContext() != ""
-	if !r.config.AsPPX {
+	if r.config.AsPPX {
+		p.Last = r.buildContext() != "" // ocamlfind runs a driver for each package, one after another
+	} else {
+		p.Last = !r.noOutput // a linter has only some of the file's rewriters
 		p.ToolName = "ppx_driver"
 	}
 	u, err := p.Process(ctx, j, j.Stderr)

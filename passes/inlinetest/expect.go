@@ -121,7 +121,7 @@ func (s *suite) expectTest(c *mapper.Context, t test) ast.Expr {
 	}
 	config := s.config(c, expectConfig)
 	// The constraint uses each member of a configuration, such as IO, so that none causes a warning.
-	return c.Expr(`let module _ = ($1 : module type of struct include $1 end) in
+	return c.Expr(`let module _ = ($1 : module type of $1) in
 		$2 ~run:$3 ~sanitize:$4 ~issue:$5 $6 (fun () -> $7)`,
 		config, call, config.Dot("run"), config.Dot("sanitize"), config.Dot("upon_unreleasable_issue"), blocks, body)
 }

@@ -103,7 +103,7 @@ let group t group body = if is_candidate t group then in_partition t (fun () -> 
 let expect_test t expect_test body =
   test t expect_test (fun () ->
       t.capturing <- Some expect_test;
-      Capture.run Capture.by_descriptors body;
+      Capture.run (if Javascript.is_backend then Javascript.redirect else Capture.by_descriptors) body;
       true)
 
 let report_early_exit t =

@@ -1,0 +1,4 @@
+//Provides: Base_am_testing const
+function Base_am_testing(_unit) {
+  return 1;
+}

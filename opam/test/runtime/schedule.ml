@@ -1,3 +1,5 @@
+external process_id : unit -> int = "ppx_graft_test_getpid"
+
 type counts = { mutable ran : int; mutable failed : int }
 
 type t = {
@@ -6,7 +8,8 @@ type t = {
   mutable groups : Host.test list; (* around the running code, the innermost first *)
   mutable partitions : string list;
   mutable delayed : string list; (* the failures that -verbose shows last, the latest first *)
-  mutable capturing : Host.test option;
+  mutable running : Host.test option;
+  process : int; (* not a child that a test forks *)
   log : out_channel Lazy.t;
   tests : counts;
   modules : counts;
@@ -62,11 +65,15 @@ let fail t counts message =
   if is_verbose t then t.delayed <- message :: t.delayed else Printf.eprintf "%s%!" message;
   if t.options.stop_on_error then begin
     show_delayed t;
+    t.running <- None;
     exit 2
   end
 
 (* Runs a body, and returns the rest of the sentence that tells how it failed. *)
-let attempt (test : Host.test) body =
+let attempt t (test : Host.test) body =
+  let outer = t.running in
+  t.running <- Some test;
+  Fun.protect ~finally:(fun () -> t.running <- outer) @@ fun () ->
   match
     test.hook ();
     body ()
@@ -84,7 +91,7 @@ let run_test t test body =
   if t.options.log then Printf.fprintf (Lazy.force t.log) "%s\n%s%!" (describe test) (context t);
   if is_verbose t then Printf.printf "%s%!" (describe test);
   let start = Sys.time () in
-  let failure = if t.options.list_names then None else Seed.with_fixed (fun () -> attempt test body) in
+  let failure = if t.options.list_names then None else Seed.with_fixed (fun () -> attempt t test body) in
   if is_verbose t then Printf.printf " (%.3f sec)\n%!" (Sys.time () -. start);
   Option.iter (fun how -> fail t t.tests (describe test ^ how)) failure
 
@@ -94,7 +101,7 @@ let run_group t group body =
   t.modules.ran <- t.modules.ran + 1;
   let outer = t.groups in
   t.groups <- group :: outer;
-  let failure = attempt group (fun () -> body (); true) in
+  let failure = attempt t group (fun () -> body (); true) in
   t.groups <- outer;
   Option.iter (fun how -> fail t t.modules (describe_group group ^ how)) failure
 
@@ -102,15 +109,18 @@ let group t group body = if is_candidate t group then in_partition t (fun () -> 
 
 let expect_test t expect_test body =
   test t expect_test (fun () ->
-      t.capturing <- Some expect_test;
       Capture.run (if Javascript.is_backend then Javascript.redirect else Capture.by_descriptors) body;
       true)
 
+(* Whatever status a test exits with, the tests after it have not run. *)
 let report_early_exit t =
-  match t.capturing with
-  | Some test when Capture.is_active () ->
+  match t.running with
+  | Some test when process_id () = t.process ->
     let output = Capture.abandon () in
-    Printf.eprintf "%s\nError: The program ended during this test, which had printed:\n%s\n%!" (describe test) output
+    show_delayed t;
+    Printf.eprintf "%s\nError: The program ended during this test.\n" (describe test);
+    if output <> "" then Printf.eprintf "It had printed:\n%s\n" output;
+    exit 2
   | _ -> ()
 
 (* Ending. Each function returns an exit status. *)
@@ -153,7 +163,8 @@ let host (options : Options.t) : Host.t =
       groups = [];
       partitions = [];
       delayed = [];
-      capturing = None;
+      running = None;
+      process = process_id ();
       log = lazy (open_out (Filename.concat options.start_folder "inline_tests.log"));
       tests = { ran = 0; failed = 0 };
       modules = { ran = 0; failed = 0 };

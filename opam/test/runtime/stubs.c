@@ -1,6 +1,7 @@
 #include <stdio.h>
 #ifdef _WIN32
 #include <io.h>
+#include <process.h>
 #else
 #include <unistd.h>
 #endif
@@ -16,6 +17,11 @@ CAMLprim value ppx_graft_test_flush(value unit) {
   fflush(stdout);
   fflush(stderr);
   return unit;
+}
+
+CAMLprim value ppx_graft_test_getpid(value unit) {
+  (void)unit;
+  return Val_int(getpid());
 }
 
 /* Only js_of_ocaml calls these two, and it has them from stubs.js. */

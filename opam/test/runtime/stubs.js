@@ -31,3 +31,8 @@ function ppx_graft_test_dup(_fd) {
 function ppx_graft_test_dup2(_source, _target) {
   return -1;
 }
+
+//Provides: ppx_graft_test_getpid
+function ppx_graft_test_getpid(_unit) {
+  return 0;
+}

@@ -39,7 +39,7 @@ type Library struct {
 	Name    string
 
 	// Runtime names the findlib libraries that users' code gets along with the pass. One that
-	// is not installed is left out.
+	// is not installed is left out. The cookie graft.version.PACKAGE has the version of one that is.
 	Runtime string
 	// Cookies are what dune is to tell the pass, in dune's syntax.
 	Cookies string

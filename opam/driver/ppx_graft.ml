@@ -1,6 +1,11 @@
 let linked = ref []
 let add name = linked := name :: !linked
 
+let versions = ref []
+
+let found package version =
+  versions := "-runtime" :: (package ^ "=" ^ version) :: !versions
+
 let pass_flags flag passes =
   List.filter (fun (name, _) -> List.mem name !linked) passes
   |> List.concat_map (fun (name, args) -> [ flag; name ^ " " ^ args ])
@@ -29,6 +34,7 @@ let run flags =
             [ "-ocaml-version"; Sys.ocaml_version ];
             pass_flags "-early" Order.early;
             pass_flags "-late" Order.late;
+            !versions;
             flags;
             "--" :: List.tl (Array.to_list Sys.argv);
           ]

@@ -4,6 +4,10 @@
 val add : string -> unit
 (** Puts the pass of this name in the chain. Each library calls it as it starts. *)
 
+val found : string -> string -> unit
+(** [found package version] says that users' code gets a runtime library from
+    this package. Passes see the version in the cookie [graft.version.PACKAGE]. *)
+
 val run : string list -> unit
 (** Becomes graft, which gets these flags besides the passes and the program's
     own arguments. It does not return. *)

@@ -11,6 +11,7 @@ package deriving
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -27,7 +28,7 @@ var Pass = &mapper.Pass{
 		yojson3 := flags.Bool("yojson3", false, "in signatures and for extensible types, use the JSON type of Yojson 3, which has no tuples or variants")
 		leave := flags.StringSlice(leaveFlag, nil, "leave the derivers with these `NAMES` to another pass")
 		return func(c *mapper.Context) []mapper.Rule {
-			f := &file{yojson3: *yojson3, leave: *leave}
+			f := &file{yojson3: *yojson3 || hasYojson3(c), leave: *leave}
 			c.Checkpoint(f.save)
 			return slices.DeleteFunc(f.rules(), f.leaves)
 		}
@@ -41,6 +42,14 @@ var Pass = &mapper.Pass{
 		}
 		return err
 	},
+}
+
+// hasYojson3 reports whether ppx_graft has found Yojson 3 or later.
+func hasYojson3(c *mapper.Context) bool {
+	version, _ := ast.StringValue(c.Cookie("graft.version.yojson"))
+	first, _, _ := strings.Cut(version, ".")
+	major, _ := strconv.Atoi(first)
+	return major >= 3
 }
 
 const leaveFlag = "leave-deriver"

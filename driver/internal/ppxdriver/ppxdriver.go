@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -30,6 +31,7 @@ import (
 type Driver struct {
 	Path        string
 	Early, Late []string // the passes of its libraries, as values of -pass
+	Runtimes    []string // the packages that users' code gets with those, as NAME=VERSION
 
 	Ppxlib   bool     // it holds ppxlib, and can be run as a pass
 	Derivers []string // those of the rewriters that it holds
@@ -40,6 +42,7 @@ func (d *Driver) Declare(fs *pflag.FlagSet) {
 	fs.StringVar(&d.Path, "driver", "", "the `PATH` of the OCaml program that runs this command")
 	fs.StringArrayVar(&d.Early, "early", nil, "run the pass `'NAME ARGS'` before the user's and ppxlib's")
 	fs.StringArrayVar(&d.Late, "late", nil, "run the pass `'NAME ARGS'` after them")
+	fs.StringArrayVar(&d.Runtimes, "runtime", nil, "set the cookie graft.version.NAME, from `NAME=VERSION`")
 	fs.BoolVar(&d.Ppxlib, "ppxlib", false, "run the driver as a pass, for the ppxlib rewriters in it")
 	fs.StringSliceVar(&d.Derivers, "ppxlib-derivers", nil, "the `NAMES` of the derivers of those rewriters")
 }
@@ -153,6 +156,10 @@ func (r *run) prepareInput(ctx context.Context, j *files.Job) error {
 // configure is the first step of the chain. It changes the session, and not the tree.
 func (r *run) configure(u *chain.Unit) *ast.File {
 	u.Session.Version = cmp.Or(r.config.Reader.Version, u.Session.Version) // not that of -keywords
+	for _, runtime := range r.Runtimes {
+		name, version, _ := strings.Cut(runtime, "=")
+		u.Session.Cookies["graft.version."+name] = ast.NewString(ast.Loc{}, version)
+	}
 	mode := u.Session.Host().Mode()
 	mode.Libraries = true
 	mode.TheirDerivers = r.Derivers

@@ -3,7 +3,7 @@
 //
 // dune refuses to install a library whose runtime libraries are absent, and has no
 // way to make one of those optional. But it gathers them from all that a rewriter
-// depends on. So each has a carrier, an empty optional library ppx_graft.with.NAME,
+// depends on. So each has a carrier, an optional library ppx_graft.with.NAME,
 // and a pass's library depends on a carrier through (select …), which may find nothing.
 package main
 
@@ -78,6 +78,32 @@ func identifier(library string) string {
 	return strings.NewReplacer(".", "_", "-", "_").Replace(library)
 }
 
+// packageOf returns the package that a findlib library is in.
+func packageOf(library string) string {
+	pkg, _, _ := strings.Cut(library, ".")
+	return pkg
+}
+
+// carrier is the format of a carrier's stanzas. Its arguments are the runtime library's
+// identifier, its name, and its package, whose version the carrier tells the driver.
+// That code comes from (preprocess …), since a rule would fail where the package is absent.
+const carrier = `
+(library
+ (name ppx_graft_with_%[1]s)
+ (public_name ppx_graft.with.%[1]s)
+ (optional)
+ (modules ppx_graft_with_%[1]s)
+ (libraries ppx_graft)
+ (library_flags -linkall)
+ (ppx_runtime_libraries %[2]s)
+ (preprocess
+  (action
+   (echo "let () = Ppx_graft.found {|%[3]s|} {|%%{version:%[3]s}|}"))))
+
+(rule
+ (write-file ppx_graft_with_%[1]s.ml ""))
+`
+
 func stanzas(libraries []passes.Library) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "; %s\n", notice)
@@ -85,8 +111,7 @@ func stanzas(libraries []passes.Library) string {
 		writeLibrary(&b, l)
 	}
 	for _, runtime := range outsideRuntimes(libraries) {
-		fmt.Fprintf(&b, "\n(library\n (name ppx_graft_with_%s)\n (public_name ppx_graft.with.%[1]s)\n", identifier(runtime))
-		fmt.Fprintf(&b, " (optional)\n (wrapped false)\n (modules)\n (ppx_runtime_libraries %s))\n", runtime)
+		fmt.Fprintf(&b, carrier, identifier(runtime), runtime, packageOf(runtime))
 	}
 	return b.String()
 }
@@ -104,15 +129,17 @@ func writeLibrary(b *strings.Builder, l passes.Library) {
 		fmt.Fprintf(b, "\n  ppx_graft.%s", member)
 	}
 	var ours []string
+	rules := ""
 	for runtime := range strings.FieldsSeq(l.Runtime) {
 		if isOurs(runtime) {
 			ours = append(ours, runtime)
 			continue
 		}
-		// Nothing asks for the file that is selected, so there need be none.
-		carrier := identifier(runtime)
-		fmt.Fprintf(b, "\n  (select %s-%s from\n", name, carrier)
-		fmt.Fprintf(b, "   (ppx_graft.with.%s -> %s-%[1]s.present)\n   (-> %[2]s-%[1]s.absent))", carrier, name)
+		// A select has to make a file, though nothing reads this one.
+		file := name + "-" + identifier(runtime)
+		fmt.Fprintf(b, "\n  (select %s from\n", file)
+		fmt.Fprintf(b, "   (ppx_graft.with.%s -> %s.empty)\n   (-> %[2]s.empty))", identifier(runtime), file)
+		rules += fmt.Sprintf("\n(rule\n (write-file %s.empty \"\"))\n", file)
 	}
 	b.WriteString(")")
 	if ours != nil {
@@ -125,7 +152,7 @@ func writeLibrary(b *strings.Builder, l passes.Library) {
 	if l.Members == "" {
 		code = fmt.Sprintf("let () = Ppx_graft.add %q", l.Pass.Name)
 	}
-	fmt.Fprintf(b, ")\n\n(rule\n (write-file %s.ml %q))\n", module, code)
+	fmt.Fprintf(b, ")\n\n(rule\n (write-file %s.ml %q))\n%s", module, code, rules)
 }
 
 func order(libraries []passes.Library) string {
@@ -145,8 +172,7 @@ func order(libraries []passes.Library) string {
 func withDepopts(opam string, libraries []passes.Library) string {
 	lines := []string{"  \"ppxlib\"\n", "  \"ppx_expect\"\n"} // for ppx_graft.ppxlib and ppx_graft.test.jane
 	for _, runtime := range outsideRuntimes(libraries) {
-		pkg, _, _ := strings.Cut(runtime, ".")
-		lines = append(lines, fmt.Sprintf("  %q\n", pkg))
+		lines = append(lines, fmt.Sprintf("  %q\n", packageOf(runtime)))
 	}
 	slices.Sort(lines)
 	field := "depopts: [\n" + strings.Join(slices.Compact(lines), "") + "]"

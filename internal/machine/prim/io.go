@@ -43,8 +43,8 @@ func (m *Machine) done(err error) heap.Value {
 }
 
 // channelValue returns what m.channels[i] is to the program: a block with i in its
-// second word. OCaml has its pointer there, and expect tests redirect a channel
-// by exchanging that word.
+// second word. OCaml has its pointer there, so a program can redirect a channel
+// by exchanging that word, as expect tests do where they have no dup2.
 func (m *Machine) channelValue(i int) heap.Value { return m.Block(0, heap.Unit, heap.Int(i)) }
 
 // channel returns the first argument.

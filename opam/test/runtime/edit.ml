@@ -71,10 +71,10 @@ let unreached ~source (block : Expect.block) =
 
 let fits ~source (block : Expect.block) =
   let start, stop = block.span in
-  match (char_at source start, char_at source (stop - 1)) with
-  | _ when start = stop -> 0 < stop && stop <= String.length source
-  | Some ('[' | '{' | '('), Some (']' | '}' | ')') -> true
-  | _ -> false
+  0 <= start
+  && start <= stop
+  && stop <= String.length source
+  && (start = stop || Text.contains (String.sub source start (stop - start)) ~part:"expect")
 
 let apply ~source edits =
   let result = Buffer.create (String.length source) in

@@ -13,6 +13,7 @@ import (
 	"github.com/graft/graft/passes/here"
 	"github.com/graft/graft/passes/inlinetest"
 	"github.com/graft/graft/passes/interpolate"
+	"github.com/graft/graft/passes/jane/compare"
 	"github.com/graft/graft/passes/lang/jack"
 	"github.com/graft/graft/passes/lang/lox"
 	"github.com/graft/graft/passes/lang/microc"
@@ -70,6 +71,7 @@ func Libraries() []Library {
 		{Pass: plus.Pass},
 		{Pass: let.Pass},
 		{Pass: deriving.Pass, Runtime: "yojson ppx_deriving.runtime ppx_deriving_yojson.runtime"},
+		{Pass: compare.Pass, Runtime: "base ppx_compare.runtime-lib"},
 		{Pass: blob.Pass},
 		{Pass: getenv.Pass},
 		{Pass: here.Pass},

@@ -16,6 +16,7 @@ let late =
     ("plus", "");
     ("let", "");
     ("deriving", "");
+    ("compare", "");
     ("blob", "");
     ("getenv", "");
     ("here", "");

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/aymanbagabas/go-udiff"
+	"github.com/kballard/go-shellquote"
 	"golang.org/x/tools/txtar"
 
 	"github.com/graft/graft/ast/printer"
@@ -87,7 +88,11 @@ func (p Pair) Run(t *testing.T, source string) string {
 // RunOriginals returns what source prints after the originals.
 func (p Pair) RunOriginals(t *testing.T, source string) string {
 	t.Helper()
-	return run(t, source, slices.Concat(p.Libraries, p.Originals), "-w", "-a")
+	// They run in a driver of their own, as under dune. As plugins of ppx_deriving they would take less.
+	driver := build(t, "let () = Ppxlib.Driver.standalone ()", append([]string{"ppxlib"}, p.Originals...),
+		"-predicates", "ppx_driver", "-linkall")
+	return run(t, source, slices.Concat(p.Libraries, p.Originals),
+		"-predicates", "custom_ppx", "-ppx", shellquote.Join(driver, "-as-ppx"), "-w", "-a")
 }
 
 // Expand returns the source that the passes make of source, which is read as input.ml.
@@ -111,6 +116,13 @@ func (p Pair) Expand(t *testing.T, source string) string {
 // run compiles source with findlib packages, and returns what it prints.
 func run(t *testing.T, source string, packages []string, flags ...string) string {
 	t.Helper()
+	program := build(t, source, packages, flags...)
+	return output(t, filepath.Dir(program), exec.Command(program))
+}
+
+// build compiles source with findlib packages, and returns the path of the program.
+func build(t *testing.T, source string, packages []string, flags ...string) string {
+	t.Helper()
 	ocamlfind, dir := oracle.NeedTool(t, "ocamlfind"), t.TempDir()
 	if out, err := exec.Command(ocamlfind, append([]string{"query"}, packages...)...).CombinedOutput(); err != nil {
 		oracle.Missing(t, fmt.Errorf("ocamlfind query: %w: %s", err, out))
@@ -118,7 +130,7 @@ func run(t *testing.T, source string, packages []string, flags ...string) string
 	check(t, os.WriteFile(filepath.Join(dir, "input.ml"), []byte(source), 0o666))
 	args := []string{"ocamlc", "-package", strings.Join(packages, ","), "-linkpkg", "-o", "program", "input.ml"}
 	output(t, dir, exec.Command(ocamlfind, append(args, flags...)...))
-	return output(t, dir, exec.Command(filepath.Join(dir, "program")))
+	return filepath.Join(dir, "program")
 }
 
 func output(t *testing.T, dir string, cmd *exec.Cmd) string {

@@ -64,7 +64,6 @@ func Libraries() []Library {
 			Pass: inlinetest.Pass, Args: "-library", Runtime: "ppx_graft.test.runtime",
 			Cookies: "(inline_tests %{inline_tests})", Fields: testBackend,
 		},
-		{Pass: coverage.Pass},
 		{Pass: jack.Pass},
 		{Pass: lox.Pass},
 		{Pass: microc.Pass},
@@ -75,6 +74,8 @@ func Libraries() []Library {
 		{Pass: blob.Pass},
 		{Pass: getenv.Pass},
 		{Pass: here.Pass},
+		// It is last, since it does not look inside extensions.
+		{Pass: coverage.Pass, Fields: "(instrumentation.backend (ppx ppx_graft.coverage))"},
 	}
 }
 

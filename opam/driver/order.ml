@@ -9,7 +9,6 @@ let early =
 let late =
   [
     ("test", "-library");
-    ("coverage", "");
     ("jack", "");
     ("lox", "");
     ("microc", "");
@@ -20,4 +19,5 @@ let late =
     ("blob", "");
     ("getenv", "");
     ("here", "");
+    ("coverage", "");
   ]

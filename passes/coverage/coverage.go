@@ -77,7 +77,7 @@ func instrument(c *mapper.Context, f *ast.File, path string) *ast.File {
 			records = append(records, c.Expr("($1, $2)", heading(revision{file, digest}, points), len(points)))
 		}
 	}
-	items := c.Items(runtime, len(in.counters), ast.NewList(c.Loc.Ghost(), records...), path)
+	items := c.Items(runtime, len(in.counters), ast.NewList(c.Loc.Ghost(), records...), path, path == defaultCounts)
 	c.Prelude(c.Items("module $1 = struct $2... end", in.module, items)...)
 	return f
 }

@@ -93,6 +93,10 @@ func (in *instrumenter) items(m *mapper.Mapper, items []ast.Item) (out []ast.Ite
 			in.off = in.setting(ast.Floating(item), "on", "off", "exclude_file") != "on" || excluded
 			continue
 		}
+		if isDerived(item) {
+			out = append(out, item)
+			continue
+		}
 		switch item := item.(type) {
 		case *ast.EvalItem:
 			in.mark(item, item.Value)
@@ -106,6 +110,12 @@ func (in *instrumenter) items(m *mapper.Mapper, items []ast.Item) (out []ast.Ite
 		out = append(out, m.Item(item))
 	}
 	return out
+}
+
+// isDerived reports whether item is the code of derivers. Those on ppxlib give it the type's own location.
+func isDerived(item ast.Item) bool {
+	include, ok := item.(*ast.IncludeItem)
+	return ok && ast.FindAttribute(include.Decl, "merlin.hide") != nil
 }
 
 // computes reports whether e does more than name or build a value.
@@ -331,6 +341,9 @@ func (in *instrumenter) read(file string) []byte {
 	text, known := in.texts[file]
 	if !known {
 		text, _ = in.c.ReadFile(file) // the counts are of use without the text
+		if context, _ := in.c.LookupEnv("INSIDE_DUNE"); text == nil && filepath.IsAbs(context) {
+			text, _ = in.c.ReadFile(filepath.Join(context, file)) // a sandbox lacks the .mll of a lexer
+		}
 		in.texts[file] = text
 	}
 	return text

@@ -7,6 +7,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,7 +23,7 @@ func reportCommand(flags *pflag.FlagSet) func([]string, io.Writer, io.Writer) er
 	page := flags.String("html", "", "also write the sources with their counts to `FILE`, as one page")
 	return func(paths []string, stdout, stderr io.Writer) error {
 		if len(paths) == 0 {
-			paths = []string{cmp.Or(os.Getenv("GRAFT_COVERAGE"), defaultCounts)}
+			paths = defaultPaths()
 		}
 		r, err := load(paths, stderr)
 		if err != nil {
@@ -36,6 +38,28 @@ func reportCommand(flags *pflag.FlagSet) func([]string, io.Writer, io.Writer) er
 		_, err = io.WriteString(stdout, summaryOf(r.sources))
 		return err
 	}
+}
+
+// dunesCounts returns the file that programs write when dune runs them, seen from the project's root.
+func dunesCounts() string {
+	return filepath.Join(cmp.Or(os.Getenv("DUNE_BUILD_DIR"), "_build"), defaultCounts)
+}
+
+// defaultPaths returns the files of counts to read if the user names none.
+func defaultPaths() []string {
+	if path := os.Getenv("GRAFT_COVERAGE"); path != "" {
+		return []string{path}
+	}
+	paths := slices.DeleteFunc([]string{defaultCounts, dunesCounts()}, isMissing)
+	if len(paths) == 0 {
+		return []string{defaultCounts}
+	}
+	return paths
+}
+
+func isMissing(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // A report is what files of counts tell about the sources as they are now.
@@ -57,7 +81,8 @@ func load(paths []string, stderr io.Writer) (report, error) {
 		text, err := os.ReadFile(path)
 		if errors.Is(err, fs.ErrNotExist) {
 			return r, fmt.Errorf("there are no counts in %s\n"+
-				"Run a program first, as in: graft run -pass coverage main.ml", path)
+				"Run a program first, as in: graft run -pass coverage main.ml\n"+
+				"With dune: dune runtest --force --instrument-with ppx_graft.coverage", path)
 		} else if err != nil {
 			return r, err
 		}
@@ -74,6 +99,9 @@ func load(paths []string, stderr io.Writer) (report, error) {
 		}
 	}
 	sources, stale := t.sources()
+	if slices.Contains(paths, dunesCounts()) { // what the project lacks has been generated, or deleted since
+		sources = slices.DeleteFunc(sources, func(s *source) bool { return s.text == nil })
+	}
 	for _, name := range stale {
 		warn("the counts for an earlier text of %s are left out.", name)
 	}

@@ -5,8 +5,16 @@
 let counts : int array = Array.make $1 0
 let records : (string * int) list = $2
 
+(* dune throws away what an action writes in its folder. It names the build context, such as
+   _build/default, and leaves alone a file beside that. *)
+let default_path =
+  match Sys.getenv_opt "INSIDE_DUNE" with
+  | Some context when $4 && not (Filename.is_relative context) && Sys.file_exists context ->
+      Filename.concat (Filename.dirname context) $3
+  | _ -> $3
+
 let path =
-  let name = match Sys.getenv_opt "GRAFT_COVERAGE" with None | Some "" -> $3 | Some name -> name in
+  let name = match Sys.getenv_opt "GRAFT_COVERAGE" with None | Some "" -> default_path | Some name -> name in
   try if Filename.is_relative name then Filename.concat (Sys.getcwd ()) name else name
   with Sys_error _ -> name
 

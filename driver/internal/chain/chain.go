@@ -145,6 +145,18 @@ func (l linked) Rewrite(_ context.Context, u *Unit) (*ast.File, error) {
 	return l.instance.Rewrite(u.Tree, &u.Session)
 }
 
+// IsGlue reports whether step is the driver's own, and only serves the steps around it.
+func IsGlue(step Step) bool {
+	_, ok := step.(interface{ Glue() })
+	return ok
+}
+
+// MayDerive reports whether step has a deriver, or is of a kind that does not tell.
+func MayDerive(step Step) bool {
+	l, inProcess := step.(linked)
+	return !inProcess || len(new(mapper.Session).Host().Derivers(l.instance.Pass)) > 0
+}
+
 // retry returns the [history.Stage.Retry] of a step that has run on u.
 func retry(step Step, u *Unit) func(*ast.File) *ast.File {
 	if _, inProcess := step.(linked); !inProcess {

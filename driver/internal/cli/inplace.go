@@ -42,6 +42,7 @@ func (c preprocessor) editSources(ctx context.Context, operands []string) error 
 	if err != nil {
 		return err
 	}
+	p.Edits, p.Corrects = true, true
 	revisions := make([]atomicfile.Change, len(sources))
 	diffs := make([]fileDiff, len(sources))
 	err = c.Reader.ForEach(ctx, sources, func(ctx context.Context, j *files.Job) error {
@@ -107,6 +108,15 @@ func revise(ctx context.Context, p *pipeline.Pipeline, j *files.Job) ([]byte, er
 	u, err := p.Process(ctx, j, j.Stdout)
 	if err != nil {
 		return nil, err
+	}
+	if j.Corrected != nil { // the chain's own changes are made to the corrected text
+		again := *j
+		again.Data, again.Corrected = j.Corrected, nil
+		j = &again
+		u, err = p.Process(ctx, j, j.Stdout)
+		if err != nil {
+			return nil, err
+		}
 	}
 	return codemod.Apply(j.Data, j.Parsed, u.Tree, u.Session.Version)
 }

@@ -30,8 +30,9 @@ type Job struct {
 	Text           report.Source // for the excerpts in messages
 
 	// The pipeline fills these in.
-	Parsed *ast.File       // the tree before the chain
-	Stages []history.Stage // if it is asked to remember them
+	Parsed    *ast.File       // the tree before the chain
+	Stages    []history.Stage // if it is asked to remember them
+	Corrected []byte          // the source with new code for [@@deriving_inline …], if that is out of date
 }
 
 // ForEach reads each source and calls work on it, several at once. It reports the

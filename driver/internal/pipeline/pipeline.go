@@ -31,6 +31,8 @@ type Pipeline struct {
 	Last      bool   // no later tool will expand what the chain leaves
 	Foreign   bool   // the compiler runs rewriters of its own
 	Remembers bool   // each job keeps its stages
+	Edits     bool   // the trees go back into their sources
+	Corrects  bool   // inline code that is out of date is no error, and gives the job a corrected text
 
 	steps    chain.Chain
 	cookies  map[string]ast.Expr
@@ -91,7 +93,21 @@ func (p *Pipeline) rewrite(ctx context.Context, j *files.Job, dumps io.Writer) (
 	if err != nil {
 		return nil, err
 	}
-	return p.runChain(ctx, steps, u, j, dumps)
+	inlineErrors, err := p.checkInline(ctx, u, j)
+	if err != nil {
+		return p.failed(u, err)
+	}
+	u, err = p.runChain(ctx, steps, u, j, dumps)
+	if err == nil && (p.AsPPX || p.EmbedErrors) {
+		u.Tree = host.EmbedErrors(u.Tree, inlineErrors)
+		return u, nil
+	}
+	if len(inlineErrors) > 0 && (err == nil || chain.Diagnostics(err) != nil) {
+		errs := slices.Concat(inlineErrors, chain.Diagnostics(err))
+		errs.Sort()
+		return u, errs
+	}
+	return u, err
 }
 
 // runChain sends u through a chain, and returns or embeds the errors.

@@ -25,6 +25,8 @@ type options struct {
 	dumpAST, noOutput, printPasses bool
 	metadata                       string
 
+	correctedSuffix, diffCommand string
+
 	keepExtensions bool
 	reserved       []string
 
@@ -56,8 +58,6 @@ var ppxlibFlags = []struct {
 	{"no-color", false, false},
 	{"use-compiler-pp", false, false},
 	{"styler", true, false},
-	{"corrected-suffix", true, false},
-	{"diff-cmd", true, false},
 }
 
 // declare adds ppxlib's flags to fs.
@@ -86,6 +86,8 @@ func (r *run) declare(fs *pflag.FlagSet) {
 	fs.BoolVar(&r.config.EmbedErrors, "embed-errors", false, "leave errors in the result, and exit with 0")
 	action("as-pp", "the same as -dump-ast -embed-errors", func() { r.dumpAST, r.config.EmbedErrors = true, true })
 	fs.StringVar(&r.metadata, "output-metadata", "", "write an empty `FILE`")
+	fs.StringVar(&r.correctedSuffix, "corrected-suffix", "", "add `SUFFIX` to the name of a corrected source")
+	fs.StringVar(&r.diffCommand, "diff-cmd", "", "show a correction with `COMMAND`; - leaves that to the caller")
 	fs.BoolVar(&r.printPasses, "print-passes", false, "only list the passes of the libraries, in order")
 	fs.BoolVar(&r.printPasses, "print-transformations", false, "the same as -print-passes")
 

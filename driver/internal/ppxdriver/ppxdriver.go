@@ -113,6 +113,7 @@ func (r *run) rewrite(ctx context.Context, j *files.Job) error {
 	} else {
 		p.Last = !r.noOutput // a linter has only some of the file's rewriters
 		p.ToolName = "ppx_driver"
+		p.Corrects = r.preprocessor == ""
 	}
 	u, err := p.Process(ctx, j, j.Stderr)
 	if err != nil {
@@ -123,7 +124,10 @@ func (r *run) rewrite(ctx context.Context, j *files.Job) error {
 			return err
 		}
 	}
-	return r.writeResult(ctx, j, u)
+	if err := r.writeResult(ctx, j, u); err != nil {
+		return err
+	}
+	return r.offerCorrection(ctx, j)
 }
 
 // prepareInput applies -pp, -loc-filename and -keywords to what has been read.

@@ -89,6 +89,9 @@ type treeStep func(*chain.Unit) *ast.File
 
 func (treeStep) Name() string { return "ppx_graft" }
 
+// Glue marks the step for [chain.IsGlue].
+func (treeStep) Glue() {}
+
 func (s treeStep) Rewrite(_ context.Context, u *chain.Unit) (*ast.File, error) { return s(u), nil }
 
 // steps returns the whole chain for an input.

@@ -16,6 +16,7 @@ type Function struct {
 	Name Naming
 
 	// Args are stems for the names of its own arguments. With none, it is a plain value.
+	// A stem such as "~pos" is also the argument's label.
 	Args []string
 
 	// Inputs is how many of those, at the end, are values of the type. If there are any,
@@ -132,10 +133,34 @@ func (g *Generator) Lambda(params []ast.Pattern, s *Shape) ast.Expr {
 	args := make([]ast.Expr, len(g.Function.Args))
 	for i, stem := range g.Function.Args {
 		var pattern ast.Pattern
-		pattern, args[i] = g.Variable(stem)
+		pattern, args[i] = g.Variable(strings.TrimPrefix(stem, "~"))
 		params = append(params, pattern)
 	}
-	return g.Fun(params, g.Apply(s, args...))
+	lambda := g.Fun(params, g.Apply(s, args...))
+	for i, stem := range g.Function.Args {
+		lambda.(*ast.Function).Params[len(params)-len(args)+i].Label = labelOf(stem)
+	}
+	return lambda
+}
+
+// labelOf returns the label of the argument that has a stem of [Function.Args].
+func labelOf(stem string) ast.Label {
+	if name, ok := strings.CutPrefix(stem, "~"); ok {
+		return ast.Label{Kind: ast.Labelled, Name: name}
+	}
+	return ast.Label{}
+}
+
+// callOwn calls f with functions, and then with args under the labels that the function
+// being written has for its own arguments.
+func (g *Generator) callOwn(f ast.Expr, functions, args []ast.Expr) ast.Expr {
+	call := g.App(f, append(functions, args...)...)
+	if len(args) == len(g.Function.Args) {
+		for i, stem := range g.Function.Args {
+			call.(*ast.Apply).Args[len(functions)+i].Label = labelOf(stem)
+		}
+	}
+	return call
 }
 
 // Closure returns the function for s, as a value. Where that is just a name, it does not
@@ -158,7 +183,7 @@ func (g *Generator) Apply(s *Shape, args ...ast.Expr) ast.Expr {
 	fn := g.Function
 	if _, isDecl := s.Node.(*ast.TypeDecl); !isDecl && fn.Custom != nil {
 		if custom, ok := fn.Custom.Get(g.Context, s.Node); ok {
-			return g.App(custom, args...)
+			return g.callOwn(custom, nil, args)
 		}
 	}
 	if s.Kind == Private && fn.Inputs > 0 {
@@ -172,7 +197,7 @@ func (g *Generator) Apply(s *Shape, args ...ast.Expr) ast.Expr {
 func (g *Generator) Call(s *Shape, args []ast.Expr) ast.Expr {
 	switch {
 	case s.Param != nil:
-		return g.App(s.Param, args...)
+		return g.callOwn(s.Param, nil, args)
 	case s.Kind == Variable:
 		return g.Fail(s.Node, "the type variable '"+s.Name+", which is not a parameter of the type", g.Advice())
 	case s.Path != nil:
@@ -201,7 +226,7 @@ func (g *Generator) CallWith(s *Shape, f ast.Expr, args []ast.Expr) ast.Expr {
 	for _, arg := range s.Args {
 		all = append(all, g.Closure(arg))
 	}
-	return g.App(f, append(all, args...)...)
+	return g.callOwn(f, all, args)
 }
 
 // Advice tells how to get round a type that has no function, for [Generator.Fail].

@@ -3,6 +3,8 @@ package types
 import (
 	"slices"
 	"strings"
+
+	"github.com/graft/graft/internal/base/taghash"
 )
 
 // A Row lists the tags of a polymorphic variant. It is immutable: unification gives the
@@ -164,13 +166,7 @@ func mapAll[T any](list []T, f func(T) T) []T {
 func (w *World) SetRow(t *Type, row *Row) { w.modify(t).Row = row }
 
 // HashTag returns the integer that stands for a tag at run time.
-func HashTag(name string) int {
-	var hash uint32
-	for i := range len(name) {
-		hash = 223*hash + uint32(name[i])
-	}
-	return int(int32(hash<<1) >> 1)
-}
+func HashTag(name string) int { return taghash.Of(name) }
 
 // NoteTag tells w of a tag that the program has. Rows are searched for tags of one
 // hash only once there are such.

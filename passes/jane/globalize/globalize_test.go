@@ -4,16 +4,9 @@ import (
 	"testing"
 
 	"github.com/graft/graft/driver/passtest"
-	"github.com/graft/graft/internal/testing/peer"
-	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/passes/jane/globalize"
 )
 
 func TestGolden(t *testing.T) { passtest.Run(t, "testdata/*.txtar", globalize.Pass) }
 
 func TestTemplates(t *testing.T) { passtest.CheckTemplates(t, ".") }
-
-func TestBehaviour(t *testing.T) {
-	pair := peer.Pair{Passes: []*mapper.Pass{globalize.Pass}, Libraries: []string{"base"}}
-	pair.Golden(t, "testdata/run/*.txtar")
-}

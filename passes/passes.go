@@ -14,6 +14,9 @@ import (
 	"github.com/graft/graft/passes/inlinetest"
 	"github.com/graft/graft/passes/interpolate"
 	"github.com/graft/graft/passes/jane/compare"
+	"github.com/graft/graft/passes/jane/enumerate"
+	"github.com/graft/graft/passes/jane/globalize"
+	"github.com/graft/graft/passes/jane/hash"
 	"github.com/graft/graft/passes/lang/jack"
 	"github.com/graft/graft/passes/lang/lox"
 	"github.com/graft/graft/passes/lang/microc"
@@ -71,6 +74,9 @@ func Libraries() []Library {
 		{Pass: let.Pass},
 		{Pass: deriving.Pass, Runtime: "yojson ppx_deriving.runtime ppx_deriving_yojson.runtime"},
 		{Pass: compare.Pass, Runtime: "base ppx_compare.runtime-lib"},
+		{Pass: hash.Pass, Runtime: "base ppx_hash.runtime-lib"},
+		{Pass: enumerate.Pass, Runtime: "base ppx_enumerate.runtime-lib"},
+		{Pass: globalize.Pass, Runtime: "base"},
 		{Pass: blob.Pass},
 		{Pass: getenv.Pass},
 		{Pass: here.Pass},

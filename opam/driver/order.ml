@@ -16,6 +16,9 @@ let late =
     ("let", "");
     ("deriving", "");
     ("compare", "");
+    ("hash", "");
+    ("enumerate", "");
+    ("globalize", "");
     ("blob", "");
     ("getenv", "");
     ("here", "");

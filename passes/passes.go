@@ -17,6 +17,7 @@ import (
 	"github.com/graft/graft/passes/jane/enumerate"
 	"github.com/graft/graft/passes/jane/globalize"
 	"github.com/graft/graft/passes/jane/hash"
+	"github.com/graft/graft/passes/jane/sexpconv"
 	"github.com/graft/graft/passes/lang/jack"
 	"github.com/graft/graft/passes/lang/lox"
 	"github.com/graft/graft/passes/lang/microc"
@@ -74,6 +75,7 @@ func Libraries() []Library {
 		{Pass: let.Pass},
 		{Pass: deriving.Pass, Runtime: "yojson ppx_deriving.runtime ppx_deriving_yojson.runtime"},
 		{Pass: compare.Pass, Runtime: "base ppx_compare.runtime-lib"},
+		{Pass: sexpconv.Pass, Runtime: "sexplib0 ppx_sexp_conv.runtime-lib"},
 		{Pass: hash.Pass, Runtime: "base ppx_hash.runtime-lib"},
 		{Pass: enumerate.Pass, Runtime: "base ppx_enumerate.runtime-lib"},
 		{Pass: globalize.Pass, Runtime: "base"},

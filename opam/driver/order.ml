@@ -16,6 +16,7 @@ let late =
     ("let", "");
     ("deriving", "");
     ("compare", "");
+    ("sexp_conv", "");
     ("hash", "");
     ("enumerate", "");
     ("globalize", "");

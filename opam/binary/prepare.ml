@@ -37,12 +37,20 @@ let copy source =
   close_out output;
   close_in input
 
+(* graft builds a Go pass against the sources or the version that Go records in
+   it. A copy inside another repository must not get the version of that one. *)
 let build ~repository ~output =
-  let args = [ "build"; "-C"; repository; "-trimpath"; "-o"; output; "./cmd/graft" ] in
+  (* Go's usual cache is read-only in opam's sandbox. dune removes this one. *)
+  if variable "OPAM_PACKAGE_NAME" <> None then
+    Unix.putenv "GOCACHE" (Filename.concat (Filename.get_temp_dir_name ()) "go-cache");
+  let is_clone = Sys.file_exists (Filename.concat repository ".git") in
+  let version = if is_clone then [] else [ "-buildvcs=false" ] in
+  let args = [ "build"; "-C"; repository ] @ version @ [ "-o"; output; "./cmd/graft" ] in
   if Sys.command (Filename.quote_command "go" args) <> 0 then
     fail
-      "graft could not be built. Put Go on PATH, or set GRAFT_BINARY to the \
-       absolute path of a graft that is built already."
+      "graft could not be built. That needs Go on PATH, and graft's Go modules, \
+       which opam's sandbox cannot download: run \"go mod download\" in a \
+       checkout first. Or set GRAFT_BINARY to the absolute path of a built graft."
 
 (* "dune install" looks for this text in each file that it copies, and writes
    the package's folder over it. The length is that of the whole text. *)

@@ -12,7 +12,8 @@ import (
 // order listed.
 //
 // A rule's name may have dotted prefixes that users can leave out: the name
-// "acme.json.key" answers to acme.json.key, json.key and key.
+// "acme.json.key" answers to acme.json.key, json.key and key. An extension's name that starts
+// with @ answers only to all the rest: "@log.error" leaves [%error] alone.
 type Rule interface {
 	// install adds the rule to the traversal that is being prepared.
 	install(x *expander)
@@ -95,12 +96,18 @@ func nextPhase(c *Context, f *ast.File, rules []Rule) (*Mapper, []Rule) {
 
 // answers reports whether a rule's name answers to what the user wrote.
 func answers(name, written string) bool {
+	if whole, ok := strings.CutPrefix(name, "@"); ok {
+		return whole == written
+	}
 	prefix, ok := strings.CutSuffix(name, written)
 	return ok && (prefix == "" || prefix[len(prefix)-1] == '.')
 }
 
 // spellings lists all that a rule's name answers to, longest first.
 func spellings(name string) (list []string) {
+	if whole, ok := strings.CutPrefix(name, "@"); ok {
+		return []string{whole}
+	}
 	for ok := true; ok; _, name, ok = strings.Cut(name, ".") {
 		list = append(list, name)
 	}

@@ -27,7 +27,8 @@ const (
 
 // String returns the trigger as users write it.
 func (t trigger) String() string {
-	name := t.Name[strings.LastIndexByte(t.Name, '.')+1:]
+	names := spellings(t.Name)
+	name := names[len(names)-1]
 	isItem := strings.HasSuffix(t.Place, "Item") || strings.HasSuffix(t.Place, "Field")
 	switch {
 	case t.Kind == deriverTrigger:

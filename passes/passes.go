@@ -13,11 +13,21 @@ import (
 	"github.com/graft/graft/passes/here"
 	"github.com/graft/graft/passes/inlinetest"
 	"github.com/graft/graft/passes/interpolate"
+	"github.com/graft/graft/passes/jane"
+	"github.com/graft/graft/passes/jane/bench"
+	"github.com/graft/graft/passes/jane/cold"
 	"github.com/graft/graft/passes/jane/compare"
+	"github.com/graft/graft/passes/jane/disableunusedwarnings"
 	"github.com/graft/graft/passes/jane/enumerate"
+	"github.com/graft/graft/passes/jane/fixedliteral"
 	"github.com/graft/graft/passes/jane/globalize"
 	"github.com/graft/graft/passes/jane/hash"
+	"github.com/graft/graft/passes/jane/ignoreinstrumentation"
+	"github.com/graft/graft/passes/jane/moduletimer"
+	"github.com/graft/graft/passes/jane/optional"
+	"github.com/graft/graft/passes/jane/pipebang"
 	"github.com/graft/graft/passes/jane/sexpconv"
+	"github.com/graft/graft/passes/jane/tydi"
 	"github.com/graft/graft/passes/lang/jack"
 	"github.com/graft/graft/passes/lang/lox"
 	"github.com/graft/graft/passes/lang/microc"
@@ -38,8 +48,8 @@ type Library struct {
 	// Early makes the pass run before the user's own and before ppxlib's rewriters, and not after them.
 	Early bool
 
-	// Members, if set, names the libraries that this one stands for. It then adds no pass itself,
-	// and Name may stand in for Pass.
+	// Members, if set, names other libraries that this one brings along. If it has no pass of its
+	// own, Name stands in for Pass.
 	Members string
 	Name    string
 
@@ -58,6 +68,13 @@ const testBackend = `(inline_tests.backend
   (generate_runner (echo "let () = Ppx_graft_test_runner.exit ()"))
   (flags inline-test-runner %{library-name} -source-tree-root %{workspace_root} -diff-cmd -))`
 
+// janeRuntime is what ppx_jane gives to the code that uses it, which may name any of it by hand.
+const janeRuntime = `base base_quickcheck base_quickcheck.ppx_quickcheck.runtime bin_prot fieldslib
+	ppx_assert.runtime-lib ppx_bench.runtime-lib ppx_compare.runtime-lib ppx_enumerate.runtime-lib
+	ppx_graft.test.jane ppx_hash.runtime-lib ppx_here.runtime-lib ppx_inline_test.config
+	ppx_inline_test.runtime-lib ppx_log.syntax ppx_log.types ppx_module_timer.runtime
+	ppx_sexp_conv.runtime-lib ppx_stable_witness.runtime ppx_string.runtime sexplib0 typerep variantslib`
+
 // Libraries returns the libraries of ppx_graft, in the order in which their passes run.
 // Lists of names are parted by spaces. After a change, run "go generate ./passes".
 func Libraries() []Library {
@@ -72,13 +89,23 @@ func Libraries() []Library {
 		{Pass: lox.Pass},
 		{Pass: microc.Pass},
 		{Pass: plus.Pass},
+		{Pass: jane.Pass, Members: "test", Runtime: janeRuntime},
+		{Pass: bench.Pass, Runtime: "ppx_bench.runtime-lib"},
 		{Pass: let.Pass},
+		{Pass: optional.Pass},
+		{Pass: tydi.Pass},
+		{Pass: ignoreinstrumentation.Pass},
 		{Pass: deriving.Pass, Runtime: "yojson ppx_deriving.runtime ppx_deriving_yojson.runtime"},
 		{Pass: compare.Pass, Runtime: "base ppx_compare.runtime-lib"},
 		{Pass: sexpconv.Pass, Runtime: "sexplib0 ppx_sexp_conv.runtime-lib"},
 		{Pass: hash.Pass, Runtime: "base ppx_hash.runtime-lib"},
 		{Pass: enumerate.Pass, Runtime: "base ppx_enumerate.runtime-lib"},
 		{Pass: globalize.Pass, Runtime: "base"},
+		{Pass: fixedliteral.Pass},
+		{Pass: pipebang.Pass},
+		{Pass: cold.Pass},
+		{Pass: disableunusedwarnings.Pass},
+		{Pass: moduletimer.Pass, Runtime: "ppx_module_timer.runtime"},
 		{Pass: blob.Pass},
 		{Pass: getenv.Pass},
 		{Pass: here.Pass},

@@ -24,6 +24,7 @@ import (
 	"github.com/graft/graft/passes/here"
 	"github.com/graft/graft/passes/inlinetest"
 	"github.com/graft/graft/passes/interpolate"
+	"github.com/graft/graft/passes/jane/moduletimer"
 	"github.com/graft/graft/passes/let"
 	"github.com/graft/graft/passes/optcomp"
 )
@@ -109,7 +110,9 @@ func TestHintsKnowOfExternalPasses(t *testing.T) {
 
 // triggered lists the passes that wait for syntax of their own.
 func triggered() []*mapper.Pass {
-	return slices.DeleteFunc(passes.All(), func(p *mapper.Pass) bool { return p == coverage.Pass || p.Operands != "" })
+	return slices.DeleteFunc(passes.All(), func(p *mapper.Pass) bool {
+		return p == coverage.Pass || p == moduletimer.Pass || p.Operands != ""
+	})
 }
 
 func TestIdlePassCopiesNothing(t *testing.T) {

@@ -61,8 +61,10 @@ func nameOf(l passes.Library) string {
 	return l.Name
 }
 
-// isOurs reports whether a findlib library is part of ppx_graft, and so always there.
-func isOurs(library string) bool { return strings.HasPrefix(library, "ppx_graft.") }
+// isOurs reports whether a findlib library is part of ppx_graft, and always there.
+func isOurs(library string) bool {
+	return strings.HasPrefix(library, "ppx_graft.") && library != "ppx_graft.test.jane"
+}
 
 // outsideRuntimes lists the runtime libraries of other packages, sorted.
 func outsideRuntimes(libraries []passes.Library) (names []string) {
@@ -149,7 +151,7 @@ func writeLibrary(b *strings.Builder, l passes.Library) {
 		b.WriteString("\n " + l.Fields)
 	}
 	code := ""
-	if l.Members == "" {
+	if l.Pass != nil {
 		code = fmt.Sprintf("let () = Ppx_graft.add %q", l.Pass.Name)
 	}
 	fmt.Fprintf(b, ")\n\n(rule\n (write-file %s.ml %q))\n%s", module, code, rules)
@@ -158,7 +160,7 @@ func writeLibrary(b *strings.Builder, l passes.Library) {
 func order(libraries []passes.Library) string {
 	list := func(early bool) (lines string) {
 		for _, l := range libraries {
-			if l.Members == "" && l.Early == early {
+			if l.Pass != nil && l.Early == early {
 				lines += fmt.Sprintf("    (%q, %q);\n", l.Pass.Name, l.Args)
 			}
 		}
@@ -172,7 +174,9 @@ func order(libraries []passes.Library) string {
 func withDepopts(opam string, libraries []passes.Library) string {
 	lines := []string{"  \"ppxlib\"\n", "  \"ppx_expect\"\n"} // for ppx_graft.ppxlib and ppx_graft.test.jane
 	for _, runtime := range outsideRuntimes(libraries) {
-		lines = append(lines, fmt.Sprintf("  %q\n", packageOf(runtime)))
+		if pkg := packageOf(runtime); pkg != "ppx_graft" {
+			lines = append(lines, fmt.Sprintf("  %q\n", pkg))
+		}
 	}
 	slices.Sort(lines)
 	field := "depopts: [\n" + strings.Join(slices.Compact(lines), "") + "]"

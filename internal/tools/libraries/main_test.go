@@ -37,7 +37,7 @@ func TestTable(t *testing.T) {
 				t.Errorf("%s stands for %s, which is no library", nameOf(l), member)
 			}
 		}
-		if l.Members != "" {
+		if l.Pass == nil {
 			continue
 		}
 		if _, err := l.Pass.Start(strings.Fields(l.Args)); err != nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/host"
 )
 
 // A Deriver is the rule for one name in [@@deriving …]. What it generates follows
@@ -160,10 +161,11 @@ type request struct {
 func isDeriving(attr *ast.Attribute) bool { return attr.Name.Text == "deriving" }
 
 // DeriverNames returns the derivers that a group of types asks for, whichever pass serves them.
+// Those of [@@deriving_inline …] are among them.
 func DeriverNames(decls []*ast.TypeDecl) (names []string) {
 	for _, d := range decls {
 		for _, attr := range d.Attrs {
-			if !isDeriving(attr) {
+			if !isDeriving(attr) && attr.Name.Text != host.DerivingInline && attr.Name.Text != host.Derived {
 				continue
 			}
 			for _, r := range requests(attr) {

@@ -87,6 +87,13 @@ type Mode struct {
 	Reserved       []string
 }
 
+// These attributes have the payload of [@@deriving …], but their code is in the source. The driver
+// turns the first, which users write, into the second, which no rewriter acts on.
+const (
+	DerivingInline = "deriving_inline"
+	Derived        = "graft.derived"
+)
+
 // ParsePatch returns the third number of a version as [ast.ParseVersion] takes it, or
 // zero if it has none.
 func ParsePatch(s string) (patch int) {

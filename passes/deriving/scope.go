@@ -111,23 +111,21 @@ func (n *names) resolved() *scope.Table {
 	n.stubs = map[ast.Node]*ast.TypeDecl{}
 	m := &ast.Mapper{
 		OnItems: func(m *ast.Mapper, items []ast.Item) (all []ast.Item) {
-			for _, item := range m.DefaultItems(items) {
+			items = m.DefaultItems(items)
+			for i, item := range items {
 				all = append(all, item)
-				if types, ok := item.(*ast.TypeItem); ok {
-					for _, stub := range n.stubsFor(types.Decls) {
-						all = append(all, &ast.ExternalItem{Decl: stub})
-					}
+				for _, stub := range n.stubsFor(derivedUpTo(items[:i+1])) {
+					all = append(all, &ast.ExternalItem{Decl: stub})
 				}
 			}
 			return all
 		},
 		OnSigItems: func(m *ast.Mapper, items []ast.SigItem) (all []ast.SigItem) {
-			for _, item := range m.DefaultSigItems(items) {
+			items = m.DefaultSigItems(items)
+			for i, item := range items {
 				all = append(all, item)
-				if types, ok := item.(*ast.TypeSigItem); ok {
-					for _, stub := range n.stubsFor(types.Decls) {
-						all = append(all, &ast.ValueSigItem{Decl: stub})
-					}
+				for _, stub := range n.stubsFor(derivedUpTo(items[:i+1])) {
+					all = append(all, &ast.ValueSigItem{Decl: stub})
 				}
 			}
 			return all
@@ -138,6 +136,27 @@ func (n *names) resolved() *scope.Table {
 	}
 	n.table = scope.Resolve(m.File(&ast.File{Items: slices.Concat(n.earlier, n.tree.Items), SigItems: n.tree.SigItems}))
 	return n.table
+}
+
+// derivedUpTo returns the types whose functions are there after the last of items: those that
+// it defines, or those whose block of [@@deriving_inline] it ends.
+func derivedUpTo[N ast.Node](items []N) []*ast.TypeDecl {
+	last := ast.Floating(items[len(items)-1])
+	endsBlock := last != nil && (last.Name.Text == "end" || last.Name.Text == "deriving.end")
+	for _, item := range slices.Backward(items) {
+		switch item := ast.Node(item).(type) {
+		case *ast.TypeItem:
+			return item.Decls
+		case *ast.TypeSigItem:
+			return item.Decls
+		case *ast.ExceptionItem, *ast.ExceptionSigItem, *ast.TypeExtensionItem, *ast.TypeExtensionSigItem:
+			return nil
+		}
+		if !endsBlock {
+			break
+		}
+	}
+	return nil
 }
 
 // stubsFor declares the functions that will be derived for a group of types.

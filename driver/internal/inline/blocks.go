@@ -11,10 +11,11 @@ import (
 	"slices"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/host"
 )
 
 // Attribute is the name that asks for a block. A file whose bytes lack it has none.
-const Attribute = "deriving_inline"
+const Attribute = host.DerivingInline
 
 // A Block is a definition with [@@deriving_inline …], and what follows it up to [@@@end].
 type Block struct {
@@ -116,6 +117,17 @@ func dropAttributes(drop func(*ast.Attribute) bool) *ast.Mapper {
 	}}
 }
 
+// renameAttributes returns item with a new name for the attributes that are chosen.
+func renameAttributes(item ast.Node, chosen func(*ast.Attribute) bool, name string) ast.Node {
+	return mapItem(&ast.Mapper{OnAttribute: func(_ *ast.Mapper, attr *ast.Attribute) *ast.Attribute {
+		if chosen(attr) {
+			attr = ast.Clone(attr)
+			attr.Name.Text = name
+		}
+		return attr
+	}}, item)
+}
+
 // Dissolve returns f with the code of its blocks as ordinary code, of which no rewriter and
 // no check has more to say. The blocks in keep stay as they are.
 func Dissolve(f *ast.File, keep []*Block) *ast.File {
@@ -127,7 +139,8 @@ func Dissolve(f *ast.File, keep []*Block) *ast.File {
 		if kept[b.key()] {
 			return slices.Concat([]ast.Node{b.subject}, b.code, []ast.Node{b.end})
 		}
-		return slices.Concat([]ast.Node{mapItem(dropAttributes(isRequest), b.subject)}, b.code)
+		subject := renameAttributes(b.subject, isRequest, host.Derived)
+		return slices.Concat([]ast.Node{subject}, b.code, []ast.Node{b.mark("deriving.end", nil)})
 	})
 	return f
 }

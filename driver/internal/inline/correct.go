@@ -20,6 +20,9 @@ type Correction struct {
 
 // Correction returns nil if the block has the code that was derived.
 func (a Answer) Correction(version ast.Version) (*Correction, error) {
+	if a.obstacle != nil {
+		return nil, a.obstacle
+	}
 	var text strings.Builder
 	if err := printer.Fprint(&text, a.file(a.derived), printer.Options{Version: version}); err != nil {
 		return nil, err

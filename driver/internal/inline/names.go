@@ -12,6 +12,8 @@ import (
 type generated struct {
 	users   map[string]bool     // the names in the probe, which are not fresh whatever they look like
 	helpers map[string]ast.Item // by the fresh names that they are the first to have
+
+	ownStdlib ast.Loc // of the first module that the user calls Stdlib, if any
 }
 
 func newGenerated(probe, result *ast.File) generated {
@@ -20,14 +22,33 @@ func newGenerated(probe, result *ast.File) generated {
 		g.users[name] = true
 		return name
 	}).File(probe)
+	for binding := range ast.All[*ast.ModuleBinding](probe) {
+		if binding.Name.Text == stdlib && g.ownStdlib.IsNone() {
+			g.ownStdlib = binding.Loc
+		}
+	}
 	for _, helper := range prelude(result) {
 		for _, name := range namesIn(helper) {
-			if _, fresh := g.stem(name); fresh && g.helpers[name] == nil {
+			if stem, fresh := g.stem(name); fresh && stem != stdlib && g.helpers[name] == nil {
 				g.helpers[name] = helper
 			}
 		}
 	}
 	return g
+}
+
+// If a file has a module called Stdlib, passes reach the real one by a fresh alias at the top
+// of the file. A block cannot put one there, so it says Stdlib, and must come before that module.
+const stdlib = "Stdlib"
+
+// checkStdlib returns an error if the code of a may mistake the user's Stdlib for the real one.
+func (g generated) checkStdlib(a Answer) *ast.Diagnostic {
+	usesStdlib := func(item ast.Node) bool { return slices.Contains(namesIn(item), stdlib) }
+	if g.ownStdlib.IsNone() || g.ownStdlib.End().Offset() > a.key() || !slices.ContainsFunc(a.derived, usesStdlib) {
+		return nil
+	}
+	return ast.Errorf(a.Loc(), "This code cannot be kept in the source, since it needs the standard library.").
+		Notef(g.ownStdlib, "This module hides that. Rename it, or use [@@deriving].")
 }
 
 // prelude returns the definitions that passes have put at the top of f.
@@ -109,6 +130,9 @@ func (g generated) renumberer(code []ast.Node) *ast.Mapper {
 		stem, fresh := g.stem(name)
 		if !fresh {
 			return name
+		}
+		if stem == stdlib {
+			return stdlib
 		}
 		for renamed[name] == "" || taken[renamed[name]] {
 			last[stem]++

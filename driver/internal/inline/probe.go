@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/host"
 )
 
 // The marks around a block of a probe. The first has the block's number, as a string.
@@ -52,14 +53,7 @@ func isDeriving(attr *ast.Attribute) bool { return attr.Name.Text == "deriving" 
 
 // plainRequest returns a definition that asks with [@@deriving] for its inline derivers, and for no others.
 func plainRequest(subject ast.Node) ast.Node {
-	rename := &ast.Mapper{OnAttribute: func(_ *ast.Mapper, attr *ast.Attribute) *ast.Attribute {
-		if isRequest(attr) {
-			attr = ast.Clone(attr)
-			attr.Name.Text = "deriving"
-		}
-		return attr
-	}}
-	return mapItem(rename, mapItem(dropAttributes(isDeriving), subject))
+	return renameAttributes(renameAttributes(subject, isDeriving, host.Derived), isRequest, "deriving")
 }
 
 // An Answer is what the derivers have made of one block.
@@ -69,7 +63,8 @@ type Answer struct {
 	// Unserved has an item for each [@@deriving …] that they have left on the definition.
 	Unserved *ast.File
 
-	derived []ast.Node
+	derived  []ast.Node
+	obstacle *ast.Diagnostic // why that cannot stand in the block, if so
 }
 
 // Answers finds the blocks in what the derivers have made of the probe, in the order of the
@@ -110,6 +105,7 @@ func (p *Probe) Answers(result *ast.File) []Answer {
 		}
 		a := Answer{Block: p.blocks[i], Unserved: &ast.File{}}
 		a.derived = names.standAlone(items[1:], a.inSignature())
+		a.obstacle = names.checkStdlib(a)
 		for attr := range ast.All[*ast.Attribute](items[0]) {
 			if isDeriving(attr) {
 				a.Unserved.Items = append(a.Unserved.Items, &ast.AttributeItem{Loc: attr.Loc, Attr: attr})

@@ -96,6 +96,13 @@ func (g *Generator) Emit(rec bool, values ...Value) {
 	}
 }
 
+// MarkUsed keeps OCaml from warning that the types are unused, where the derived code does not name them.
+func (g *Generator) MarkUsed() {
+	for _, d := range g.Request.Decls {
+		g.EmitItems(g.Items("let _ = ([] : $1 list)", g.AnyInstance(d))...)
+	}
+}
+
 // EmitItems adds any items to what is generated in a structure.
 func (g *Generator) EmitItems(items ...ast.Item) { g.items = append(g.items, items...) }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/graft/graft/passes/interpolate"
 	"github.com/graft/graft/passes/jane"
 	"github.com/graft/graft/passes/jane/bench"
+	"github.com/graft/graft/passes/jane/binprot"
 	"github.com/graft/graft/passes/jane/cold"
 	"github.com/graft/graft/passes/jane/compare"
 	"github.com/graft/graft/passes/jane/disableunusedwarnings"
@@ -27,7 +28,10 @@ import (
 	"github.com/graft/graft/passes/jane/optional"
 	"github.com/graft/graft/passes/jane/pipebang"
 	"github.com/graft/graft/passes/jane/sexpconv"
+	"github.com/graft/graft/passes/jane/stable"
+	"github.com/graft/graft/passes/jane/stablewitness"
 	"github.com/graft/graft/passes/jane/tydi"
+	"github.com/graft/graft/passes/jane/typerepconv"
 	"github.com/graft/graft/passes/lang/jack"
 	"github.com/graft/graft/passes/lang/lox"
 	"github.com/graft/graft/passes/lang/microc"
@@ -101,6 +105,10 @@ func Libraries() []Library {
 		{Pass: hash.Pass, Runtime: "base ppx_hash.runtime-lib"},
 		{Pass: enumerate.Pass, Runtime: "base ppx_enumerate.runtime-lib"},
 		{Pass: globalize.Pass, Runtime: "base"},
+		{Pass: binprot.Pass, Runtime: "bin_prot"},
+		{Pass: typerepconv.Pass, Runtime: "typerep"},
+		{Pass: stable.Pass},
+		{Pass: stablewitness.Pass, Runtime: "ppx_stable_witness.runtime"},
 		{Pass: fixedliteral.Pass},
 		{Pass: pipebang.Pass},
 		{Pass: cold.Pass},

@@ -25,6 +25,10 @@ let late =
     ("hash", "");
     ("enumerate", "");
     ("globalize", "");
+    ("bin_prot", "");
+    ("typerep_conv", "");
+    ("stable", "");
+    ("stable_witness", "");
     ("fixed_literal", "");
     ("pipebang", "");
     ("cold", "");

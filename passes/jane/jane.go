@@ -9,6 +9,7 @@ import (
 	"github.com/graft/graft/passes/here"
 	"github.com/graft/graft/passes/interpolate"
 	"github.com/graft/graft/passes/jane/bench"
+	"github.com/graft/graft/passes/jane/binprot"
 	"github.com/graft/graft/passes/jane/cold"
 	"github.com/graft/graft/passes/jane/compare"
 	"github.com/graft/graft/passes/jane/disableunusedwarnings"
@@ -21,7 +22,10 @@ import (
 	"github.com/graft/graft/passes/jane/optional"
 	"github.com/graft/graft/passes/jane/pipebang"
 	"github.com/graft/graft/passes/jane/sexpconv"
+	"github.com/graft/graft/passes/jane/stable"
+	"github.com/graft/graft/passes/jane/stablewitness"
 	"github.com/graft/graft/passes/jane/tydi"
+	"github.com/graft/graft/passes/jane/typerepconv"
 	"github.com/graft/graft/passes/let"
 )
 
@@ -44,6 +48,7 @@ func Members() []*mapper.Pass {
 		disableunusedwarnings.Pass,
 		bench.Pass,
 
+		binprot.Pass,
 		compare.Pass,
 		enumerate.Pass,
 		fixedliteral.Pass,
@@ -56,7 +61,10 @@ func Members() []*mapper.Pass {
 		optional.Pass,
 		pipebang.Pass,
 		sexpconv.Pass,
+		stable.Pass,
+		stablewitness.Pass,
 		tydi.Pass,
+		typerepconv.Pass,
 	}
 }
 

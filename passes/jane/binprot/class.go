@@ -19,7 +19,8 @@ func defineRecords(g *derive.Generator, name string, naming derive.Naming, build
 	var values []derive.Value
 	for _, d := range g.Request.Decls {
 		patterns, params := g.BindParams(d)
-		values = append(values, derive.Value{Name: naming(d.Name.Text), Decl: d, Body: g.Fun(patterns, build(g, params))})
+		body := g.Fun(patterns, build(g, params))
+		values = append(values, derive.Value{Name: naming(d.Name.Text), Decl: d, Body: body})
 	}
 	g.Emit(false, values...)
 }

@@ -57,7 +57,8 @@ func (r *sampler) definition() sample {
 	}
 	variant := fmt.Sprintf("A | B of %s * %s | C of %s | D", a.typ, b.typ, record.typ)
 	return []sample{
-		a, record, {variant, "D"}, {variant, "C " + record.value}, {variant, fmt.Sprintf("B (%s, %s)", a.value, b.value)},
+		a, record, {variant, "D"}, {variant, "C " + record.value},
+		{variant, fmt.Sprintf("B (%s, %s)", a.value, b.value)},
 	}[r.IntN(5)]
 }
 

@@ -151,7 +151,8 @@ func read(g *derive.Generator, s *derive.Shape, args []ast.Expr) ast.Expr {
 	buf, pos := args[0], args[1]
 	switch {
 	case isAbstract(s):
-		return g.Expr("Bin_prot.Common.raise_read_error (Bin_prot.Common.ReadError.Empty_type $1) !$2", typeName(g), pos)
+		return g.Expr("Bin_prot.Common.raise_read_error (Bin_prot.Common.ReadError.Empty_type $1) !$2",
+			typeName(g), pos)
 	case isUniversal(g, s):
 		return g.Expr("Bin_prot.Common.raise_read_error (Bin_prot.Common.ReadError.Poly_rec_bound $1) !$2",
 			typeName(g), pos)

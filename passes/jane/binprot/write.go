@@ -117,7 +117,9 @@ func write(g *derive.Generator, s *derive.Shape, args []ast.Expr) ast.Expr {
 			steps = append(steps, g.Apply(a.Parts[i], buf, pos, part))
 			pos = next
 		}
-		return g.Chain(steps, "assert false", func(first, rest ast.Expr) ast.Expr { return g.Let(pattern, first, rest) })
+		return g.Chain(steps, "assert false", func(first, rest ast.Expr) ast.Expr {
+			return g.Let(pattern, first, rest)
+		})
 	})
 }
 

@@ -57,7 +57,8 @@ func recordConversion(c *conversion) ast.Expr {
 	}
 	result := &ast.Record{Meta: c.Meta()}
 	for _, name := range c.to.names {
-		result.Fields = append(result.Fields, &ast.FieldValue{Path: ast.NewPath(c.Loc.Ghost(), name), Value: values[name]})
+		path := ast.NewPath(c.Loc.Ghost(), name)
+		result.Fields = append(result.Fields, &ast.FieldValue{Path: path, Value: values[name]})
 	}
 	// The record comes first, so that its type is known where the labelled arguments are read.
 	if !c.recurs {

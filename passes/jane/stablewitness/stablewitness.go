@@ -69,7 +69,8 @@ func define(g *derive.Generator) {
 			Body: g.Fun(params, assertion(g)),
 		})
 		if g.Request.NonRec && g.MentionsGroup(d) && !repeatsItself(g, d) {
-			g.Fail(d, "a type that hides a type that it uses", "Give the hidden type a second name first, and use that.")
+			g.Fail(d, "a type that hides a type that it uses",
+				"Give the hidden type a second name first, and use that.")
 			continue
 		}
 		unit := g.Constant("()")

@@ -14,6 +14,7 @@ type served struct {
 	deriver *Deriver
 	needed  bool // the request names another deriver, which needs this one
 	place   int  // where its code belongs among that of ppxlib's derivers, or 0; see [host.PlaceDeriver]
+	block   int  // requests have the same number if no other pass's can have stood between them
 }
 
 // serve adds s to the list, after the derivers that it needs. Each deriver is listed
@@ -34,7 +35,7 @@ func serve(list []served, s served) []served {
 				r.options = append(r.options, f)
 			}
 		}
-		list = serve(list, served{r, needed, true, s.place})
+		list = serve(list, served{r, needed, true, s.place, s.block})
 	}
 	return append(list, s)
 }
@@ -42,7 +43,7 @@ func serve(list []served, s served) []served {
 // derive runs the derivers that item asks for. It returns the item without their
 // names, and then what they generate; or nil if none is asked for.
 func derive[N ast.Node](x *expander, item N, generator func(*Deriver) func(*Context, *Derivation) ([]N, error),
-	wrap func(ast.Loc, *ast.Attribute, []N) N) []N {
+	wrap func(ast.Meta, *ast.Attribute, []N) N) []N {
 	subject, ok := derivationFor(item)
 	if !ok {
 		return nil
@@ -81,8 +82,9 @@ func derive[N ast.Node](x *expander, item N, generator func(*Deriver) func(*Cont
 		})
 		c.Report(err)
 		generated = append(generated, items...)
-		if len(generated) > 0 && (i+1 == len(asked) || asked[i+1].place != s.place) {
-			result = append(result, markPlace(wrap(loc, silence(loc, asked), generated), s.place))
+		if len(generated) > 0 && (i+1 == len(asked) || asked[i+1].block != s.block) {
+			code := wrap(hidden(loc, s.name.Loc.Ghost()), silence(loc, asked), generated)
+			result = append(result, markPlace(code, s.place))
 			generated = nil
 		}
 	}
@@ -125,7 +127,7 @@ func derivationFor(item ast.Node) (Derivation, bool) {
 // requests with each deriver once, and whether any others are left.
 func takeRequests[N ast.Node](x *expander, item N) (rest N, asked []served, others bool) {
 	rest = item
-	place := 0
+	place, block := 0, 0
 	for _, decl := range bearers(item) {
 		var attrs []*ast.Attribute
 		changed := false
@@ -136,7 +138,11 @@ func takeRequests[N ast.Node](x *expander, item N) (rest N, asked []served, othe
 			}
 			var left []ast.Expr
 			all := requests(attr)
+			block++
 			for _, r := range all {
+				if ast.PayloadExpr(attr.Payload).Location().IsGhost() { // an earlier pass has taken some
+					block++
+				}
 				i := slices.IndexFunc(x.derivers, func(d *Deriver) bool {
 					return r.name.Text != "" && answers(d.Name, r.name.Text)
 				})
@@ -145,8 +151,9 @@ func takeRequests[N ast.Node](x *expander, item N) (rest N, asked []served, othe
 				}
 				if i < 0 || x.c.session.isTheirs(r) {
 					left, others = append(left, r.whole), true
+					block++
 				} else {
-					asked = serve(asked, served{request: r, deriver: x.derivers[i], place: place})
+					asked = serve(asked, served{request: r, deriver: x.derivers[i], place: place, block: block})
 				}
 			}
 			if len(left) < len(all) {
@@ -202,11 +209,11 @@ func attributeNames(asked []served) (names []string) {
 }
 
 // hidden returns the attributes that keep generated items out of the way of
-// Merlin, and that make odoc show them in line.
-func hidden(loc ast.Loc) ast.Meta {
+// Merlin, and that make odoc show them in line. See [requestOffset] for the second location.
+func hidden(loc, request ast.Loc) ast.Meta {
 	return ast.Meta{Loc: loc, Attrs: []*ast.Attribute{
 		ast.NewAttribute(loc, "ocaml.doc", ast.NewString(loc, "@inline")),
-		ast.NewAttribute(loc, "merlin.hide", nil),
+		ast.NewAttribute(request, hideFromMerlin, nil),
 	}}
 }
 
@@ -221,14 +228,16 @@ func silence(loc ast.Loc, asked []served) *ast.Attribute {
 	return ast.NewAttribute(loc, "ocaml.warning", ast.NewString(loc, strings.Join(specs, "")))
 }
 
-func wrapItems(loc ast.Loc, warnings *ast.Attribute, items []ast.Item) ast.Item {
+func wrapItems(meta ast.Meta, warnings *ast.Attribute, items []ast.Item) ast.Item {
+	loc := meta.Loc
 	items = slices.Insert(items, 0, ast.Item(&ast.AttributeItem{Loc: loc, Attr: warnings}))
 	body := &ast.StructModule{Meta: ast.Meta{Loc: loc}, Items: items}
-	return &ast.IncludeItem{Loc: loc, Decl: &ast.IncludeDecl{Meta: hidden(loc), Module: body}}
+	return &ast.IncludeItem{Loc: loc, Decl: &ast.IncludeDecl{Meta: meta, Module: body}}
 }
 
-func wrapSigItems(loc ast.Loc, warnings *ast.Attribute, items []ast.SigItem) ast.SigItem {
+func wrapSigItems(meta ast.Meta, warnings *ast.Attribute, items []ast.SigItem) ast.SigItem {
+	loc := meta.Loc
 	items = slices.Insert(items, 0, ast.SigItem(&ast.AttributeSigItem{Loc: loc, Attr: warnings}))
 	body := &ast.SigModuleType{Meta: ast.Meta{Loc: loc}, SigItems: items}
-	return &ast.IncludeSigItem{Loc: loc, Decl: &ast.IncludeSigDecl{Meta: hidden(loc), Type: body}}
+	return &ast.IncludeSigItem{Loc: loc, Decl: &ast.IncludeSigDecl{Meta: meta, Type: body}}
 }

@@ -43,6 +43,10 @@ func (x *expander) finish() *Mapper {
 	for _, p := range x.places {
 		p.hook(x)
 	}
+	if len(x.derivers) > 0 {
+		x.m.OnItems = inRequestOrder(x.m.OnItems)
+		x.m.OnSigItems = inRequestOrder(x.m.OnSigItems)
+	}
 	if len(x.declared) > 0 {
 		x.m.OnAttribute = func(m *Mapper, attr *ast.Attribute) *ast.Attribute {
 			x.c.reportNearMiss(attr, x.declared)

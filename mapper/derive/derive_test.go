@@ -1,9 +1,13 @@
 package derive_test
 
 import (
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/ast/printer"
+	"github.com/graft/graft/driver"
 	"github.com/graft/graft/driver/passtest"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/mapper/derive"
@@ -36,3 +40,29 @@ func TestGolden(t *testing.T) {
 }
 
 func TestTemplates(t *testing.T) { passtest.CheckTemplates(t, ".") }
+
+// Derived code is in the order of the requests, whichever pass serves each and runs first.
+func TestOrderAcrossPasses(t *testing.T) {
+	serving := func(derivers ...mapper.Rule) driver.Step {
+		step, err := driver.Linked(&mapper.Pass{Name: "p", Rules: derivers})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return step
+	}
+	odd, even := serving(announcing("d1"), announcing("d3"), announcing("d5")), serving(announcing("d2"), announcing("d4"))
+	for _, chain := range []driver.Chain{{odd, even}, {even, odd}} {
+		source := "type t = A [@@deriving d1, d2, d3] [@@deriving d4, d5] module M = struct type t [@@deriving d4, d2, d1] end"
+		u, err := driver.Input{Name: "x.ml", Data: []byte(source)}.Parse()
+		if err == nil {
+			err = chain.Run(t.Context(), u)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := strings.Join(regexp.MustCompile(`\bd\d\b`).FindAllString(printer.String(u.Tree), -1), " ")
+		if want := "d1 d2 d3 d4 d5 d4 d2 d1"; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

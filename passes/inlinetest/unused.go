@@ -43,6 +43,9 @@ func excuseUnused(c *mapper.Context, f *ast.File) *ast.File {
 			results[i] = n.excuse(c.At(item), item, unusedValue)
 		}
 	}
+	if n.tests == 0 {
+		return f
+	}
 	f = ast.Clone(f)
 	f.Items = slices.Concat(results...)
 	return f

@@ -52,6 +52,10 @@ type Function struct {
 	SkipsWildcards bool // it takes no function for a parameter _
 	GADTs          bool // it only reads values, so it takes constructors that fix a parameter
 	Functors       bool // it takes types such as F(X).t: see [Generator.ValueFor]
+
+	// Coerces says that it reaches an inherited type by coercion, and never by the pattern #t.
+	// So under nonrec, the type being defined may hide the one that it inherits.
+	Coerces bool
 }
 
 // A Signature returns the type of a function for the type t. Mapped is t with other

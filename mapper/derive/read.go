@@ -201,7 +201,7 @@ func (g *Generator) readInherited(s *Shape, row *ast.InheritRow) bool {
 	case *ast.VariantType:
 		return g.readRows(s, t.Rows)
 	case *ast.NamedType:
-		if g.Request.NonRec && g.InGroup(t.Path) {
+		if g.Request.NonRec && g.InGroup(t.Path) && (g.Function == nil || !g.Function.Coerces) {
 			g.Fail(t, "a type that hides the type "+t.Path.Name+" that it inherits",
 				"Give the inherited type a second name first, and inherit that.")
 		}

@@ -7,8 +7,10 @@ import (
 
 	"github.com/graft/graft/internal/testing/peer"
 	"github.com/graft/graft/mapper"
+	"github.com/graft/graft/passes/jane/binprot"
 	"github.com/graft/graft/passes/jane/compare"
 	"github.com/graft/graft/passes/jane/hash"
+	"github.com/graft/graft/passes/jane/sexpconv"
 )
 
 // A member is a pass whose derivers are tried on random types.
@@ -27,6 +29,16 @@ var members = []member{
 		Printf.sprintf "%d%s" (compare_$ a b) (if equal_$ a b then "=" else ""))`},
 	{pass: hash.Pass, derivers: "hash", report: `each (fun x ->
 		Printf.sprintf "%d/%d" (hash_$ x) (Hash.run ~seed:7 hash_fold_$ x))`},
+	{pass: sexpconv.Pass, derivers: "sexp", library: "sexplib0", report: `each (fun x ->
+		let sexp = sexp_of_$ x in
+		assert (Poly.equal ($_of_sexp sexp) x);
+		Sexp.to_string sexp)`},
+	{pass: binprot.Pass, derivers: "bin_io", library: "bin_prot", opens: "open Bin_prot.Std", report: `fun values ->
+		Bin_prot.Shape.eval_to_digest_string bin_shape_$ ^ " " ^ each (fun x ->
+			let buffer = Bin_prot.Common.create_buf (bin_size_$ x) and pos_ref = ref 0 in
+			let size = bin_write_$ buffer ~pos:0 x in
+			assert (Poly.equal (bin_read_$ buffer ~pos_ref) x && !pos_ref = size && size = bin_size_$ x);
+			String.escaped (String.init size ~f:(Bigarray.Array1.get buffer))) values`},
 }
 
 const reporters = `

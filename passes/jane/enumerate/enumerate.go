@@ -31,6 +31,7 @@ func rules() []mapper.Rule {
 		IsCall:      func(s *derive.Shape) bool { return !s.Recurs },
 		ParamPrefix: "_all_of_",
 		Functors:    true,
+		Coerces:     true,
 	}
 	deriver := derive.New("enumerate", func(g *derive.Generator) { define(g, all) })
 	// The code has no match to check, so this option changes nothing.
@@ -95,6 +96,13 @@ func list(g *derive.Generator, s *derive.Shape, _ []ast.Expr) ast.Expr {
 // varies fastest. Each part is a loop, over its values in reverse, that adds to the front
 // of the result: so no list is too long for the stack.
 func prepend(g *derive.Generator, s *derive.Shape, a *derive.Alternative, rest ast.Expr) ast.Expr {
+	if a.Form == derive.Inherit {
+		whole := g.Erase(s.Node.(ast.Type))
+		if g.Decl != nil && s.Node == ast.Node(g.Decl.Manifest) {
+			whole = g.AnyInstance(g.Decl)
+		}
+		return g.Expr("List.rev_append (List.rev ($1 :> $2 list)) $3", g.Apply(a.Parts[0]), whole, rest)
+	}
 	patterns, parts := g.Variables("part", len(a.Parts))
 	value := g.Construct(a, parts)
 	if len(g.Request.Decls) > 1 { // another type of the group may have the same constructors

@@ -129,7 +129,7 @@ func (c *Context) Prelude(items ...ast.Item) { c.prelude = append(c.prelude, ite
 // finish adds to the pass's result what the pass left in its context.
 func (c *Context) finish(f *ast.File) *ast.File {
 	if len(c.prelude) > 0 && !f.Interface {
-		f = prependItem(f, private("-a", c.prelude...), nil)
+		f = prependItem(f, private(top(f), "-a", c.prelude...), nil)
 	}
 	c.keepWarnings(f)
 	if c.names != nil {

@@ -96,15 +96,28 @@ func (s *nameSupply) declareAlias(f *ast.File) *ast.File {
 	}
 	alias, stdlib := ast.Name{Text: s.alias}, ast.Path{Name: "Stdlib"}
 	binding := &ast.ModuleItem{Binding: &ast.ModuleBinding{Name: alias, Module: &ast.IdentModule{Path: stdlib}}}
-	subst := &ast.ModuleSubstSigItem{Decl: &ast.ModuleSubst{Name: alias, Path: stdlib}}
-	return prependItem(f, private("-33-60", binding), subst)
+	subst := &ast.ModuleSubstSigItem{Loc: top(f), Decl: &ast.ModuleSubst{Name: alias, Path: stdlib}}
+	return prependItem(f, private(top(f), "-33-60", binding), subst)
+}
+
+// top returns an empty place where the first item of f starts. It is for an item that goes
+// before that one, since ppxlib takes the file's name from the place of the first item.
+func top(f *ast.File) ast.Loc {
+	var start ast.Pos
+	switch {
+	case len(f.Items) > 0:
+		start = f.Items[0].Location().Start()
+	case len(f.SigItems) > 0:
+		start = f.SigItems[0].Location().Start()
+	}
+	return ast.Span(start, start).Ghost()
 }
 
 // private returns open struct items end, with a setting of the warnings.
-func private(warnings string, items ...ast.Item) ast.Item {
+func private(loc ast.Loc, warnings string, items ...ast.Item) ast.Item {
 	setting := ast.NewAttribute(nowhere, "ocaml.warning", ast.NewString(nowhere, warnings))
 	quiet := ast.Meta{Attrs: []*ast.Attribute{setting}}
-	return &ast.OpenItem{Decl: &ast.OpenDecl{Meta: quiet, Module: &ast.StructModule{Items: items}}}
+	return &ast.OpenItem{Loc: loc, Decl: &ast.OpenDecl{Meta: quiet, Module: &ast.StructModule{Items: items}}}
 }
 
 // Fresh returns a name that starts with stem and is used nowhere else, for

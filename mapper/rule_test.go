@@ -9,6 +9,7 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/printer"
 	"github.com/graft/graft/mapper"
+	"github.com/graft/graft/parse"
 )
 
 type context = *mapper.Context
@@ -85,6 +86,30 @@ func TestPrelude(t *testing.T) {
 			c.Prelude(c.Items("let $1 = ref 0", cell)...)
 			return c.Expr("$1", cell), nil
 		}))
+}
+
+// A ppxlib driver that runs next reads the file's name from the first item.
+func TestPreludeKeepsFileName(t *testing.T) {
+	rule := mapper.ExprExtension("x", mapper.Empty, func(c context, _ struct{}) (ast.Expr, error) {
+		return c.Helper("negate", "fun b -> not b"), nil
+	})
+	for _, source := range []string{"[%x]", "module Stdlib = M ;; [%x]"} {
+		file, err := parse.Implementation("shop.ml", []byte(source), parse.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		instance, err := (&mapper.Pass{Name: "x", Rules: []mapper.Rule{rule}}).Start(nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		file, err = instance.Rewrite(file, &mapper.Session{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if name := file.Items[0].Location().Start().Line().File; name != "shop.ml" {
+			t.Errorf("%s: the first item is in %q", source, name)
+		}
+	}
 }
 
 // A traversal is skipped if the tree does not mention it, but not if an earlier one adds the mention.

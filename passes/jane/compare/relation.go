@@ -113,7 +113,8 @@ func (r relation) pairs(g *derive.Generator, s *derive.Shape, a, b, unlike ast.E
 		if len(alt.Parts) > 0 {
 			first, left := g.Destruct(alt, "a")
 			second, right := g.Destruct(alt, "b")
-			cases = append(cases, &ast.Case{Pattern: g.TuplePattern(first, second), Body: r.parts(g, alt, left, right)})
+			body := r.parts(g, alt, left, right)
+			cases = append(cases, &ast.Case{Pattern: g.TuplePattern(first, second), Body: body})
 		}
 	}
 	return g.Match(ast.NewTuple(g.Loc.Ghost(), a, b), append(cases, g.Case("_ -> $1", unlike)))

@@ -32,7 +32,8 @@ func (f *file) fold(g *derive.Generator, s *derive.Shape, args []ast.Expr) ast.E
 	case isIgnored(g, s):
 		return state
 	case s.Kind == derive.Other && isDecl:
-		return g.Expr("failwith $1", "hash called on the type "+decl.Name.Text+", which is abstract in an implementation.")
+		message := "hash called on the type " + decl.Name.Text + ", which is abstract in an implementation."
+		return g.Expr("failwith $1", message)
 	case s.Kind != derive.Composite || structural.IsOpen(s):
 		return g.Call(s, args)
 	}

@@ -14,6 +14,10 @@ func TestGolden(t *testing.T) { passtest.Run(t, "testdata/*.txtar", compare.Pass
 func TestTemplates(t *testing.T) { passtest.CheckTemplates(t, ".") }
 
 func TestBehaviour(t *testing.T) {
-	pair := peer.Pair{Passes: []*mapper.Pass{compare.Pass}, Originals: []string{"ppx_compare"}, Libraries: []string{"base"}}
+	pair := peer.Pair{
+		Passes:    []*mapper.Pass{compare.Pass},
+		Originals: []string{"ppx_compare"},
+		Libraries: []string{"base"},
+	}
 	pair.Golden(t, "testdata/run/*.txtar")
 }

@@ -28,14 +28,27 @@ func setup(*pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 
 func newRules() []mapper.Rule {
 	localize := mapper.NewOption("localize", mapper.Bool, false)
+	shapeOptions := newShapeOptions()
+	shape := derive.New("bin_shape", func(g *derive.Generator) {
+		g.MarkUsed()
+		defineShapes(g, shapeOptions)
+	})
+	shape.Options = shapeOptions.all()
 	write := derive.New("bin_write", func(g *derive.Generator) { defineWriters(g, localize.Get(g.Request)) })
 	write.Options = []mapper.AnyOption{localize}
-	read := derive.New("bin_read", defineReaders)
-	class := derive.New("bin_type_class", defineClasses)
+	// This is no alias. Its shape hides that of an earlier bin_shape, options and all, and digests depend on that.
+	all := derive.New("bin_io", func(g *derive.Generator) {
+		if g.InSignature && includeBinable(g, localize.Get(g.Request)) {
+			return
+		}
+		defineShapes(g, shapeOptions)
+		defineWriters(g, localize.Get(g.Request))
+		defineReaders(g)
+		defineClasses(g)
+	})
+	all.Options = append(shapeOptions.all(), localize)
 	return []mapper.Rule{
-		shapeDeriver(true), write, read, class,
-		// It has a shape of its own, which hides that of an earlier bin_shape, options and all. Digests depend on this.
-		derive.Alias("bin_io", shapeDeriver(false), write, read, class),
+		all, shape, write, derive.New("bin_read", defineReaders), derive.New("bin_type_class", defineClasses),
 		inline("bin_shape", inlineShape),
 		inline("bin_digest", inlineDigest),
 		inline("bin_size", inlineFunction(sizer(""))),
@@ -63,23 +76,6 @@ func inlineFunction(fn *derive.Function) inlineForm {
 	return func(g *derive.Generator, t ast.Type) ast.Expr {
 		g.Function = fn
 		return g.Closure(g.Read(t))
-	}
-}
-
-// signature returns the signature t Bin_prot.MODULE.NAME.
-func signature(module, name string) derive.Signature {
-	return func(g *derive.Generator, t, _ ast.Type) ast.Type {
-		path := ast.NewPath(g.Loc.Ghost(), "Bin_prot", module, name)
-		return &ast.NamedType{Meta: g.Meta(), Path: path, Args: []ast.Type{t}}
-	}
-}
-
-// declare declares, for each type, the value that naming gives it. It takes a value of
-// the signature param for each parameter.
-func declare(g *derive.Generator, naming derive.Naming, param, result derive.Signature) {
-	g.Function = &derive.Function{Signature: param}
-	for _, d := range g.Request.Decls {
-		g.Emit(false, derive.Value{Name: naming(d.Name.Text), Decl: d, Type: g.TypeOf(d, result)})
 	}
 }
 

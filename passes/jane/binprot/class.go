@@ -10,12 +10,12 @@ import (
 // A record returns one of those records for the type at hand, given those of its parameters.
 type record func(g *derive.Generator, params []ast.Expr) ast.Expr
 
-// defineRecords defines, for each type, a record of the type Bin_prot.Type_class.NAME.
-func defineRecords(g *derive.Generator, name string, naming derive.Naming, build record) {
-	if g.InSignature {
-		declare(g, naming, signature("Type_class", name), signature("Type_class", name))
-		return
-	}
+func writerName(typeName string) string { return "bin_writer_" + typeName }
+func readerName(typeName string) string { return "bin_reader_" + typeName }
+func className(typeName string) string  { return "bin_" + typeName }
+
+// defineRecords defines a record for each type.
+func defineRecords(g *derive.Generator, naming derive.Naming, build record) {
 	var values []derive.Value
 	for _, d := range g.Request.Decls {
 		patterns, params := g.BindParams(d)
@@ -26,7 +26,13 @@ func defineRecords(g *derive.Generator, name string, naming derive.Naming, build
 }
 
 func defineClasses(g *derive.Generator) {
-	defineRecords(g, "t", derive.Around("bin_", ""), classRecord)
+	if !g.InSignature {
+		defineRecords(g, className, classRecord)
+		return
+	}
+	for _, d := range g.Request.Decls {
+		declareRecord(g, d, "t", className)
+	}
 }
 
 // valueOf returns the value that naming gives the type at hand.

@@ -29,15 +29,15 @@ func afterTagSignature(g *derive.Generator, t, _ ast.Type) ast.Type {
 }
 
 func defineReaders(g *derive.Generator) {
-	fn := reader()
 	if g.InSignature {
-		declare(g, fn.Name, fn.Signature, fn.Signature)
-		declare(g, afterTagName, fn.Signature, afterTagSignature)
-	} else {
-		g.Function = fn
-		defineReadFunctions(g)
+		for _, d := range g.Request.Decls {
+			declareReaders(g, d)
+		}
+		return
 	}
-	defineRecords(g, "reader", derive.Around("bin_reader_", ""), readerRecord)
+	g.Function = reader()
+	defineReadFunctions(g)
+	defineRecords(g, readerName, readerRecord)
 }
 
 func defineReadFunctions(g *derive.Generator) {

@@ -24,28 +24,36 @@ type shaper struct {
 	hideLocations      bool
 }
 
-// shapeDeriver returns bin_shape. Alone tells that it is no part of bin_io, whose other values name the types.
-func shapeDeriver(alone bool) *mapper.Deriver {
-	annotate := mapper.NewOption("annotate", mapper.Expr, nil)
-	provisional := mapper.NewOption("annotate_provisionally", mapper.Expr, nil)
-	basetype := mapper.NewOption("basetype", mapper.Expr, nil)
-	hide := mapper.NewOption("hide_locations", mapper.Bool, false)
-	deriver := derive.New("bin_shape", func(g *derive.Generator) {
-		if given := provisional.Get(g.Request); given != nil {
-			g.Report(g.At(given).Errorf("The option ~annotate_provisionally is now called ~annotate."))
-		}
-		if g.InSignature {
-			shape := func(g *derive.Generator, _, _ ast.Type) ast.Type { return g.Type("Bin_prot.Shape.t") }
-			declare(g, shapeName, shape, shape)
-			return
-		}
-		if alone {
-			g.MarkUsed()
-		}
-		shaper{g, annotate.Get(g.Request), basetype.Get(g.Request), hide.Get(g.Request)}.define()
-	})
-	deriver.Options = []mapper.AnyOption{annotate, provisional, basetype, hide}
-	return deriver
+type shapeOptions struct {
+	annotate, provisional, basetype *mapper.Option[ast.Expr]
+	hideLocations                   *mapper.Option[bool]
+}
+
+func newShapeOptions() shapeOptions {
+	return shapeOptions{
+		annotate:      mapper.NewOption("annotate", mapper.Expr, nil),
+		provisional:   mapper.NewOption("annotate_provisionally", mapper.Expr, nil),
+		basetype:      mapper.NewOption("basetype", mapper.Expr, nil),
+		hideLocations: mapper.NewOption("hide_locations", mapper.Bool, false),
+	}
+}
+
+func (o shapeOptions) all() []mapper.AnyOption {
+	return []mapper.AnyOption{o.annotate, o.provisional, o.basetype, o.hideLocations}
+}
+
+func defineShapes(g *derive.Generator, o shapeOptions) {
+	if given := o.provisional.Get(g.Request); given != nil {
+		g.Report(g.At(given).Errorf("The option ~annotate_provisionally is now called ~annotate."))
+	}
+	if !g.InSignature {
+		shaper{g, o.annotate.Get(g.Request), o.basetype.Get(g.Request), o.hideLocations.Get(g.Request)}.define()
+		return
+	}
+	shape := func(g *derive.Generator, _, _ ast.Type) ast.Type { return g.Type("Bin_prot.Shape.t") }
+	for _, d := range g.Request.Decls {
+		declare(g, d, shapeName, shape, shape)
+	}
 }
 
 func inlineShape(g *derive.Generator, t ast.Type) ast.Expr {

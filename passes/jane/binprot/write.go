@@ -35,29 +35,28 @@ func writer(suffix string) *derive.Function {
 }
 
 func defineWriters(g *derive.Generator, localize bool) {
-	defineWithLocal(g, sizer(""), localize, signature("Size", "sizer_local"))
-	defineWithLocal(g, writer(""), localize, signature("Write", "writer_local"))
-	defineRecords(g, "writer", derive.Around("bin_writer_", ""), writerRecord)
+	if g.InSignature {
+		for _, d := range g.Request.Decls {
+			declareWriters(g, d, localize)
+		}
+		return
+	}
+	defineWithLocal(g, sizer(""), localize)
+	defineWithLocal(g, writer(""), localize)
+	defineRecords(g, writerName, writerRecord)
 }
 
 // defineWithLocal defines fn for each type. OCaml has no local values, so the function that
 // localize asks for is the same one.
-func defineWithLocal(g *derive.Generator, fn *derive.Function, localize bool, local derive.Signature) {
-	localName := func(typeName string) string { return fn.Name(typeName) + localSuffix }
-	if g.InSignature {
-		declare(g, fn.Name, fn.Signature, fn.Signature)
-		if localize {
-			declare(g, localName, local, local)
-		}
-		return
-	}
+func defineWithLocal(g *derive.Generator, fn *derive.Function, localize bool) {
 	g.Function = fn
 	var values, aliases []derive.Value
 	for _, d := range g.Request.Decls {
 		params, _ := g.BindParams(d)
 		values = append(values, definition(g, d, params, g.ReadDecl(d)))
 		if localize {
-			aliases = append(aliases, derive.Value{Name: localName(d.Name.Text), Decl: d, Body: valueOf(g, fn.Name)})
+			name := fn.Name(d.Name.Text) + localSuffix
+			aliases = append(aliases, derive.Value{Name: name, Decl: d, Body: valueOf(g, fn.Name)})
 		}
 	}
 	g.Emit(g.IsRecursive(), values...)

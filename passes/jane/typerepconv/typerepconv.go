@@ -28,8 +28,7 @@ func rules(*mapper.Context) []mapper.Rule {
 	deriver := derive.New("typerep", func(g *derive.Generator) {
 		switch {
 		case g.InSignature:
-			g.Define(typerep())
-			g.Define(&derive.Function{Name: typenameOf, Signature: typenameType})
+			declare(g)
 		case abstract.Get(g.Request):
 			for _, d := range g.Request.Decls {
 				g.EmitItems(g.Items("include $1", applyFunctor(g, "Type_abstract", d))...)
@@ -60,6 +59,16 @@ func typenameOf(typeName string) string { return "typename_of_" + typeName }
 
 func typenameType(g *derive.Generator, t, _ ast.Type) ast.Type {
 	return g.Type("$1 Typerep_lib.Std.Typename.t", t)
+}
+
+func declare(g *derive.Generator) {
+	functions := []*derive.Function{typerep(), {Name: typenameOf, Signature: typenameType}}
+	for _, d := range g.Request.Decls {
+		for _, fn := range functions {
+			g.Function = fn
+			g.Emit(false, derive.Value{Name: fn.Name(d.Name.Text), Decl: d, Type: g.TypeOf(d, fn.Signature)})
+		}
+	}
 }
 
 // applyFunctor applies the functor of one of the library's modules to the type d and its name.

@@ -14,20 +14,25 @@ import (
 	"github.com/graft/graft/passes/inlinetest"
 	"github.com/graft/graft/passes/interpolate"
 	"github.com/graft/graft/passes/jane"
+	"github.com/graft/graft/passes/jane/assert"
 	"github.com/graft/graft/passes/jane/bench"
 	"github.com/graft/graft/passes/jane/binprot"
 	"github.com/graft/graft/passes/jane/cold"
 	"github.com/graft/graft/passes/jane/compare"
+	"github.com/graft/graft/passes/jane/customprintf"
 	"github.com/graft/graft/passes/jane/disableunusedwarnings"
 	"github.com/graft/graft/passes/jane/enumerate"
 	"github.com/graft/graft/passes/jane/fixedliteral"
 	"github.com/graft/graft/passes/jane/globalize"
 	"github.com/graft/graft/passes/jane/hash"
 	"github.com/graft/graft/passes/jane/ignoreinstrumentation"
+	"github.com/graft/graft/passes/jane/log"
 	"github.com/graft/graft/passes/jane/moduletimer"
 	"github.com/graft/graft/passes/jane/optional"
 	"github.com/graft/graft/passes/jane/pipebang"
 	"github.com/graft/graft/passes/jane/sexpconv"
+	"github.com/graft/graft/passes/jane/sexpmessage"
+	"github.com/graft/graft/passes/jane/sexpvalue"
 	"github.com/graft/graft/passes/jane/stable"
 	"github.com/graft/graft/passes/jane/stablewitness"
 	"github.com/graft/graft/passes/jane/tydi"
@@ -95,6 +100,12 @@ func Libraries() []Library {
 		{Pass: plus.Pass},
 		{Pass: jane.Pass, Members: "test", Runtime: janeRuntime},
 		{Pass: bench.Pass, Runtime: "ppx_bench.runtime-lib"},
+		// These come before the others, since they show the text of their payloads.
+		{Pass: log.Pass, Runtime: "sexplib0 ppx_log.syntax ppx_log.types"},
+		{Pass: sexpmessage.Pass, Runtime: "sexplib0"},
+		{Pass: sexpvalue.Pass, Runtime: "sexplib0"},
+		{Pass: assert.Pass, Runtime: "base sexplib0 ppx_assert.runtime-lib"},
+		{Pass: customprintf.Pass, Runtime: "sexplib0"},
 		{Pass: let.Pass},
 		{Pass: optional.Pass},
 		{Pass: tydi.Pass},

@@ -15,6 +15,11 @@ let late =
     ("plus", "");
     ("jane", "");
     ("bench", "");
+    ("log", "");
+    ("sexp_message", "");
+    ("sexp_value", "");
+    ("assert", "");
+    ("custom_printf", "");
     ("let", "");
     ("optional", "");
     ("tydi", "");

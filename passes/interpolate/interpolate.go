@@ -16,10 +16,11 @@ import (
 var Pass = &mapper.Pass{
 	Name:  "string",
 	Doc:   `[%string "x = %{x#Int}"] puts the values of expressions into a string`,
-	Rules: []mapper.Rule{mapper.ExprExtension("string", mapper.StringLiteral, expand)},
+	Rules: []mapper.Rule{mapper.ExprExtension("ppx_string.string", mapper.StringLiteral, Expand)},
 }
 
-func expand(c *mapper.Context, literal ast.Constant) (ast.Expr, error) {
+// Expand returns what [%string] makes of a literal.
+func Expand(c *mapper.Context, literal ast.Constant) (ast.Expr, error) {
 	var (
 		parts []ast.Expr
 		errs  []error

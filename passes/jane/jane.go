@@ -8,20 +8,25 @@ import (
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/passes/here"
 	"github.com/graft/graft/passes/interpolate"
+	"github.com/graft/graft/passes/jane/assert"
 	"github.com/graft/graft/passes/jane/bench"
 	"github.com/graft/graft/passes/jane/binprot"
 	"github.com/graft/graft/passes/jane/cold"
 	"github.com/graft/graft/passes/jane/compare"
+	"github.com/graft/graft/passes/jane/customprintf"
 	"github.com/graft/graft/passes/jane/disableunusedwarnings"
 	"github.com/graft/graft/passes/jane/enumerate"
 	"github.com/graft/graft/passes/jane/fixedliteral"
 	"github.com/graft/graft/passes/jane/globalize"
 	"github.com/graft/graft/passes/jane/hash"
 	"github.com/graft/graft/passes/jane/ignoreinstrumentation"
+	"github.com/graft/graft/passes/jane/log"
 	"github.com/graft/graft/passes/jane/moduletimer"
 	"github.com/graft/graft/passes/jane/optional"
 	"github.com/graft/graft/passes/jane/pipebang"
 	"github.com/graft/graft/passes/jane/sexpconv"
+	"github.com/graft/graft/passes/jane/sexpmessage"
+	"github.com/graft/graft/passes/jane/sexpvalue"
 	"github.com/graft/graft/passes/jane/stable"
 	"github.com/graft/graft/passes/jane/stablewitness"
 	"github.com/graft/graft/passes/jane/tydi"
@@ -49,7 +54,9 @@ func Members() []*mapper.Pass {
 		bench.Pass,
 
 		binprot.Pass,
+		assert.Pass,
 		compare.Pass,
+		customprintf.Pass,
 		enumerate.Pass,
 		fixedliteral.Pass,
 		globalize.Pass,
@@ -58,9 +65,12 @@ func Members() []*mapper.Pass {
 		ignoreinstrumentation.Pass,
 		interpolate.Pass,
 		let.Pass,
+		log.Pass,
 		optional.Pass,
 		pipebang.Pass,
 		sexpconv.Pass,
+		sexpmessage.Pass,
+		sexpvalue.Pass,
 		stable.Pass,
 		stablewitness.Pass,
 		tydi.Pass,

@@ -22,6 +22,7 @@ import (
 	"github.com/graft/graft/passes/jane/customprintf"
 	"github.com/graft/graft/passes/jane/disableunusedwarnings"
 	"github.com/graft/graft/passes/jane/enumerate"
+	"github.com/graft/graft/passes/jane/fieldsconv"
 	"github.com/graft/graft/passes/jane/fixedliteral"
 	"github.com/graft/graft/passes/jane/globalize"
 	"github.com/graft/graft/passes/jane/hash"
@@ -37,6 +38,7 @@ import (
 	"github.com/graft/graft/passes/jane/stablewitness"
 	"github.com/graft/graft/passes/jane/tydi"
 	"github.com/graft/graft/passes/jane/typerepconv"
+	"github.com/graft/graft/passes/jane/variantsconv"
 	"github.com/graft/graft/passes/lang/jack"
 	"github.com/graft/graft/passes/lang/lox"
 	"github.com/graft/graft/passes/lang/microc"
@@ -118,6 +120,8 @@ func Libraries() []Library {
 		{Pass: globalize.Pass, Runtime: "base"},
 		{Pass: binprot.Pass, Runtime: "bin_prot"},
 		{Pass: typerepconv.Pass, Runtime: "typerep"},
+		{Pass: fieldsconv.Pass, Runtime: "fieldslib"},
+		{Pass: variantsconv.Pass, Runtime: "variantslib"},
 		{Pass: stable.Pass},
 		{Pass: stablewitness.Pass, Runtime: "ppx_stable_witness.runtime"},
 		{Pass: fixedliteral.Pass},

@@ -32,6 +32,8 @@ let late =
     ("globalize", "");
     ("bin_prot", "");
     ("typerep_conv", "");
+    ("fields_conv", "");
+    ("variants_conv", "");
     ("stable", "");
     ("stable_witness", "");
     ("fixed_literal", "");

@@ -16,6 +16,7 @@ import (
 	"github.com/graft/graft/passes/jane/customprintf"
 	"github.com/graft/graft/passes/jane/disableunusedwarnings"
 	"github.com/graft/graft/passes/jane/enumerate"
+	"github.com/graft/graft/passes/jane/fieldsconv"
 	"github.com/graft/graft/passes/jane/fixedliteral"
 	"github.com/graft/graft/passes/jane/globalize"
 	"github.com/graft/graft/passes/jane/hash"
@@ -31,6 +32,7 @@ import (
 	"github.com/graft/graft/passes/jane/stablewitness"
 	"github.com/graft/graft/passes/jane/tydi"
 	"github.com/graft/graft/passes/jane/typerepconv"
+	"github.com/graft/graft/passes/jane/variantsconv"
 	"github.com/graft/graft/passes/let"
 )
 
@@ -58,6 +60,7 @@ func Members() []*mapper.Pass {
 		compare.Pass,
 		customprintf.Pass,
 		enumerate.Pass,
+		fieldsconv.Pass,
 		fixedliteral.Pass,
 		globalize.Pass,
 		hash.Pass,
@@ -75,6 +78,7 @@ func Members() []*mapper.Pass {
 		stablewitness.Pass,
 		tydi.Pass,
 		typerepconv.Pass,
+		variantsconv.Pass,
 	}
 }
 

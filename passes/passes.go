@@ -31,11 +31,13 @@ import (
 	"github.com/graft/graft/passes/jane/moduletimer"
 	"github.com/graft/graft/passes/jane/optional"
 	"github.com/graft/graft/passes/jane/pipebang"
+	"github.com/graft/graft/passes/jane/quickcheck"
 	"github.com/graft/graft/passes/jane/sexpconv"
 	"github.com/graft/graft/passes/jane/sexpmessage"
 	"github.com/graft/graft/passes/jane/sexpvalue"
 	"github.com/graft/graft/passes/jane/stable"
 	"github.com/graft/graft/passes/jane/stablewitness"
+	"github.com/graft/graft/passes/jane/stringconv"
 	"github.com/graft/graft/passes/jane/tydi"
 	"github.com/graft/graft/passes/jane/typerepconv"
 	"github.com/graft/graft/passes/jane/variantsconv"
@@ -122,6 +124,8 @@ func Libraries() []Library {
 		{Pass: typerepconv.Pass, Runtime: "typerep"},
 		{Pass: fieldsconv.Pass, Runtime: "fieldslib"},
 		{Pass: variantsconv.Pass, Runtime: "variantslib"},
+		{Pass: quickcheck.Pass, Runtime: "base_quickcheck base_quickcheck.ppx_quickcheck.runtime"},
+		{Pass: stringconv.Pass, Runtime: "base"},
 		{Pass: stable.Pass},
 		{Pass: stablewitness.Pass, Runtime: "ppx_stable_witness.runtime"},
 		{Pass: fixedliteral.Pass},

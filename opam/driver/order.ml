@@ -34,6 +34,8 @@ let late =
     ("typerep_conv", "");
     ("fields_conv", "");
     ("variants_conv", "");
+    ("quickcheck", "");
+    ("string_conv", "");
     ("stable", "");
     ("stable_witness", "");
     ("fixed_literal", "");

@@ -25,11 +25,13 @@ import (
 	"github.com/graft/graft/passes/jane/moduletimer"
 	"github.com/graft/graft/passes/jane/optional"
 	"github.com/graft/graft/passes/jane/pipebang"
+	"github.com/graft/graft/passes/jane/quickcheck"
 	"github.com/graft/graft/passes/jane/sexpconv"
 	"github.com/graft/graft/passes/jane/sexpmessage"
 	"github.com/graft/graft/passes/jane/sexpvalue"
 	"github.com/graft/graft/passes/jane/stable"
 	"github.com/graft/graft/passes/jane/stablewitness"
+	"github.com/graft/graft/passes/jane/stringconv"
 	"github.com/graft/graft/passes/jane/tydi"
 	"github.com/graft/graft/passes/jane/typerepconv"
 	"github.com/graft/graft/passes/jane/variantsconv"
@@ -55,8 +57,8 @@ func Members() []*mapper.Pass {
 		disableunusedwarnings.Pass,
 		bench.Pass,
 
-		binprot.Pass,
 		assert.Pass,
+		binprot.Pass,
 		compare.Pass,
 		customprintf.Pass,
 		enumerate.Pass,
@@ -71,11 +73,13 @@ func Members() []*mapper.Pass {
 		log.Pass,
 		optional.Pass,
 		pipebang.Pass,
+		quickcheck.Pass,
 		sexpconv.Pass,
 		sexpmessage.Pass,
 		sexpvalue.Pass,
 		stable.Pass,
 		stablewitness.Pass,
+		stringconv.Pass,
 		tydi.Pass,
 		typerepconv.Pass,
 		variantsconv.Pass,

@@ -8,6 +8,7 @@ import (
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/passes/blob"
 	"github.com/graft/graft/passes/coverage"
+	"github.com/graft/graft/passes/cstruct"
 	"github.com/graft/graft/passes/deriving"
 	"github.com/graft/graft/passes/getenv"
 	"github.com/graft/graft/passes/here"
@@ -46,6 +47,7 @@ import (
 	"github.com/graft/graft/passes/lang/microc"
 	"github.com/graft/graft/passes/lang/plus"
 	"github.com/graft/graft/passes/let"
+	"github.com/graft/graft/passes/lwt"
 	"github.com/graft/graft/passes/optcomp"
 	"github.com/graft/graft/passes/rewrite"
 )
@@ -133,6 +135,8 @@ func Libraries() []Library {
 		{Pass: cold.Pass},
 		{Pass: disableunusedwarnings.Pass},
 		{Pass: moduletimer.Pass, Runtime: "ppx_module_timer.runtime"},
+		{Pass: lwt.Pass, Runtime: "lwt"},
+		{Pass: cstruct.Pass, Runtime: "cstruct"},
 		{Pass: blob.Pass},
 		{Pass: getenv.Pass},
 		{Pass: here.Pass},

@@ -43,6 +43,8 @@ let late =
     ("cold", "");
     ("disable_unused_warnings", "");
     ("module_timer", "");
+    ("lwt", "");
+    ("cstruct", "");
     ("blob", "");
     ("getenv", "");
     ("here", "");

@@ -134,7 +134,8 @@ func (d *describer) defineRecursive(decls []*ast.TypeDecl) {
 			return d.Expr("Sexplib0.Sexp_grammar.Recursive ($1, [$2...])", name, params)
 		}))
 		values = append(values, d.define(decl, func(params []ast.Expr) ast.Expr {
-			return d.delayed(decl, d.Expr("Sexplib0.Sexp_grammar.Tycon ($1, [$2...], Lazy.force $3)", name, params, shared))
+			applied := d.Expr("Sexplib0.Sexp_grammar.Tycon ($1, [$2...], Lazy.force $3)", name, params, shared)
+			return d.delayed(decl, applied)
 		}))
 		var variables []string
 		for _, v := range d.Instance(decl, "").Args {
@@ -193,7 +194,8 @@ func (d *describer) typed(grammar ast.Expr) ast.Expr {
 }
 
 func (d *describer) untyped(grammar ast.Expr) ast.Expr {
-	return &ast.Field{Meta: d.Meta(), Record: grammar, Path: ast.NewPath(d.Loc.Ghost(), "Sexplib0", "Sexp_grammar", "untyped")}
+	label := ast.NewPath(d.Loc.Ghost(), "Sexplib0", "Sexp_grammar", "untyped")
+	return &ast.Field{Meta: d.Meta(), Record: grammar, Path: label}
 }
 
 // grammar returns the untyped grammar of s.

@@ -1,14 +1,12 @@
 package sexpconv
 
-// This file derives of_sexp. The derived code handles only well-formed input: it picks
-// a constructor by its name, and asks helpers for the parts. The helpers, which are in
-// readhelpers.go, check the input and work out which error is due.
+// This file derives of_sexp. The derived code has patterns only for well-formed input, and
+// leaves it to helpers to work out which error is due. Those are in readhelpers.go.
 
 import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/printer"
@@ -22,7 +20,8 @@ func OfSexp(c *mapper.Context, t ast.Type) ast.Expr {
 	r := newReader(derive.NewInline(c, "of_sexp"))
 	f := r.function(nil, r.Read(t), false)
 	if r.sourcePattern != nil {
-		f = r.bindSource(f, fmt.Sprintf("%s line %d: %s", r.path(), t.Location().Start().Line().Number, printer.String(t)))
+		line := t.Location().Start().Line().Number
+		f = r.bindSource(f, fmt.Sprintf("%s line %d: %s", r.path(), line, printer.String(t)))
 	}
 	return r.quiet(f)
 }
@@ -72,7 +71,7 @@ func deriveOfSexp(g *derive.Generator, poly bool) {
 			checkExtraFields(g, s)
 			pattern, sexp := g.Variable("sexp")
 			switch all := append(slices.Clip(params), pattern); {
-			case s.IsPrivate() || d.Private:
+			case d.Private:
 				total.Body, hasTags = g.Fun(all, g.FailPrivate()), false
 			case hasTags:
 				partial.Body = r.bindSource(g.Fun(all, r.partialValue(s, sexp)), source)
@@ -148,9 +147,9 @@ func (r *reader) value(s *derive.Shape, sexp ast.Expr) ast.Expr {
 	case s.Kind == derive.Other && isDecl:
 		return r.App(r.Constant("Sexplib0.Sexp_conv_error.empty_type"), r.source(), sexp)
 	case isNamed(s, "sexp_list", 1):
-		return r.sequence(listField, s, sexp)
+		return r.CallWith(s, r.sequenceReader(listField), []ast.Expr{sexp})
 	case isNamed(s, "sexp_array", 1):
-		return r.sequence(arrayField, s, sexp)
+		return r.CallWith(s, r.sequenceReader(arrayField), []ast.Expr{sexp})
 	case !hasSexpForm(s):
 		return r.Call(s, []ast.Expr{sexp})
 	}
@@ -160,104 +159,83 @@ func (r *reader) value(s *derive.Shape, sexp ast.Expr) ast.Expr {
 	}
 	switch t := s.Node.(type) {
 	case *ast.TupleType:
-		a := s.Alternatives[0]
-		return r.parts(a, r.App(r.firstPart(), r.source(), r.number(len(a.Parts)), sexp), sexp, 0)
+		patterns, tuple := r.parts(s.Alternatives[0])
+		return r.Expr(`match $1 with
+			| Sexplib0.Sexp.List [$2...] -> $3
+			| _ -> Sexplib0.Sexp_conv_error.tuple_of_size_n_expected $4 $5 $1`,
+			sexp, patterns, tuple, r.source(), len(patterns))
 	case *ast.VariantType:
 		return r.orNoMatch(r.tags(s.Alternatives, sexp), sexp)
 	case *ast.TypeDecl:
 		if t.Kind == ast.RecordKind {
-			return r.record(s.Alternatives[0], sexp, r.App(r.recordItems(), r.source(), sexp))
+			return r.record(s.Alternatives[0], sexp)
 		}
 	}
 	return r.variant(s.Alternatives, sexp)
 }
 
-// sequence reads the list or the array s with Sexplib0's function, whatever is in scope.
-func (r *reader) sequence(kind fieldKind, s *derive.Shape, sexp ast.Expr) ast.Expr {
+// sequenceReader returns Sexplib0's reader of lists or of arrays, whatever is in scope.
+func (r *reader) sequenceReader(kind fieldKind) ast.Expr {
 	if kind == listField {
-		return r.App(r.Constant("Sexplib0.Sexp_conv.list_of_sexp"), r.Closure(s.Args[0]), sexp)
+		return r.Constant("Sexplib0.Sexp_conv.list_of_sexp")
 	}
-	return r.App(r.Constant("Sexplib0.Sexp_conv.array_of_sexp"), r.Closure(s.Args[0]), sexp)
+	return r.Constant("Sexplib0.Sexp_conv.array_of_sexp")
 }
 
-// parts reads the parts of a from left to right. First checks their number and gives the
-// first of them, which has the index start in sexp.
-func (r *reader) parts(a *derive.Alternative, first, sexp ast.Expr, start int) ast.Expr {
-	values := make([]ast.Expr, len(a.Parts))
+// parts returns a variable for the S-expression of each part of a, and the code that reads
+// a from them, from left to right.
+func (r *reader) parts(a *derive.Alternative) ([]ast.Pattern, ast.Expr) {
+	patterns, values := r.Variables("sexp", len(a.Parts))
 	for i, s := range a.Parts {
-		part := first
-		if i > 0 {
-			part = r.App(r.nthPart(), sexp, r.number(start+i))
-		}
-		values[i] = r.Apply(s, part)
+		values[i] = r.Apply(s, values[i])
 	}
-	return r.inOrder(values, func(values []ast.Expr) ast.Expr { return r.Construct(a, values) })
+	return patterns, r.inOrder(values, func(values []ast.Expr) ast.Expr { return r.Construct(a, values) })
 }
 
 // variant reads one of the constructors of an ordinary variant.
 func (r *reader) variant(constructors []*derive.Alternative, sexp ast.Expr) ast.Expr {
-	unknown := r.App(r.badConstructor(), r.source(), r.names(constructors), sexp)
-	return r.choose(constructors, sexp, unknown)
+	constants, others := r.names(constructors)
+	fail := r.App(r.badConstructor(), r.source(), constants, others, sexp)
+	return r.Match(sexp, append(r.cases(constructors, sexp), r.Case("_ -> $1", fail)))
 }
 
-// names returns the names of the constructors or tags, parted by spaces.
-func (r *reader) names(alternatives []*derive.Alternative) ast.Expr {
-	var names []string
+// names returns the names of the constructors or tags with no arguments, parted by spaces,
+// and then those of the others.
+func (r *reader) names(alternatives []*derive.Alternative) (constants, others ast.Expr) {
+	var without, with []string
 	for _, a := range alternatives {
-		if a.Form != derive.Inherit {
-			names = append(names, a.Name)
-		}
-	}
-	return r.text(strings.Join(names, " "))
-}
-
-// choose reads the one of the constructors or tags that sexp names, or else gives otherwise.
-func (r *reader) choose(alternatives []*derive.Alternative, sexp, otherwise ast.Expr) ast.Expr {
-	// A constructor may be written with a small first letter. A helper makes that a capital,
-	// which halves the cases, unless the type has a constructor such as true.
-	capitalize := !slices.ContainsFunc(alternatives, func(a *derive.Alternative) bool {
-		return a.Form == derive.Tag || unicode.IsLower(rune(a.Name[0]))
-	})
-	var constants, others []*ast.Case
-	for _, a := range alternatives {
-		name := r.Pattern("$1", a.Name)
-		if !capitalize && a.Form != derive.Tag && unicode.IsUpper(rune(a.Name[0])) {
-			name = r.Pattern("$1 | $2", name, strings.ToLower(a.Name[:1])+a.Name[1:])
-		}
-		c := &ast.Case{Pattern: name, Body: r.arguments(a, sexp)}
 		if len(a.Parts) == 0 {
-			constants = append(constants, c)
+			without = append(without, a.Name)
 		} else {
-			others = append(others, c)
+			with = append(with, a.Name)
 		}
 	}
-	e := otherwise
-	if len(others) > 0 {
-		e = r.Match(r.App(r.headName(capitalize), sexp), append(others, r.Case("_ -> $1", e)))
-	}
-	if len(constants) > 0 {
-		e = r.Match(r.App(r.atomName(capitalize), sexp), append(constants, r.Case("_ -> $1", e)))
-	}
-	return e
+	return r.text(strings.Join(without, " ")), r.text(strings.Join(with, " "))
 }
 
-// arguments reads the constructor or the tag a from sexp, which is known to name it.
-func (r *reader) arguments(a *derive.Alternative, sexp ast.Expr) ast.Expr {
-	if element := splicedElement(r.Generator, a); element != nil {
-		list := r.App(r.Constant("Sexplib0.Sexp_conv.list_map"), r.Closure(element), r.App(r.allArguments(), sexp))
-		return r.Construct(a, []ast.Expr{list})
+// cases returns the case that reads each of the constructors or tags from sexp.
+func (r *reader) cases(alternatives []*derive.Alternative, sexp ast.Expr) []*ast.Case {
+	cases := make([]*ast.Case, len(alternatives))
+	for i, a := range alternatives {
+		name := r.Pattern("Sexplib0.Sexp.Atom $1", a.Name)
+		if first := a.Name[0]; a.Form != derive.Tag && 'A' <= first && first <= 'Z' {
+			name = r.Pattern("Sexplib0.Sexp.Atom ($1 | $2)", strings.ToLower(a.Name[:1])+a.Name[1:], a.Name)
+		}
+		switch element := splicedElement(r.Generator, a); {
+		case element != nil:
+			pattern, sexps := r.Variable("sexps")
+			list := r.App(r.Constant("Sexplib0.Sexp_conv.list_map"), r.Closure(element), sexps)
+			cases[i] = r.Case("Sexplib0.Sexp.List ($1 :: $2) -> $3", name, pattern, r.Construct(a, []ast.Expr{list}))
+		case len(a.Parts) == 0:
+			cases[i] = &ast.Case{Pattern: name, Body: r.Construct(a, nil)}
+		case a.Form == derive.InlineRecord:
+			cases[i] = r.Case("Sexplib0.Sexp.List ($1 :: _) -> $2", name, r.record(a, sexp))
+		default:
+			patterns, value := r.parts(a)
+			cases[i] = r.Case("Sexplib0.Sexp.List [$1; $2...] -> $3", name, patterns, value)
+		}
 	}
-	switch {
-	case len(a.Parts) == 0:
-		return r.Construct(a, nil)
-	case a.Form == derive.InlineRecord:
-		return r.record(a, sexp, r.App(r.allArguments(), sexp))
-	case a.Form == derive.Tag:
-		return r.parts(a, r.App(r.tagArgument(), r.source(), sexp), sexp, 1)
-	case len(a.Parts) == 1:
-		return r.parts(a, r.App(r.onlyArgument(), r.source(), sexp), sexp, 1)
-	}
-	return r.parts(a, r.App(r.firstArgument(), r.source(), r.number(len(a.Parts)), sexp), sexp, 1)
+	return cases
 }
 
 // partialValue reads the polymorphic variant s, and raises No_variant_match for an unknown tag.
@@ -281,40 +259,41 @@ func (r *reader) orElse(e, otherwise ast.Expr) ast.Expr {
 	return r.Expr("try $1 with Sexplib0.Sexp_conv_error.No_variant_match -> $2", e, otherwise)
 }
 
-// tags tries the rows of a polymorphic variant in order. The code is built from the last.
+// tags tries the rows of a polymorphic variant in order: an inherited type alone, and a run
+// of tags in one match.
 func (r *reader) tags(rows []*derive.Alternative, sexp ast.Expr) ast.Expr {
-	isTag := func(a *derive.Alternative) bool { return a.Form == derive.Tag }
-	firstTag := slices.IndexFunc(rows, isTag)
-	var e ast.Expr
-	if firstTag >= 0 {
-		e = r.App(r.badTag(), r.source(), r.names(rows), sexp)
+	if len(rows) == 0 {
+		return r.Constant("Sexplib0.Sexp_conv_error.no_variant_match ()")
 	}
-	for end := len(rows); end > 0; {
-		start := end - 1
-		if a := rows[start]; isTag(a) {
-			for start > 0 && isTag(rows[start-1]) {
-				start--
-			}
-			if start == firstTag && end < len(rows) { // a list with no tag is this type's error, not the next's
-				e = r.Sequence([]ast.Expr{r.App(r.checkTagged(), r.source(), sexp), e})
-			}
-			e = r.choose(rows[start:end], sexp, e)
-		} else if inherited := r.Construct(a, []ast.Expr{r.partialValue(a.Parts[0], sexp)}); e == nil {
-			e = inherited
-		} else {
-			e = r.orElse(inherited, e)
+	end := slices.IndexFunc(rows, func(a *derive.Alternative) bool { return a.Form == derive.Inherit })
+	if end == 0 {
+		inherited := r.Construct(rows[0], []ast.Expr{r.partialValue(rows[0].Parts[0], sexp)})
+		if len(rows) == 1 {
+			return inherited
 		}
-		end = start
+		return r.orElse(inherited, r.tags(rows[1:], sexp))
 	}
-	return e
+	if end < 0 {
+		end = len(rows)
+	}
+	run := rows[:end]
+	known := r.Pattern("$1", run[0].Name)
+	for _, a := range run[1:] {
+		known = r.Pattern("$1 | $2", known, a.Name)
+	}
+	constants, _ := r.names(run)
+	malformed := r.Case(`Sexplib0.Sexp.Atom $1
+		| Sexplib0.Sexp.List ([] | (Sexplib0.Sexp.Atom $1 | Sexplib0.Sexp.List _) :: _) -> $2`,
+		known, r.App(r.badTag(), r.source(), constants, sexp))
+	return r.Match(sexp, append(r.cases(run, sexp), malformed, r.Case("_ -> $1", r.tags(rows[end:], sexp))))
 }
 
 // fieldsPerStep is how many fields are reached from one place in their list, which keeps
 // the time for a long record linear.
 const fieldsPerStep = 8
 
-// record reads the record a from items, the fields that sexp has.
-func (r *reader) record(a *derive.Alternative, sexp, items ast.Expr) ast.Expr {
+// record reads the record a from sexp, which starts with its constructor if it has one.
+func (r *reader) record(a *derive.Alternative, sexp ast.Expr) ast.Expr {
 	patterns, lists := r.Variables("fields", (len(a.Parts)+fieldsPerStep-1)/fieldsPerStep)
 	names, values := make([]ast.Expr, len(a.Parts)), make([]ast.Expr, len(a.Parts))
 	kinds := make([]byte, len(a.Parts))
@@ -328,8 +307,8 @@ func (r *reader) record(a *derive.Alternative, sexp, items ast.Expr) ast.Expr {
 	for i := len(lists) - 1; i > 0; i-- {
 		e = r.Let(patterns[i], r.App(r.drop(), lists[i-1], r.number(fieldsPerStep)), e)
 	}
-	sorted := r.Expr("$1 $2 [$3...] $4 $5 $6 $7",
-		r.sortFields(), r.source(), names, string(kinds), extraFieldsAttr.Has(r.Context, a.Node), sexp, items)
+	sorted := r.Expr("$1 $2 [$3...] $4 $5 $6", r.recordFields(a.Form == derive.InlineRecord),
+		r.source(), names, string(kinds), extraFieldsAttr.Has(r.Context, a.Node), sexp)
 	return r.Let(patterns[0], sorted, e)
 }
 
@@ -342,15 +321,28 @@ func (r *reader) field(s *derive.Shape, fields, index ast.Expr) (value ast.Expr,
 		return r.App(r.hasField(), fields, index), 'b'
 	case optionField:
 		return r.App(r.optionalField(), r.Closure(s.Args[0]), fields, index), 'o'
-	}
-	sexp := r.App(r.fieldValue(), fields, index)
-	switch f.kind {
 	case listField, arrayField:
-		return r.sequence(f.kind, s, sexp), 'o'
-	case omitNil:
-		return r.Apply(s, sexp), 'o'
-	case withDefault:
-		return r.Expr("if $1 then $2 else $3", r.App(r.hasField(), fields, index), r.Apply(s, sexp), f.payload), 'o'
+		return r.App(r.readFieldWith(), r.sequenceReader(f.kind), r.Closure(s.Args[0]), fields, index), 'o'
 	}
-	return r.Apply(s, sexp), 'r'
+	value = r.fieldValue(s, fields, index)
+	switch f.kind {
+	case omitNil:
+		return value, 'o'
+	case withDefault:
+		return r.Expr("if $1 then $2 else $3", r.App(r.hasField(), fields, index), value, f.payload), 'o'
+	}
+	return value, 'r'
+}
+
+// fieldValue reads the field of shape s, or () if it is absent. Where it can, it hands the
+// reader of s to a helper, so that the field costs the compiler one call and no inlining.
+func (r *reader) fieldValue(s *derive.Shape, fields, index ast.Expr) ast.Expr {
+	switch {
+	case s.Kind != derive.Named || len(s.Args) > 1 || len(s.Node.Attributes()) > 0:
+	case len(s.Args) == 0:
+		return r.App(r.readField(), r.Closure(s), fields, index)
+	case !s.Path.Is("sexp_opaque") && !s.Path.Is("sexp_list") && !s.Path.Is("sexp_array"):
+		return r.App(r.readFieldWith(), r.ValueFor(*s.Path, r.Function.Name), r.Closure(s.Args[0]), fields, index)
+	}
+	return r.Apply(s, r.App(r.fieldSexp(), fields, index))
 }

@@ -15,153 +15,84 @@ func (r *reader) drop() ast.Expr {
 		!rest`)
 }
 
-// nthPart gives an element of a list whose length has been checked.
-func (r *reader) nthPart() ast.Expr {
-	return r.Helper("nth_part", `fun sexp n ->
-		match sexp, n with
-		| Sexplib0.Sexp.List (_ :: part :: _), 1 | Sexplib0.Sexp.List (_ :: _ :: part :: _), 2 -> part
-		| Sexplib0.Sexp.List parts, _ -> List.nth parts n
-		| Sexplib0.Sexp.Atom _, _ -> raise Not_found`)
+// isListed tells whether name is among names, which are parted by spaces.
+func (r *reader) isListed() ast.Expr {
+	return r.Helper("is_listed", `fun name names -> name <> "" && List.mem name (String.split_on_char ' ' names)`)
 }
 
-// firstPart checks that a tuple has n parts, and gives the first.
-func (r *reader) firstPart() ast.Expr {
-	return r.Helper("first_part", `fun source n sexp ->
-		match sexp with
-		| Sexplib0.Sexp.List [first; _] when n = 2 -> first
-		| Sexplib0.Sexp.List (first :: _ as parts) when List.length parts = n -> first
-		| _ -> Sexplib0.Sexp_conv_error.tuple_of_size_n_expected source n sexp`)
-}
-
-// firstArgument checks that a constructor has n arguments, and gives the first.
-func (r *reader) firstArgument() ast.Expr {
-	return r.Helper("first_argument", `fun source n sexp ->
-		match sexp with
-		| Sexplib0.Sexp.List [_; first; _] when n = 2 -> first
-		| Sexplib0.Sexp.List (_ :: (first :: _ as arguments)) when List.length arguments = n -> first
-		| _ -> Sexplib0.Sexp_conv_error.stag_incorrect_n_args source ($1 sexp) sexp`, r.headName(false))
-}
-
-// onlyArgument gives the one argument of a constructor.
-func (r *reader) onlyArgument() ast.Expr {
-	return r.Helper("only_argument", `fun source sexp ->
-		match sexp with
-		| Sexplib0.Sexp.List [_; argument] -> argument
-		| _ -> Sexplib0.Sexp_conv_error.stag_incorrect_n_args source ($1 sexp) sexp`, r.headName(false))
-}
-
-// tagArgument gives the one argument of a polymorphic variant's tag.
-func (r *reader) tagArgument() ast.Expr {
-	return r.Helper("tag_argument", `fun source sexp ->
-		match sexp with
-		| Sexplib0.Sexp.List [_; argument] -> argument
-		| _ -> Sexplib0.Sexp_conv_error.ptag_incorrect_n_args source ($1 sexp) sexp`, r.headName(false))
-}
-
-// allArguments gives what follows a constructor's name.
-func (r *reader) allArguments() ast.Expr {
-	return r.Helper("arguments", "function Sexplib0.Sexp.List (_ :: arguments) -> arguments | _ -> []")
-}
-
-// atomName gives the text of an atom, and "" for a list.
-func (r *reader) atomName(capitalize bool) ast.Expr {
-	if capitalize {
-		return r.Helper("constant_name", `function
-			| Sexplib0.Sexp.Atom name when String.length name > 0 ->
-				if String.unsafe_get name 0 < 'a' then name else String.capitalize_ascii name
-			| _ -> ""`)
-	}
-	return r.Helper("atom", `function Sexplib0.Sexp.Atom name -> name | _ -> ""`)
-}
-
-// headName gives the text of the atom that starts a list, or else "".
-func (r *reader) headName(capitalize bool) ast.Expr {
-	if capitalize {
-		return r.Helper("constructor_name", `function Sexplib0.Sexp.List (head :: _) -> $1 head | _ -> ""`, r.atomName(true))
-	}
-	return r.Helper("head", `function Sexplib0.Sexp.List (Sexplib0.Sexp.Atom name :: _) -> name | _ -> ""`)
-}
-
-// badConstructor raises the error for a sexp that fits none of the constructors in names.
+// badConstructor raises the error for a sexp that fits none of the constructors: neither
+// the constants, nor the others, which take arguments.
 func (r *reader) badConstructor() ast.Expr {
-	return r.Helper("bad_constructor", `fun source names sexp ->
-		let is_known name =
-			let names = String.split_on_char ' ' names in
-			name <> "" && (List.mem name names || List.mem (String.capitalize_ascii name) names)
-		in
-		let fail =
-			match sexp with
-			| Sexplib0.Sexp.List [] -> Sexplib0.Sexp_conv_error.empty_list_invalid_sum
-			| Sexplib0.Sexp.List (Sexplib0.Sexp.List _ :: _) -> Sexplib0.Sexp_conv_error.nested_list_invalid_sum
-			| Sexplib0.Sexp.List (Sexplib0.Sexp.Atom name :: _) when is_known name -> Sexplib0.Sexp_conv_error.stag_no_args
-			| Sexplib0.Sexp.Atom name when is_known name -> Sexplib0.Sexp_conv_error.stag_takes_args
-			| _ -> Sexplib0.Sexp_conv_error.unexpected_stag
-		in
-		fail source sexp`)
-}
-
-// checkTagged raises the error for a list that does not start with an atom.
-func (r *reader) checkTagged() ast.Expr {
-	return r.Helper("check_tagged", `fun source sexp ->
+	return r.Helper("bad_constructor", `fun source constants others sexp ->
+		let is_in names name = $1 name names || $1 (String.capitalize_ascii name) names in
 		match sexp with
-		| Sexplib0.Sexp.List [] -> Sexplib0.Sexp_conv_error.empty_list_invalid_poly_var source sexp
-		| Sexplib0.Sexp.List (Sexplib0.Sexp.List _ :: _) -> Sexplib0.Sexp_conv_error.nested_list_invalid_poly_var source sexp
-		| _ -> ()`)
+		| Sexplib0.Sexp.List [] -> Sexplib0.Sexp_conv_error.empty_list_invalid_sum source sexp
+		| Sexplib0.Sexp.List (Sexplib0.Sexp.List _ :: _) -> Sexplib0.Sexp_conv_error.nested_list_invalid_sum source sexp
+		| Sexplib0.Sexp.List (Sexplib0.Sexp.Atom name :: _) when is_in constants name ->
+			Sexplib0.Sexp_conv_error.stag_no_args source sexp
+		| Sexplib0.Sexp.List (Sexplib0.Sexp.Atom name :: _) when is_in others name ->
+			Sexplib0.Sexp_conv_error.stag_incorrect_n_args source name sexp
+		| Sexplib0.Sexp.Atom name when is_in others name -> Sexplib0.Sexp_conv_error.stag_takes_args source sexp
+		| _ -> Sexplib0.Sexp_conv_error.unexpected_stag source sexp`, r.isListed())
 }
 
-// badTag raises the error for a sexp that fits none of the tags in names, or No_variant_match
-// if it has another tag. That is no error where tags are inherited, so it allocates nothing.
+// badTag raises the error for a sexp that has no tag, or a known tag with the wrong arguments.
 func (r *reader) badTag() ast.Expr {
-	return r.Helper("bad_tag", `fun source names sexp ->
-		let rec is_known names name i matched =
-			let is_last = i = String.length names in
-			if is_last || String.unsafe_get names i = ' ' then
-				matched = String.length name || (not is_last && is_known names name (i + 1) 0)
-			else if matched >= 0 && matched < String.length name && name.[matched] = names.[i] then
-				is_known names name (i + 1) (matched + 1)
-			else is_known names name (i + 1) (-1)
-		in
+	return r.Helper("bad_tag", `fun source constants sexp ->
 		match sexp with
-		| Sexplib0.Sexp.Atom name when is_known names name 0 0 -> Sexplib0.Sexp_conv_error.ptag_takes_args source sexp
-		| Sexplib0.Sexp.List (Sexplib0.Sexp.Atom name :: _) when is_known names name 0 0 ->
-			Sexplib0.Sexp_conv_error.ptag_no_args source sexp
-		| _ -> $1 source sexp; Sexplib0.Sexp_conv_error.no_variant_match ()`, r.checkTagged())
+		| Sexplib0.Sexp.Atom _ -> Sexplib0.Sexp_conv_error.ptag_takes_args source sexp
+		| Sexplib0.Sexp.List [] -> Sexplib0.Sexp_conv_error.empty_list_invalid_poly_var source sexp
+		| Sexplib0.Sexp.List (Sexplib0.Sexp.List _ :: _) ->
+			Sexplib0.Sexp_conv_error.nested_list_invalid_poly_var source sexp
+		| Sexplib0.Sexp.List (Sexplib0.Sexp.Atom name :: _) ->
+			if $1 name constants then Sexplib0.Sexp_conv_error.ptag_no_args source sexp
+			else Sexplib0.Sexp_conv_error.ptag_incorrect_n_args source name sexp`, r.isListed())
 }
 
-// recordItems gives the fields of a record.
-func (r *reader) recordItems() ast.Expr {
-	return r.Helper("record_items", `fun source sexp ->
+// recordFields is [reader.sortFields] for the items of a record, or for those that follow
+// the constructor of an inline record.
+func (r *reader) recordFields(inline bool) ast.Expr {
+	if inline {
+		return r.Helper("inline_fields", `fun source names kinds allows_extra sexp ->
+			let items = match sexp with Sexplib0.Sexp.List (_ :: items) -> items | _ -> [] in
+			$1 source names kinds allows_extra sexp items`, r.sortFields())
+	}
+	return r.Helper("record_fields", `fun source names kinds allows_extra sexp ->
 		match sexp with
-		| Sexplib0.Sexp.List items -> items
-		| Sexplib0.Sexp.Atom _ -> Sexplib0.Sexp_conv_error.record_list_instead_atom source sexp`)
+		| Sexplib0.Sexp.List items -> $1 source names kinds allows_extra sexp items
+		| Sexplib0.Sexp.Atom _ -> Sexplib0.Sexp_conv_error.record_list_instead_atom source sexp`, r.sortFields())
 }
 
 // sortFields checks the items of a record, and gives them in the order of names, with an
 // atom for each that is absent. Kinds has a letter for each name: r if the field is
 // required, o if it is optional, and b if it is optional and takes no value.
 //
-// Items that are all there and in order are returned as they are. Otherwise the search for
-// a name starts after the last one found, so gaps cost little.
+// Well-formed items that are in order take one walk. Otherwise each is put in its slot,
+// and the search for a name starts after the last one found.
 func (r *reader) sortFields() ast.Expr {
 	return r.Helper("sort_fields", `fun source names kinds allows_extra sexp items ->
-		let rec are_sorted names kinds i items =
+		let rec align names kinds i items =
+			let kind = String.unsafe_get kinds i in
 			match names, items with
-			| [], [] -> true
-			| name :: names, Sexplib0.Sexp.List [Sexplib0.Sexp.Atom key; _] :: items ->
-				String.equal name key && String.unsafe_get kinds i <> 'b' && are_sorted names kinds (i + 1) items
-			| _ -> false
+			| [], [] -> []
+			| name :: names, (Sexplib0.Sexp.List (Sexplib0.Sexp.Atom key :: values) as item) :: items
+				when String.equal name key && (match values with [] -> kind = 'b' | [_] -> kind <> 'b' | _ -> false) ->
+				item :: align names kinds (i + 1) items
+			| _ :: names, _ when kind <> 'r' -> Sexplib0.Sexp.Atom "" :: align names kinds (i + 1) items
+			| _ -> raise_notrace Exit
 		in
-		if are_sorted names kinds 0 items then items else begin
+		try align names kinds 0 items with Exit -> begin
 			let slots = Array.make (String.length kinds) (Sexplib0.Sexp.Atom "") in
 			let duplicates = ref [] and extras = ref [] in
 			let rec place items next i =
 				match items with
 				| [] -> ()
-				| (Sexplib0.Sexp.List (Sexplib0.Sexp.Atom key :: _) as item) :: items -> find key item items next i (i > 0)
+				| (Sexplib0.Sexp.List (Sexplib0.Sexp.Atom key :: _) as item) :: items ->
+					find key item items next i (i > 0)
 				| item :: _ -> Sexplib0.Sexp_conv_error.record_only_pairs_expected source item
 			and find key item items next i may_restart =
 				match next with
-				| name :: next when String.equal name key ->
+				| name :: next when String.length name = String.length key && String.equal name key ->
 					(match slots.(i) with
 					| Sexplib0.Sexp.Atom _ -> slots.(i) <- item
 					| Sexplib0.Sexp.List _ -> duplicates := key :: !duplicates);
@@ -190,10 +121,24 @@ func (r *reader) sortFields() ast.Expr {
 		end`)
 }
 
-// fieldValue gives the value of the field at an index of the sorted items, and () if it is absent.
-func (r *reader) fieldValue() ast.Expr {
-	return r.Helper("field_value", `fun fields i ->
-		match $1 fields i with Sexplib0.Sexp.List [_; value] :: _ -> value | _ -> Sexplib0.Sexp.List []`, r.drop())
+// fieldSexp gives the value of the field at an index of the sorted items, and () if it is absent.
+func (r *reader) fieldSexp() ast.Expr {
+	return r.Helper("field_sexp", `fun fields i ->
+		let rest = ref fields in
+		for _ = 1 to i do
+			match !rest with _ :: tail -> rest := tail | [] -> ()
+		done;
+		match !rest with Sexplib0.Sexp.List [_; value] :: _ -> value | _ -> Sexplib0.Sexp.List []`)
+}
+
+// readField reads that value.
+func (r *reader) readField() ast.Expr {
+	return r.Helper("read_field", "fun of_sexp fields i -> of_sexp ($1 fields i)", r.fieldSexp())
+}
+
+// readFieldWith reads that value, for a type with one parameter.
+func (r *reader) readFieldWith() ast.Expr {
+	return r.Helper("read_field_with", "fun of_sexp param fields i -> of_sexp param ($1 fields i)", r.fieldSexp())
 }
 
 // hasField tells whether that field is present.

@@ -46,6 +46,21 @@ func (c *converter) function(params []ast.Pattern, s *derive.Shape, recursive bo
 	return c.Lambda(params, s)
 }
 
+// plainCall returns the function of s followed by those of its arguments, if s is a named type
+// with at most one argument and nothing special. A helper that is given those costs the compiler
+// one call, with nothing to inline. For any other shape it returns nil.
+func (c *converter) plainCall(s *derive.Shape) []ast.Expr {
+	if s.Kind != derive.Named || len(s.Args) > 1 || isOpaque(c.Generator, s) ||
+		s.Path.Is("sexp_list") || s.Path.Is("sexp_array") {
+		return nil
+	}
+	functions := []ast.Expr{c.ValueFor(*s.Path, c.Function.Name)}
+	if len(s.Args) == 1 {
+		functions = append(functions, c.Closure(s.Args[0]))
+	}
+	return functions
+}
+
 // quiet turns warnings off in the function f, unless it is just a name.
 func (c *converter) quiet(f ast.Expr) ast.Expr {
 	if _, isName := f.(*ast.Ident); isName {

@@ -334,15 +334,13 @@ func (r *reader) field(s *derive.Shape, fields, index ast.Expr) (value ast.Expr,
 	return value, 'r'
 }
 
-// fieldValue reads the field of shape s, or () if it is absent. Where it can, it hands the
-// reader of s to a helper, so that the field costs the compiler one call and no inlining.
+// fieldValue reads the field of shape s, or () if it is absent.
 func (r *reader) fieldValue(s *derive.Shape, fields, index ast.Expr) ast.Expr {
-	switch {
-	case s.Kind != derive.Named || len(s.Args) > 1 || len(s.Node.Attributes()) > 0:
-	case len(s.Args) == 0:
-		return r.App(r.readField(), r.Closure(s), fields, index)
-	case !s.Path.Is("sexp_opaque") && !s.Path.Is("sexp_list") && !s.Path.Is("sexp_array"):
-		return r.App(r.readFieldWith(), r.ValueFor(*s.Path, r.Function.Name), r.Closure(s.Args[0]), fields, index)
+	switch functions := r.plainCall(s); len(functions) {
+	case 1:
+		return r.App(r.readField(), functions[0], fields, index)
+	case 2:
+		return r.App(r.readFieldWith(), functions[0], functions[1], fields, index)
 	}
 	return r.Apply(s, r.App(r.fieldSexp(), fields, index))
 }

@@ -26,14 +26,28 @@ func (w *writer) define(r role) {
 		if !w.InSignature {
 			params, s := w.enter(r, d)
 			v.Body = w.Fun(params, w.value(r, s))
-			// Other types follow from the body, which for a generator of tags gives an open row.
-			if _, isRow := s.Node.(*ast.VariantType); s.Kind != derive.Composite || isRow && r == generator {
+			if !needsAnnotation(r, s) {
 				v.Type = nil
 			}
 		}
 		values = append(values, v)
 	}
 	w.Emit(false, values...)
+}
+
+// needsAnnotation reports whether the value for s might otherwise get another type's
+// constructors, or a row that cannot be generalised.
+func needsAnnotation(r role, s *derive.Shape) bool {
+	if _, isRow := s.Node.(*ast.VariantType); isRow {
+		return r != generator // a generator of tags stays open, so that it can serve a wider type
+	}
+	if s.Kind == derive.Private {
+		return false
+	}
+	for range ast.All[*ast.VariantType](s.Node) {
+		return true
+	}
+	return s.Kind == derive.Composite
 }
 
 // enter makes d the type at hand. It returns the variables for its parameters, and its shape.

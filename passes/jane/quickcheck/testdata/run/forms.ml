@@ -44,6 +44,9 @@ let () =
     (function `A n -> Printf.sprintf "A%d" n | `Long_tag_name -> "L" | `B (m, n) -> Printf.sprintf "B%d/%d" m n)
     quickcheck_generator_tags quickcheck_observer_tags quickcheck_shrinker_tags
 
+(* With no annotation, these would have weak row variables. *)
+type boxed = [ few | `C ] record [@@deriving quickcheck]
+
 module F : sig
   type (-'a, 'b) t = l:'a -> ?o:int -> int -> 'b [@@deriving quickcheck]
 end = struct

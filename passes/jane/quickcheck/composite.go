@@ -59,7 +59,11 @@ func (w *writer) generator(s *derive.Shape) ast.Expr {
 }
 
 func isProduct(s *derive.Shape) bool {
-	return len(s.Alternatives) == 1 && (s.Alternatives[0].Form == derive.Tuple || s.Alternatives[0].Form == derive.Record)
+	if len(s.Alternatives) == 0 {
+		return false
+	}
+	form := s.Alternatives[0].Form
+	return form == derive.Tuple || form == derive.Record
 }
 
 // partition returns the cases of a variant that are generated. The nodes are the constructors

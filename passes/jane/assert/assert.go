@@ -25,7 +25,9 @@ func rules(places here.Places) (list []mapper.Rule) {
 		typeOf := func(c *mapper.Context, t ast.Type) (ast.Type, error) {
 			return c.Type("$1 Ppx_assert_lib.Runtime.$2", t, c.Name(name)), nil
 		}
-		list = append(list, mapper.ExprExtension(name, mapper.Type, value), mapper.TypeExtension(name, mapper.Type, typeOf))
+		list = append(list,
+			mapper.ExprExtension(name, mapper.Type, value),
+			mapper.TypeExtension(name, mapper.Type, typeOf))
 	}
 	return list
 }

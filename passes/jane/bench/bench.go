@@ -46,7 +46,7 @@ type suite struct {
 
 func setup(flags *pflag.FlagSet) func(*mapper.Context) []mapper.Rule {
 	var given suite
-	flags.StringVar(&given.library, "inline-test-lib", "", "the `NAME` of the library, if dune's cookie does not give it")
+	flags.StringVar(&given.library, "inline-test-lib", "", "the `NAME` of the library, in place of dune's")
 	flags.BoolVar(&given.drop, "bench-drop", false, "drop the benchmarks")
 	flags.BoolVar(&given.deadCode, "bench-drop-with-deadcode", false, "only type-check the benchmarks")
 	return func(c *mapper.Context) []mapper.Rule {

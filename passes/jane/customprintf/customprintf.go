@@ -91,7 +91,8 @@ func toString(c *mapper.Context, spec string, x ast.Expr) (ast.Expr, error) {
 		names = append(names, function)
 	}
 	last := len(names) - 1
-	if !token.IsLower(names[last]) || slices.ContainsFunc(names[:last], func(n string) bool { return !token.IsUpper(n) }) {
+	isNoModule := func(name string) bool { return !token.IsUpper(name) }
+	if !token.IsLower(names[last]) || slices.ContainsFunc(names[:last], isNoModule) {
 		return nil, c.Errorf("%%{%s} names no printer.", spec).Notef(ast.Loc{},
 			"Write %%{Module}, %%{Module#suffix}, %%{Module.function}, %%{sexp:TYPE} or %%{sexp#mach:TYPE}.")
 	}

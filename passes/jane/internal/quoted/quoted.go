@@ -2,12 +2,13 @@
 // labels of messages for example. That is the style of the compiler's Pprintast, which has
 // more parentheses than are needed: a + (b * c), (r.x).y, f (!n).
 //
-// The text is always one line. Forms that labels seldom have, such as match, are left to
+// The text is always one line. Forms that labels seldom have, such as let, are left to
 // graft's own printer.
 package quoted
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/graft/graft/ast"
@@ -44,17 +45,79 @@ func Expr(e ast.Expr) string {
 		}
 	case *ast.Open:
 		return "let open " + plain(e.Decl.Module) + " in " + Expr(e.Body)
+	case *ast.Match:
+		return "match " + Expr(e.Value) + " with " + join(e.Cases, " ", arm)
+	case *ast.Try:
+		return "try " + Expr(e.Body) + " with " + join(e.Cases, " ", arm)
 	case *ast.Function:
-		if e.Body != nil && e.Result == nil && !slices.ContainsFunc(e.Params, isFancy) {
-			return "fun " + join(e.Params, " ", func(p *ast.Param) string { return plain(p.Pattern) }) + " -> " + Expr(e.Body)
+		if e.Result == nil && !slices.ContainsFunc(e.Params, isFancy) {
+			return function(e)
+		}
+	case *ast.ExtensionExpr:
+		return extension(e)
+	}
+	return plain(e)
+}
+
+// isFancy reports whether a parameter is a type or has a default.
+func isFancy(p *ast.Param) bool { return p.Pattern == nil || p.Default != nil }
+
+// function gives each parameter a fun of its own.
+func function(e *ast.Function) string {
+	params := join(e.Params, "", func(p *ast.Param) string {
+		one := &ast.Function{Params: []*ast.Param{p}, Body: ast.NewTuple(ast.Loc{})}
+		return strings.TrimSuffix(plain(one), "()")
+	})
+	if e.Cases != nil {
+		return params + "function " + join(e.Cases.Cases, " ", arm)
+	}
+	return params + Expr(e.Body)
+}
+
+func arm(c *ast.Case) string {
+	guard := ""
+	if c.Guard != nil {
+		guard = " when " + Expr(c.Guard)
+	}
+	return "| " + plain(c.Pattern) + guard + " -> " + closed(c.Body)
+}
+
+// closed returns the text of e, in parentheses if it would take in a | or a ; that follows.
+func closed(e ast.Expr) string {
+	switch e.(type) {
+	case *ast.Function, *ast.Match, *ast.Try, *ast.Sequence:
+		return simple(e)
+	}
+	return Expr(e)
+}
+
+func extension(e *ast.ExtensionExpr) string {
+	opening := "[%" + e.Ext.Name.Text + " "
+	switch payload := e.Ext.Payload.(type) {
+	case *ast.TypePayload:
+		return opening + ": " + plain(payload.Type) + "]"
+	case *ast.ItemsPayload:
+		if len(payload.Items) == 0 {
+			return opening + "]"
+		}
+		if inner := ast.PayloadExpr(payload); inner != nil {
+			return opening + Expr(inner) + "]"
 		}
 	}
 	return plain(e)
 }
 
-func isFancy(p *ast.Param) bool {
-	_, isVariable := p.Pattern.(*ast.VarPattern)
-	return !isVariable || p.Label.Kind != ast.NoLabel
+// escapeBytes writes the bytes that are not ASCII as OCaml's %S does.
+func escapeBytes(text string) string {
+	var b strings.Builder
+	for _, char := range []byte(text) {
+		if char < 0x80 {
+			b.WriteByte(char)
+		} else {
+			b.WriteString(`\` + strconv.Itoa(int(char)))
+		}
+	}
+	return b.String()
 }
 
 // plain is the text that graft's own printer gives.
@@ -97,18 +160,21 @@ func atom(e ast.Expr) (string, bool) {
 	}
 	switch e := e.(type) {
 	case *ast.Ident:
-		if isInfix(e.Path.Name) && e.Path.Prefix == nil && !strings.Contains(e.Path.Name, "*") {
-			return "(" + e.Path.Name + ")", true
+		if name := e.Path.Name; isInfix(name) && !strings.HasPrefix(name, "*") && !strings.HasSuffix(name, "*") {
+			return strings.TrimSuffix(e.Path.String(), name) + "(" + name + ")", true
 		}
 		return plain(e), true
 	case *ast.Literal:
 		if kind := e.Value.Kind; (kind == ast.IntConstant || kind == ast.FloatConstant) && e.Value.Text[0] == '-' {
 			return "(" + strings.Trim(plain(e), "()") + ")", true
 		}
+		if e.Value.Kind == ast.StringConstant && !e.Value.Quoted {
+			return escapeBytes(plain(e)), true
+		}
 		return plain(e), true
 	case *ast.Construct:
 		if elems, ok := ast.ListElems(e); ok {
-			return "[" + join(elems, "; ", Expr) + "]", true
+			return "[" + join(elems, "; ", closed) + "]", true
 		}
 		return e.Path.String(), e.Arg == nil
 	case *ast.Variant:
@@ -173,6 +239,10 @@ func application(e *ast.Apply) string {
 			return name + " " + simple(first)
 		case arity == 2 && name == "Array.get":
 			return simple(first) + ".(" + Expr(last) + ")"
+		case arity == 2 && name == "Bigarray.Array1.get":
+			return simple(first) + ".{" + simple(last) + "}"
+		case arity == 2 && name[0] == '.' && !strings.HasSuffix(name, "<-"): // as in .%()
+			return simple(first) + name[:len(name)-1] + Expr(last) + name[len(name)-1:]
 		case arity == 2 && name == "String.get":
 			return simple(first) + ".[" + Expr(last) + "]"
 		case arity == 2 && isInfix(name):

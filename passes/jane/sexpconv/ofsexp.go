@@ -81,9 +81,15 @@ func deriveOfSexp(g *derive.Generator, poly bool) {
 				total.Body = r.bindSource(r.function(params, s, recursive), source)
 			}
 		}
-		totals = append(totals, total)
-		if hasTags {
-			partials = append(partials, partial)
+		switch {
+		case g.InSignature && hasTags:
+			g.Emit(false, total, partial)
+		case g.InSignature:
+			g.Emit(false, total)
+		case hasTags:
+			partials, totals = append(partials, partial), append(totals, total)
+		default:
+			totals = append(totals, total)
 		}
 	}
 	if recursive {

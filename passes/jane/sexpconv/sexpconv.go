@@ -32,18 +32,40 @@ func rules() []mapper.Rule {
 	ofSexp.Attributes = conversions
 	ofSexpPoly := derive.New("of_sexp_poly", func(g *derive.Generator) { deriveOfSexp(g, true) })
 	ofSexpPoly.Attributes = conversions
+	both := derive.New("sexp", deriveBoth)
+	both.Attributes, both.Extensions = conversions, true
 	grammar := derive.New("sexp_grammar", deriveGrammar)
 	grammar.Attributes = slices.Concat(conversions, []mapper.Rule{customAttr, anyAttr, tagAttr, tagsAttr})
 	grammar.Options = []mapper.AnyOption{docTagsOption}
 	return slices.Concat(
-		[]mapper.Rule{
-			sexpOf, ofSexp, ofSexpPoly, grammar,
-			derive.Alias("sexp", sexpOf, ofSexp), derive.Alias("sexp_poly", sexpOf, ofSexpPoly),
-		},
+		[]mapper.Rule{sexpOf, ofSexp, both, ofSexpPoly, derive.Alias("sexp_poly", ofSexpPoly, sexpOf), grammar},
 		inlineRules("sexp_of", SexpOf, sexpOfType),
 		inlineRules("of_sexp", OfSexp, ofSexpType),
 		inlineRules("sexp_grammar", inlineGrammar, grammarType),
 	)
+}
+
+// deriveBoth defines the two conversions in the order that ppx_sexp_conv gives them. The order
+// matters, since two module types are equal only if their values come in the same order.
+func deriveBoth(g *derive.Generator) {
+	switch {
+	case g.Request.Extension != nil:
+		deriveSexpOf(g)
+	case g.InSignature && !isSexpable(g):
+		deriveSexpOf(g)
+		deriveOfSexp(g, false)
+	default:
+		deriveOfSexp(g, false)
+		deriveSexpOf(g)
+	}
+}
+
+// isSexpable reports whether one of the module types of Sexplib0.Sexpable fits the group.
+func isSexpable(g *derive.Generator) bool {
+	const maxParams = 3
+	d := g.Request.Decls[0]
+	return len(g.Request.Decls) == 1 && d.Name.Text == "t" && len(d.Params) <= maxParams &&
+		len(d.Constraints) == 0 && !newReader(g).hasTags(d, false)
 }
 
 // inlineRules returns the rules for [%name: type], as an expression and as a type.

@@ -34,10 +34,16 @@ type Function struct {
 	// Custom, if set, is the attribute that gives the user's own function for a type.
 	Custom *mapper.Attribute[ast.Expr]
 
+	// WrapCustom, if set, returns what to call in place of the user's own function.
+	WrapCustom func(g *Generator, custom ast.Expr) ast.Expr
+
 	// Builtin, if set, returns the name of the built-in type that t is, or "". See
 	// [BuiltinKind] and [ByName]. Attributed is t with its field's attributes too.
 	// Without Builtin, int and list are [Named] types like any other.
 	Builtin func(g *Generator, attributed, t *ast.NamedType) string
+
+	// Path, if set, returns the [Shape.Path] of t, after which its function is named.
+	Path func(g *Generator, t *ast.NamedType) *ast.Path
 
 	// TypeArgs, if set, picks the arguments of t for which its function takes a function.
 	TypeArgs func(g *Generator, t *ast.NamedType) []ast.Type
@@ -185,15 +191,30 @@ func (g *Generator) Closure(s *Shape) ast.Expr {
 // free of effects: they may be used many times, or never.
 func (g *Generator) Apply(s *Shape, args ...ast.Expr) ast.Expr {
 	fn := g.Function
-	if _, isDecl := s.Node.(*ast.TypeDecl); !isDecl && fn.Custom != nil {
-		if custom, ok := fn.Custom.Get(g.Context, s.Node); ok {
-			return g.callOwn(custom, nil, args)
+	if custom, ok := g.Custom(s.Node); ok {
+		call := g.callOwn(custom, nil, args)
+		if len(args) > 0 { // so that an error in the function's type is shown at s
+			call.(*ast.Apply).Loc = s.Node.Location().Ghost()
 		}
+		return call
 	}
 	if s.Kind == Private && fn.Inputs > 0 {
 		return g.applyPrivate(s, args)
 	}
 	return fn.Code(g, s, args)
+}
+
+// Custom returns the function that the user gave for n with [Function.Custom], if any.
+func (g *Generator) Custom(n ast.Node) (ast.Expr, bool) {
+	fn := g.Function
+	if _, isDecl := n.(*ast.TypeDecl); isDecl || fn.Custom == nil {
+		return nil, false
+	}
+	custom, ok := fn.Custom.Get(g.Context, n)
+	if ok && fn.WrapCustom != nil {
+		custom = fn.WrapCustom(g, custom)
+	}
+	return custom, ok
 }
 
 // Call hands args to the function of a named type or of a parameter. For any other shape

@@ -223,6 +223,9 @@ func (g *Generator) readNamed(s *Shape, t *ast.NamedType) {
 		return
 	}
 	s.Kind, s.Path = Named, &t.Path
+	if fn.Path != nil {
+		s.Path = fn.Path(g, s.Node.(*ast.NamedType))
+	}
 	if fn.Builtin != nil {
 		s.Name = fn.Builtin(g, s.Node.(*ast.NamedType), t)
 	}

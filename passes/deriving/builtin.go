@@ -5,17 +5,17 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/mapper/derive"
 )
 
-// builtin returns the name and kind of t if it is a built-in type where it stands,
-// and else "" and namedKind.
-func (g *generator) builtin(t *ast.NamedType) (string, kind) {
+// builtin returns the name of t if it is a built-in type where it stands, and else "".
+func (g *generator) builtin(t *ast.NamedType) string {
 	name := builtinName(&t.Path)
-	k, arity := builtinKind(name)
+	_, arity := derive.BuiltinKind(name)
 	if arity != len(t.Args) || name == "iarray" && g.Version() < ast.OCaml504 || g.hasOwnFunction(t, name) {
-		return "", namedKind
+		return ""
 	}
-	return name, k
+	return name
 }
 
 // hasOwnFunction reports whether t, which is written like the built-in type name, is
@@ -30,7 +30,7 @@ func (g *generator) hasOwnFunction(t *ast.NamedType, name string) bool {
 	if !n.isShadowed(t, name) {
 		return false
 	}
-	if d := n.definition(t); g.decl == nil && d != nil && d.Manifest == nil {
+	if d := n.definition(t); g.Decl == nil && d != nil && d.Manifest == nil {
 		// No other file can have a function for a new type. If this one has none either,
 		// an inline form can only mean the built-in type, as it always does in ppx_deriving.
 		_, found := g.findFunction(t)
@@ -64,11 +64,22 @@ func (n *names) isShadowed(t *ast.NamedType, name string) bool {
 //	type 'a option = 'a Option.t = None | Some of 'a
 func restated(d *ast.TypeDecl) *ast.NamedType {
 	t, ok := d.Manifest.(*ast.NamedType)
-	passedOn := func(p *ast.TypeParam, arg ast.Type) bool { return varName(p.Type) == varName(arg) }
+	passedOn := func(p *ast.TypeParam, arg ast.Type) bool {
+		return derive.VariableName(p.Type) == derive.VariableName(arg)
+	}
 	if !ok || d.Private || !slices.EqualFunc(d.Params, t.Args, passedOn) {
 		return nil
 	}
 	return t
+}
+
+// asksModule reports whether s is String.t or Bytes.t, and that module may have a function for it.
+func (g *generator) asksModule(s *derive.Shape) bool {
+	if !g.fn.asksModule || s.Kind != derive.Scalar || s.Name != "string" && s.Name != "bytes" {
+		return false
+	}
+	t, ok := s.Node.(*ast.NamedType)
+	return ok && t.Path.Prefix != nil && t.Path.Prefix.Prefix == nil && withoutStdlib(&t.Path) == &t.Path
 }
 
 // moduleFunction returns, for String.t and Bytes.t, the function of the module that is
@@ -77,41 +88,12 @@ func restated(d *ast.TypeDecl) *ast.NamedType {
 //	let equal = … in let open! String in equal
 //
 // So the compiler decides, which also sees the modules of other files.
-func (g *generator) moduleFunction(s *shape) (ast.Expr, bool) {
-	if !g.fn.asksModule || s.name != "string" && s.name != "bytes" {
-		return nil, false
-	}
-	t, ok := s.node.(*ast.NamedType)
-	if !ok || t.Path.Prefix == nil || t.Path.Prefix.Prefix != nil || withoutStdlib(&t.Path) != &t.Path {
-		return nil, false
-	}
-	builtin := g.lambda(nil, &shape{kind: scalarKind, name: s.name, node: g.Type(s.name)})
-	pattern, function := g.named(g.Name(g.fn.of("t")))
-	module := &ast.IdentModule{Meta: g.meta(), Path: ast.NewPath(g.Loc.Ghost(), t.Path.Prefix.Name)}
-	open := &ast.OpenDecl{Meta: g.meta(), Override: true, Module: module}
-	return g.let(pattern, builtin, &ast.Open{Meta: g.meta(), Decl: open, Body: function}), true
-}
-
-// builtinKind returns the kind and the number of parameters of a built-in type.
-// For any other name the number is negative.
-func builtinKind(name string) (k kind, arity int) {
-	switch name {
-	case "unit", "bool", "char", "int", "int32", "int64", "nativeint", "float", "string", "bytes":
-		return scalarKind, 0
-	case "list":
-		return listKind, 1
-	case "array", "iarray":
-		return arrayKind, 1
-	case "ref":
-		return refKind, 1
-	case "lazy_t":
-		return lazyKind, 1
-	case "option":
-		return compositeKind, 1
-	case "result":
-		return compositeKind, 2
-	}
-	return namedKind, -1
+func (g *generator) moduleFunction(s *derive.Shape) ast.Expr {
+	builtin := g.Lambda(nil, &derive.Shape{Kind: derive.Scalar, Name: s.Name, Node: g.Type(s.Name)})
+	pattern, function := g.Named(g.Name(g.fn.name("t")))
+	module := &ast.IdentModule{Meta: g.Meta(), Path: ast.NewPath(g.Loc.Ghost(), s.Path.Prefix.Name)}
+	open := &ast.OpenDecl{Meta: g.Meta(), Override: true, Module: module}
+	return g.Let(pattern, builtin, &ast.Open{Meta: g.Meta(), Decl: open, Body: function})
 }
 
 // builtinName returns the plain name of the built-in type that p would be if nothing

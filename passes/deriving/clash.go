@@ -8,43 +8,44 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/scope"
 	"github.com/graft/graft/mapper"
+	"github.com/graft/graft/mapper/derive"
 )
 
 // Two fields or constructors with one name in JSON could not be told apart when they are
 // read back, so that is an error.
 
 // checkJSONNames reports the fields and the alternatives of s whose JSON name is taken.
-func (g *generator) checkJSONNames(s *shape) {
+func (g *generator) checkJSONNames(s *derive.Shape) {
 	owners := g.jsonNameOwners(s)
-	for _, a := range s.alternatives {
-		switch a.form {
-		case constructorForm, inlineRecordForm:
+	for _, a := range s.Alternatives {
+		switch a.Form {
+		case derive.Constructor, derive.InlineRecord:
 			name := g.jsonName(a)
 			if owner, taken := owners[name]; taken {
-				g.failClash(a.node, owner, a.name, name, "name")
+				g.failClash(a.Node, owner, a.Name, name, "name")
 			}
-			owners[name] = a.name
-		case tagForm:
-			g.claimTag(owners, a.node, a.name, g.jsonName(a))
-		case inheritForm:
-			for _, tag := range g.names().inheritedTags(a.node.(*ast.InheritRow).Type) {
-				g.claimTag(owners, a.node, tag.Tag.Text, tagJSONName(tag))
+			owners[name] = a.Name
+		case derive.Tag:
+			g.claimTag(owners, a.Node, a.Name, g.jsonName(a))
+		case derive.Inherit:
+			for _, tag := range g.names().inheritedTags(a.Node.(*ast.InheritRow).Type) {
+				g.claimTag(owners, a.Node, tag.Tag.Text, tagJSONName(tag))
 			}
 		}
-		if a.form == recordForm || a.form == inlineRecordForm {
+		if a.Form == derive.Record || a.Form == derive.InlineRecord {
 			g.checkKeys(a)
 		}
 	}
 }
 
-func (g *generator) checkKeys(record *alternative) {
+func (g *generator) checkKeys(record *derive.Alternative) {
 	owners := map[string]string{}
-	for _, field := range record.parts {
+	for _, field := range record.Parts {
 		key := g.key(field)
 		if owner, taken := owners[key]; taken {
-			g.failClash(field.node, owner, field.field, key, "key")
+			g.failClash(field.Node, owner, field.Label, key, "key")
 		}
-		owners[key] = field.field
+		owners[key] = field.Label
 	}
 }
 
@@ -66,7 +67,7 @@ func (g *generator) failClash(at ast.Node, first, second, name, attribute string
 		g.clashes = map[ast.Loc]bool{}
 	}
 	g.clashes[at.Location()] = true
-	g.fail(at, fmt.Sprintf("%s and %s, which both have the JSON name %q", first, second, name),
+	g.Fail(at, fmt.Sprintf("%s and %s, which both have the JSON name %q", first, second, name),
 		fmt.Sprintf(`Give one of them another with [@%s "..."].`, attribute))
 }
 
@@ -79,12 +80,12 @@ type extensible struct {
 
 // jsonNameOwners returns the constructor that has each JSON name before those of s get
 // theirs. Only for an extension are there any: those of the file's earlier extensions.
-func (g *generator) jsonNameOwners(s *shape) map[string]string {
-	if s.fallback == nil {
+func (g *generator) jsonNameOwners(s *derive.Shape) map[string]string {
+	if s != g.extension {
 		return map[string]string{}
 	}
 	n := g.names()
-	meaning := n.meaning(g.request.Extension)
+	meaning := n.meaning(g.Request.Extension)
 	key := extensible{fn: g.fn, binder: meaning.Binder}
 	if meaning.External != nil {
 		key.external = meaning.External.String()

@@ -5,6 +5,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/mapper"
+	"github.com/graft/graft/mapper/derive"
 )
 
 // A relation holds the templates in which equal and compare differ.
@@ -17,7 +18,7 @@ type relation struct {
 	list, option, array string
 
 	// unlike relates values that belong to different alternatives.
-	unlike func(g *generator, s *shape, a, b ast.Expr) ast.Expr
+	unlike func(g *generator, s *derive.Shape, a, b ast.Expr) ast.Expr
 
 	// ranks says that the result of unlike depends on which alternatives those are.
 	ranks bool
@@ -27,14 +28,14 @@ func equalFunction() *function {
 	r := &relation{
 		same:   "true",
 		scalar: "( = )",
-		then:   func(g *generator, first, rest ast.Expr) ast.Expr { return g.app(g.constant("( && )"), first, rest) },
+		then:   func(g *generator, first, rest ast.Expr) ast.Expr { return g.App(g.Constant("( && )"), first, rest) },
 		list:   "List.equal $1 $2 $3",
 		option: "Option.equal $1 $2 $3",
 		array:  "$4.length $2 = $4.length $3 && $4.for_all2 $1 $2 $3",
-		unlike: func(g *generator, _ *shape, _, _ ast.Expr) ast.Expr { return g.constant("false") },
+		unlike: func(g *generator, _ *derive.Shape, _, _ ast.Expr) ast.Expr { return g.Constant("false") },
 	}
 	return newFunction("eq", function{
-		affix: affix{prefix: "equal"}, args: []string{"a", "b"}, inputs: 2, code: r.code,
+		name: derive.Prefixed("equal"), args: []string{"a", "b"}, inputs: 2, code: r.code,
 		callsAll: true, asksModule: true,
 		custom:    mapper.NewAttribute("deriving.eq.equal", mapper.Expr),
 		signature: func(g *generator, t, _ ast.Type) ast.Type { return g.Type("$1 -> $1 -> bool", t) },
@@ -60,7 +61,7 @@ func compareFunction() *function {
 		ranks:  true,
 	}
 	return newFunction("ord", function{
-		affix: affix{prefix: "compare"}, args: []string{"a", "b"}, inputs: 2, code: r.code,
+		name: derive.Prefixed("compare"), args: []string{"a", "b"}, inputs: 2, code: r.code,
 		callsAll: true, asksModule: true,
 		custom:    mapper.NewAttribute("deriving.ord.compare", mapper.Expr),
 		signature: func(g *generator, t, _ ast.Type) ast.Type { return g.Type("$1 -> $1 -> int", t) },
@@ -68,77 +69,77 @@ func compareFunction() *function {
 }
 
 // compareRanks orders alternatives as they are declared.
-func compareRanks(g *generator, s *shape, a, b ast.Expr) ast.Expr {
-	pattern, x := g.variable("x")
-	if d, ok := s.node.(*ast.TypeDecl); ok { // another type of the group may have the same constructors
-		pattern = g.Pattern("($1 : $2)", pattern, g.anyInstance(d))
+func compareRanks(g *generator, s *derive.Shape, a, b ast.Expr) ast.Expr {
+	pattern, x := g.Variable("x")
+	if d, ok := s.Node.(*ast.TypeDecl); ok { // another type of the group may have the same constructors
+		pattern = g.Pattern("($1 : $2)", pattern, g.AnyInstance(d))
 	}
 	rank := -1
-	ranks := g.cases(s, x, func(*alternative, []ast.Expr) ast.Expr {
+	ranks := g.Cases(s, x, func(*derive.Alternative, []ast.Expr) ast.Expr {
 		rank++
 		return ast.NewInt(g.Loc.Ghost(), rank)
 	})
 	return g.Expr("let rank $1 = $2 in compare (rank $3) (rank $4)", pattern, ranks, a, b)
 }
 
-func (r *relation) code(g *generator, s *shape, args []ast.Expr) ast.Expr {
+func (r *relation) code(g *generator, s *derive.Shape, args []ast.Expr) ast.Expr {
 	a, b := args[0], args[1]
-	switch s.kind {
-	case anyKind:
-		return g.constant(r.same)
-	case scalarKind:
-		if g.decl == nil { // nothing else gives the type
-			a = g.Expr("($1 : $2)", a, g.Type(s.name))
+	switch s.Kind {
+	case derive.Wildcard:
+		return g.Constant(r.same)
+	case derive.Scalar:
+		if g.Decl == nil { // nothing else gives the type
+			a = g.Expr("($1 : $2)", a, g.Type(s.Name))
 		}
-		return g.app(g.constant(r.scalar), a, b)
-	case refKind:
-		return g.apply(s.args[0], g.contents(s, a), g.contents(s, b))
-	case lazyKind:
-		patterns, forced := g.variables("forced", 2)
-		second := g.let(patterns[1], g.contents(s, b), g.apply(s.args[0], forced...))
-		return g.let(patterns[0], g.contents(s, a), second)
-	case listKind:
-		return g.Expr(r.list, g.closure(s.args[0]), a, b)
-	case arrayKind:
-		return g.Expr(r.array, g.closure(s.args[0]), a, b, g.arrayModule(s))
-	case compositeKind:
-		if s.name == "option" {
-			return g.Expr(r.option, g.closure(s.args[0]), a, b)
+		return g.App(g.Constant(r.scalar), a, b)
+	case derive.Ref:
+		return g.Apply(s.Args[0], g.contents(s, a), g.contents(s, b))
+	case derive.Lazy:
+		patterns, forced := g.Variables("forced", 2)
+		second := g.Let(patterns[1], g.contents(s, b), g.Apply(s.Args[0], forced...))
+		return g.Let(patterns[0], g.contents(s, a), second)
+	case derive.List:
+		return g.Expr(r.list, g.Closure(s.Args[0]), a, b)
+	case derive.Array:
+		return g.Expr(r.array, g.Closure(s.Args[0]), a, b, g.arrayModule(s))
+	case derive.Composite:
+		if s.Name == "option" {
+			return g.Expr(r.option, g.Closure(s.Args[0]), a, b)
 		}
 		return r.composite(g, s, a, b)
 	}
-	return g.call(s, args)
+	return g.Call(s, args)
 }
 
-func (r *relation) composite(g *generator, s *shape, a, b ast.Expr) ast.Expr {
-	parts := func(alt *alternative, as, bs []ast.Expr) ast.Expr {
+func (r *relation) composite(g *generator, s *derive.Shape, a, b ast.Expr) ast.Expr {
+	parts := func(alt *derive.Alternative, as, bs []ast.Expr) ast.Expr {
 		steps := make([]ast.Expr, len(as))
-		for i, part := range alt.parts {
-			steps[i] = g.apply(part, as[i], bs[i])
+		for i, part := range alt.Parts {
+			steps[i] = g.Apply(part, as[i], bs[i])
 		}
-		return g.chain(steps, r.same, r.then)
+		return g.Chain(steps, r.same, func(first, rest ast.Expr) ast.Expr { return r.then(g, first, rest) })
 	}
-	if len(s.alternatives) < 2 {
-		return g.cases(s, a, func(_ *alternative, as []ast.Expr) ast.Expr {
-			return g.cases(s, b, func(alt *alternative, bs []ast.Expr) ast.Expr { return parts(alt, as, bs) })
+	if len(s.Alternatives) < 2 {
+		return g.Cases(s, a, func(_ *derive.Alternative, as []ast.Expr) ast.Expr {
+			return g.Cases(s, b, func(alt *derive.Alternative, bs []ast.Expr) ast.Expr { return parts(alt, as, bs) })
 		})
 	}
 	var cases []*ast.Case
-	for _, alt := range s.alternatives {
-		left, as := g.destruct(alt, "a")
-		right, bs := g.destruct(alt, "b")
-		cases = append(cases, &ast.Case{Pattern: g.tuplePattern(left, right), Body: parts(alt, as, bs)})
+	for _, alt := range s.Alternatives {
+		left, as := g.Destruct(alt, "a")
+		right, bs := g.Destruct(alt, "b")
+		cases = append(cases, &ast.Case{Pattern: g.TuplePattern(left, right), Body: parts(alt, as, bs)})
 	}
 	alike := func(otherwise ast.Expr) ast.Expr {
-		rest := &ast.Case{Pattern: &ast.AnyPattern{Meta: g.meta()}, Body: otherwise}
-		return g.match(ast.NewTuple(g.Loc.Ghost(), a, b), append(cases, rest))
+		rest := &ast.Case{Pattern: &ast.AnyPattern{Meta: g.Meta()}, Body: otherwise}
+		return g.Match(ast.NewTuple(g.Loc.Ghost(), a, b), append(cases, rest))
 	}
-	if r.ranks && slices.ContainsFunc(s.alternatives[1:], inherits) {
+	if r.ranks && slices.ContainsFunc(s.Alternatives[1:], inherits) {
 		// An inherited type may repeat an earlier tag, which keeps its first rank. So two
 		// values may match one case although their ranks differ.
-		return r.then(g, r.unlike(g, s, a, b), alike(g.constant(r.same)))
+		return r.then(g, r.unlike(g, s, a, b), alike(g.Constant(r.same)))
 	}
 	return alike(r.unlike(g, s, a, b))
 }
 
-func inherits(a *alternative) bool { return a.form == inheritForm }
+func inherits(a *derive.Alternative) bool { return a.Form == derive.Inherit }

@@ -1,17 +1,27 @@
 package deriving
 
+// A record or a constructor is decoded by one call of a helper, which gets a decoder for
+// each part and a function that builds the value:
+//
+//	decode_record true "M.t" ["a"; "b"] [] decode_int u_of_yojson (fun a b -> { a; b }) json
+//
+// An error is the path of the part that does not fit. The decoders of built-in types do not
+// know where they stand, so they fail with a marker, which the helper for the enclosing
+// record or constructor replaces by the path. The user's functions never see a marker.
+
 import (
 	"slices"
 	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/mapper"
+	"github.com/graft/graft/mapper/derive"
 )
 
 func decodeFunction() *function {
 	return newFunction("yojson", function{
-		affix: affix{suffix: "of_yojson"}, args: []string{"json"}, code: decodeCode,
-		builds: true, callsAll: true, asksModule: true, openParams: true, inlineParams: true,
+		name: derive.Suffixed("of_yojson"), args: []string{"json"}, code: decodeCode, callee: decodeCallee,
+		callsAll: true, asksModule: true, openParams: true, inlineParams: true,
 		custom: mapper.NewAttribute("deriving.yojson.of_yojson", mapper.Expr),
 		signature: func(g *generator, t, _ ast.Type) ast.Type {
 			return g.Type("$1 -> ($2, string) result", g.jsonType(), t)
@@ -21,7 +31,7 @@ func decodeFunction() *function {
 
 func raisingWrapper() *wrapper {
 	return &wrapper{
-		affix:     affix{suffix: "of_yojson_exn"},
+		name:      derive.Suffixed("of_yojson_exn"),
 		signature: func(g *generator, t, _ ast.Type) ast.Type { return g.Type("$1 -> $2", g.jsonType(), t) },
 		body: func(g *generator, decode ast.Expr) ast.Expr {
 			return g.Expr("fun json -> match $1 json with Ok x -> x | Error message -> failwith message", decode)
@@ -29,20 +39,23 @@ func raisingWrapper() *wrapper {
 	}
 }
 
-// mismatch returns the error for JSON that does not fit the part being decoded.
-func (g *generator) mismatch() ast.Expr {
-	return g.Expr("Error $1", strings.Join(slices.Concat(g.typePath(), g.path), "."))
+// errorPath returns the message for JSON that does not fit the part being decoded.
+func (g *generator) errorPath() ast.Expr {
+	return g.text(strings.Join(slices.Concat(g.typePath(), g.path), "."))
 }
+
+// mismatch returns the error for JSON that does not fit the part being decoded.
+func (g *generator) mismatch() ast.Expr { return g.Expr("Error $1", g.errorPath()) }
 
 // typePath returns the modules around the type, and its name unless it is only being extended.
 func (g *generator) typePath() []string {
 	switch {
-	case g.decl == nil:
+	case g.Decl == nil:
 		return nil
-	case g.request.Extension != nil:
+	case g.Request.Extension != nil:
 		return g.modulePath()
 	}
-	return append(g.modulePath(), g.decl.Name.Text)
+	return append(g.modulePath(), g.Decl.Name.Text)
 }
 
 // within returns what decode does, with name added to the path in its errors.
@@ -52,157 +65,191 @@ func (g *generator) within(name string, decode func() ast.Expr) ast.Expr {
 	return decode()
 }
 
-func decodeCode(g *generator, s *shape, args []ast.Expr) ast.Expr {
-	switch json := args[0]; {
-	case isJSON(s):
-		return g.Expr("Ok $1", json)
-	case isPrivate(s):
-		return g.failPrivate()
-	case s.kind == extensibleKind:
+func decodeCode(g *generator, s *derive.Shape, args []ast.Expr) ast.Expr {
+	switch {
+	case s.IsPrivate():
+		return g.FailPrivate()
+	case s.Kind == derive.Extensible:
 		return g.callHook(args)
-	case s.kind == scalarKind:
-		return g.decodeScalar(s, json)
-	case s.kind == listKind:
-		return g.decodeList(s, json)
-	case s.kind == arrayKind:
-		return g.Expr("Result.map $1.of_list $2", g.arrayModule(s), g.decodeList(s, json))
-	case s.kind == refKind:
-		return g.Expr("Result.map ref $1", g.within("contents", func() ast.Expr { return g.apply(s.args[0], json) }))
-	case s.kind == compositeKind && s.name == "option":
-		return g.Expr("match $1 with `Null -> Ok None | _ -> Result.map Option.some $2", json, g.apply(s.args[0], json))
-	case s.kind == compositeKind && s.name == "":
+	}
+	switch c := decodeCallee(g, s); {
+	case c.function != nil && failsWithMarker(s):
+		return g.run(g.located(g.partial(c)), args...)
+	case c.function != nil:
+		return g.run(c, args...)
+	case s.Kind == derive.Composite:
 		g.checkJSONNames(s)
-		return g.decodeComposite(s, json)
+		return g.decodeComposite(s, args[0])
 	}
-	return g.call(s, args)
+	return g.Call(s, args)
 }
 
-func (g *generator) decodeScalar(s *shape, json ast.Expr) ast.Expr {
-	switch s.name {
-	case "unit":
-		return g.Expr("match $1 with `Null -> Ok () | _ -> $2", json, g.mismatch())
-	case "bool":
-		return g.Expr("match $1 with `Bool x -> Ok (x : bool) | _ -> $2", json, g.mismatch())
-	case "int":
-		return g.Expr("match $1 with `Int x -> Ok (x : int) | _ -> $2", json, g.mismatch())
-	case "string":
-		return g.Expr("match $1 with `String x -> Ok (x : string) | _ -> $2", json, g.mismatch())
-	case "bytes":
-		return g.Expr("match $1 with `String x -> Ok (Bytes.of_string x) | _ -> $2", json, g.mismatch())
-	case "char":
-		return g.Expr("match $1 with `String x when String.length x = 1 -> Ok (String.get x 0) | _ -> $2", json, g.mismatch())
-	case "float":
-		return g.Expr("match $1 with `Float x -> Ok (x : float) | `Int x -> Ok (float_of_int x)"+
-			"| `Intlit x -> (match float_of_string_opt x with Some x when Float.is_finite x -> Ok x | _ -> $2)"+
-			"| _ -> $2", json, g.mismatch())
+func decodeCallee(g *generator, s *derive.Shape) call {
+	switch {
+	case isJSON(s):
+		return call{function: g.Helper("decode_json", "fun json -> Ok json")}
+	case s.Kind == derive.Scalar:
+		return call{function: g.decodeScalar(s)}
+	case s.Kind == derive.List || s.Kind == derive.Array || isOption(s):
+		return g.callOn(g.decodeContainer(s), s.Args)
+	case s.Kind == derive.Ref:
+		contents := g.within("contents", func() ast.Expr { return g.locatedDecoder(s.Args[0]) })
+		return call{g.decodeContainer(s), []ast.Expr{contents}}
+	case plainTuple(s) != nil:
+		return g.callOn(g.decodeTuple(len(plainTuple(s))), plainTuple(s))
+	case s.Path != nil:
+		c := call{function: g.ValueFor(*s.Path, g.fn.name)}
+		for _, arg := range s.Args {
+			c.args = append(c.args, g.locatedDecoder(arg))
+		}
+		return c
 	}
-	return g.decodeInteger(s, json)
+	return call{function: s.Param}
 }
 
-// decodeInteger decodes a boxed integer, and refuses one that its type cannot hold.
-func (g *generator) decodeInteger(s *shape, json ast.Expr) ast.Expr {
-	module, asString := g.integerModule(s)
-	pattern, digits := g.variable("digits")
-	// With a prefix such as 0x, of_string_opt lets a number wrap round to the other sign.
-	parse := g.Expr(`match $1.of_string_opt $2 with
-		| Some x when x = $1.zero || (x < $1.zero) = (String.get $2 0 = '-') -> Ok x
-		| _ -> $3`, module, digits, g.mismatch())
-	if asString {
-		return g.Expr("match $1 with `String $2 -> $3 | _ -> $4", json, pattern, parse, g.mismatch())
+// failsWithMarker reports whether the closure for s may fail with a marker in place of a path.
+func failsWithMarker(s *derive.Shape) bool {
+	return s.Kind == derive.Scalar || s.Kind == derive.List || s.Kind == derive.Array || isOption(s) ||
+		plainTuple(s) != nil
+}
+
+// locatedDecoder returns a closure for s whose errors are all paths.
+func (g *generator) locatedDecoder(s *derive.Shape) ast.Expr {
+	if failsWithMarker(s) {
+		return g.partial(g.located(g.closure(s)))
 	}
-	return g.Expr("match $1 with `Int x when $5.to_int ($5.of_int x) = x -> Ok ($5.of_int x)"+
-		"| `Intlit $2 -> $3 | _ -> $4",
-		json, pattern, parse, g.mismatch(), module)
+	return g.closure(s)
 }
 
-func (g *generator) decodeList(s *shape, json ast.Expr) ast.Expr {
-	pattern, item := g.variable("json")
-	return g.Expr("match $1 with `List items ->"+`
-			let rec loop decoded = function
-				| [] -> Ok (List.rev decoded)
-				| $2 :: items -> (match $3 with Ok x -> loop (x :: decoded) items | Error message -> Error message)
-			in loop [] items
-		| _ -> $4`, json, pattern, g.apply(s.args[0], item), g.mismatch())
+// located returns the call of decoder that replaces a marker by the path of the part being decoded.
+func (g *generator) located(decoder ast.Expr) call {
+	return call{g.decodeAt(), []ast.Expr{g.errorPath(), decoder}}
 }
 
-func (g *generator) decodeComposite(s *shape, json ast.Expr) ast.Expr {
+func (g *generator) decodeComposite(s *derive.Shape, json ast.Expr) ast.Expr {
 	var cases []*ast.Case
 	otherwise := g.mismatch()
-	if s.fallback != nil {
-		otherwise = g.Expr("$1 $2", s.fallback, json)
+	if s == g.extension {
+		otherwise = g.App(g.fallback, json)
 	}
-	for _, a := range s.alternatives {
-		switch a.form {
-		case recordForm:
-			return g.decodeRecord(a, json)
-		case inheritForm:
-			pattern, x := g.variable("x")
-			widened := g.construct(a, []ast.Expr{x})
-			otherwise = g.Expr("match $1 with Ok $2 -> Ok $3 | Error _ -> $4", g.apply(a.parts[0], json), pattern, widened, otherwise)
-		case inlineRecordForm:
-			pattern, record := g.variable("json")
-			cases = append(cases, g.Case("`List [`String $1; $2] -> $3", g.jsonName(a), pattern, g.decodeRecord(a, record)))
+	// Where other constructors are tried afterwards, a name with the wrong number of
+	// arguments is left to them. Elsewhere the name decides, which takes less code.
+	byName := s != g.extension && !slices.ContainsFunc(s.Alternatives, inherits)
+	for _, a := range s.Alternatives {
+		switch {
+		case a.Form == derive.Record:
+			return g.decodeRecord(s, a, json)
+		case a.Form == derive.Tuple:
+			return g.decodeLabelledTuple(s, json)
+		case a.Form == derive.Inherit:
+			pattern, x := g.Variable("x")
+			otherwise = g.Expr("match $1 with Ok $2 -> Ok $3 | Error _ -> $4",
+				g.Apply(a.Parts[0], json), pattern, g.Construct(a, []ast.Expr{x}), otherwise)
+		case byName:
+			cases = append(cases, g.Case("$1 -> $2", g.jsonName(a), g.decodeConstructor(s, a, json)))
 		default:
-			cases = append(cases, g.decodeItems(a))
+			items := slices.Repeat([]ast.Pattern{g.Pattern("_")}, jsonArity(a))
+			body := g.decodeConstructor(s, a, json)
+			cases = append(cases, g.Case("`List [`String $1; $2...] -> $3", g.jsonName(a), items, body))
 		}
 	}
-	return g.match(json, append(cases, g.Case("_ -> $1", otherwise)))
+	if byName {
+		json = g.App(g.constructorName(), json)
+	}
+	return g.Match(json, append(cases, g.Case("_ -> $1", otherwise)))
 }
 
-// decodeItems returns the case for a tuple, a constructor or a tag.
-func (g *generator) decodeItems(a *alternative) *ast.Case {
-	args, build := a, func(parts []ast.Expr) ast.Expr { return g.construct(a, parts) }
+// jsonArity returns how many items follow the name of a constructor or a tag.
+func jsonArity(a *derive.Alternative) int {
+	if a.Form == derive.InlineRecord {
+		return 1
+	}
 	if tuple := spread(a); tuple != nil {
-		args = tuple.alternatives[0]
-		build = func(parts []ast.Expr) ast.Expr { return g.construct(a, []ast.Expr{g.construct(args, parts)}) }
+		return len(tuple.Alternatives[0].Parts)
 	}
-	patterns, results := g.variables("json", len(args.parts))
-	for i, s := range args.parts {
-		results[i] = g.apply(s, results[i])
-	}
-	if a.form != tupleForm {
-		patterns = slices.Insert(patterns, 0, g.Pattern("`String $1", g.jsonName(a)))
-	}
-	return g.Case("`List [$1...] -> $2", patterns, g.allOk(results, args.callsOut, build))
+	return len(a.Parts)
 }
 
-// allOk evaluates results in order, and builds a value from them. Of several errors it
-// gives the last, as ppx_deriving_yojson does.
-func (g *generator) allOk(results []ast.Expr, hasEffect func(i int) bool, build func([]ast.Expr) ast.Expr) ast.Expr {
-	return g.inOrder(results, hasEffect, func(results []ast.Expr) ast.Expr {
-		patterns, parts := g.variables("x", len(results))
-		e := g.Expr("Ok $1", build(parts))
-		for i, result := range results {
-			e = g.Expr("match $1 with Error message -> Error message | Ok $2 -> $3", result, patterns[i], e)
-		}
-		return e
-	})
+// decodeConstructor decodes json, which has the name of the constructor or tag a of s.
+func (g *generator) decodeConstructor(s *derive.Shape, a *derive.Alternative, json ast.Expr) ast.Expr {
+	if a.Form == derive.InlineRecord {
+		return g.decodeRecord(s, a, g.App(g.onlyArgument(), json))
+	}
+	parts, build := a.Parts, func(parts []ast.Expr) ast.Expr { return g.Construct(a, parts) }
+	if tuple := spread(a); tuple != nil {
+		inner := tuple.Alternatives[0]
+		parts = inner.Parts
+		build = func(parts []ast.Expr) ast.Expr { return g.Construct(a, []ast.Expr{g.Construct(inner, parts)}) }
+	}
+	decoders := g.pack(g.callOn(nil, parts).args)
+	c := call{g.decodeArguments(len(parts)), slices.Concat([]ast.Expr{g.errorPath()}, decoders)}
+	return g.run(c, g.builder(s, len(parts), build), json)
 }
 
-// decodeRecord decodes the members of an object, in their order, into a slot for each
-// field. Then it evaluates the defaults of the fields that are missing.
-func (g *generator) decodeRecord(a *alternative, json ast.Expr) ast.Expr {
-	var (
-		slots   []*ast.Binding
-		cases   []*ast.Case
-		results []ast.Expr
-	)
-	memberPattern, member := g.variable("json")
-	for _, s := range a.parts {
-		slotPattern, slot := g.variable("slot")
-		decoded := g.within(s.field, func() ast.Expr { return g.apply(s, member) })
-		absent := g.within(s.field, g.mismatch)
-		if byDefault, ok := jsonDefaultAttr.Get(g.Context, s.node); ok {
-			absent = g.Expr("Ok $1", g.typed(byDefault, s))
+// decodeLabelledTuple decodes a plain tuple, and adds the labels.
+func (g *generator) decodeLabelledTuple(s *derive.Shape, json ast.Expr) ast.Expr {
+	a := s.Alternatives[0]
+	patterns, parts := g.Variables("x", len(a.Parts))
+	plain := g.run(g.located(g.partial(g.callOn(g.decodeTuple(len(parts)), a.Parts))), json)
+	return g.Expr("Result.map (fun ($1...) -> $2) $3", patterns, g.Construct(a, parts), plain)
+}
+
+// decodeRecord decodes the record a, which is s or one of its constructors.
+func (g *generator) decodeRecord(s *derive.Shape, a *derive.Alternative, json ast.Expr) ast.Expr {
+	var keys []string
+	var decoders, defaults []ast.Expr
+	hasDefaults := false
+	for _, field := range a.Parts {
+		key := g.key(field)
+		keys = append(keys, key)
+		decoders = append(decoders, g.within(field.Label, func() ast.Expr { return g.closure(field) }))
+		if byDefault, ok := jsonDefaultAttr.Get(g.Context, field.Node); ok {
+			hasDefaults = true
+			defaults = append(defaults, g.Expr("Some (fun () -> $1)", g.Typed(byDefault, field)))
+		} else {
+			defaults = append(defaults, g.Constant("None"))
 		}
-		slots = append(slots, g.Binding("$1 = ref None", slotPattern))
-		cases = append(cases, g.Case("$1, $2 -> $3 := Some $4; true", g.key(s), memberPattern, slot, decoded))
-		results = append(results, g.Expr("match ! $1 with Some result -> result | None -> $2", slot, absent))
 	}
-	hasDefault := func(i int) bool { return jsonDefaultAttr.Has(g.Context, a.parts[i].node) }
-	record := g.allOk(results, hasDefault, func(parts []ast.Expr) ast.Expr { return g.construct(a, parts) })
-	return g.Expr("match $1 with `Assoc members ->"+`
-			let $2... in
-			if List.for_all (function $3... | _ -> $4) members then $5 else $6
-		| _ -> $6`, json, slots, cases, !strictOption.Get(g.request), record, g.mismatch())
+	strict := g.Expr("$1", strictOption.Get(g.Request))
+	args := []ast.Expr{strict, g.errorPath(), g.Expr("[$1...]", keys), g.renamedFields(a, keys)}
+	args = append(args, g.pack(decoders)...)
+	if hasDefaults {
+		args = append(args, ast.NewTuple(g.Loc.Ghost(), defaults...))
+	}
+	build := g.builder(s, len(a.Parts), func(parts []ast.Expr) ast.Expr { return g.Construct(a, parts) })
+	return g.run(call{g.decodeMembers(len(a.Parts), hasDefaults), args}, build, json)
+}
+
+// renamedFields returns the list of pairs of a key and a label, for the fields of a in
+// which those differ. A path has the label.
+func (g *generator) renamedFields(a *derive.Alternative, keys []string) ast.Expr {
+	var pairs []ast.Expr
+	for i, field := range a.Parts {
+		if keys[i] != field.Label {
+			pairs = append(pairs, g.Expr("$1, $2", keys[i], field.Label))
+		}
+	}
+	return g.Expr("[$1...]", pairs)
+}
+
+// builder returns the function that takes n parts, and makes a value of s from them.
+func (g *generator) builder(s *derive.Shape, n int, build func([]ast.Expr) ast.Expr) ast.Expr {
+	patterns, parts := g.Variables("x", n)
+	if n > maxCurried {
+		patterns = []ast.Pattern{g.TuplePattern(patterns...)}
+	}
+	value := build(parts)
+	if d, ok := s.Node.(*ast.TypeDecl); ok && len(g.Request.Decls) > 1 {
+		// Another type of the group may have the same constructors or fields.
+		value = g.Expr("($1 : $2)", value, g.AnyInstance(d))
+	}
+	return g.Fun(patterns, value)
+}
+
+// pack returns the arguments that give a helper one value for each part.
+func (g *generator) pack(values []ast.Expr) []ast.Expr {
+	if len(values) > maxCurried {
+		return []ast.Expr{ast.NewTuple(g.Loc.Ghost(), values...)}
+	}
+	return values
 }

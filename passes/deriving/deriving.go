@@ -3,9 +3,8 @@
 //
 //	type t = Leaf | Node of t * int * t [@@deriving show, eq, ord]
 //
-// A type is first read into a shape (shape.go). Each derived function then says
-// what to do for each kind of shape, and function.go does the rest: parameters,
-// recursion, signatures and calls to the functions of other types.
+// Each derived function says what to do for each kind of shape, and package derive does
+// the rest: parameters, recursion, signatures and calls to the functions of other types.
 package deriving
 
 import (
@@ -18,6 +17,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/mapper"
+	"github.com/graft/graft/mapper/derive"
 )
 
 // Pass serves [@@deriving …] and the inline forms such as [%show: t].
@@ -62,8 +62,6 @@ func isDeriver(r mapper.Rule, names ...string) bool {
 
 // leaves reports whether r is for a deriver that is left to another pass.
 func (f *file) leaves(r mapper.Rule) bool { return r == nil || isDeriver(r, f.leave...) }
-
-const noWarnings = "-a"
 
 // A file is the state of the pass over one file.
 type file struct {
@@ -118,20 +116,15 @@ func (f *file) rules() []mapper.Rule {
 
 // deriver returns the rule that runs generate, in structures and signatures alike.
 func (f *file) deriver(name string, options []mapper.AnyOption, attrs []mapper.Rule, generate func(*generator)) *mapper.Deriver {
-	return &mapper.Deriver{
-		Name: name, Options: options, Attributes: attrs, Warnings: noWarnings,
-		Items: func(c *mapper.Context, d *mapper.Derivation) ([]ast.Item, error) {
-			g := &generator{Context: c, file: f, deriver: name, request: d}
+	d := derive.New(name, func(kit *derive.Generator) {
+		g := &generator{Generator: kit, file: f}
+		if !g.InSignature {
 			g.names() // a later phrase may ask about this one
-			generate(g)
-			return g.items, nil
-		},
-		SigItems: func(c *mapper.Context, d *mapper.Derivation) ([]ast.SigItem, error) {
-			g := &generator{Context: c, file: f, deriver: name, request: d, inSignature: true}
-			generate(g)
-			return g.sigItems, nil
-		},
-	}
+		}
+		generate(g)
+	})
+	d.Options, d.Attributes = options, attrs
+	return d
 }
 
 func (f *file) plainDeriver(name string, fn *function) *mapper.Deriver {
@@ -154,15 +147,16 @@ func (f *file) inline(name string, fn *function, w *wrapper) mapper.Rule {
 
 // expand returns fn, or its wrapper w, for the type t.
 func (f *file) expand(c *mapper.Context, name string, fn *function, w *wrapper, t ast.Type) ast.Expr {
-	g := &generator{Context: c, file: f, deriver: name, request: &mapper.Derivation{}, fn: fn}
-	var params []ast.Pattern
-	if fn.inlineParams {
-		params, _ = g.bindVariables(typeVariables(t))
+	g := &generator{Generator: derive.NewInline(c, name), file: f}
+	g.use(fn)
+	g.Function.ParamPrefix = paramPrefix
+	params, _ := g.BindVariables(derive.FreeVariables(t))
+	if !fn.inlineParams { // the functions for the variables are those in the user's scope
+		params = nil
 	}
-	e := g.fun(params, g.closure(g.read(t)))
+	e := g.Fun(params, g.Closure(g.Read(t)))
 	if w != nil {
 		e = w.body(g, e)
 	}
-	loc := c.Loc.Ghost()
-	return ast.WithAttrs(e, []*ast.Attribute{ast.NewAttribute(loc, "ocaml.warning", ast.NewString(loc, noWarnings))})
+	return g.Quiet(e)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/mapper"
+	"github.com/graft/graft/mapper/derive"
 )
 
 var (
@@ -42,12 +43,12 @@ func (f *file) jsonDeriver(name string, encode, decode *function) *mapper.Derive
 				return g.Expr("invalid_arg $1", "to_yojson: Maybe a [@@deriving yojson] is missing when extending the type "+strings.Join(g.typePath(), "."))
 			})
 		}
-		if decode != nil && exnOption.Get(g.request) {
+		if decode != nil && exnOption.Get(g.Request) {
 			g.defineJSON(decode, raisingWrapper(), g.mismatch)
 		} else if decode != nil {
 			g.defineJSON(decode, nil, g.mismatch)
 		}
-		if metaOption.Get(g.request) {
+		if metaOption.Get(g.Request) {
 			g.defineKeys()
 		}
 	})
@@ -57,11 +58,11 @@ func (f *file) jsonDeriver(name string, encode, decode *function) *mapper.Derive
 
 // defineJSON is like [generator.define], and also takes extensible types and their extensions.
 func (g *generator) defineJSON(fn *function, w *wrapper, unhandled func() ast.Expr) {
-	if g.request.Extension != nil {
-		g.extend(fn, g.request.Extension)
+	if g.Request.Extension != nil {
+		g.extend(fn, g.Request.Extension)
 		return
 	}
-	for _, d := range g.request.Decls {
+	for _, d := range g.Request.Decls {
 		if d.Kind == ast.OpenKind {
 			g.defineHook(fn, d, unhandled)
 		}
@@ -71,21 +72,21 @@ func (g *generator) defineJSON(fn *function, w *wrapper, unhandled func() ast.Ex
 
 // defineKeys emits, for each record, a module that lists its keys.
 func (g *generator) defineKeys() {
-	for _, d := range g.request.Decls {
-		g.decl = d
+	for _, d := range g.Request.Decls {
+		g.Decl = d
 		if d.Kind != ast.RecordKind {
 			continue
 		}
-		name := g.Name(affix{prefix: "Yojson_meta"}.of(d.Name.Text))
-		if g.inSignature {
-			g.sigItems = append(g.sigItems, g.SigItems("module $1 : sig val keys : string list end", name)...)
+		name := g.Name(derive.Prefixed("Yojson_meta")(d.Name.Text))
+		if g.InSignature {
+			g.EmitSigItems(g.SigItems("module $1 : sig val keys : string list end", name)...)
 			continue
 		}
 		var keys []string
-		for _, s := range g.readFields(d.Fields) {
+		for _, s := range g.ReadDecl(d).Alternatives[0].Parts {
 			keys = append(keys, g.key(s))
 		}
-		g.items = append(g.items, g.Items("module $1 = struct let keys = [$2...] end", name, keys)...)
+		g.EmitItems(g.Items("module $1 = struct let keys = [$2...] end", name, keys)...)
 	}
 }
 
@@ -95,7 +96,7 @@ func (g *generator) jsonType() ast.Type {
 	const common = "`Null | `Bool of bool | `Int of int | `Intlit of string | `Float of float | `String of string" +
 		"| `Assoc of (string * 'json) list | `List of 'json list"
 	switch {
-	case !g.inSignature && !g.closedJSON:
+	case !g.InSignature && !g.closedJSON:
 		return g.Type("[> " + common + "] as 'json")
 	case g.file.yojson3:
 		return g.Type("[ " + common + "] as 'json")
@@ -104,40 +105,42 @@ func (g *generator) jsonType() ast.Type {
 }
 
 // isJSON reports whether s is Yojson's own type.
-func isJSON(s *shape) bool {
-	return s.path != nil && slices.Contains([]string{"Yojson.Safe.t", "Yojson.Safe.json"}, s.path.String())
+func isJSON(s *derive.Shape) bool {
+	return s.Path != nil && slices.Contains([]string{"Yojson.Safe.t", "Yojson.Safe.json"}, s.Path.String())
 }
 
 // key returns the name of a field in JSON.
-func (g *generator) key(field *shape) string {
-	if key, ok := keyAttr.Get(g.Context, field.node); ok {
+func (g *generator) key(field *derive.Shape) string {
+	if key, ok := keyAttr.Get(g.Context, field.Node); ok {
 		return key
 	}
-	return field.field
+	return field.Label
 }
 
 // jsonName returns the name of a constructor or a tag in JSON.
-func (g *generator) jsonName(a *alternative) string {
-	if name, ok := nameAttr.Get(g.Context, a.node); ok {
+func (g *generator) jsonName(a *derive.Alternative) string {
+	if name, ok := nameAttr.Get(g.Context, a.Node); ok {
 		return name
 	}
-	return a.name
+	return a.Name
 }
 
 // spread returns the tuple that is the argument of a tag, if it has one. Its parts
 // follow the tag's name directly, as those of a constructor do.
-func spread(a *alternative) *shape {
-	if a.form == tagForm && len(a.parts) == 1 {
-		if _, ok := a.parts[0].node.(*ast.TupleType); ok && a.parts[0].kind == compositeKind {
-			return a.parts[0]
+func spread(a *derive.Alternative) *derive.Shape {
+	if a.Form == derive.Tag && len(a.Parts) == 1 {
+		if _, ok := a.Parts[0].Node.(*ast.TupleType); ok && a.Parts[0].Kind == derive.Composite {
+			return a.Parts[0]
 		}
 	}
 	return nil
 }
 
-// integerModule returns the module for s, a boxed integer, and whether s is written as a string.
-func (g *generator) integerModule(s *shape) (module ast.Path, asString bool) {
-	asString, _ = encodingAttr.Get(g.Context, s.node)
-	name := map[string]string{"int32": "Int32", "int64": "Int64", "nativeint": "Nativeint"}[s.name]
-	return g.libraryModule(name), asString && s.name != "int32"
+func isOption(s *derive.Shape) bool { return s.Kind == derive.Composite && s.Name == "option" }
+
+// integerModule returns the name of the module for s, a boxed integer, and whether s is
+// written as a string.
+func (g *generator) integerModule(s *derive.Shape) (module string, asString bool) {
+	asString, _ = encodingAttr.Get(g.Context, s.Node)
+	return strings.ToUpper(s.Name[:1]) + s.Name[1:], asString && s.Name != "int32"
 }

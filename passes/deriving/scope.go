@@ -12,6 +12,7 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/scope"
 	"github.com/graft/graft/mapper"
+	"github.com/graft/graft/mapper/derive"
 )
 
 // A survey tells which unusual declarations there are, anywhere in a file.
@@ -31,7 +32,7 @@ func (s *survey) add(f *ast.File) (unusual bool) {
 	}
 	declareTypes := func(names ...ast.Name) {
 		for _, name := range names {
-			if _, arity := builtinKind(name.Text); arity >= 0 {
+			if _, arity := derive.BuiltinKind(name.Text); arity >= 0 {
 				note(&s.builtins, name.Text)
 			}
 		}
@@ -72,7 +73,7 @@ func (s *survey) add(f *ast.File) (unusual bool) {
 	return unusual
 }
 
-func isWildcard(p *ast.TypeParam) bool { return varName(p.Type) == "" }
+func isWildcard(p *ast.TypeParam) bool { return derive.VariableName(p.Type) == "" }
 
 // names is what the pass knows of the names in a file, or in the phrases of a REPL.
 type names struct {
@@ -164,7 +165,7 @@ func (n *names) stubsFor(decls []*ast.TypeDecl) (stubs []*ast.ValueDecl) {
 	for _, deriver := range mapper.DeriverNames(decls) {
 		for _, fn := range n.functions[deriver] {
 			for _, d := range decls {
-				stub := &ast.ValueDecl{Name: ast.Name{Text: fn.of(d.Name.Text)}, Type: &ast.AnyType{}}
+				stub := &ast.ValueDecl{Name: ast.Name{Text: fn.name(d.Name.Text)}, Type: &ast.AnyType{}}
 				stubs, n.stubs[stub] = append(stubs, stub), d
 			}
 		}
@@ -196,11 +197,11 @@ func (n *names) definition(t *ast.NamedType) *ast.TypeDecl {
 // would reach. If that is a derived one, it also returns the type for which it is.
 func (g *generator) findFunction(t *ast.NamedType) (derivedFor *ast.TypeDecl, found bool) {
 	n := g.names()
-	if g.inGroup(t.Path) && !g.request.NonRec {
+	if g.InGroup(t.Path) && !g.Request.NonRec {
 		return n.definition(t), true
 	}
 	env, _ := n.resolved().At(t)
-	binder := env.Lookup(scope.Value, ast.Path{Prefix: t.Path.Prefix, Name: g.fn.of(t.Path.Name)}).Binder
+	binder := env.Lookup(scope.Value, ast.Path{Prefix: t.Path.Prefix, Name: g.fn.name(t.Path.Name)}).Binder
 	if binder == nil {
 		return nil, false
 	}

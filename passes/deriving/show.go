@@ -1,10 +1,12 @@
 package deriving
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/mapper"
+	"github.com/graft/graft/mapper/derive"
 )
 
 var (
@@ -18,28 +20,27 @@ func showOptions() []mapper.AnyOption { return []mapper.AnyOption{withPathOption
 
 func printFunction() *function {
 	return newFunction("show", function{
-		affix: affix{prefix: "pp"}, args: []string{"fmt", "x"}, inputs: 1, callsAll: true,
+		name: derive.Prefixed("pp"), args: []string{"fmt", "x"}, inputs: 1, callsAll: true,
+		code: printCode, callee: printCallee,
 		custom: printerAttr, attributes: []mapper.Rule{polyPrinterAttr, opaqueAttr},
 		signature: func(g *generator, t, _ ast.Type) ast.Type { return g.Type("Format.formatter -> $1 -> unit", t) },
-		code: func(g *generator, s *shape, args []ast.Expr) ast.Expr {
-			return g.output(args[0], func(o *output) { o.standard(s, args[1]) })
-		},
 	})
 }
 
 func showWrapper() *wrapper {
 	return &wrapper{
-		affix:     affix{prefix: "show"},
+		name:      derive.Prefixed("show"),
 		signature: func(g *generator, t, _ ast.Type) ast.Type { return g.Type("$1 -> string", t) },
 		body: func(g *generator, pp ast.Expr) ast.Expr {
-			pattern, x := g.variable("x")
-			return g.fun([]ast.Pattern{pattern}, g.app(g.constant("Format.asprintf"), ast.NewString(g.Loc.Ghost(), "%a"), pp, x))
+			pattern, x := g.Variable("x")
+			show := g.Helper("show", `fun pp x -> Format.asprintf "%a" pp x`)
+			return g.Fun([]ast.Pattern{pattern}, g.App(show, pp, x))
 		},
 	}
 }
 
 // withFprintf lets the user's printer call Format.fprintf by its short name.
-func (g *generator) withFprintf(printer ast.Expr) ast.Expr {
+func withFprintf(g *derive.Generator, printer ast.Expr) ast.Expr {
 	for id := range ast.All[*ast.Ident](printer) {
 		if id.Path.Is("fprintf") {
 			return g.Expr("let $1 = Format.fprintf in $2", g.Name("fprintf"), printer)
@@ -48,236 +49,143 @@ func (g *generator) withFprintf(printer ast.Expr) ast.Expr {
 	return printer
 }
 
-// An output collects the code that prints something. Neighbouring text and scalars
-// share a call of fprintf, which keeps the code small.
-type output struct {
-	g         *generator
-	formatter ast.Expr
-	steps     []ast.Expr
-
-	format string // of the call that is being collected
-	args   []ast.Expr
-}
-
-// maxFormat bounds the length of a format, and so the depth of its type and its calls.
-const maxFormat = 200
-
-func (g *generator) output(formatter ast.Expr, write func(*output)) ast.Expr {
-	o := &output{g: g, formatter: formatter}
-	write(o)
-	o.flush()
-	return g.sequence(o.steps)
-}
-
-func (o *output) printf(format string, args ...ast.Expr) {
-	if len(o.format) > maxFormat {
-		o.flush()
+func printCode(g *generator, s *derive.Shape, args []ast.Expr) ast.Expr {
+	if c := printCallee(g, s); c.function != nil {
+		return g.run(c, args...)
 	}
-	o.format, o.args = o.format+format, append(o.args, args...)
-}
-
-func (o *output) text(s string) {
-	o.printf(strings.ReplaceAll(strings.ReplaceAll(s, "%", "%%"), "@", "@@"))
-}
-
-func (o *output) flush() {
-	if o.format != "" {
-		args := append([]ast.Expr{o.formatter, ast.NewString(o.g.Loc.Ghost(), o.format)}, o.args...)
-		o.steps = append(o.steps, o.g.app(o.g.constant("Format.fprintf"), args...))
-		o.format, o.args = "", nil
-	}
-}
-
-func (o *output) run(step ast.Expr) {
-	o.flush()
-	o.steps = append(o.steps, step)
-}
-
-// value prints x, which has the shape s.
-func (o *output) value(s *shape, x ast.Expr) {
-	if printer, ok := o.g.custom(s.node); ok {
-		o.run(o.g.At(s.node).Expr("$1 $2 $3", printer, o.formatter, x))
-	} else {
-		o.standard(s, x)
-	}
-}
-
-// standard is like value, where there is no [@printer].
-func (o *output) standard(s *shape, x ast.Expr) {
-	g := o.g
-	if _, isType := s.node.(ast.Type); isType && opaqueAttr.Has(g.Context, s.node) {
-		o.text("<opaque>")
-		return
-	}
-	switch s.kind {
-	case anyKind:
-		o.text("_")
-	case arrowKind:
-		o.text("<fun>")
-	case scalarKind:
-		o.scalar(s.name, x)
-	case listKind:
-		o.sequence("@[<2>[", s, x, "@,]@]")
-	case arrayKind:
-		o.sequence("@[<2>[|", s, x, "@,|]@]")
-	case refKind:
-		o.enclose("ref (", s.args, []ast.Expr{g.contents(s, x)}, ")")
-	case lazyKind:
-		forced := g.apply(s.args[0], o.formatter, g.contents(s, x))
-		o.run(g.Expr(`if Lazy.is_val $1 then $2 else Format.pp_print_string $3 "<not evaluated>"`, x, forced, o.formatter))
-	case compositeKind:
-		o.run(g.cases(s, x, func(a *alternative, parts []ast.Expr) ast.Expr {
-			return g.output(o.formatter, func(o *output) { o.alternative(s, a, parts) })
-		}))
-	default:
-		if printer, ok := polyPrinterAttr.Get(g.Context, s.node); ok {
-			o.run(g.callWith(s, g.withFprintf(printer), []ast.Expr{o.formatter, x}))
-		} else if printer := g.known(s); printer != nil {
-			o.nested(s, printer, x)
-		} else {
-			o.run(g.call(s, []ast.Expr{o.formatter, x}))
+	formatter, x := args[0], args[1]
+	if s.Kind != derive.Composite {
+		if printer, ok := polyPrinterAttr.Get(g.Context, s.Node); ok {
+			return g.run(g.callOn(withFprintf(g.Generator, printer), s.Args), args...)
 		}
+		return g.Call(s, args)
 	}
+	if !slices.ContainsFunc(s.Alternatives, g.printsMoreThanName) { // the match becomes a table
+		name := func(a *derive.Alternative, _ []ast.Expr) ast.Expr { return g.text(g.printedName(a)) }
+		return g.App(g.printText(), formatter, g.Cases(s, x, name))
+	}
+	return g.Cases(s, x, func(a *derive.Alternative, parts []ast.Expr) ast.Expr {
+		return g.printAlternative(a, formatter, parts)
+	})
 }
 
-func (o *output) scalar(name string, x ast.Expr) {
-	switch name {
-	case "unit":
-		o.printf("%s", o.g.Expr(`let () = $1 in "()"`, x))
-	case "bytes":
-		o.printf("%S", o.g.Expr("Bytes.to_string $1", x))
-	default:
-		o.printf(map[string]string{
-			"bool": "%B", "char": "%C", "string": "%S", "float": "%F",
-			"int": "%d", "int32": "%ldl", "int64": "%LdL", "nativeint": "%ndn",
-		}[name], x)
+func printCallee(g *generator, s *derive.Shape) call {
+	if _, isType := s.Node.(ast.Type); isType && opaqueAttr.Has(g.Context, s.Node) {
+		return g.printInstead("<opaque>")
 	}
-}
-
-// sequence prints a list or an array between two formats.
-func (o *output) sequence(before string, s *shape, x ast.Expr, after string) {
-	g := o.g
-	separator := g.constant(`fun fmt () -> Format.fprintf fmt ";@ "`)
-	if s.kind == arrayKind {
-		x = g.Expr("$1.to_list $2", g.arrayModule(s), x)
-	}
-	o.printf(before)
-	o.nested(s, g.Expr("Format.pp_print_list ~pp_sep:$1 $2", separator, g.closure(s.args[0])), x)
-	o.printf(after)
-}
-
-// nested prints x, of the shape s, with printer. A call through %a is less code, but
-// takes more stack, so it is not for where the type recurs.
-func (o *output) nested(s *shape, printer, x ast.Expr) {
-	if s.generic || s.recurs {
-		o.run(o.g.app(printer, o.formatter, x))
-	} else {
-		o.printf("%a", printer, x)
-	}
-}
-
-// enclose prints parts between two formats, with commas between them.
-func (o *output) enclose(before string, shapes []*shape, parts []ast.Expr, after string) {
-	o.printf(before)
-	for i, s := range shapes {
-		if i > 0 {
-			o.printf(",@ ")
+	switch s.Kind {
+	case derive.Wildcard:
+		return g.printInstead("_")
+	case derive.Arrow:
+		return g.printInstead("<fun>")
+	case derive.Scalar:
+		return call{function: g.printScalar(s.Name)}
+	case derive.List, derive.Array, derive.Ref, derive.Lazy:
+		return g.callOn(g.printContainer(s), s.Args)
+	case derive.Composite:
+		if s.Name != "" {
+			return g.callOn(g.printContainer(s), s.Args)
 		}
-		if s.field != "" {
-			o.text("~" + s.field + ":")
+		if parts := plainTuple(s); parts != nil {
+			return g.callOn(g.printTuple(len(parts)), parts)
 		}
-		o.value(s, parts[i])
+		return call{}
 	}
-	o.printf(after)
+	if polyPrinterAttr.Has(g.Context, s.Node) {
+		return call{}
+	}
+	return g.namedCall(s)
 }
 
-// fields prints the fields of a record, the first of them after qualifier.
-func (o *output) fields(qualifier string, shapes []*shape, parts []ast.Expr) {
-	for i, s := range shapes {
-		if i > 0 {
-			o.printf(";@ ")
-			qualifier = ""
+func (g *generator) printsMoreThanName(a *derive.Alternative) bool {
+	return len(a.Parts) > 0 || printerAttr.Has(g.Context, a.Node)
+}
+
+// printedName returns the text for a constructor or a tag.
+func (g *generator) printedName(a *derive.Alternative) string {
+	if a.Form == derive.Tag {
+		return "`" + a.Name
+	}
+	return g.qualifier() + a.Name
+}
+
+func (g *generator) printAlternative(a *derive.Alternative, formatter ast.Expr, parts []ast.Expr) ast.Expr {
+	switch a.Form {
+	case derive.Inherit:
+		return g.Apply(a.Parts[0], formatter, parts[0])
+	case derive.Tuple:
+		return g.printLabelledTuple(a, formatter, parts)
+	case derive.Record:
+		name := g.text(g.qualifier() + a.Parts[0].Label)
+		first := g.App(g.printFirstField(), formatter, name, g.closure(a.Parts[0]), parts[0])
+		return g.printFields(a, formatter, parts, first, g.printRecordEnd())
+	}
+	if printer, ok := g.Custom(a.Node); ok {
+		if a.Form != derive.InlineRecord {
+			parts = []ast.Expr{ast.NewTuple(g.Loc.Ghost(), parts...)}
 		}
-		o.printf("@[")
-		o.text(qualifier + s.field)
-		o.printf(" =@ ")
-		o.value(s, parts[i])
-		o.printf("@]")
+		return g.At(a.Node).Expr("$1 $2 $3...", printer, formatter, parts)
 	}
-}
-
-func (o *output) alternative(s *shape, a *alternative, parts []ast.Expr) {
-	if o.customAlternative(a, parts) {
-		return
-	}
-	switch {
-	case a.form == inheritForm:
-		o.value(a.parts[0], parts[0])
-	case a.form == tupleForm:
-		o.enclose("(@[", a.parts, parts, "@])")
-	case a.form == recordForm:
-		o.printf("@[<2>{ ")
-		o.fields(o.g.qualifier(), a.parts, parts)
-		o.printf("@ }@]")
-	case a.form == tagForm:
-		o.text("`" + a.name)
-		if len(parts) > 0 {
-			o.enclose(" (@[<hov>", a.parts, parts, "@])")
-		}
-	case s.name != "" && len(parts) == 0: // option and result
-		o.text(a.name)
-	case s.name != "":
-		o.enclose("("+a.name+" ", a.parts, parts, ")")
-	default:
-		o.constructor(o.g.qualifier()+a.name, a, parts)
-	}
-}
-
-// customAlternative prints a constructor or a tag with its own [@printer], if it has one.
-func (o *output) customAlternative(a *alternative, parts []ast.Expr) bool {
-	switch a.node.(type) {
-	case *ast.ConstructorDecl, *ast.TagRow:
-	default:
-		return false
-	}
-	printer, ok := o.g.custom(a.node)
-	if ok && a.form == inlineRecordForm {
-		o.run(o.g.At(a.node).Expr("$1 $2 $3...", printer, o.formatter, parts))
-	} else if ok {
-		o.run(o.g.At(a.node).Expr("$1 $2 $3", printer, o.formatter, ast.NewTuple(o.g.Loc.Ghost(), parts...)))
-	}
-	return ok
-}
-
-func (o *output) constructor(name string, a *alternative, parts []ast.Expr) {
+	name := g.text(g.printedName(a))
 	switch {
 	case len(parts) == 0:
-		o.text(name)
-	case a.form == inlineRecordForm:
-		o.printf("@[<2>")
-		o.text(name)
-		o.printf(" {@,")
-		o.fields("", a.parts, parts)
-		o.printf("@]}")
-	default:
-		o.printf("(@[<2>")
-		o.text(name)
-		if len(parts) == 1 {
-			o.enclose("@ ", a.parts, parts, "@])")
-		} else {
-			o.enclose(" (@,", a.parts, parts, "@,))@]")
+		return g.App(g.printText(), formatter, name)
+	case a.Form == derive.InlineRecord:
+		label := g.text(a.Parts[0].Label)
+		first := g.App(g.printFirstInlineField(), formatter, name, label, g.closure(a.Parts[0]), parts[0])
+		return g.printFields(a, formatter, parts, first, g.printInlineRecordEnd())
+	case a.Form == derive.Tag:
+		return g.App(g.printTag(), formatter, name, g.closure(a.Parts[0]), parts[0])
+	}
+	return g.printArguments(a, formatter, name, parts)
+}
+
+// printFields prints a record, given the code for its first field and the helper for its end.
+func (g *generator) printFields(a *derive.Alternative, formatter ast.Expr, parts []ast.Expr, first, end ast.Expr) ast.Expr {
+	steps := []ast.Expr{first}
+	for i := 1; i < len(parts); i++ {
+		s := a.Parts[i]
+		steps = append(steps, g.App(g.printNextField(), formatter, g.text(s.Label), g.closure(s), parts[i]))
+	}
+	return g.Sequence(append(steps, g.App(end, formatter)))
+}
+
+// printArguments prints a constructor with one argument or more.
+func (g *generator) printArguments(a *derive.Alternative, formatter, name ast.Expr, parts []ast.Expr) ast.Expr {
+	printers := g.callOn(nil, a.Parts).args
+	switch len(parts) {
+	case 1:
+		return g.App(g.printUnary(), formatter, name, printers[0], parts[0])
+	case 2:
+		return g.App(g.printBinary(), formatter, name, printers[0], parts[0], printers[1], parts[1])
+	}
+	last := len(parts) - 1
+	steps := []ast.Expr{g.App(g.printFirstArgument(), formatter, name, printers[0], parts[0])}
+	for i := 1; i < last; i++ {
+		steps = append(steps, g.App(g.printNextPart(), formatter, printers[i], parts[i]))
+	}
+	return g.Sequence(append(steps, g.App(g.printLastArgument(), formatter, printers[last], parts[last])))
+}
+
+// printLabelledTuple prints the tuple as a plain one, whose printers add the labels.
+func (g *generator) printLabelledTuple(a *derive.Alternative, formatter ast.Expr, parts []ast.Expr) ast.Expr {
+	c := g.callOn(g.printTuple(len(parts)), a.Parts)
+	for i, s := range a.Parts {
+		if s.Label != "" {
+			c.args[i] = g.App(g.printAfterText(), g.text("~"+s.Label+":"), c.args[i])
 		}
 	}
+	return g.run(c, formatter, ast.NewTuple(g.Loc.Ghost(), parts...))
 }
 
 // qualifier returns what is printed before the constructors or the first field of
 // the type. A type that restates another has that one's.
 func (g *generator) qualifier() string {
-	if !withPathOption.Get(g.request) {
+	if !withPathOption.Get(g.Request) {
 		return ""
 	}
 	var path string
-	if original, ok := g.decl.Manifest.(*ast.NamedType); !ok {
+	if original, ok := g.Decl.Manifest.(*ast.NamedType); !ok {
 		path = strings.Join(g.modulePath(), ".")
 	} else if original.Path.Prefix != nil {
 		path = original.Path.Prefix.String()

@@ -41,6 +41,7 @@ func groups() []group {
 			"show and eq for 200 types, graft writing 4.13",
 			"all passes 4.13-medium.ml",
 		}},
+		{"derivers", derivedCode, []string{"build show", "build yojson", "geometric mean"}},
 		{"external", externalPasses, []string{"cost of a pass medium.ml"}},
 		{"interfaces", interfaces, []string{
 			"a linked-in pass, medium.ml",

@@ -2,6 +2,7 @@ package deriving
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/mapper"
@@ -10,14 +11,15 @@ import (
 
 // A relation holds the templates in which equal and compare differ.
 type relation struct {
+	name   string                                            // of the library's functions for lists and options
 	same   string                                            // the result for equal values
 	scalar string                                            // the function for scalars
 	then   func(g *generator, first, rest ast.Expr) ast.Expr // is first unless that means equal
 
-	// These relate $2 and $3, given the function $1 for their elements. The module of an array is $4.
-	list, option, array string
+	// array relates the arrays xs and ys of the module M, given the function f for their elements.
+	array string
 
-	// unlike relates values that belong to different alternatives.
+	// unlike relates values that belong to different alternatives, or to one that has no parts.
 	unlike func(g *generator, s *derive.Shape, a, b ast.Expr) ast.Expr
 
 	// ranks says that the result of unlike depends on which alternatives those are.
@@ -26,17 +28,16 @@ type relation struct {
 
 func equalFunction() *function {
 	r := &relation{
+		name:   "equal",
 		same:   "true",
 		scalar: "( = )",
 		then:   func(g *generator, first, rest ast.Expr) ast.Expr { return g.App(g.Constant("( && )"), first, rest) },
-		list:   "List.equal $1 $2 $3",
-		option: "Option.equal $1 $2 $3",
-		array:  "$4.length $2 = $4.length $3 && $4.for_all2 $1 $2 $3",
-		unlike: func(g *generator, _ *derive.Shape, _, _ ast.Expr) ast.Expr { return g.Constant("false") },
+		array:  "M.length xs = M.length ys && M.for_all2 f xs ys",
+		unlike: func(g *generator, _ *derive.Shape, a, b ast.Expr) ast.Expr { return g.App(g.Constant("( == )"), a, b) },
 	}
 	return newFunction("eq", function{
 		name: derive.Prefixed("equal"), args: []string{"a", "b"}, inputs: 2, code: r.code,
-		callsAll: true, asksModule: true,
+		callee: r.callee, callsAll: true, asksModule: true,
 		custom:    mapper.NewAttribute("deriving.eq.equal", mapper.Expr),
 		signature: func(g *generator, t, _ ast.Type) ast.Type { return g.Type("$1 -> $1 -> bool", t) },
 	})
@@ -44,25 +45,23 @@ func equalFunction() *function {
 
 func compareFunction() *function {
 	r := &relation{
+		name:   "compare",
 		same:   "0",
 		scalar: "compare",
 		then: func(g *generator, first, rest ast.Expr) ast.Expr {
 			return g.Expr("match $1 with 0 -> $2 | order -> order", first, rest)
 		},
-		list:   "List.compare $1 $2 $3",
-		option: "Option.compare $1 $2 $3",
 		array: `
-			let xs = $2 and ys = $3 in
 			let rec loop i =
-				if i = $4.length xs then 0
-				else match $1 ($4.get xs i) ($4.get ys i) with 0 -> loop (i + 1) | order -> order
-			in match compare ($4.length xs) ($4.length ys) with 0 -> loop 0 | order -> order`,
+				if i = M.length xs then 0
+				else match f (M.get xs i) (M.get ys i) with 0 -> loop (i + 1) | order -> order
+			in match compare (M.length xs) (M.length ys) with 0 -> loop 0 | order -> order`,
 		unlike: compareRanks,
 		ranks:  true,
 	}
 	return newFunction("ord", function{
 		name: derive.Prefixed("compare"), args: []string{"a", "b"}, inputs: 2, code: r.code,
-		callsAll: true, asksModule: true,
+		callee: r.callee, callsAll: true, asksModule: true,
 		custom:    mapper.NewAttribute("deriving.ord.compare", mapper.Expr),
 		signature: func(g *generator, t, _ ast.Type) ast.Type { return g.Type("$1 -> $1 -> int", t) },
 	})
@@ -79,7 +78,7 @@ func compareRanks(g *generator, s *derive.Shape, a, b ast.Expr) ast.Expr {
 		rank++
 		return ast.NewInt(g.Loc.Ghost(), rank)
 	})
-	return g.Expr("let rank $1 = $2 in compare (rank $3) (rank $4)", pattern, ranks, a, b)
+	return g.Expr("let rank $1 = $2 in if $3 == $4 then 0 else compare (rank $3) (rank $4)", pattern, ranks, a, b)
 }
 
 func (r *relation) code(g *generator, s *derive.Shape, args []ast.Expr) ast.Expr {
@@ -98,17 +97,31 @@ func (r *relation) code(g *generator, s *derive.Shape, args []ast.Expr) ast.Expr
 		patterns, forced := g.Variables("forced", 2)
 		second := g.Let(patterns[1], g.contents(s, b), g.Apply(s.Args[0], forced...))
 		return g.Let(patterns[0], g.contents(s, a), second)
-	case derive.List:
-		return g.Expr(r.list, g.Closure(s.Args[0]), a, b)
-	case derive.Array:
-		return g.Expr(r.array, g.Closure(s.Args[0]), a, b, g.arrayModule(s))
-	case derive.Composite:
-		if s.Name == "option" {
-			return g.Expr(r.option, g.Closure(s.Args[0]), a, b)
-		}
+	}
+	if c := r.callee(g, s); c.function != nil {
+		return g.run(c, a, b)
+	}
+	if s.Kind == derive.Composite {
 		return r.composite(g, s, a, b)
 	}
 	return g.Call(s, args)
+}
+
+func (r *relation) callee(g *generator, s *derive.Shape) call {
+	switch {
+	case s.Kind == derive.Scalar:
+		return call{function: g.Helper(r.name+"_"+s.Name, "fun (a : "+s.Name+") b -> "+r.scalar+" a b")}
+	case s.Kind == derive.List:
+		return g.callOn(g.Constant("List."+r.name), s.Args)
+	case isOption(s):
+		return g.callOn(g.Constant("Option."+r.name), s.Args)
+	case s.Kind == derive.Array:
+		body := strings.ReplaceAll(r.array, "M.", arrayModuleName(s)+".")
+		return g.callOn(g.Helper(r.name+"_"+s.Name, "fun f xs ys -> "+body), s.Args)
+	case s.Kind == derive.Named || s.Kind == derive.Variable:
+		return g.namedCall(s)
+	}
+	return call{}
 }
 
 func (r *relation) composite(g *generator, s *derive.Shape, a, b ast.Expr) ast.Expr {
@@ -124,8 +137,15 @@ func (r *relation) composite(g *generator, s *derive.Shape, a, b ast.Expr) ast.E
 			return g.Cases(s, b, func(alt *derive.Alternative, bs []ast.Expr) ast.Expr { return parts(alt, as, bs) })
 		})
 	}
+	isConstant := func(alt *derive.Alternative) bool { return alt.Form == derive.Constructor && len(alt.Parts) == 0 }
+	if !slices.ContainsFunc(s.Alternatives, func(alt *derive.Alternative) bool { return !isConstant(alt) }) {
+		return g.App(g.Constant(r.scalar), a, b) // they are numbered as they are declared
+	}
 	var cases []*ast.Case
 	for _, alt := range s.Alternatives {
+		if isConstant(alt) {
+			continue
+		}
 		left, as := g.Destruct(alt, "a")
 		right, bs := g.Destruct(alt, "b")
 		cases = append(cases, &ast.Case{Pattern: g.TuplePattern(left, right), Body: parts(alt, as, bs)})

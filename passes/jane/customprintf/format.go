@@ -124,7 +124,8 @@ func (r *reader) printer() element {
 	if err != nil {
 		return r.fail(err)
 	}
-	return newElement("Custom", r.construct("Custom_succ", r.construct("Custom_zero")), r.c.Expr("fun () $1 -> $2", x, text))
+	arity := r.construct("Custom_succ", r.construct("Custom_zero"))
+	return newElement("Custom", arity, r.c.Expr("fun () $1 -> $2", x, text))
 }
 
 // A conversion is what stands between % and its letter. A size is digits, "*" or empty.
@@ -168,7 +169,9 @@ func (r *reader) conversion() element {
 	case "b", "B":
 		return r.padded("Bool", v)
 	case "l", "n", "L", "N":
-		counters := map[string]string{"l": "Line_counter", "n": "Char_counter", "L": "Token_counter", "N": "Token_counter"}
+		counters := map[string]string{
+			"l": "Line_counter", "n": "Char_counter", "L": "Token_counter", "N": "Token_counter",
+		}
 		return newElement("Scan_get_counter", r.construct(counters[letter]))
 	case "%", "@":
 		return r.literal(letter)
@@ -284,7 +287,8 @@ func (r *reader) directive() element {
 	}
 	char := r.take(1)
 	if i := strings.Index("]}?\n.@", char); i >= 0 {
-		return formatting([]string{"Close_box", "Close_tag", "FFlush", "Force_newline", "Flush_newline", "Escaped_at"}[i])
+		names := []string{"Close_box", "Close_tag", "FFlush", "Force_newline", "Flush_newline", "Escaped_at"}
+		return formatting(names[i])
 	}
 	return formatting("Scan_indic", r.c.Expr("$1", char[0]))
 }

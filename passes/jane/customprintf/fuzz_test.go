@@ -9,13 +9,15 @@ import (
 
 // Any format gives a tree that is well formed, or an error of the pass's own.
 func FuzzFormat(f *testing.F) {
-	for _, seed := range []string{"%{M#x} %-08.*Ld", "@[<%{sexp:int}>@;<1 2>@<3>@]", "%{}@<", "%{.}", "%{M}%.", "%{M}@;<>"} {
+	seeds := []string{"%{M#x} %-08.*Ld", "@[<%{sexp:int}>@;<1 2>@<3>@]", "%{}@<", "%{.}", "%{M}%.", "%{M}@;<>"}
+	for _, seed := range seeds {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, format string) {
 		loc := ast.AtLine("x.ml", 1)
 		meta := ast.Meta{Loc: loc}
-		call := &ast.Apply{Meta: meta, Fn: ast.NewIdent(loc, "!"), Args: []*ast.Arg{{Value: ast.NewString(loc, format)}}}
+		args := []*ast.Arg{{Value: ast.NewString(loc, format)}}
+		call := &ast.Apply{Meta: meta, Fn: ast.NewIdent(loc, "!"), Args: args}
 		instance, err := Pass.Start(nil)
 		if err != nil {
 			t.Fatal(err)

@@ -27,10 +27,13 @@ func rewrite(c *mapper.Context, e ast.Expr) ast.Expr {
 		return e
 	}
 	whole, decimals, _ := strings.Cut(text, ".")
-	meta := ast.Meta{Loc: c.Loc.Ghost()}
-	digits := &ast.Literal{Meta: meta, Value: ast.Constant{Kind: ast.IntConstant, Text: whole + decimals, Loc: meta.Loc}}
-	convert := ast.NewPath(meta.Loc, "Fixed_literal", fmt.Sprintf("With_%d_decimals", len(decimals)), "of_int_exact_exn")
+	loc := c.Loc.Ghost()
+	digits := ast.NewInt(loc, 0)
+	digits.Value.Text = whole + decimals
+	module := ast.NewPath(loc, "Fixed_literal", fmt.Sprintf("With_%d_decimals", len(decimals)))
 	// The type of this tag makes the compiler refuse more digits than the module can hold.
-	precision := &ast.Variant{Meta: meta, Tag: fmt.Sprintf("With_%d_digits_precision", len(strings.TrimRight(decimals, "0")))}
-	return ast.WithAttrs(c.Expr("let (_ : Fixed_literal.precision) = $1 in $2 $3", precision, convert, digits), literal.Attrs)
+	tag := fmt.Sprintf("With_%d_digits_precision", len(strings.TrimRight(decimals, "0")))
+	number := c.Expr("let (_ : Fixed_literal.precision) = $1 in $2 $3",
+		&ast.Variant{Meta: ast.Meta{Loc: loc}, Tag: tag}, module.Dot("of_int_exact_exn"), digits)
+	return ast.WithAttrs(number, literal.Attrs)
 }

@@ -11,10 +11,12 @@ var Pass = &mapper.Pass{
 	Name: "ignore_instrumentation",
 	Doc:  `[%probe "name" e] never runs e, and [%probe_is_enabled "name"] is false`,
 	Rules: []mapper.Rule{
-		mapper.ExprExtension("ppx_ignore_instrumentation.probe", mapper.NewShape("a name and a handler", handler), probe),
+		mapper.ExprExtension("ppx_ignore_instrumentation.probe", probeShape, probe),
 		mapper.ExprExtension("ppx_ignore_instrumentation.probe_is_enabled", mapper.Expr, isEnabled),
 	},
 }
+
+var probeShape = mapper.NewShape("a name and a handler", handler)
 
 func handler(payload ast.Expr) (e ast.Expr, ok bool) {
 	call, ok := payload.(*ast.Apply)

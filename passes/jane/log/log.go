@@ -108,7 +108,8 @@ func (f form) expand(c *mapper.Context, items []ast.Item) (ast.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.Expr("if $1 $2... $3 then $4 else $5", syntax.Dot("would_log"), log, level, statement, syntax.Dot("default")), nil
+	return c.Expr("if $1 $2... $3 then $4 else $5",
+		syntax.Dot("would_log"), log, level, statement, syntax.Dot("default")), nil
 }
 
 // withArguments returns a call that has just been built, with args before its own arguments.
@@ -153,7 +154,9 @@ func (f form) optionalArguments(c *mapper.Context, payload ast.Item) (level ast.
 }
 
 // statement returns the code that makes the data of a message from args, and sends it.
-func (f form) statement(c *mapper.Context, args []*ast.Arg, parentheses bool, send func(ast.Expr) ast.Expr) (ast.Expr, error) {
+func (f form) statement(
+	c *mapper.Context, args []*ast.Arg, parentheses bool, send func(ast.Expr) ast.Expr,
+) (ast.Expr, error) {
 	switch f.format {
 	case "":
 		return send(c.Expr("`Structured $1", f.structured(c, args, parentheses))), nil

@@ -43,8 +43,10 @@ func timer(c *mapper.Context) *mapper.Mapper {
 
 // timeDefinitions times each item, or the items in it if it only defines structures.
 func timeDefinitions(c *mapper.Context, items []ast.Item) (timed []ast.Item) {
-	inner := mapper.Mapper{OnItems: func(_ *mapper.Mapper, items []ast.Item) []ast.Item { return timeDefinitions(c, items) }}
-	inner.OnAttribute = func(_ *mapper.Mapper, attr *ast.Attribute) *ast.Attribute { return attr }
+	inner := mapper.Mapper{
+		OnItems:     func(_ *mapper.Mapper, items []ast.Item) []ast.Item { return timeDefinitions(c, items) },
+		OnAttribute: func(_ *mapper.Mapper, attr *ast.Attribute) *ast.Attribute { return attr },
+	}
 	for _, item := range items {
 		if definesStructures(item) {
 			timed = append(timed, inner.Item(item))

@@ -95,7 +95,8 @@ func (t translator) translate(c *mapper.Context, e ast.Expr) sexps.Part {
 	case isInterpolation(e):
 		return sexps.Part{Value: sexps.AtomOf(c, e)}
 	}
-	c.Report(c.Errorf("[%%sexp] cannot tell the type of this expression.").Notef(ast.Loc{}, "Write (EXPRESSION : TYPE)."))
+	c.Report(c.Errorf("[%%sexp] cannot tell the type of this expression.").
+		Notef(ast.Loc{}, "Write (EXPRESSION : TYPE)."))
 	return sexps.Part{Value: e}
 }
 

@@ -68,7 +68,8 @@ func Elements(c *mapper.Context, parts []Part, tail ast.Expr) ast.Expr {
 		x := c.Fresh("x")
 		element := p.element(c.Expr("$1", x))
 		if p.Presence == IfSome {
-			tail = c.Expr("match $1, $2 with None, rest -> rest | Some $3, rest -> $4 :: rest", p.Value, tail, x, element)
+			tail = c.Expr("match $1, $2 with None, rest -> rest | Some $3, rest -> $4 :: rest",
+				p.Value, tail, x, element)
 		} else {
 			tail = c.Expr("match $1, $2 with Sexplib0.Sexp.List [], rest -> rest | $3, rest -> $4 :: rest",
 				p.Value, tail, x, element)

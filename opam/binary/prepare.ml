@@ -29,6 +29,11 @@ let repository ~way_up =
       let here = move (Sys.getcwd ()) depth ~root in
       Filename.dirname (Filename.dirname here)
 
+(* Where the opam file of a release unpacks the binary for this system. *)
+let prebuilt ~repository =
+  let name = if Sys.win32 || Sys.cygwin then "graft.exe" else "graft" in
+  Filename.concat (Filename.concat repository "prebuilt") name
+
 let copy source =
   let input = open_in_bin source in
   let flags = [ Open_wronly; Open_creat; Open_trunc; Open_binary ] in
@@ -69,7 +74,10 @@ let describe path =
 let () =
   let path = Filename.concat (Sys.getcwd ()) target in
   (match variable "GRAFT_BINARY" with
-  | None -> build ~repository:(repository ~way_up:Sys.argv.(1)) ~output:path
+  | None ->
+      let repository = repository ~way_up:Sys.argv.(1) in
+      let released = prebuilt ~repository in
+      if Sys.file_exists released then copy released else build ~repository ~output:path
   | Some source when Filename.is_relative source || not (Sys.file_exists source) ->
       fail ("GRAFT_BINARY must be the absolute path of a file, and " ^ source ^ " is not.")
   | Some source -> copy source);

@@ -109,6 +109,8 @@ func SourceKind(in Input) Kind {
 		return Interface
 	case suffix == ".ml", in.Name == StandardInput:
 		return Implementation
+	case strings.HasSuffix(in.Name, ".ml.mock"): // what dune has Menhir write to infer a grammar's types
+		return Implementation
 	}
 	return AnyKind
 }

@@ -38,6 +38,11 @@ func (c preprocessor) run(ctx context.Context, operands []string) error {
 	if c.infer {
 		return compile.Infer(ctx, c.Config, operands)
 	}
+	if len(operands) == 1 && c.emit == files.FormBinary && c.Writer.Path == "" {
+		if buffer := files.MerlinBuffer(operands[0]); buffer != nil {
+			return c.answerMerlin(ctx, operands[0], buffer)
+		}
+	}
 	dumps := c.Reader.Stdout
 	if c.AsPPX {
 		dumps = c.Reader.Stderr

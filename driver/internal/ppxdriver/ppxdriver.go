@@ -119,6 +119,9 @@ func (r *run) rewrite(ctx context.Context, j *files.Job) error {
 	if err != nil {
 		return err
 	}
+	if p.Last && u.Session.ToolName == "merlin" && j.Parsed != nil {
+		u.Tree = restoreDeriving(u.Tree, j.Parsed)
+	}
 	if r.metadata != "" { // no pass has any, but a rule may have the file as a target
 		if err := r.config.Writer.WriteFile(ctx, r.metadata, 0o666, func(io.Writer) error { return nil }); err != nil {
 			return err

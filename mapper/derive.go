@@ -83,8 +83,10 @@ func derive[N ast.Node](x *expander, item N, generator func(*Deriver) func(*Cont
 		c.Report(err)
 		generated = append(generated, items...)
 		if len(generated) > 0 && (i+1 == len(asked) || asked[i+1].block != s.block) {
-			code := wrap(hidden(loc, s.name.Loc.Ghost()), silence(loc, asked), generated)
-			result = append(result, markPlace(code, s.place))
+			for _, part := range splitBlock(generated) {
+				code := wrap(hidden(loc, s.name.Loc.Ghost()), silence(loc, asked), part)
+				result = append(result, markPlace(code, s.place))
+			}
 			generated = nil
 		}
 	}

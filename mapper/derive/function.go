@@ -224,7 +224,7 @@ func (g *Generator) Call(s *Shape, args []ast.Expr) ast.Expr {
 	case s.Param != nil:
 		return g.callOwn(s.Param, nil, args)
 	case s.Kind == Variable:
-		return g.Fail(s.Node, "the type variable '"+s.Name+", which is not a parameter of the type", g.Advice())
+		return g.Fail(s.Node, "the type variable '"+s.Name+", which is not a parameter of the type", g.advice())
 	case s.Path != nil:
 		return g.CallWith(s, g.ValueFor(*s.Path, g.Function.Name), args)
 	case s.IsPrivate():
@@ -232,7 +232,7 @@ func (g *Generator) Call(s *Shape, args []ast.Expr) ast.Expr {
 	}
 	d, isDecl := s.Node.(*ast.TypeDecl)
 	if !isDecl {
-		return g.Fail(s.Node, "the type "+printer.String(ast.WithAttrs(s.Node, nil)), g.Advice())
+		return g.Fail(s.Node, "the type "+printer.String(ast.WithAttrs(s.Node, nil)), g.advice())
 	}
 	name := g.Function.Name(d.Name.Text)
 	switch s.Kind {
@@ -254,8 +254,8 @@ func (g *Generator) CallWith(s *Shape, f ast.Expr, args []ast.Expr) ast.Expr {
 	return g.callOwn(f, all, args)
 }
 
-// Advice tells how to get round a type that has no function, for [Generator.Fail].
-func (g *Generator) Advice() string {
+// advice tells how to get round a type that has no function.
+func (g *Generator) advice() string {
 	if g.Function.Custom == nil {
 		return fmt.Sprintf("Give that type a name, and write its %s function by hand.", g.Deriver)
 	}

@@ -47,20 +47,21 @@ func defineWriters(g *derive.Generator, localize bool) {
 }
 
 // defineWithLocal defines fn for each type. OCaml has no local values, so the function that
-// localize asks for is the same one.
+// localize asks for is the same one. The plain one is then named again, to come last as in ppx_bin_prot.
 func defineWithLocal(g *derive.Generator, fn *derive.Function, localize bool) {
 	g.Function = fn
-	var values, aliases []derive.Value
+	var values, aliases, again []derive.Value
 	for _, d := range g.Request.Decls {
 		params, _ := g.BindParams(d)
 		values = append(values, definition(g, d, params, g.ReadDecl(d)))
 		if localize {
-			name := fn.Name(d.Name.Text) + localSuffix
-			aliases = append(aliases, derive.Value{Name: name, Decl: d, Body: valueOf(g, fn.Name)})
+			name, function := fn.Name(d.Name.Text), valueOf(g, fn.Name)
+			aliases = append(aliases, derive.Value{Name: name + localSuffix, Decl: d, Body: function})
+			again = append(again, derive.Value{Name: name, Decl: d, Body: function})
 		}
 	}
 	g.Emit(g.IsRecursive(), values...)
-	g.Emit(false, aliases...)
+	g.Emit(false, append(aliases, again...)...)
 	if values[0].Type == nil {
 		g.MarkUsed()
 	}

@@ -103,7 +103,7 @@ func (r relation) deriver() *mapper.Deriver {
 	localize := mapper.NewOption("localize", mapper.Bool, false)
 	deriver := derive.New(r.name(), func(g *derive.Generator) {
 		if localize.Get(g.Request) {
-			r.defineLocalized(g)
+			structural.TypeByType(g, func() { r.defineLocalized(g) })
 		} else {
 			structural.Define(g, r.function(plain))
 		}
@@ -117,10 +117,15 @@ func (r relation) deriver() *mapper.Deriver {
 // under other names, unless a type has parameters.
 func (r relation) defineLocalized(g *derive.Generator) {
 	plainFunction, localFunction := r.function(plain), r.function(local)
+	if g.InSignature {
+		g.Define(plainFunction)
+		g.Define(localFunction)
+		return
+	}
 	structural.Define(g, localFunction)
 	var aliases []derive.Value
 	for _, d := range g.Request.Decls {
-		if g.InSignature || len(d.Params) > 0 {
+		if len(d.Params) > 0 {
 			structural.Define(g, plainFunction)
 			return
 		}

@@ -48,12 +48,13 @@ type selection struct {
 	iterators, direct               []string // in Fields and in Fields.Direct
 }
 
+// iteratorNames and directNames list the iterators in the order of their definitions.
 func iteratorNames() []string {
-	return strings.Fields("create make_creator exists fold fold_right for_all iter map to_list map_poly")
+	return strings.Fields("make_creator create map iter fold map_poly for_all exists to_list fold_right")
 }
 
 func directNames() []string {
-	return strings.Fields("exists fold fold_right for_all iter map to_list set_all_mutable_fields")
+	return strings.Fields("iter fold for_all exists to_list fold_right map set_all_mutable_fields")
 }
 
 func byDefault() selection {
@@ -94,7 +95,8 @@ func newSelectors() selectors {
 			}
 			return names, len(names) > 0
 		}
-		return mapper.NewOption(name, mapper.NewShape("one or a tuple of "+strings.Join(valid, ", "), decode), nil)
+		choices := strings.Join(slices.Sorted(slices.Values(valid)), ", ")
+		return mapper.NewOption(name, mapper.NewShape("one or a tuple of "+choices, decode), nil)
 	}
 	return selectors{
 		getters: flag("getters"), setters: flag("setters"), names: flag("names"), fields: flag("fields"),

@@ -4,14 +4,15 @@ package fieldsconv
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/mapper/derive"
 	"github.com/graft/graft/passes/jane/internal/iterate"
 )
 
-// iterators returns the functions that have the given names. Direct ones first take a
-// record, which they hand to each callback along with the field's value.
+// iterators returns the functions that have the given names, in ppx_fields_conv's order. Direct
+// ones first take a record, which they hand to each callback along with the field's value.
 func (r *record) iterators(names []string, direct bool) (values []derive.Value) {
 	members := make([]iterate.Member, len(r.fields))
 	for i, f := range r.fields {
@@ -20,8 +21,15 @@ func (r *record) iterators(names []string, direct bool) (values []derive.Value) 
 			members[i].Args = append(members[i].Args, r.self, f.value)
 		}
 	}
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		if r.Decl.Private && writes(name) {
+	order := iteratorNames()
+	switch {
+	case direct:
+		order = directNames()
+	case r.InSignature:
+		order = strings.Fields("fold fold_right make_creator create map iter for_all exists to_list map_poly")
+	}
+	for _, name := range order {
+		if !slices.Contains(names, name) || r.Decl.Private && writes(name) {
 			continue
 		}
 		params, body := r.iterator(name, members, direct)

@@ -72,7 +72,7 @@ func (r *record) emit(chosen selection) {
 	if chosen.names {
 		described = append(described, r.Value("names", r.names()))
 	}
-	for _, f := range r.fields {
+	for _, f := range slices.Backward(r.fields) { // in ppx_fields_conv's order
 		if chosen.getters {
 			accessors = append(accessors, r.Value(f.name, r.Lambda([]term{r.self}, f.value)))
 		}

@@ -38,8 +38,10 @@ func (f *file) rules() []mapper.Rule {
 		Functors:    true,
 	}
 	deriver := derive.New("hash", func(g *derive.Generator) {
-		structural.Define(g, fold)
-		f.defineHashes(g, fold)
+		structural.TypeByType(g, func() {
+			structural.Define(g, fold)
+			f.defineHashes(g, fold)
+		})
 	})
 	deriver.Attributes = []mapper.Rule{ignore, noHashing, structural.CompareIgnore}
 	return []mapper.Rule{

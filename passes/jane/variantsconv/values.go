@@ -4,14 +4,14 @@ package variantsconv
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/mapper/derive"
 	"github.com/graft/graft/passes/jane/internal/iterate"
 )
 
-// emit defines the values in groups, so that none that is named after a constructor
-// is hidden before its last use.
+// emit defines the values, in ppx_variants_conv's order.
 func (v *variant) emit() {
 	var functions, described, testers, getters []derive.Value
 	var members []iterate.Member
@@ -24,7 +24,11 @@ func (v *variant) emit() {
 		functions = append(functions, v.Value(c.name, function))
 
 		t := v.Type("$1 Variantslib.Variant.t", function.Type)
-		record := v.Expr("{ Variantslib.Variant.name = $1; rank = $2; constructor = $3 }", c.Name, rank, v.Name(c.name))
+		build := function.Expr // the function's name may be hidden by then, as is_a for Is_a is by the test for A
+		if !strings.HasPrefix(c.name, "is_") && !strings.HasSuffix(c.name, "_val") {
+			build = v.Ident(c.name)
+		}
+		record := v.Expr("{ Variantslib.Variant.name = $1; rank = $2; constructor = $3 }", c.Name, rank, build)
 		described = append(described, v.Value(c.name, term{Expr: record, Type: t}))
 		members = append(members, iterate.Member{Label: c.name, Args: []term{{Expr: v.Ident(c.name), Type: t}}})
 
@@ -34,12 +38,12 @@ func (v *variant) emit() {
 		}
 	}
 	v.Emit(false, functions...)
+	v.Emit(false, testers...)
+	v.Emit(false, getters...)
 	v.Module(v.ModuleName("Variants"), func() {
 		v.Emit(false, described...)
 		v.Emit(false, v.iterators(members)...)
 	})
-	v.Emit(false, testers...)
-	v.Emit(false, getters...)
 }
 
 func (v *variant) iterators(members []iterate.Member) []derive.Value {

@@ -36,6 +36,23 @@ func IsEnumeration(s *derive.Shape) bool {
 	return !slices.ContainsFunc(s.Alternatives, func(a *derive.Alternative) bool { return len(a.Parts) > 0 })
 }
 
+// TypeByType calls generate once in a structure. In a signature it calls it for each type as if
+// that stood alone, so that the values of one type are declared together, as the originals' are.
+func TypeByType(g *derive.Generator, generate func()) {
+	if !g.InSignature {
+		generate()
+		return
+	}
+	group := g.Request
+	for _, d := range group.Decls {
+		alone := *group
+		alone.Decls = []*ast.TypeDecl{d}
+		g.Request = &alone
+		generate()
+	}
+	g.Request = group
+}
+
 // Define is like [derive.Generator.Define], but a type that only renames another shares its
 // function, which leaves the compiler nothing to do.
 func Define(g *derive.Generator, fn *derive.Function) {

@@ -50,6 +50,7 @@ import (
 	"github.com/graft/graft/passes/lwt"
 	"github.com/graft/graft/passes/optcomp"
 	"github.com/graft/graft/passes/rewrite"
+	"github.com/graft/graft/passes/sedlex"
 )
 
 //go:generate go run ../internal/tools/libraries ../opam
@@ -137,6 +138,7 @@ func Libraries() []Library {
 		{Pass: moduletimer.Pass, Runtime: "ppx_module_timer.runtime"},
 		{Pass: lwt.Pass, Runtime: "lwt"},
 		{Pass: cstruct.Pass, Runtime: "cstruct"},
+		{Pass: sedlex.Pass, Runtime: "sedlex"},
 		{Pass: blob.Pass},
 		{Pass: getenv.Pass},
 		{Pass: here.Pass},

@@ -45,6 +45,7 @@ let late =
     ("module_timer", "");
     ("lwt", "");
     ("cstruct", "");
+    ("sedlex", "");
     ("blob", "");
     ("getenv", "");
     ("here", "");

@@ -25,7 +25,8 @@ func TestBesideTheOriginal(t *testing.T) { pair.Golden(t, "testdata/peer/*.txtar
 // randomRegexp draws from code points that lie at the edges of the tables' pages.
 func randomRegexp(r *rand.Rand, depth int) string {
 	sets := []string{
-		"0", "'a'", "254", "255 .. 256", "0 .. 510", "511 .. 0x10000", "0x10FFFF", "any", "Compl 'a'", "Compl (0 .. 255)",
+		"0", "'a'", "254", "255 .. 256", "0 .. 510", "511 .. 0x10000", "0x10FFFF", "any",
+		"Compl 'a'", "Compl (0 .. 255)",
 	}
 	if depth == 0 {
 		return sets[r.IntN(len(sets))]

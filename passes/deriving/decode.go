@@ -3,7 +3,8 @@ package deriving
 // A record or a constructor is decoded by one call of a helper, which gets a decoder for
 // each part and a function that builds the value:
 //
-//	decode_record true "M.t" ["a"; "b"] [] decode_int u_of_yojson (fun a b -> { a; b }) json
+//	decode_record true "M.t" "a b" (function "a" -> 0 | "b" -> 1 | _ -> -1)
+//	  decode_int u_of_yojson (fun a b -> { a; b }) json
 //
 // An error is the path of the part that does not fit. The decoders of built-in types do not
 // know where they stand, so they fail with a marker, which the helper for the enclosing
@@ -196,12 +197,13 @@ func (g *generator) decodeLabelledTuple(s *derive.Shape, json ast.Expr) ast.Expr
 
 // decodeRecord decodes the record a, which is s or one of its constructors.
 func (g *generator) decodeRecord(s *derive.Shape, a *derive.Alternative, json ast.Expr) ast.Expr {
-	var keys []string
+	var labels []string
+	var indices []*ast.Case
 	var decoders, defaults []ast.Expr
 	hasDefaults := false
-	for _, field := range a.Parts {
-		key := g.key(field)
-		keys = append(keys, key)
+	for i, field := range a.Parts {
+		labels = append(labels, field.Label)
+		indices = append(indices, g.Case("$1 -> $2", g.key(field), i))
 		decoders = append(decoders, g.within(field.Label, func() ast.Expr { return g.closure(field) }))
 		if byDefault, ok := jsonDefaultAttr.Get(g.Context, field.Node); ok {
 			hasDefaults = true
@@ -211,25 +213,14 @@ func (g *generator) decodeRecord(s *derive.Shape, a *derive.Alternative, json as
 		}
 	}
 	strict := g.Expr("$1", strictOption.Get(g.Request))
-	args := []ast.Expr{strict, g.errorPath(), g.Expr("[$1...]", keys), g.renamedFields(a, keys)}
+	index := g.Expr("function $1... | _ -> -1", indices)
+	args := []ast.Expr{strict, g.errorPath(), g.text(strings.Join(labels, " ")), index}
 	args = append(args, g.pack(decoders)...)
 	if hasDefaults {
 		args = append(args, ast.NewTuple(g.Loc.Ghost(), defaults...))
 	}
 	build := g.builder(s, len(a.Parts), func(parts []ast.Expr) ast.Expr { return g.Construct(a, parts) })
 	return g.run(call{g.decodeMembers(len(a.Parts), hasDefaults), args}, build, json)
-}
-
-// renamedFields returns the list of pairs of a key and a label, for the fields of a in
-// which those differ. A path has the label.
-func (g *generator) renamedFields(a *derive.Alternative, keys []string) ast.Expr {
-	var pairs []ast.Expr
-	for i, field := range a.Parts {
-		if keys[i] != field.Label {
-			pairs = append(pairs, g.Expr("$1, $2", keys[i], field.Label))
-		}
-	}
-	return g.Expr("[$1...]", pairs)
 }
 
 // builder returns the function that takes n parts, and makes a value of s from them.

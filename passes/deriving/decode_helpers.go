@@ -142,31 +142,23 @@ func (g *generator) decodeArguments(n int) ast.Expr {
 }
 
 // decodeMembers decodes the members of an object, in their order, into a slot for each of
-// n fields. Then it evaluates the defaults of the fields that are missing.
+// n fields. Then it evaluates the defaults of the fields that are missing. Index gives the
+// number of the field that has a key, and labels has the fields' names for the paths in errors.
 func (g *generator) decodeMembers(n int, hasDefaults bool) ast.Expr {
-	// Comparing lengths first saves most calls of String.equal.
-	index := g.Helper("key_index", `fun key keys ->
-		let rec find key i = function
-			| [] -> -1
-			| first :: rest ->
-				if String.length first = String.length key && String.equal first key then i else find key (i + 1) rest
-		in find key 0 keys`)
-	fail := g.Helper("fail_at_field", `fun path keys labels i message ->
-		if message == $1 || message == $2 then
-			let key = List.nth keys i in
-			Error (path ^ "." ^ Option.value (List.assoc_opt (key : string) labels) ~default:key)
+	fail := g.Helper("fail_at_field", `fun path labels i message ->
+		if message == $1 || message == $2 then Error (path ^ "." ^ List.nth (String.split_on_char ' ' labels) i)
 		else Error message`, g.misfit(), g.missing())
-	helpers := []ast.Expr{g.missing(), index, fail}
+	helpers := []ast.Expr{g.missing(), fail}
 	var defaults, fillIn string
 	if hasDefaults {
 		defaults = " (" + numbered(n, "default#", ", ") + ")"
-		fillIn = numbered(n, "slot# := $4 !slot# default#; ", "")
+		fillIn = numbered(n, "slot# := $3 !slot# default#; ", "")
 		helpers = append(helpers, g.Helper("or_default", `fun result default ->
 			match result, default with
 			| Error message, Some default when message == $1 -> Ok (default ())
 			| _ -> result`, g.missing()))
 	}
-	return g.Helper("decode_record", "fun strict path keys labels "+packed(n, "decode#")+defaults+` build json ->
+	return g.Helper("decode_record", "fun strict path labels index "+packed(n, "decode#")+defaults+` build json ->
 		match json with `+"`"+`Assoc members ->
 			let `+numbered(n, "slot# = ref (Error $1)", " and ")+` and members = ref members and fits = ref true in
 			while !fits && !members != [] do
@@ -174,9 +166,9 @@ func (g *generator) decodeMembers(n int, hasDefaults bool) ast.Expr {
 				| [] -> ()
 				| (key, json) :: rest ->
 					members := rest;
-					match $2 key keys with `+numbered(n, "# -> slot# := decode# json", " | ")+` | _ -> fits := not strict
+					match index (key : string) with `+numbered(n, "# -> slot# := decode# json", " | ")+` | _ -> fits := not strict
 			done;
-			if !fits then (`+fillIn+allOk(n, "!slot#", "$3 path keys labels # message")+"Ok (build "+packed(n, "x#")+`))
+			if !fits then (`+fillIn+allOk(n, "!slot#", "$2 path labels # message")+"Ok (build "+packed(n, "x#")+`))
 			else Error path
 		| _ -> Error path`, helpers...)
 }

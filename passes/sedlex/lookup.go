@@ -117,18 +117,21 @@ func (known lookups) of(c *mapper.Context, alphabet automaton.Alphabet) *lookup 
 	return known[t]
 }
 
+// define returns the lookup function. Only its way for the first page is inlined, which spares most characters a call.
 func (t classTable) define(c *mapper.Context, name ast.Name) []ast.Item {
-	pages, index := c.Fresh("pages"), c.Fresh("index")
-	row, i := c.Fresh("row"), c.Fresh("i")
+	pages, row, i := c.Fresh("pages"), c.Fresh("row"), c.Fresh("i")
 	items := c.Items("let $1 = $2", pages, t.pages.bytes)
-	class := c.Expr("$1", t.beyond)
+	later := c.Expr("$1", t.beyond)
 	if t.length > pageSize {
-		items = slices.Concat(items, c.Items("let $1 = $2", index, t.index.bytes))
+		index, classOf := c.Fresh("index"), c.Fresh("class_of")
 		page := entry(c, index, t.index.wide, c.Expr("$1 lsr 8", i))
 		paged := entry(c, pages, t.pages.wide, c.Expr("($1 lsl 8) + ($2 land 255)", page, i))
-		class = c.Expr("if $1 < $2 then $3 else $4", i, t.length, paged, class)
+		items = slices.Concat(items,
+			c.Items("let $1 = $2", index, t.index.bytes),
+			c.Items("let[@inline never] $1 $2 = if $2 < $3 then $4 else $5", classOf, i, t.length, paged, later))
+		later = c.Expr("$1 $2", classOf, i)
 	}
-	class = c.Expr("if $1 < 256 then $2 else $3", i, entry(c, pages, t.pages.wide, c.Expr("$1", i)), class)
-	return slices.Concat(items, c.Items("let[@inline never] $1 $2 code = let $3 = code + 1 in $4",
+	class := c.Expr("if $1 < 256 then $2 else $3", i, entry(c, pages, t.pages.wide, c.Expr("$1", i)), later)
+	return slices.Concat(items, c.Items("let[@inline] $1 $2 code = let $3 = code + 1 in $4",
 		name, row, i, entry(c, row, t.pages.wide, class)))
 }

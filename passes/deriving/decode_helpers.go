@@ -166,7 +166,8 @@ func (g *generator) decodeMembers(n int, hasDefaults bool) ast.Expr {
 				| [] -> ()
 				| (key, json) :: rest ->
 					members := rest;
-					match index (key : string) with `+numbered(n, "# -> slot# := decode# json", " | ")+` | _ -> fits := not strict
+					match index (key : string) with `+numbered(n, "# -> slot# := decode# json", " | ")+`
+					| _ -> fits := not strict
 			done;
 			if !fits then (`+fillIn+allOk(n, "!slot#", "$2 path labels # message")+"Ok (build "+packed(n, "x#")+`))
 			else Error path

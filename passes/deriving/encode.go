@@ -55,7 +55,8 @@ func encodeCallee(g *generator, s *derive.Shape) call {
 		template := "fun encode items -> `List (" + module + ".to_list (" + module + ".map encode items))"
 		return g.callOn(g.Helper("encode_"+s.Name, template), s.Args)
 	case isOption(s):
-		return g.callOn(g.Helper("encode_option", "fun encode x -> match x with None -> `Null | Some x -> encode x"), s.Args)
+		const template = "fun encode x -> match x with None -> `Null | Some x -> encode x"
+		return g.callOn(g.Helper("encode_option", template), s.Args)
 	case plainTuple(s) != nil:
 		n := len(plainTuple(s))
 		template := "fun " + numbered(n, "encode#", " ") + " (" + numbered(n, "x#", ", ") + ") -> " +

@@ -42,6 +42,7 @@ import (
 	"github.com/graft/graft/passes/jane/tydi"
 	"github.com/graft/graft/passes/jane/typerepconv"
 	"github.com/graft/graft/passes/jane/variantsconv"
+	"github.com/graft/graft/passes/jsofocaml"
 	"github.com/graft/graft/passes/lang/jack"
 	"github.com/graft/graft/passes/lang/lox"
 	"github.com/graft/graft/passes/lang/microc"
@@ -142,6 +143,7 @@ func Libraries() []Library {
 		{Pass: blob.Pass},
 		{Pass: getenv.Pass},
 		{Pass: here.Pass},
+		{Pass: jsofocaml.Pass, Runtime: "js_of_ocaml"}, // it counts the parameters of methods that others expand
 		// It is last, since it does not look inside extensions.
 		{Pass: coverage.Pass, Fields: "(instrumentation.backend (ppx ppx_graft.coverage))"},
 	}

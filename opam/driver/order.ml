@@ -49,5 +49,6 @@ let late =
     ("blob", "");
     ("getenv", "");
     ("here", "");
+    ("js_of_ocaml", "");
     ("coverage", "");
   ]

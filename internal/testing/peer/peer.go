@@ -27,6 +27,8 @@ type Pair struct {
 	Passes    []*mapper.Pass
 	Originals []string // findlib packages, such as ppx_compare; none if Debian has none
 	Libraries []string // findlib packages that both programs link, such as base
+
+	JavaScript bool // the programs go through js_of_ocaml, and run under node
 }
 
 // Golden checks each txtar archive that glob matches. Its input.ml must print its stdout,
@@ -82,7 +84,7 @@ func (p Pair) Agree(t *testing.T, source string) string {
 func (p Pair) Run(t *testing.T, source string) string {
 	t.Helper()
 	const warnings = "+a-4-30-32-34-37-38-40-41-42-44-45-60-69-70"
-	return run(t, p.Expand(t, source), p.Libraries, "-w", warnings, "-warn-error", "+a", "-strict-sequence")
+	return p.run(t, p.Expand(t, source), p.Libraries, "-w", warnings, "-warn-error", "+a", "-strict-sequence")
 }
 
 // RunOriginals returns what source prints after the originals.
@@ -91,7 +93,7 @@ func (p Pair) RunOriginals(t *testing.T, source string) string {
 	// They run in a driver of their own, as under dune. As plugins of ppx_deriving they would take less.
 	driver := build(t, "let () = Ppxlib.Driver.standalone ()", append([]string{"ppxlib"}, p.Originals...),
 		"-predicates", "ppx_driver", "-linkall")
-	return run(t, source, slices.Concat(p.Libraries, p.Originals),
+	return p.run(t, source, slices.Concat(p.Libraries, p.Originals),
 		"-predicates", "custom_ppx", "-ppx", shellquote.Join(driver, "-as-ppx"), "-w", "-a")
 }
 
@@ -114,19 +116,37 @@ func (p Pair) Expand(t *testing.T, source string) string {
 }
 
 // run compiles source with findlib packages, and returns what it prints.
-func run(t *testing.T, source string, packages []string, flags ...string) string {
+func (p Pair) run(t *testing.T, source string, packages []string, flags ...string) string {
 	t.Helper()
 	program := build(t, source, packages, flags...)
-	return output(t, filepath.Dir(program), exec.Command(program))
+	dir := filepath.Dir(program)
+	if !p.JavaScript {
+		return output(t, dir, exec.Command(program))
+	}
+	output(t, dir, exec.Command(oracle.NeedTool(t, "js_of_ocaml"), program, "-o", "program.js"))
+	return output(t, dir, exec.Command(oracle.NeedTool(t, "node"), "program.js"))
+}
+
+// Folder returns where a findlib package is installed. The test skips if it is not.
+func Folder(t *testing.T, name string) string {
+	t.Helper()
+	return strings.TrimSpace(query(t, name))
+}
+
+func query(t *testing.T, packages ...string) string {
+	t.Helper()
+	out, err := exec.Command(oracle.NeedTool(t, "ocamlfind"), append([]string{"query"}, packages...)...).CombinedOutput()
+	if err != nil {
+		oracle.Missing(t, fmt.Errorf("ocamlfind query: %w: %s", err, out))
+	}
+	return string(out)
 }
 
 // build compiles source with findlib packages, and returns the path of the program.
 func build(t *testing.T, source string, packages []string, flags ...string) string {
 	t.Helper()
 	ocamlfind, dir := oracle.NeedTool(t, "ocamlfind"), t.TempDir()
-	if out, err := exec.Command(ocamlfind, append([]string{"query"}, packages...)...).CombinedOutput(); err != nil {
-		oracle.Missing(t, fmt.Errorf("ocamlfind query: %w: %s", err, out))
-	}
+	query(t, packages...)
 	check(t, os.WriteFile(filepath.Join(dir, "input.ml"), []byte(source), 0o666))
 	args := []string{"ocamlc", "-package", strings.Join(packages, ","), "-linkpkg", "-o", "program", "input.ml"}
 	output(t, dir, exec.Command(ocamlfind, append(args, flags...)...))

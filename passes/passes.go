@@ -88,6 +88,7 @@ const testBackend = `(inline_tests.backend
 // janeRuntime is what ppx_jane gives to the code that uses it, which may name any of it by hand.
 const janeRuntime = `base base_quickcheck base_quickcheck.ppx_quickcheck.runtime bin_prot fieldslib
 	ppx_assert.runtime-lib ppx_bench.runtime-lib ppx_compare.runtime-lib ppx_enumerate.runtime-lib
+	ppx_expect.config ppx_expect.config_types ppx_expect.runtime
 	ppx_graft.test.jane ppx_hash.runtime-lib ppx_here.runtime-lib ppx_inline_test.config
 	ppx_inline_test.runtime-lib ppx_log.syntax ppx_log.types ppx_module_timer.runtime
 	ppx_sexp_conv.runtime-lib ppx_stable_witness.runtime ppx_string.runtime sexplib0 typerep variantslib`

@@ -58,7 +58,7 @@ func shared(c *mapper.Context, module string) []ast.Item {
 
 // A test takes its configuration from the modules of these names that are in scope. The originals'
 // defaults are compilation units, and a project may link those too. So ours are defined at the
-// top of each file that needs them.
+// top of each file that needs them, unless the driver says that it brings along the originals'.
 const (
 	expectConfig      = "Expect_test_config"
 	expectConfigTypes = "Expect_test_config_types"
@@ -79,7 +79,16 @@ func (s *suite) needsDefault(c *mapper.Context, name string) bool {
 		return false
 	}
 	s.configured[name] = true
-	return !s.ownConfig && !isSiblingModule(c, name)
+	return !s.ownConfig && !linksOriginal(c, name) && !isSiblingModule(c, name)
+}
+
+// linksOriginal reports whether the file gets the original's default for a configuration, as it does
+// with ppx_graft.jane. Other versions of ppx_expect have other members in theirs.
+func linksOriginal(c *mapper.Context, name string) bool {
+	if name == inlineConfig {
+		return c.Cookie("graft.version.ppx_inline_test") != nil
+	}
+	return strings.HasPrefix(cookie(c, "graft.version.ppx_expect", ""), "v0.17")
 }
 
 func (s *suite) defaultConfig(c *mapper.Context, name string) ast.Path {

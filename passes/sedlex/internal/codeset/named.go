@@ -28,14 +28,14 @@ var otherClasses = [...]struct {
 }{
 	{"any", []Set{{{0, Max}}}},
 	{"eof", []Set{{{EOF, EOF}}}},
-	{"tr8876_ident_char", []Set{isoIdentifier[:]}},
-	{"xml_base_char", []Set{xmlBaseChar[:]}},
-	{"xml_blank", []Set{xmlBlank[:]}},
-	{"xml_combining_char", []Set{xmlCombiningChar[:]}},
-	{"xml_digit", []Set{xmlDigit[:]}},
-	{"xml_extender", []Set{xmlExtender[:]}},
-	{"xml_ideographic", []Set{xmlIdeographic[:]}},
-	{"xml_letter", []Set{xmlBaseChar[:], xmlIdeographic[:]}},
+	{"tr8876_ident_char", []Set{isoIdentifier}},
+	{"xml_base_char", []Set{xmlBaseChar}},
+	{"xml_blank", []Set{xmlBlank}},
+	{"xml_combining_char", []Set{xmlCombiningChar}},
+	{"xml_digit", []Set{xmlDigit}},
+	{"xml_extender", []Set{xmlExtender}},
+	{"xml_ideographic", []Set{xmlIdeographic}},
+	{"xml_letter", []Set{xmlBaseChar, xmlIdeographic}},
 }
 
 // Named returns the set that sedlex calls name, if there is one.

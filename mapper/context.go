@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/internal/base/userpath"
 	"github.com/graft/graft/internal/host"
 	"github.com/graft/graft/parse"
 )
@@ -35,6 +34,8 @@ type run struct {
 	helpers  map[string]string       // the name of each Helper, by its template
 	save     func() (restore func()) // see Checkpoint
 	names    *nameSupply             // made on first use
+	missing  []string                // the paths that ReadFile did not find
+	sources  map[string][]byte       // see Literal
 	tooDeep  bool                    // an expansion is nested deeper than ast.MaxDepth
 }
 
@@ -86,29 +87,6 @@ func (c *Context) LookupEnv(name string) (string, bool) {
 	return os.LookupEnv(name)
 }
 
-// ReadFile reads a file and records it as a dependency, so that no output of the run
-// replaces it. Unlike [os.ReadFile], it also sees the files of a golden test.
-func (c *Context) ReadFile(path string) ([]byte, error) {
-	read := os.ReadFile
-	if c.session.ReadFile != nil {
-		read = c.session.ReadFile
-	}
-	data, err := read(path)
-	if err == nil {
-		c.session.markRead(path)
-	}
-	return data, err
-}
-
-// Resolve returns a path that is relative to the source file at c.Loc as one that
-// [Context.ReadFile] can open.
-func (c *Context) Resolve(path string) string {
-	if filepath.IsAbs(path) {
-		return userpath.Clean(path)
-	}
-	return userpath.Join(userpath.Dir(c.Loc.Start().Line().File), path)
-}
-
 // Errorf returns an error at c.Loc, for a rule to return or to [Context.Report].
 func (c *Context) Errorf(format string, args ...any) *ast.Diagnostic {
 	return ast.Errorf(c.Loc, format, args...)
@@ -117,7 +95,7 @@ func (c *Context) Errorf(format string, args ...any) *ast.Diagnostic {
 // Report records an error and lets the pass go on. It does nothing if err is nil.
 func (c *Context) Report(err error) {
 	if err != nil {
-		c.reported = append(c.reported, c.pass.diagnose(err, c.Loc)...)
+		c.reported = append(c.reported, c.diagnose(err, c.Loc)...)
 	}
 }
 

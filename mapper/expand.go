@@ -109,7 +109,7 @@ func (p *place[N]) expandExtension(x *expander, n N, ext *ast.Extension) ([]N, b
 		if err == nil {
 			return keepAttributes(out, n.Attributes()), true
 		}
-		errs := c.pass.diagnose(err, c.Loc)
+		errs := c.diagnose(err, c.Loc)
 		if inner := Errors(ext); len(inner) > 0 && inner[0].Message == errs[0].Message {
 			errs = inner // keep the name of the pass that first reported it
 		}

@@ -20,7 +20,11 @@ import (
 //
 // The hole $1... takes a slice of such values. It stands among arguments,
 // parameters, parts of a tuple, elements of a list, an array or a sequence,
-// fields, cases, bindings, items, type arguments and the parameters of an arrow.
+// fields, cases, bindings, items, type arguments and the parameters of an arrow;
+// declarations of constructors and fields, rows, and the methods of an object type.
+// A name will do for a constructor or a tag without arguments, and a type for a row that
+// inherits it. It stands for alternatives of an or-pattern next to a bar, as in
+// (None | $1...) and (| $1...).
 // In parentheses of its own it is a tuple. $$ is a dollar in an operator.
 //
 // Templates are hygienic. The local variables, operators, modules, exceptions and
@@ -88,6 +92,21 @@ func (c *Context) Binding(template string, args ...any) *ast.Binding {
 	return c.fill(quote.Binding, template, args).(*ast.Binding)
 }
 
+// ConstructorDecl is like [Context.Expr], for the declaration of one constructor: "$1 of int".
+func (c *Context) ConstructorDecl(template string, args ...any) *ast.ConstructorDecl {
+	return c.fill(quote.ConstructorDecl, template, args).(*ast.ConstructorDecl)
+}
+
+// FieldDecl is like [Context.Expr], for the declaration of one field: "mutable $1 : int".
+func (c *Context) FieldDecl(template string, args ...any) *ast.FieldDecl {
+	return c.fill(quote.FieldDecl, template, args).(*ast.FieldDecl)
+}
+
+// Row is like [Context.Expr], for one row of a polymorphic variant: "`$1 of int".
+func (c *Context) Row(template string, args ...any) ast.Row {
+	return c.fill(quote.Row, template, args).(ast.Row)
+}
+
 // Verbatim returns a context whose templates are not hygienic: each name stays as
 // written. That suits a codemod, whose result people will read and keep.
 func (c *Context) Verbatim() *Context {
@@ -123,6 +142,9 @@ func mustParse(kind quote.Kind, template string, args int) *quote.Template {
 // pointer takes anything. $1... needs a pointer to a slice. A hole that occurs
 // twice must stand for the same tree. Where a list has several $N..., each takes as
 // few elements as it can, from the left.
+//
+// A template also matches what hygiene makes of it: not matches Stdlib.not, and a
+// variable that it binds matches that variable renamed.
 //
 // Matching is syntactic: it cannot know that not was redefined. It ignores
 // locations, and the attributes of n itself but not of its parts.

@@ -72,6 +72,8 @@ func (s *Session) markUsed(offset int) {
 
 func (s hosted) FilesRead() []string { return slices.Sorted(maps.Keys(s.read)) }
 
+func (s hosted) MarkRead(path string) { s.markRead(path) }
+
 func (s *Session) markRead(path string) {
 	if s.read == nil {
 		s.read = map[string]bool{}

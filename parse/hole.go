@@ -102,6 +102,18 @@ func (p *parser) holeCase() *ast.Case {
 	return &ast.Case{Pattern: p.varPattern(name), Body: &ast.Unreachable{Meta: ast.Meta{Loc: name.Loc}}}
 }
 
+// holeAlternatives parses | $1..., which is the only pattern that starts with a bar.
+func (p *parser) holeAlternatives() ast.Pattern {
+	if !p.holes || p.peek(1) != kLower || p.ahead[0].hole == noHole || p.ahead[0].hole == singleHole {
+		pat, _ := p.patternOperand() // which fails
+		return pat
+	}
+	start := p.start()
+	p.next()
+	hole := p.varPattern(p.name())
+	return &ast.OrPattern{Meta: p.meta(start), Left: hole, Right: hole}
+}
+
 func (p *parser) holeItem() ast.Item {
 	name := p.name()
 	return &ast.EvalItem{Meta: ast.Meta{Loc: name.Loc}, Value: p.ident(name)}

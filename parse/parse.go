@@ -25,7 +25,9 @@
 //   - an item, as an [ast.EvalItem];
 //   - an item of a signature, as an [ast.ExtensionSigItem] that it names;
 //   - a case, as an [ast.Case] with the hole as Pattern and an [ast.Unreachable] Body;
-//   - a binding or a record's field, as a pun: the hole is on both sides.
+//   - a binding or a record's field, as a pun: the hole is on both sides;
+//   - the alternatives of an or-pattern, written | $1..., as an [ast.OrPattern] with the
+//     hole on both sides.
 //
 // A $1... that begins a line is never an argument of what precedes it.
 package parse

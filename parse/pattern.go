@@ -58,6 +58,8 @@ func (p *parser) patternAt(least patternLevel) (pat ast.Pattern) {
 		effect, _ := p.patternOperand()
 		p.want(kComma)
 		pat = &ast.EffectPattern{Effect: effect, Continuation: p.simplePattern(), Meta: p.meta(start)}
+	case kBar:
+		pat = p.holeAlternatives()
 	default:
 		pat, _ = p.patternOperand()
 	}

@@ -337,7 +337,7 @@ func (p *parser) modulePackage() *ast.Package {
 func (p *parser) variantType(bracket opener, first ast.Row) ast.Type {
 	typ := &ast.VariantType{Open: bracket.kind == kLBracketGreater, AtMost: bracket.kind == kLBracketLess}
 	if first == nil && (!typ.Open || !p.at(kRBracket)) {
-		bar := p.got(kBar)
+		bar := p.got(kBar) || p.atSequenceHole()
 		first = p.row()
 		if _, inherits := first.(*ast.InheritRow); inherits && !bar && bracket.kind == kLBracket && !p.at(kBar) {
 			p.expected(quoted(kBar))

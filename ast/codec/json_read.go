@@ -19,8 +19,17 @@ import (
 // As for [Decode], the data need not be trusted, the tree may break the
 // invariants of [ast.Check], and an error's text can follow "the pass wrote". It
 // names the place as jq would, such as .items[0].value.
-func DecodeJSON(data []byte) (_ *ast.File, err error) {
-	r := &jsonReader{tape: tape{src: strings.TrimPrefix(string(data), "\uFEFF")}}
+func DecodeJSON(data []byte) (*ast.File, error) {
+	answer, err := decodeJSON(data, nil)
+	if err != nil {
+		return nil, err
+	}
+	return answer.Tree, nil
+}
+
+func decodeJSON(data []byte, q Quoter) (_ *Answer, err error) {
+	r := &jsonReader{quoter: q, freshNames: map[freshName]string{}}
+	r.src = strings.TrimPrefix(string(data), "\uFEFF")
 	if r.blank(0) == len(r.src) {
 		return nil, errors.New("nothing")
 	}
@@ -40,14 +49,18 @@ type jsonReader struct {
 	depth, pathDepth int
 	budget           int // how many more cells references may stand for
 	lines            lineCache
+
+	quoter     Quoter // nil unless the text is the answer of a pass
+	freshNames map[freshName]string
 }
 
-func (r *jsonReader) readFile() *ast.File {
+func (r *jsonReader) readFile() *Answer {
 	r.part(0, "File")
 	if at := r.need(0, "version"); r.integer(at) != jsonVersion {
 		r.expected(at, fmt.Sprintf("version %d of the format", jsonVersion))
 	}
 	f := &ast.File{}
+	answer := &Answer{Tree: f}
 	if at := r.find(0, "name"); at > 0 {
 		f.Name = r.text(at)
 		r.file = f.Name
@@ -57,7 +70,13 @@ func (r *jsonReader) readFile() *ast.File {
 	}
 	for k := r.first(0); k > 0; k = r.next(0, k) {
 		switch r.key(k) {
-		case "node", "version", "name", "deep":
+		case "node", "version", "name", "deep", "cookies":
+		case "setCookies":
+			answer.Cookies = r.cookies(k + 1)
+		case "reads":
+			answer.Reads = readList(r, k+1, (*jsonReader).text)
+		case "persistent":
+			answer.Persistent = r.flag(k + 1)
 		case "interface":
 			f.Interface = r.flag(k + 1)
 		case "items":
@@ -65,10 +84,10 @@ func (r *jsonReader) readFile() *ast.File {
 		case "sigItems":
 			f.SigItems = readList(r, k+1, (*jsonReader).readSigItem)
 		default:
-			r.unknownKey(k, "node version name interface items sigItems deep")
+			r.unknownKey(k, "node version name interface items sigItems deep cookies setCookies reads persistent")
 		}
 	}
-	return f
+	return answer
 }
 
 func (r *jsonReader) fail(at int, format string, args ...any) {
@@ -207,8 +226,15 @@ func readList[T any](r *jsonReader, at int, read func(*jsonReader, int) T) (list
 	if r.kind(at) != '[' {
 		r.expected(at, "an array")
 	}
+	kind := kindInList[T]()
 	for i, end := at+1, r.after(at); i < end; i = r.after(i) {
-		list = append(list, read(r, i))
+		if kind == "" || !r.isTemplate(i) {
+			list = append(list, read(r, i))
+			continue
+		}
+		for _, n := range r.template(i, kind) {
+			list = append(list, n.(T))
+		}
 	}
 	return slices.Clip(list)
 }
@@ -233,6 +259,9 @@ func (r *jsonReader) integer(at int) int {
 func (r *jsonReader) text(at int) string {
 	if r.kind(at) == '"' {
 		return r.key(at)
+	}
+	if r.isFresh(at) {
+		return r.fresh(at)
 	}
 	if r.kind(at) != '{' || r.after(at) != at+3 || r.key(at+1) != "hex" || r.kind(at+2) != '"' {
 		r.expected(at, "a string")
@@ -321,8 +350,8 @@ func (r *jsonReader) only(object int, known ...string) {
 }
 
 func (r *jsonReader) name(at int) ast.Name {
-	if r.kind(at) == '"' {
-		return ast.Name{Text: r.key(at), Loc: r.near.Ghost()}
+	if r.kind(at) == '"' || r.isFresh(at) {
+		return ast.Name{Text: r.text(at), Loc: r.near.Ghost()}
 	}
 	r.only(at, "text", "loc")
 	return ast.Name{Text: r.text(r.need(at, "text")), Loc: r.place(at, "loc")}
@@ -339,6 +368,9 @@ func (r *jsonReader) path(at int) ast.Path {
 func (r *jsonReader) pathPart(at int) (p ast.Path) {
 	if r.kind(at) == '"' {
 		return r.dottedPath(at)
+	}
+	if r.isFresh(at) {
+		return ast.Path{Name: r.fresh(at)}
 	}
 	r.descend(at, &r.pathDepth)
 	for k := r.first(at); k > 0; k = r.next(at, k) {

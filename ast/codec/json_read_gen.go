@@ -23,6 +23,8 @@ func (r *jsonReader) readClassExpr(at int) (n ast.ClassExpr) {
 		n = r.readExtensionClass(at)
 	case "OpenClass":
 		n = r.readOpenClass(at)
+	case "Template":
+		n = readTemplate[ast.ClassExpr](r, at, "ClassExpr")
 	default:
 		r.unknownNode(at, "ClassExpr", "NamedClass ObjectClass FunClass ApplyClass LetClass ConstraintClass ExtensionClass OpenClass")
 	}
@@ -47,6 +49,8 @@ func (r *jsonReader) readClassField(at int) (n ast.ClassField) {
 		n = r.readAttributeField(at)
 	case "ExtensionField":
 		n = r.readExtensionField(at)
+	case "Template":
+		n = readTemplate[ast.ClassField](r, at, "ClassField")
 	default:
 		r.unknownNode(at, "ClassField", "InheritField ValField MethodField ConstraintField InitializerField AttributeField ExtensionField")
 	}
@@ -67,6 +71,8 @@ func (r *jsonReader) readClassType(at int) (n ast.ClassType) {
 		n = r.readExtensionClassType(at)
 	case "OpenClassType":
 		n = r.readOpenClassType(at)
+	case "Template":
+		n = readTemplate[ast.ClassType](r, at, "ClassType")
 	default:
 		r.unknownNode(at, "ClassType", "NamedClassType ObjectClassType ArrowClassType ExtensionClassType OpenClassType")
 	}
@@ -89,6 +95,8 @@ func (r *jsonReader) readClassTypeField(at int) (n ast.ClassTypeField) {
 		n = r.readAttributeTypeField(at)
 	case "ExtensionTypeField":
 		n = r.readExtensionTypeField(at)
+	case "Template":
+		n = readTemplate[ast.ClassTypeField](r, at, "ClassTypeField")
 	default:
 		r.unknownNode(at, "ClassTypeField", "InheritTypeField ValTypeField MethodTypeField ConstraintTypeField AttributeTypeField ExtensionTypeField")
 	}
@@ -173,6 +181,8 @@ func (r *jsonReader) readExpr(at int) (n ast.Expr) {
 		n = r.readExtensionExpr(at)
 	case "Unreachable":
 		n = r.readUnreachable(at)
+	case "Template":
+		n = readTemplate[ast.Expr](r, at, "Expr")
 	default:
 		r.unknownNode(at, "Expr", "Ident Literal Let Function Apply Match Try Tuple Construct Variant Record Field SetField Array If Sequence While For Constraint Coerce Send New SetInstanceVar Override LetModule LetException LetItem Assert Lazy Poly Object NewType Pack Open LetOp ExtensionExpr Unreachable")
 	}
@@ -213,6 +223,8 @@ func (r *jsonReader) readItem(at int) (n ast.Item) {
 		n = r.readAttributeItem(at)
 	case "ExtensionItem":
 		n = r.readExtensionItem(at)
+	case "Template":
+		n = readTemplate[ast.Item](r, at, "Item")
 	default:
 		r.unknownNode(at, "Item", "EvalItem ValueItem ExternalItem TypeItem TypeExtensionItem ExceptionItem ModuleItem RecModuleItem ModuleTypeItem OpenItem ClassItem ClassTypeItem IncludeItem AttributeItem ExtensionItem")
 	}
@@ -237,6 +249,8 @@ func (r *jsonReader) readModuleExpr(at int) (n ast.ModuleExpr) {
 		n = r.readUnpackModule(at)
 	case "ExtensionModule":
 		n = r.readExtensionModule(at)
+	case "Template":
+		n = readTemplate[ast.ModuleExpr](r, at, "ModuleExpr")
 	default:
 		r.unknownNode(at, "ModuleExpr", "IdentModule StructModule FunctorModule ApplyModule ConstraintModule UnpackModule ExtensionModule")
 	}
@@ -261,6 +275,8 @@ func (r *jsonReader) readModuleType(at int) (n ast.ModuleType) {
 		n = r.readExtensionModuleType(at)
 	case "AliasModuleType":
 		n = r.readAliasModuleType(at)
+	case "Template":
+		n = readTemplate[ast.ModuleType](r, at, "ModuleType")
 	default:
 		r.unknownNode(at, "ModuleType", "IdentModuleType SigModuleType FunctorModuleType WithModuleType TypeOfModuleType ExtensionModuleType AliasModuleType")
 	}
@@ -276,6 +292,8 @@ func (r *jsonReader) readWith(at int) (n ast.With) {
 		n = r.readModuleWith(at)
 	case "ModuleTypeWith":
 		n = r.readModuleTypeWith(at)
+	case "Template":
+		n = readTemplate[ast.With](r, at, "With")
 	default:
 		r.unknownNode(at, "With", "TypeWith ModuleWith ModuleTypeWith")
 	}
@@ -292,6 +310,8 @@ func (r *jsonReader) readPayload(at int) (n ast.Payload) {
 		n = r.readTypePayload(at)
 	case "PatternPayload":
 		n = r.readPatternPayload(at)
+	case "Template":
+		n = readTemplate[ast.Payload](r, at, "Payload")
 	default:
 		r.unknownNode(at, "Payload", "ItemsPayload SigPayload TypePayload PatternPayload")
 	}
@@ -339,6 +359,8 @@ func (r *jsonReader) readPattern(at int) (n ast.Pattern) {
 		n = r.readExtensionPattern(at)
 	case "OpenPattern":
 		n = r.readOpenPattern(at)
+	case "Template":
+		n = readTemplate[ast.Pattern](r, at, "Pattern")
 	default:
 		r.unknownNode(at, "Pattern", "AnyPattern VarPattern AliasPattern LiteralPattern IntervalPattern TuplePattern ConstructPattern VariantPattern RecordPattern ArrayPattern OrPattern ConstraintPattern TagsPattern LazyPattern UnpackPattern ExceptionPattern EffectPattern ExtensionPattern OpenPattern")
 	}
@@ -381,6 +403,8 @@ func (r *jsonReader) readSigItem(at int) (n ast.SigItem) {
 		n = r.readAttributeSigItem(at)
 	case "ExtensionSigItem":
 		n = r.readExtensionSigItem(at)
+	case "Template":
+		n = readTemplate[ast.SigItem](r, at, "SigItem")
 	default:
 		r.unknownNode(at, "SigItem", "ValueSigItem TypeSigItem TypeSubstSigItem TypeExtensionSigItem ExceptionSigItem ModuleSigItem ModuleSubstSigItem RecModuleSigItem ModuleTypeSigItem ModuleTypeSubstSigItem OpenSigItem IncludeSigItem ClassSigItem ClassTypeSigItem AttributeSigItem ExtensionSigItem")
 	}
@@ -419,6 +443,8 @@ func (r *jsonReader) readType(at int) (n ast.Type) {
 		n = r.readExtensionType(at)
 	case "FunctorType":
 		n = r.readFunctorType(at)
+	case "Template":
+		n = readTemplate[ast.Type](r, at, "Type")
 	default:
 		r.unknownNode(at, "Type", "AnyType VarType ArrowType TupleType NamedType ObjectType SubclassType AliasType VariantType PolyType PackageType OpenType ExtensionType FunctorType")
 	}
@@ -432,6 +458,8 @@ func (r *jsonReader) readRow(at int) (n ast.Row) {
 		n = r.readTagRow(at)
 	case "InheritRow":
 		n = r.readInheritRow(at)
+	case "Template":
+		n = readTemplate[ast.Row](r, at, "Row")
 	default:
 		r.unknownNode(at, "Row", "TagRow InheritRow")
 	}
@@ -444,6 +472,8 @@ func (r *jsonReader) readObjectField(at int) (n ast.ObjectField) {
 		n = r.readMethodObjectField(at)
 	case "InheritObjectField":
 		n = r.readInheritObjectField(at)
+	case "Template":
+		n = readTemplate[ast.ObjectField](r, at, "ObjectField")
 	default:
 		r.unknownNode(at, "ObjectField", "MethodObjectField InheritObjectField")
 	}
@@ -4933,4 +4963,391 @@ func (r *jsonReader) readInheritObjectField(at int) *ast.InheritObjectField {
 	}
 	r.near = outer
 	return n
+}
+
+func (r *jsonReader) readNamed(at int, name string) ast.Node {
+	switch name {
+	case "ClassDecl":
+		return r.readClassDecl(at)
+	case "NamedClass":
+		return r.readNamedClass(at)
+	case "ObjectClass":
+		return r.readObjectClass(at)
+	case "FunClass":
+		return r.readFunClass(at)
+	case "ApplyClass":
+		return r.readApplyClass(at)
+	case "LetClass":
+		return r.readLetClass(at)
+	case "ConstraintClass":
+		return r.readConstraintClass(at)
+	case "ExtensionClass":
+		return r.readExtensionClass(at)
+	case "OpenClass":
+		return r.readOpenClass(at)
+	case "ClassBody":
+		return r.readClassBody(at)
+	case "InheritField":
+		return r.readInheritField(at)
+	case "ValField":
+		return r.readValField(at)
+	case "MethodField":
+		return r.readMethodField(at)
+	case "ConstraintField":
+		return r.readConstraintField(at)
+	case "InitializerField":
+		return r.readInitializerField(at)
+	case "AttributeField":
+		return r.readAttributeField(at)
+	case "ExtensionField":
+		return r.readExtensionField(at)
+	case "ClassTypeDecl":
+		return r.readClassTypeDecl(at)
+	case "NamedClassType":
+		return r.readNamedClassType(at)
+	case "ObjectClassType":
+		return r.readObjectClassType(at)
+	case "ArrowClassType":
+		return r.readArrowClassType(at)
+	case "ExtensionClassType":
+		return r.readExtensionClassType(at)
+	case "OpenClassType":
+		return r.readOpenClassType(at)
+	case "InheritTypeField":
+		return r.readInheritTypeField(at)
+	case "ValTypeField":
+		return r.readValTypeField(at)
+	case "MethodTypeField":
+		return r.readMethodTypeField(at)
+	case "ConstraintTypeField":
+		return r.readConstraintTypeField(at)
+	case "AttributeTypeField":
+		return r.readAttributeTypeField(at)
+	case "ExtensionTypeField":
+		return r.readExtensionTypeField(at)
+	case "ValueDecl":
+		return r.readValueDecl(at)
+	case "TypeDecl":
+		return r.readTypeDecl(at)
+	case "TypeParam":
+		return r.readTypeParam(at)
+	case "TypeConstraint":
+		return r.readTypeConstraint(at)
+	case "FieldDecl":
+		return r.readFieldDecl(at)
+	case "ConstructorDecl":
+		return r.readConstructorDecl(at)
+	case "TypeExtension":
+		return r.readTypeExtension(at)
+	case "ExtensionConstructor":
+		return r.readExtensionConstructor(at)
+	case "ExceptionDecl":
+		return r.readExceptionDecl(at)
+	case "ModuleBinding":
+		return r.readModuleBinding(at)
+	case "ModuleDecl":
+		return r.readModuleDecl(at)
+	case "ModuleSubst":
+		return r.readModuleSubst(at)
+	case "ModuleTypeDecl":
+		return r.readModuleTypeDecl(at)
+	case "OpenDecl":
+		return r.readOpenDecl(at)
+	case "OpenPath":
+		return r.readOpenPath(at)
+	case "IncludeDecl":
+		return r.readIncludeDecl(at)
+	case "IncludeSigDecl":
+		return r.readIncludeSigDecl(at)
+	case "Ident":
+		return r.readIdent(at)
+	case "Literal":
+		return r.readLiteral(at)
+	case "Let":
+		return r.readLet(at)
+	case "Function":
+		return r.readFunction(at)
+	case "Apply":
+		return r.readApply(at)
+	case "Match":
+		return r.readMatch(at)
+	case "Try":
+		return r.readTry(at)
+	case "Tuple":
+		return r.readTuple(at)
+	case "Construct":
+		return r.readConstruct(at)
+	case "Variant":
+		return r.readVariant(at)
+	case "Record":
+		return r.readRecord(at)
+	case "Field":
+		return r.readField(at)
+	case "SetField":
+		return r.readSetField(at)
+	case "Array":
+		return r.readArray(at)
+	case "If":
+		return r.readIf(at)
+	case "Sequence":
+		return r.readSequence(at)
+	case "While":
+		return r.readWhile(at)
+	case "For":
+		return r.readFor(at)
+	case "Constraint":
+		return r.readConstraint(at)
+	case "Coerce":
+		return r.readCoerce(at)
+	case "Send":
+		return r.readSend(at)
+	case "New":
+		return r.readNew(at)
+	case "SetInstanceVar":
+		return r.readSetInstanceVar(at)
+	case "Override":
+		return r.readOverride(at)
+	case "LetModule":
+		return r.readLetModule(at)
+	case "LetException":
+		return r.readLetException(at)
+	case "LetItem":
+		return r.readLetItem(at)
+	case "Assert":
+		return r.readAssert(at)
+	case "Lazy":
+		return r.readLazy(at)
+	case "Poly":
+		return r.readPoly(at)
+	case "Object":
+		return r.readObject(at)
+	case "NewType":
+		return r.readNewType(at)
+	case "Pack":
+		return r.readPack(at)
+	case "Open":
+		return r.readOpen(at)
+	case "LetOp":
+		return r.readLetOp(at)
+	case "ExtensionExpr":
+		return r.readExtensionExpr(at)
+	case "Unreachable":
+		return r.readUnreachable(at)
+	case "Arg":
+		return r.readArg(at)
+	case "Part":
+		return r.readPart(at)
+	case "FieldValue":
+		return r.readFieldValue(at)
+	case "InstanceValue":
+		return r.readInstanceValue(at)
+	case "Case":
+		return r.readCase(at)
+	case "FunctionCases":
+		return r.readFunctionCases(at)
+	case "Param":
+		return r.readParam(at)
+	case "Annotation":
+		return r.readAnnotation(at)
+	case "Binding":
+		return r.readBinding(at)
+	case "OpBinding":
+		return r.readOpBinding(at)
+	case "EvalItem":
+		return r.readEvalItem(at)
+	case "ValueItem":
+		return r.readValueItem(at)
+	case "ExternalItem":
+		return r.readExternalItem(at)
+	case "TypeItem":
+		return r.readTypeItem(at)
+	case "TypeExtensionItem":
+		return r.readTypeExtensionItem(at)
+	case "ExceptionItem":
+		return r.readExceptionItem(at)
+	case "ModuleItem":
+		return r.readModuleItem(at)
+	case "RecModuleItem":
+		return r.readRecModuleItem(at)
+	case "ModuleTypeItem":
+		return r.readModuleTypeItem(at)
+	case "OpenItem":
+		return r.readOpenItem(at)
+	case "ClassItem":
+		return r.readClassItem(at)
+	case "ClassTypeItem":
+		return r.readClassTypeItem(at)
+	case "IncludeItem":
+		return r.readIncludeItem(at)
+	case "AttributeItem":
+		return r.readAttributeItem(at)
+	case "ExtensionItem":
+		return r.readExtensionItem(at)
+	case "IdentModule":
+		return r.readIdentModule(at)
+	case "StructModule":
+		return r.readStructModule(at)
+	case "FunctorModule":
+		return r.readFunctorModule(at)
+	case "ApplyModule":
+		return r.readApplyModule(at)
+	case "ConstraintModule":
+		return r.readConstraintModule(at)
+	case "UnpackModule":
+		return r.readUnpackModule(at)
+	case "ExtensionModule":
+		return r.readExtensionModule(at)
+	case "FunctorParam":
+		return r.readFunctorParam(at)
+	case "IdentModuleType":
+		return r.readIdentModuleType(at)
+	case "SigModuleType":
+		return r.readSigModuleType(at)
+	case "FunctorModuleType":
+		return r.readFunctorModuleType(at)
+	case "WithModuleType":
+		return r.readWithModuleType(at)
+	case "TypeOfModuleType":
+		return r.readTypeOfModuleType(at)
+	case "ExtensionModuleType":
+		return r.readExtensionModuleType(at)
+	case "AliasModuleType":
+		return r.readAliasModuleType(at)
+	case "TypeWith":
+		return r.readTypeWith(at)
+	case "ModuleWith":
+		return r.readModuleWith(at)
+	case "ModuleTypeWith":
+		return r.readModuleTypeWith(at)
+	case "Attribute":
+		return r.readAttribute(at)
+	case "Extension":
+		return r.readExtension(at)
+	case "ItemsPayload":
+		return r.readItemsPayload(at)
+	case "SigPayload":
+		return r.readSigPayload(at)
+	case "TypePayload":
+		return r.readTypePayload(at)
+	case "PatternPayload":
+		return r.readPatternPayload(at)
+	case "AnyPattern":
+		return r.readAnyPattern(at)
+	case "VarPattern":
+		return r.readVarPattern(at)
+	case "AliasPattern":
+		return r.readAliasPattern(at)
+	case "LiteralPattern":
+		return r.readLiteralPattern(at)
+	case "IntervalPattern":
+		return r.readIntervalPattern(at)
+	case "TuplePattern":
+		return r.readTuplePattern(at)
+	case "ConstructPattern":
+		return r.readConstructPattern(at)
+	case "VariantPattern":
+		return r.readVariantPattern(at)
+	case "RecordPattern":
+		return r.readRecordPattern(at)
+	case "ArrayPattern":
+		return r.readArrayPattern(at)
+	case "OrPattern":
+		return r.readOrPattern(at)
+	case "ConstraintPattern":
+		return r.readConstraintPattern(at)
+	case "TagsPattern":
+		return r.readTagsPattern(at)
+	case "LazyPattern":
+		return r.readLazyPattern(at)
+	case "UnpackPattern":
+		return r.readUnpackPattern(at)
+	case "ExceptionPattern":
+		return r.readExceptionPattern(at)
+	case "EffectPattern":
+		return r.readEffectPattern(at)
+	case "ExtensionPattern":
+		return r.readExtensionPattern(at)
+	case "OpenPattern":
+		return r.readOpenPattern(at)
+	case "PatternPart":
+		return r.readPatternPart(at)
+	case "FieldPattern":
+		return r.readFieldPattern(at)
+	case "ValueSigItem":
+		return r.readValueSigItem(at)
+	case "TypeSigItem":
+		return r.readTypeSigItem(at)
+	case "TypeSubstSigItem":
+		return r.readTypeSubstSigItem(at)
+	case "TypeExtensionSigItem":
+		return r.readTypeExtensionSigItem(at)
+	case "ExceptionSigItem":
+		return r.readExceptionSigItem(at)
+	case "ModuleSigItem":
+		return r.readModuleSigItem(at)
+	case "ModuleSubstSigItem":
+		return r.readModuleSubstSigItem(at)
+	case "RecModuleSigItem":
+		return r.readRecModuleSigItem(at)
+	case "ModuleTypeSigItem":
+		return r.readModuleTypeSigItem(at)
+	case "ModuleTypeSubstSigItem":
+		return r.readModuleTypeSubstSigItem(at)
+	case "OpenSigItem":
+		return r.readOpenSigItem(at)
+	case "IncludeSigItem":
+		return r.readIncludeSigItem(at)
+	case "ClassSigItem":
+		return r.readClassSigItem(at)
+	case "ClassTypeSigItem":
+		return r.readClassTypeSigItem(at)
+	case "AttributeSigItem":
+		return r.readAttributeSigItem(at)
+	case "ExtensionSigItem":
+		return r.readExtensionSigItem(at)
+	case "AnyType":
+		return r.readAnyType(at)
+	case "VarType":
+		return r.readVarType(at)
+	case "ArrowType":
+		return r.readArrowType(at)
+	case "TupleType":
+		return r.readTupleType(at)
+	case "NamedType":
+		return r.readNamedType(at)
+	case "ObjectType":
+		return r.readObjectType(at)
+	case "SubclassType":
+		return r.readSubclassType(at)
+	case "AliasType":
+		return r.readAliasType(at)
+	case "VariantType":
+		return r.readVariantType(at)
+	case "PolyType":
+		return r.readPolyType(at)
+	case "PackageType":
+		return r.readPackageType(at)
+	case "OpenType":
+		return r.readOpenType(at)
+	case "ExtensionType":
+		return r.readExtensionType(at)
+	case "FunctorType":
+		return r.readFunctorType(at)
+	case "TypePart":
+		return r.readTypePart(at)
+	case "Package":
+		return r.readPackage(at)
+	case "PackageConstraint":
+		return r.readPackageConstraint(at)
+	case "TagRow":
+		return r.readTagRow(at)
+	case "InheritRow":
+		return r.readInheritRow(at)
+	case "MethodObjectField":
+		return r.readMethodObjectField(at)
+	case "InheritObjectField":
+		return r.readInheritObjectField(at)
+	}
+	r.expected(r.find(at, "node"), "a kind of node")
+	return nil
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func expand(c *mapper.Context, text ast.Constant) ([]ast.Item, error) {
-	p, src, err := syntax.Parse(text)
+	p, src, err := syntax.ParseLiteral(c.Literal(text))
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ package host
 
 import (
 	"fmt"
+	"os"
 
 	"github.com/graft/graft/ast"
 )
@@ -45,6 +46,12 @@ type Session[Pass any] interface {
 	// includes those of passes in other processes, once their trees are detached.
 	FilesRead() []string
 
+	// MarkRead adds to those a file that a pass has read by itself.
+	MarkRead(path string)
+
+	// Quoter returns the templates and fresh names of a pass that is not in Go, for one run over f.
+	Quoter(f *ast.File) Quoter
+
 	// KeepPhrase tells a session of [Mode.Phrases] that the last one has been evaluated.
 	KeepPhrase()
 
@@ -57,8 +64,21 @@ type Session[Pass any] interface {
 	Converse(p Pass, name string) (Conversation, error)
 }
 
+// A Quoter fills hygienic templates for one file.
+type Quoter interface {
+	// Fill and Fresh make it a codec.Quoter.
+	Fill(kind, text string, loc ast.Loc, args []any) (ast.Node, error)
+	Fresh(stem string) (name string, ok bool)
+
+	// Finish adds to the pass's result what the templates rely on.
+	Finish(f *ast.File) *ast.File
+}
+
 // A Mode tells a session how its passes are run.
 type Mode struct {
+	// Source is the text that the tree was parsed from, if the host has it.
+	Source []byte
+
 	// Check makes external passes tell which attributes they use, for [Session.Unused].
 	Check bool
 
@@ -93,6 +113,19 @@ const (
 	DerivingInline = "deriving_inline"
 	Derived        = "graft.derived"
 )
+
+// ReadSource returns the text of the file that a location names, or nil. It leaves pipes and
+// devices alone.
+func ReadSource(path string) []byte {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > ast.MaxOffset {
+		return nil
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil
+	}
+	return data
+}
 
 // ParsePatch returns the third number of a version as [ast.ParseVersion] takes it, or
 // zero if it has none.

@@ -14,7 +14,21 @@ import (
 // This file turns the arguments of a template, and its marked names, into nodes.
 
 func (f *Filler) misfit(value any, want string) {
-	panic(fmt.Sprintf("template %q: a hole needs %s, but was given %T", f.template.text, want, value))
+	given := fmt.Sprintf("%T", value)
+	if _, isList := value.([]any); isList {
+		given = "a list"
+	}
+	f.refuse(fmt.Sprintf("a hole needs %s, but was given %s", want, given))
+}
+
+// A refusal is the panic that [Filler.TryFill] turns into an error.
+type refusal string
+
+func (f *Filler) refuse(reason string) {
+	if f.tries {
+		panic(refusal(reason))
+	}
+	panic(fmt.Sprintf("template %q: %s", f.template.text, reason))
 }
 
 func typeName[T any]() string { return reflect.TypeFor[T]().String() }
@@ -297,5 +311,28 @@ func (f *Filler) toPatternPart(v any) *ast.PatternPart {
 func (f *Filler) toTypePart(v any) *ast.TypePart { return &ast.TypePart{Type: f.toType(v)} }
 
 func (f *Filler) toParam(v any) *ast.Param { return &ast.Param{Loc: f.loc, Pattern: f.toPattern(v)} }
+
+// toConstructorDecl makes a constructor without arguments out of a name.
+func (f *Filler) toConstructorDecl(v any) *ast.ConstructorDecl {
+	return &ast.ConstructorDecl{Meta: f.meta(), Name: f.toName(f.toNamedPath(v, "a constructor's declaration"))}
+}
+
+func (f *Filler) toExtensionConstructor(v any) *ast.ExtensionConstructor {
+	d, ok := v.(*ast.ConstructorDecl)
+	if !ok {
+		d = f.toConstructorDecl(v)
+	}
+	return &ast.ExtensionConstructor{
+		Meta: d.Meta, Name: d.Name, Vars: d.Vars, Args: d.Args, Fields: d.Fields, Result: d.Result,
+	}
+}
+
+// toRow makes a row that inherits a type, or a tag without arguments out of a name.
+func (f *Filler) toRow(v any) ast.Row {
+	if t, ok := v.(ast.Type); ok {
+		return &ast.InheritRow{Meta: f.meta(), Type: t}
+	}
+	return &ast.TagRow{Meta: f.meta(), Tag: f.toName(f.toNamedPath(v, "a row")), Constant: true}
+}
 
 func (f *Filler) toItem(v any) ast.Item { return &ast.EvalItem{Meta: f.meta(), Value: f.toExpr(v)} }

@@ -6,6 +6,7 @@ package quote
 // arguments, so each hook looks at the filled node and returns the simpler one that it means.
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/graft/graft/ast"
@@ -32,7 +33,8 @@ type Filler struct {
 	template *Template
 	loc      ast.Loc
 	args     []any
-	number   int // of the template's own names; made on first use
+	number   int  // of the template's own names; made on first use
+	tries    bool // under TryFill
 }
 
 // NewFiller returns a filler for the file that names describes.
@@ -70,6 +72,12 @@ func NewFiller(names Names) *Filler {
 		OnBindings:      spliced(f, (*ast.Mapper).Binding, nil),
 		OnFieldValues:   spliced(f, (*ast.Mapper).FieldValue, nil),
 		OnFieldPatterns: spliced(f, (*ast.Mapper).FieldPattern, nil),
+
+		OnConstructorDecls:      spliced(f, (*ast.Mapper).ConstructorDecl, f.toConstructorDecl),
+		OnExtensionConstructors: spliced(f, (*ast.Mapper).ExtensionConstructor, f.toExtensionConstructor),
+		OnFieldDecls:            spliced(f, (*ast.Mapper).FieldDecl, nil),
+		OnRows:                  spliced(f, (*ast.Mapper).Row, f.toRow),
+		OnObjectFields:          spliced(f, (*ast.Mapper).ObjectField, nil),
 	}
 	return f
 }
@@ -90,6 +98,23 @@ func (f *Filler) Fill(t *Template, loc ast.Loc, hygienic bool, args []any) ast.N
 		f.defined[name] = true
 	}
 	return filled
+}
+
+// TryFill is a hygienic [Filler.Fill] for arguments that come from outside the program. It
+// returns an error if one does not suit its hole.
+func (f *Filler) TryFill(t *Template, loc ast.Loc, args []any) (_ ast.Node, err error) {
+	f.tries = true
+	defer func() {
+		f.tries = false
+		switch problem := recover().(type) {
+		case nil:
+		case refusal:
+			err = errors.New(string(problem))
+		default:
+			panic(problem)
+		}
+	}()
+	return f.Fill(t, loc, true, args), nil
 }
 
 // ForgetDefinitions ends the effect of the items so far: in later templates, the names
@@ -173,6 +198,10 @@ func (f *Filler) fillExpr(m *ast.Mapper, template ast.Expr) ast.Expr {
 		if record, path, ok := regroupField(e.Record, e.Path); ok {
 			return &ast.SetField{Meta: e.Meta, Record: record, Path: path, Value: e.Value}
 		}
+	case *ast.Assert: // the compiler knows assert false by its form, and there the type selects the constructor
+		return &ast.Assert{Meta: e.Meta, Cond: unspell(e.Cond).(ast.Expr)}
+	case *ast.While: // likewise while true
+		return &ast.While{Meta: e.Meta, Cond: unspell(e.Cond).(ast.Expr), Body: e.Body}
 	case *ast.Apply:
 		return f.finishApply(m, e, template.(*ast.Apply))
 	case *ast.Construct:
@@ -286,6 +315,9 @@ func (f *Filler) fillPattern(m *ast.Mapper, template ast.Pattern) ast.Pattern {
 		return addAttributes(m, f.tuplePattern(convertAll(f, h, f.toPattern)...), template)
 	} else if ok {
 		return addAttributes(m, f.toPattern(f.args[h.index]), template)
+	}
+	if list := sequenceOfAlternatives(template); list != nil {
+		return addAttributes(m, f.orPattern(m.Patterns(list)), template)
 	}
 	if p, ok := template.(*ast.ConstructPattern); ok && isCons(p.Path) {
 		if pair, ok := p.Arg.(*ast.TuplePattern); ok {

@@ -79,6 +79,21 @@ func holeOf(n ast.Node) (hole, bool) {
 	case *ast.FieldPattern:
 		h, ok := bare(&n.Path)
 		return h, ok && h.sequence
+	case *ast.ConstructorDecl:
+		h, ok := holeNamed(n.Name.Text)
+		return h, ok && h.sequence && len(n.Args)+len(n.Fields) == 0 && n.Result == nil
+	case *ast.ExtensionConstructor:
+		h, ok := holeNamed(n.Name.Text)
+		return h, ok && h.sequence && len(n.Args)+len(n.Fields) == 0 && n.Result == nil && n.Rebind == nil
+	case *ast.FieldDecl:
+		h, ok := holeNamed(n.Name.Text)
+		return h, ok && h.sequence
+	case *ast.InheritRow:
+		h, ok := among(n.Type, true)
+		return h, ok && h.sequence
+	case *ast.InheritObjectField:
+		h, ok := among(n.Type, true)
+		return h, ok && h.sequence
 	}
 	return hole{}, false
 }

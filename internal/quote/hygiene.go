@@ -54,12 +54,8 @@ type marker struct {
 }
 
 func markNames(kind Kind, root ast.Node) markedTemplate {
-	resolved := root
-	if b, ok := root.(*ast.Binding); ok { // which may well go into a let rec
-		resolved = &ast.ValueItem{Rec: true, Bindings: []*ast.Binding{b}}
-	}
 	k := &marker{
-		table: scope.Resolve(resolved),
+		table: scope.Resolve(inContext(root)),
 		uses:  map[ast.Path]*scope.Use{}, binders: map[*scope.Binder]string{}, names: map[ast.Name]string{},
 	}
 	if kind != Pattern { // whose variables are for code that is not in the template
@@ -80,6 +76,24 @@ func markNames(kind Kind, root ast.Node) markedTemplate {
 		marked.defines = k.redefinitions()
 	}
 	return marked
+}
+
+// inContext returns root, within the construct that it is a part of if it cannot stand alone.
+func inContext(root ast.Node) ast.Node {
+	decl := &ast.TypeDecl{Name: ast.Name{Text: "_"}}
+	switch n := root.(type) {
+	case *ast.Binding: // which may well go into a let rec
+		return &ast.ValueItem{Rec: true, Bindings: []*ast.Binding{n}}
+	case ast.Row:
+		return &ast.VariantType{Rows: []ast.Row{n}}
+	case *ast.ConstructorDecl:
+		decl.Kind, decl.Constructors = ast.VariantKind, []*ast.ConstructorDecl{n}
+	case *ast.FieldDecl:
+		decl.Kind, decl.Fields = ast.RecordKind, []*ast.FieldDecl{n}
+	default:
+		return root
+	}
+	return &ast.TypeItem{Decls: []*ast.TypeDecl{decl}}
 }
 
 // renameBinders chooses the binders to rename, and their new names.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/graft/graft/ast"
 )
@@ -44,8 +45,10 @@ func (m *Match) Value(hole int) any {
 }
 
 // Find returns what the holes stand for if n has the form of t, and else nil.
-func (t *Template) Find(n ast.Node) *Match {
-	root := t.verbatim
+func (t *Template) Find(n ast.Node) *Match { return t.find(t.verbatim, n) }
+
+// find matches n with root, which is the tree of t as written or as marked.
+func (t *Template) find(root, n ast.Node) *Match {
 	if f, ok := root.(*ast.File); ok {
 		if len(f.Items)+len(f.SigItems) != 1 {
 			panic(fmt.Sprintf("template %q: only one item can be matched", t.text))
@@ -55,7 +58,9 @@ func (t *Template) Find(n ast.Node) *Match {
 			root = f.Items[0]
 		}
 	}
-	if _, isHole := holeOf(root); !isHole && reflect.TypeOf(root) != reflect.TypeOf(n) {
+	_, isHole := holeOf(root)
+	_, isOr := root.(*ast.OrPattern)
+	if !isHole && !isOr && reflect.TypeOf(root) != reflect.TypeOf(unspellFor(root, n)) {
 		return nil // the usual answer, at no cost
 	}
 	m := &matcher{Match: Match{found: make([]any, t.Holes)}, root: ast.MetaOf(n)}
@@ -71,10 +76,13 @@ func (t *Template) Find(n ast.Node) *Match {
 	return &m.Match
 }
 
-// Match reports whether n has the form of t. If so it stores what each hole stood
-// for through the pointer in targets, and otherwise it stores nothing.
+// Match reports whether n has the form of t, as written or as hygiene leaves it. If so it
+// stores what each hole stood for through the pointer in targets, and otherwise nothing.
 func (t *Template) Match(n ast.Node, targets []any) bool {
 	m := t.Find(n)
+	if marked := t.hygienic().root; m == nil && marked != t.verbatim {
+		m = t.find(marked, n)
+	}
 	if m == nil {
 		return false
 	}
@@ -104,6 +112,7 @@ type matcher struct {
 	Match
 	root    *ast.Meta // whose attributes do not count
 	current ast.Node  // whose fields are being compared
+	number  int       // of the template's own names, once one has matched
 	search
 }
 
@@ -160,7 +169,11 @@ func (m *matcher) node(template, n ast.Node) bool {
 	if hasSequenceOfSteps(template) {
 		return m.list(steps(template), steps(n))
 	}
-	t, v := reflect.ValueOf(template), reflect.ValueOf(n)
+	if templates := sequenceOfAlternatives(template); templates != nil {
+		p, ok := n.(ast.Pattern)
+		return ok && m.alternatives(template, templates, p)
+	}
+	t, v := reflect.ValueOf(template), reflect.ValueOf(unspellFor(template, n))
 	outer := m.current
 	m.current = n
 	matches := t.Type() == v.Type() && m.fields(t.Elem(), v.Elem())
@@ -168,23 +181,36 @@ func (m *matcher) node(template, n ast.Node) bool {
 	return matches
 }
 
+// alternatives matches p with an or-pattern that has these alternatives.
+func (m *matcher) alternatives(or ast.Node, templates []ast.Pattern, p ast.Pattern) bool {
+	list := []ast.Pattern{p}
+	if len(or.Attributes()) > 0 || len(p.Attributes()) == 0 || ast.MetaOf(p) == m.root {
+		list = alternatives(p, func(*ast.OrPattern) bool { return true })
+	}
+	sameAttributes := len(or.Attributes()) == 0 || m.list(nodes(or.Attributes()), nodes(p.Attributes()))
+	return sameAttributes && m.list(nodes(templates), nodes(list))
+}
+
 // listElems returns the elements of n if it is a list, as an expression or a pattern.
 func listElems(n ast.Node) (list []ast.Node, ok bool) {
-	if e, isExpr := n.(ast.Expr); isExpr {
-		elems, ok := ast.ListElems(e)
-		return nodes(elems), ok
-	}
+	is := func(p *ast.Path, name string) bool { return isPredefinedPath(p, name) || p.Is(predefinedMark+name) }
 	for {
-		p, ok := n.(*ast.ConstructPattern)
-		if !ok {
+		path, arg := construction(unspell(n))
+		if path == nil || !is(path, "::") {
+			return list, path != nil && is(path, "[]") && arg == nil
+		}
+		var pair []ast.Node
+		switch tuple := arg.(type) {
+		case *ast.Tuple:
+			pair = nodes(tuple.Parts)
+		case *ast.TuplePattern:
+			pair = nodes(tuple.Parts)
+		}
+		if len(pair) != 2 || content(pair[0]) == nil {
 			return nil, false
 		}
-		pair, ok := p.Arg.(*ast.TuplePattern)
-		if !ok || !p.Path.Is("::") || len(pair.Parts) != 2 {
-			return list, p.Path.Is("[]") && p.Arg == nil
-		}
-		list = append(list, pair.Parts[0].Pattern)
-		n = pair.Parts[1].Pattern
+		list = append(list, content(pair[0]))
+		n = content(pair[1])
 	}
 }
 
@@ -300,12 +326,18 @@ func (m *matcher) path(template, p *ast.Path) bool {
 	if h, ok := holeNamed(template.Name); ok && template.Prefix == nil {
 		return m.bind(h, *p)
 	}
+	if matches, marked := matchMark(template.Name, p); marked {
+		return matches
+	}
 	return m.word(template.Name, p.Name) && m.path(template.Prefix, p.Prefix) && m.path(template.Arg, p.Arg)
 }
 
 func (m *matcher) word(template, text string) bool {
 	if h, ok := holeNamed(template); ok {
 		return m.bind(h, ast.Name{Text: text})
+	}
+	if stem, ok := strings.CutPrefix(template, localMark); ok {
+		return m.localName(stem, text)
 	}
 	return template == text
 }
@@ -364,6 +396,20 @@ func readings(found any) []any {
 	list := []any{found}
 	if inner := content(found); inner != nil {
 		return append(readings(inner), found)
+	}
+	switch n := found.(type) {
+	case *ast.InheritRow:
+		return append(list, n.Type)
+	case *ast.TagRow:
+		if len(n.Args) == 0 {
+			return append(list, readings(n.Tag)...)
+		}
+	case *ast.ConstructorDecl:
+		if len(n.Args)+len(n.Fields) == 0 && n.Result == nil {
+			return append(list, readings(n.Name)...)
+		}
+	case ast.Node:
+		found = unspell(n)
 	}
 	if p, ok := found.(*ast.LiteralPattern); ok {
 		found = &ast.Literal{Value: p.Value}

@@ -73,6 +73,7 @@ func (m *matcher) attempt(try func() bool) bool {
 	bound := len(m.bound)
 	occurrences := len(m.Occurrences)
 	choice := m.choice
+	number := m.number
 	if try() {
 		return true
 	}
@@ -82,6 +83,7 @@ func (m *matcher) attempt(try func() bool) bool {
 	m.bound = m.bound[:bound]
 	m.Occurrences = m.Occurrences[:occurrences]
 	m.choice = choice
+	m.number = number
 	m.postponed = nil
 	return false
 }

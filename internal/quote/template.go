@@ -30,11 +30,17 @@ const (
 	ModuleType Kind = "ModuleType"
 	Case       Kind = "Case"
 	Binding    Kind = "Binding"
+
+	ConstructorDecl Kind = "ConstructorDecl"
+	FieldDecl       Kind = "FieldDecl"
+	Row             Kind = "Row"
 )
 
 // Kinds lists the kinds of template.
 func Kinds() []Kind {
-	return []Kind{Expr, Pattern, Type, Items, SigItems, ModuleExpr, ModuleType, Case, Binding}
+	return []Kind{
+		Expr, Pattern, Type, Items, SigItems, ModuleExpr, ModuleType, Case, Binding, ConstructorDecl, FieldDecl, Row,
+	}
 }
 
 // KindOf returns the kind of template that can match n.
@@ -58,6 +64,12 @@ func KindOf(n ast.Node) Kind {
 		return Case
 	case *ast.Binding:
 		return Binding
+	case *ast.ConstructorDecl:
+		return ConstructorDecl
+	case *ast.FieldDecl:
+		return FieldDecl
+	case ast.Row:
+		return Row
 	}
 	panic(fmt.Sprintf("no template can match a %T", n))
 }
@@ -145,8 +157,31 @@ func parseAs(kind Kind, text string) (ast.Node, error) {
 			return let.Bindings[0], nil
 		}
 		return nil, errors.Join(err, errors.New("expected one binding"))
+	case ConstructorDecl:
+		return parseMember[*ast.ConstructorDecl]("type t = | "+text, "constructor")
+	case FieldDecl:
+		return parseMember[*ast.FieldDecl]("type t = { "+text+" }", "field")
+	case Row:
+		return parseMember[ast.Row]("type t = [ | "+text+" ]", "row")
 	}
 	panic("unknown kind of template " + kind)
+}
+
+// parseMember returns the only constructor, field or row of a type's declaration.
+func parseMember[N ast.Node](declaration, what string) (ast.Node, error) {
+	items, err := parse.Items(templateName, declaration, parse.Options{Holes: true})
+	var members []ast.Node
+	ast.Inspect(&ast.File{Items: items}, func(n ast.Node) bool {
+		_, isMember := n.(N)
+		if isMember {
+			members = append(members, n)
+		}
+		return !isMember
+	})
+	if len(items) != 1 || len(members) != 1 || isSequence(members[0]) {
+		return nil, errors.Join(err, errors.New("expected one "+what))
+	}
+	return members[0], nil
 }
 
 // isConstructor reports whether name is that of a constructor or a module.

@@ -10,6 +10,7 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/parse"
 )
 
 // MaxDepth is how deeply brackets, choices and operators may nest.
@@ -28,14 +29,14 @@ type Grammar[T any] struct {
 	parsers sync.Pool
 }
 
-func (g *Grammar[T]) stream(text ast.Constant) *stream {
+func (g *Grammar[T]) stream(text *parse.Literal) *stream {
 	g.once.Do(func() { g.scanner = newScanner(g.Lexicon) })
 	return g.scanner.stream(newSource(text))
 }
 
 // Tokens returns the tokens of text. If it fails, it returns those before the error.
 func (g *Grammar[T]) Tokens(text ast.Constant) ([]Token, *Source, error) {
-	s := g.stream(text)
+	s := g.stream(parse.Locate(text, 0, nil))
 	tokens, err := s.all()
 	return tokens[:len(tokens)-1], s.src, err
 }
@@ -46,8 +47,18 @@ func (g *Grammar[T]) Parse(text ast.Constant) (*T, *Source, error) {
 	return With(g, text, Struct[T])
 }
 
+// ParseLiteral is like [Grammar.Parse], for what mapper.Context.Literal makes of a payload.
+// Its locations are exact in a string with escapes too.
+func (g *Grammar[T]) ParseLiteral(text *parse.Literal) (*T, *Source, error) {
+	return run(g, text, Struct[T])
+}
+
 // With is like [Grammar.Parse], but starts with another function than Struct[T].
-func With[R, T any](g *Grammar[T], text ast.Constant, start func(*Parser) R) (result R, src *Source, err error) {
+func With[R, T any](g *Grammar[T], text ast.Constant, start func(*Parser) R) (R, *Source, error) {
+	return run(g, parse.Locate(text, 0, nil), start)
+}
+
+func run[R, T any](g *Grammar[T], text *parse.Literal, start func(*Parser) R) (result R, src *Source, err error) {
 	s := g.stream(text)
 	lex, err := lexer.Upgrade(s)
 	if err != nil {
@@ -83,9 +94,9 @@ type Production struct {
 }
 
 // Choice returns the production that parses the fields of the interface type I with
-// a function. What names it in messages, as in "a statement". If parse calls
+// a function. What names it in messages, as in "a statement". If read calls
 // [Parser.Expected] before it has taken a token, an optional field stays empty.
-func Choice[I any](what string, parse func(*Parser) I) Production {
+func Choice[I any](what string, read func(*Parser) I) Production {
 	return Production{reflect.TypeFor[I](), what, func(p *Parser) participle.Option {
 		return participle.ParseTypeWith(func(lex *lexer.PeekingLexer) (result I, err error) {
 			outer := p.lex
@@ -104,7 +115,7 @@ func Choice[I any](what string, parse func(*Parser) I) Production {
 			}()
 			p.lex = lex
 			p.descend()
-			return parse(p), nil
+			return read(p), nil
 		})
 	}}
 }

@@ -133,8 +133,11 @@ func (s *stream) Next() (Token, error) {
 }
 
 func (s *stream) position() lexer.Position {
-	last := s.src.lines[len(s.src.lines)-1].Number // the first too, if the source is escaped
-	return lexer.Position{Offset: s.offset, Line: min(s.line, last)}
+	at := lexer.Position{Offset: s.offset, Line: s.line}
+	if s.src.literal != nil { // where a line of the text need not be one of the file
+		at.Line = s.src.Loc(Token{Pos: at}).Start().Line().Number
+	}
+	return at
 }
 
 // all returns the tokens up to the end or the first error, with the one that is.

@@ -5,50 +5,42 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/base/charset"
+	"github.com/graft/graft/parse"
 )
 
 // A Source is a text together with its place in a file. It turns tokens and nodes
 // into locations.
 type Source struct {
-	text  string
-	lines []ast.Line
-	// shifts holds, for each line, what to add to an offset in text to get one in the file.
-	shifts []int
-	// escaped is the place of a "…" with escapes, or nil. Its text does not tell where
-	// a token is written, so this stands for each, and all are on its first line.
-	escaped *ast.Loc
+	text string
+	// literal places the text if that is part of a file of OCaml, and is nil if it stands alone.
+	literal *parse.Literal
+	lines   []ast.Line // only the first if there is a literal
+	// shift is what to add to an offset in text to get one in the literal, or else in the file.
+	shift int
 }
 
 const byteOrderMark = "\uFEFF"
 
-// newSource reads the lines of a string literal. OCaml's lexer has dropped the
-// carriage returns from one in a file with CRLF line ends, which its length tells.
-func newSource(literal ast.Constant) *Source {
-	literal.Text = charset.ReplaceLoneReturns(literal.Text)
-	start, count := literal.TextLoc.Start(), strings.Count(literal.Text, "\n")
+func newSource(literal *parse.Literal) *Source {
+	value := literal.Value
+	text, marked := strings.CutPrefix(charset.ReplaceLoneReturns(value.Text), byteOrderMark)
+	start := value.TextLoc.Start()
 	line := *start.Line()
-	shift := max(start.Offset(), 0)
-	dropped := 0
-	if literal.TextLoc.End().Offset()-shift == len(literal.Text)+count {
-		dropped = 1
-	}
-	text, marked := strings.CutPrefix(literal.Text, byteOrderMark)
-	if marked && shift > 0 { // at the start of a file, locations do not count it
-		shift += len(byteOrderMark)
-		line.Start += len(byteOrderMark)
-	}
 	line.Number = max(line.Number, 1)
-	s := &Source{text: text, lines: append(make([]ast.Line, 0, count+1), line), shifts: append(make([]int, 0, count+1), shift)}
-	if !literal.Quoted && literal.TextLoc.End().Offset()-start.Offset() > len(literal.Text) {
-		s.escaped = &literal.TextLoc
+	s := &Source{text: text, lines: []ast.Line{line}}
+	if marked && start.Offset() > 0 { // at the start of a file, locations do not count it
+		s.shift = len(byteOrderMark)
+	}
+	if literal.Exact() && start.Offset() > 0 || value.TextLoc.End().Offset()-start.Offset() > len(value.Text) {
+		s.literal = literal
 		return s
 	}
+	s.shift += max(start.Offset(), 0)
 	offset := 0
-	for range count {
+	for range strings.Count(text, "\n") {
 		offset += strings.IndexByte(text[offset:], '\n') + 1
-		shift += dropped
-		line.Number, line.Start = line.Number+1, offset+shift
-		s.lines, s.shifts = append(s.lines, line), append(s.shifts, shift)
+		line.Number, line.Start = line.Number+1, offset+s.shift
+		s.lines = append(s.lines, line)
 	}
 	return s
 }
@@ -62,15 +54,15 @@ func Text(file, text string) ast.Constant {
 // pos returns the place n bytes into t.
 func (s *Source) pos(t Token, n int) ast.Pos {
 	i := t.Pos.Line - s.lines[0].Number + strings.Count(t.Value[:n], "\n")
-	return s.lines[i].At(t.Pos.Offset + n + s.shifts[i])
+	return s.lines[i].At(t.Pos.Offset + n + s.shift)
 }
 
 // Loc returns the place of a token. Its line's number is also in t.Pos.Line.
 func (s *Source) Loc(t Token) ast.Loc { return s.between(t, t) }
 
 func (s *Source) between(first, last Token) ast.Loc {
-	if s.escaped != nil {
-		return *s.escaped
+	if s.literal != nil {
+		return s.literal.Loc(s.shift+first.Pos.Offset, s.shift+last.Pos.Offset+len(last.Value))
 	}
 	return ast.Span(s.pos(first, 0), s.pos(last, len(last.Value)))
 }

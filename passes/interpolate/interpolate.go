@@ -25,9 +25,9 @@ func Expand(c *mapper.Context, literal ast.Constant) (ast.Expr, error) {
 		parts []ast.Expr
 		errs  []error
 	)
-	s := newSource(c, literal)
-	for at := 0; at < len(s.text); {
-		plain, rest, found := strings.Cut(s.text[at:], "%{")
+	s := &source{c, c.Literal(literal)}
+	for at := 0; at < len(literal.Text); {
+		plain, rest, found := strings.Cut(literal.Text[at:], "%{")
 		if plain != "" {
 			parts = append(parts, c.Expr("$1", plain))
 		}
@@ -37,7 +37,7 @@ func Expand(c *mapper.Context, literal ast.Constant) (ast.Expr, error) {
 		at += len(plain) + len("%{")
 		inside, _, closed := strings.Cut(rest, "}")
 		if !closed {
-			errs = append(errs, ast.Errorf(s.loc(at-len("%{"), at), "This %%{ has no closing }.").
+			errs = append(errs, ast.Errorf(s.Loc(at-len("%{"), at), "This %%{ has no closing }.").
 				Notef(ast.Loc{}, `For the characters themselves, write %%{"%%"}{.`))
 			break
 		}
@@ -48,8 +48,8 @@ func Expand(c *mapper.Context, literal ast.Constant) (ast.Expr, error) {
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
-	if !strings.Contains(s.text, "%{") {
-		return c.Expr("$1", s.text), nil
+	if !strings.Contains(literal.Text, "%{") {
+		return c.Expr("$1", literal.Text), nil
 	}
 	return c.Expr(`String.concat "" [$1...]`, parts), nil
 }
@@ -71,7 +71,7 @@ func (s *source) field(at int, text string) (ast.Expr, error) {
 		return nil, err
 	}
 	if converted {
-		convert := ast.NewPath(s.loc(at+hash+1, at+hash+1+len(module)), names[0], names[1:]...).Dot("to_string")
+		convert := ast.NewPath(s.Loc(at+hash+1, at+hash+1+len(module)), names[0], names[1:]...).Dot("to_string")
 		value = s.c.At(value).Expr("$1 $2", convert, value)
 	}
 	if !padded {
@@ -93,55 +93,21 @@ func isModulePath(names []string) bool {
 	return true
 }
 
-// A source is the text of a literal, which knows where its bytes are in the file.
+// A source is the literal that is being expanded.
 type source struct {
-	c     *mapper.Context
-	text  string
-	whole ast.Loc
-	exact bool // no escape has shifted the bytes
-
-	line *ast.Line // of the byte at offset seen
-	seen int
-}
-
-func newSource(c *mapper.Context, literal ast.Constant) *source {
-	loc := c.AtLoc(literal.TextLoc).Loc
-	exact := loc.End().Offset()-loc.Start().Offset() == len(literal.Text)
-	return &source{c: c, text: literal.Text, whole: loc, exact: exact, line: loc.Start().Line()}
-}
-
-// pos returns the position of an offset of an exact text. Offsets must not decrease.
-func (s *source) pos(offset int) ast.Pos {
-	base := s.whole.Start().Offset()
-	for ; s.seen < offset; s.seen++ {
-		if s.text[s.seen] == '\n' {
-			s.line = &ast.Line{File: s.line.File, Number: s.line.Number + 1, Start: base + s.seen + 1}
-		}
-	}
-	return s.line.At(base + offset)
-}
-
-// loc returns the place of a part of the text, or of it all if that is not known.
-func (s *source) loc(from, to int) ast.Loc {
-	if !s.exact {
-		return s.whole
-	}
-	return ast.Span(s.pos(from), s.pos(to))
+	c *mapper.Context
+	*parse.Literal
 }
 
 // parse reads the expression that stands at an offset of the text.
 func (s *source) parse(at int, code string) (ast.Expr, error) {
 	if strings.TrimSpace(code) == "" {
-		return nil, ast.Errorf(s.loc(at, at+len(code)),
+		return nil, ast.Errorf(s.Loc(at, at+len(code)),
 			"Expected an expression here, as in %%{name} or %%{count#Int:4}.")
 	}
-	e, err := parse.Expr("", code, parse.Options{Version: s.c.Version(), Start: s.loc(at, at).Start()})
-	if s.exact {
-		return e, err
-	}
+	e, err := s.Expr(at, at+len(code))
 	if d, ok := errors.AsType[*ast.Diagnostic](err); ok {
-		return nil, ast.Errorf(s.whole, "In %%{%s}: %s", code, d.Message)
+		d.Message = "In %{" + code + "}: " + d.Message
 	}
-	relocate := mapper.Mapper{OnLoc: func(*mapper.Mapper, ast.Loc) ast.Loc { return s.whole.Ghost() }}
-	return relocate.Expr(e), nil
+	return e, err
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -97,7 +96,9 @@ func (in Input) Parse() (*Unit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Unit{Tree: tree, Session: mapper.Session{Version: version}}, nil
+	u := &Unit{Tree: tree, Session: mapper.Session{Version: version}}
+	u.Session.Host().Mode().Source = in.Data
+	return u, nil
 }
 
 // SourceKind returns what in is if it is source, or AnyKind if nothing tells.
@@ -191,11 +192,8 @@ func (in Input) text(file string) []byte {
 
 // readSource returns the text of the file that a location names, or nil.
 func readSource(path string) []byte {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > ast.MaxOffset {
-		return nil
-	}
-	data, err := os.ReadFile(path)
-	if err != nil || codec.IsBinary(data) {
+	data := host.ReadSource(path)
+	if codec.IsBinary(data) {
 		return nil
 	}
 	return data

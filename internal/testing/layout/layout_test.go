@@ -49,7 +49,7 @@ var mayReach = map[layer][]layer{
 	"ast/scope":     {"ast"},
 	"ast/printer":   {"ast", "ast/token"},
 	"parse":         {"ast", "ast/token"},
-	"parse/grammar": {"ast"},
+	"parse/grammar": {"ast", "ast/token", "parse"},
 	quote:           {"ast", "ast/token", "ast/scope", "parse"},
 	host:            {"ast"},
 	finder:          {"ast"},

@@ -74,6 +74,7 @@ func writeJSONReader(w *writer, m *model) {
 			w.line("case %q:\nn = r.read%[1]s(at)", n.name)
 			names = append(names, n.name)
 		}
+		w.line("case \"Template\":\nn = readTemplate[ast.%s](r, at, %[1]q)", c.name)
 		w.line("default:\nr.unknownNode(at, %q, %q)\n}", c.name, strings.Join(names, " "))
 		if c.members[0].countsInDepth() {
 			w.line("r.depth--")
@@ -85,6 +86,13 @@ func writeJSONReader(w *writer, m *model) {
 			writeJSONNodeReader(w, n)
 		}
 	}
+	w.line("func (r *jsonReader) readNamed(at int, name string) ast.Node {\nswitch name {")
+	for _, n := range m.nodes {
+		if n.name != "File" {
+			w.line("case %q:\nreturn r.read%[1]s(at)", n.name)
+		}
+	}
+	w.line("}\nr.expected(r.find(at, \"node\"), \"a kind of node\")\nreturn nil\n}")
 }
 
 func writeJSONNodeReader(w *writer, n *node) {

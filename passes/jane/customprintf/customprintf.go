@@ -2,13 +2,13 @@
 package customprintf
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/token"
 	"github.com/graft/graft/mapper"
-	"github.com/graft/graft/parse"
 	"github.com/graft/graft/passes/jane/internal/sexps"
 )
 
@@ -31,7 +31,8 @@ func rewrite(c *mapper.Context, e ast.Expr) ast.Expr {
 	}
 	format := call.Args[0].Value
 	if hasPrinters(text) {
-		r := &reader{c: c.At(format), rest: text}
+		at := c.At(format)
+		r := &reader{c: at, source: at.Literal(format.(*ast.Literal).Value), rest: text, end: len(text)}
 		format = r.format()
 		if r.err != nil {
 			c.Report(r.err)
@@ -60,11 +61,11 @@ func hasPrinters(format string) (found bool) {
 	}
 }
 
-// toString returns the text of x, as the contents of %{…} ask:
+// toString returns the text of x, as the contents of %{…} ask, which start at an offset of the format:
 //
 //	Module   Module#suffix   Module.function   sexp:TYPE   sexp#suffix:TYPE
-func toString(c *mapper.Context, spec string, x ast.Expr) (ast.Expr, error) {
-	loc := c.Loc.Ghost()
+func (r *reader) toString(at int, spec string, x ast.Expr) (ast.Expr, error) {
+	c := r.c.AtLoc(r.source.Loc(at, at+len(spec)))
 	head, typeText, hasType := strings.Cut(spec, ":")
 	path, suffix, hasSuffix := strings.Cut(head, "#")
 	function := "to_string"
@@ -77,9 +78,13 @@ func toString(c *mapper.Context, spec string, x ast.Expr) (ast.Expr, error) {
 	}
 	switch {
 	case hasType && path == "sexp":
-		t, err := parseType(c, typeText)
+		t, err := r.source.Type(at+len(spec)-len(typeText), at+len(spec))
 		if err != nil {
-			return nil, err
+			d := c.Errorf("In this format, %q is not a type.", strings.TrimSpace(typeText))
+			if cause, ok := errors.AsType[*ast.Diagnostic](err); ok {
+				d.Loc = cause.Loc
+			}
+			return nil, d
 		}
 		if !hasSuffix {
 			function = "to_string_hum"
@@ -93,18 +98,8 @@ func toString(c *mapper.Context, spec string, x ast.Expr) (ast.Expr, error) {
 	last := len(names) - 1
 	isNoModule := func(name string) bool { return !token.IsUpper(name) }
 	if !token.IsLower(names[last]) || slices.ContainsFunc(names[:last], isNoModule) {
-		return nil, c.Errorf("%%{%s} names no printer.", spec).Notef(ast.Loc{},
+		return nil, r.errorf("%%{%s} names no printer.", spec).Notef(ast.Loc{},
 			"Write %%{Module}, %%{Module#suffix}, %%{Module.function}, %%{sexp:TYPE} or %%{sexp#mach:TYPE}.")
 	}
-	return c.Expr("$1 $2", ast.NewPath(loc, names[0], names[1:]...), x), nil
-}
-
-// parseType reads a type in the format at c.Loc. All its parts get that place.
-func parseType(c *mapper.Context, text string) (ast.Type, error) {
-	t, err := parse.Type("", text, parse.Options{Version: c.Version()})
-	if err != nil {
-		return nil, c.Errorf("In this format, %q is not a type.", strings.TrimSpace(text))
-	}
-	relocate := mapper.Mapper{OnLoc: func(*mapper.Mapper, ast.Loc) ast.Loc { return c.Loc.Ghost() }}
-	return relocate.Type(t), nil
+	return c.Expr("$1 $2", ast.NewPath(c.Loc.Ghost(), names[0], names[1:]...), x), nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/mapper"
+	"github.com/graft/graft/parse"
 )
 
 // The compiler turns a format's text into constructors of CamlinternalFormatBasics, but has no
@@ -21,9 +22,20 @@ import (
 
 // A reader reads a format from left to right.
 type reader struct {
-	c    *mapper.Context
-	rest string
-	err  error // the first
+	c      *mapper.Context
+	source *parse.Literal
+	rest   string
+	end    int   // the offset in source at which rest ends
+	start  int   // that of the element being read
+	err    error // the first
+}
+
+// offset returns where rest starts.
+func (r *reader) offset() int { return r.end - len(r.rest) }
+
+// errorf returns an error at what has been read of the current element.
+func (r *reader) errorf(format string, args ...any) *ast.Diagnostic {
+	return ast.Errorf(r.source.Loc(r.start, r.offset()), format, args...)
 }
 
 // An element is a constructor of the type fmt, and its arguments but for the rest of the format.
@@ -91,6 +103,7 @@ func (r *reader) format() ast.Expr {
 }
 
 func (r *reader) element() element {
+	r.start = r.offset()
 	switch {
 	case r.got("%{"):
 		return r.printer()
@@ -116,11 +129,12 @@ func (r *reader) literal(text string) element {
 func (r *reader) printer() element {
 	spec, rest, closed := strings.Cut(r.rest, "}")
 	if !closed {
-		return r.fail(r.c.Errorf("In this format, %%{ has no closing }."))
+		return r.fail(r.errorf("In this format, %%{ has no closing }."))
 	}
+	at := r.offset()
 	r.rest = rest
 	x := r.c.Fresh("x")
-	text, err := toString(r.c, spec, r.c.Expr("$1", x))
+	text, err := r.toString(at, spec, r.c.Expr("$1", x))
 	if err != nil {
 		return r.fail(err)
 	}
@@ -150,7 +164,7 @@ func (r *reader) conversion() element {
 		v.precision = cmp.Or(r.size(), "0")
 	}
 	if r.rest == "" {
-		return r.fail(r.c.Errorf("This format ends in the middle of a conversion."))
+		return r.fail(r.errorf("This format ends in the middle of a conversion."))
 	}
 	const integers = "dixXou"
 	letter := r.take(1)
@@ -178,11 +192,11 @@ func (r *reader) conversion() element {
 	case ",":
 		return element{}
 	case "{":
-		return r.fail(r.c.Errorf("In this format, %%{…} takes no flags and no width."))
+		return r.fail(r.errorf("In this format, %%{…} takes no flags and no width."))
 	}
 	name, ok := map[string]string{"c": "Char", "C": "Caml_char", "a": "Alpha", "t": "Theta", "!": "Flush"}[letter]
 	if !ok {
-		return r.fail(r.c.Errorf("In this format, %q is no conversion for printing.", "%"+letter))
+		return r.fail(r.errorf("In this format, %q is no conversion for printing.", "%"+letter))
 	}
 	return newElement(name)
 }
@@ -191,7 +205,7 @@ func (r *reader) conversion() element {
 func (r *reader) amount(digits string) ast.Expr {
 	n, err := strconv.ParseInt(digits, 10, 32)
 	if err != nil {
-		r.fail(r.c.Errorf("In this format, the number %s is too large.", digits))
+		r.fail(r.errorf("In this format, the number %s is too large.", digits))
 	}
 	return r.number(int(n))
 }
@@ -303,7 +317,8 @@ func (r *reader) angled() string {
 
 // tag reads the <…> after @[ or @{, which is a format too and may be absent.
 func (r *reader) tag() ast.Expr {
-	inner := &reader{c: r.c, rest: r.take(len(r.angled()))}
+	text := r.take(len(r.angled()))
+	inner := &reader{c: r.c, source: r.source, rest: text, end: r.offset()}
 	format := inner.format()
 	if inner.err != nil {
 		r.fail(inner.err)

@@ -101,7 +101,7 @@ func load(c *mapper.Context, texts []ast.Constant) (*program, error) {
 	p := &program{c: c, own: map[string]*classScope{}, builtins: map[string]*classScope{}}
 	var errs []error
 	for _, text := range texts {
-		parsed, src, err := syntax.Parse(text)
+		parsed, src, err := syntax.ParseLiteral(c.Literal(text))
 		errs = append(errs, err)
 		if err != nil {
 			continue

@@ -35,7 +35,7 @@ var runtime = &lower.Runtime{Name: "Lox", Source: runtimeSource}
 const maxCalls = 100_000
 
 func expand(c *mapper.Context, text ast.Constant) ([]ast.Item, error) {
-	p, src, err := syntax.Parse(text)
+	p, src, err := syntax.ParseLiteral(c.Literal(text))
 	if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ var runtimeSource string
 var runtime = &lower.Runtime{Name: "Micro_c", Source: runtimeSource}
 
 func expand(c *mapper.Context, text ast.Constant) ([]ast.Item, error) {
-	p, src, err := syntax.Parse(text)
+	p, src, err := syntax.ParseLiteral(c.Literal(text))
 	if err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ const batch = 500
 // expand makes a constant of each expression, which compiles much faster than a call
 // for each step would.
 func expand(c *mapper.Context, text ast.Constant) ([]ast.Item, error) {
-	p, src, err := syntax.Parse(text)
+	p, src, err := syntax.ParseLiteral(c.Literal(text))
 	if err != nil {
 		return nil, err
 	}

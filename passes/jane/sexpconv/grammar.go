@@ -11,6 +11,7 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/mapper/derive"
+	"github.com/graft/graft/passes/internal/conv"
 )
 
 func grammarType(g *derive.Generator, t, _ ast.Type) ast.Type {
@@ -19,7 +20,7 @@ func grammarType(g *derive.Generator, t, _ ast.Type) ast.Type {
 
 // A describer writes grammars.
 type describer struct {
-	*derive.Generator
+	conv.Converter
 	docTags      bool // doc comments become tags
 	inDefinition bool // the grammar is for the list of recursive definitions
 }
@@ -31,7 +32,7 @@ func newDescriber(g *derive.Generator, docTags bool) *describer {
 		GADTs:     true,
 		Functors:  true,
 	}
-	return &describer{Generator: g, docTags: docTags}
+	return &describer{Converter: conv.Converter{Generator: g, Format: format}, docTags: docTags}
 }
 
 // inlineGrammar expands [%sexp_grammar: t], where a doc comment can only be meant as a tag.
@@ -200,7 +201,7 @@ func (d *describer) untyped(grammar ast.Expr) ast.Expr {
 
 // grammar returns the untyped grammar of s.
 func (d *describer) grammar(s *derive.Shape) ast.Expr {
-	t, isType := typeNode(s).(ast.Type)
+	t, isType := conv.TypeNode(s).(ast.Type)
 	if !isType {
 		return d.structure(s)
 	}
@@ -238,7 +239,7 @@ func (d *describer) structure(s *derive.Shape) ast.Expr {
 		return d.untyped(d.Constant("Sexplib0.Sexp_conv.fun_sexp_grammar"))
 	case s.Kind == derive.Private:
 		return d.grammar(s.Args[0])
-	case s.Kind == derive.Other && isDecl:
+	case conv.IsAbstract(s):
 		return d.anything(strings.Join(append(d.ModulePath(), decl.Name.Text), "."))
 	case s.Kind == derive.Named:
 		args := make([]ast.Expr, len(s.Args))
@@ -246,7 +247,7 @@ func (d *describer) structure(s *derive.Shape) ast.Expr {
 			args[i] = d.typed(d.grammar(arg))
 		}
 		return d.untyped(d.App(d.ValueFor(*s.Path, d.Function.Name), args...))
-	case !hasSexpForm(s):
+	case !conv.IsConvertible(s):
 		return d.untyped(d.Call(s, nil))
 	case isDecl && decl.Kind == ast.RecordKind:
 		return d.list(d.fields(s.Alternatives[0]))
@@ -278,19 +279,19 @@ func (d *describer) fields(a *derive.Alternative) ast.Expr {
 	fields := make([]ast.Expr, len(a.Parts))
 	for i, s := range a.Parts {
 		var args ast.Expr
-		kind := fieldToRead(d.Generator, s).kind
+		kind := d.FieldToRead(s).Kind
 		switch kind {
-		case boolField:
+		case conv.BoolField:
 			args = d.sequence()
-		case optionField:
+		case conv.OptionField:
 			args = d.sequence(s.Args[0])
-		case listField, arrayField:
+		case conv.ListField, conv.ArrayField:
 			args = d.Expr("Sexplib0.Sexp_grammar.Cons ($1, $2)", d.list(d.many(s.Args[0])), d.sequence())
 		default:
 			args = d.sequence(s)
 		}
 		fields[i] = d.tagItem(s.Field,
-			d.Expr("{ Sexplib0.Sexp_grammar.name = $1; required = $2; args = $3 }", s.Label, kind == required, args))
+			d.Expr("{ Sexplib0.Sexp_grammar.name = $1; required = $2; args = $3 }", s.Label, kind == conv.Required, args))
 	}
 	return d.Expr("Sexplib0.Sexp_grammar.Fields { allow_extra_fields = $1; fields = [$2...] }",
 		extraFieldsAttr.Has(d.Context, a.Node), fields)
@@ -319,7 +320,7 @@ func (d *describer) variant(s *derive.Shape, caseSensitivity string) ast.Expr {
 
 func (d *describer) clauseKind(a *derive.Alternative) ast.Expr {
 	var args ast.Expr
-	switch element := splicedElement(d.Generator, a); {
+	switch element := splicedElement(&d.Converter, a); {
 	case element != nil:
 		args = d.many(element)
 	case len(a.Parts) == 0:

@@ -5,9 +5,9 @@ package sexpconv
 import (
 	"slices"
 
-	"github.com/graft/graft/ast"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/mapper/derive"
+	"github.com/graft/graft/passes/internal/conv"
 	"github.com/spf13/pflag"
 )
 
@@ -22,15 +22,12 @@ var Pass = &mapper.Pass{
 }
 
 func rules() []mapper.Rule {
-	conversions := []mapper.Rule{
-		opaqueAttr, optionAttr, listAttr, arrayAttr, boolAttr, omitNilAttr, extraFieldsAttr, defaultAttr,
-		dropIfAttr, dropDefaultAttr, dropByCompareAttr, dropByEqualAttr, dropBySexpAttr,
-	}
+	conversions := format.Attributes()
 	sexpOf := derive.New("sexp_of", deriveSexpOf)
 	sexpOf.Attributes, sexpOf.Extensions = conversions, true
-	ofSexp := derive.New("of_sexp", func(g *derive.Generator) { deriveOfSexp(g, false) })
+	ofSexp := derive.New("of_sexp", func(g *derive.Generator) { newReader(g).DefineAll(false) })
 	ofSexp.Attributes = conversions
-	ofSexpPoly := derive.New("of_sexp_poly", func(g *derive.Generator) { deriveOfSexp(g, true) })
+	ofSexpPoly := derive.New("of_sexp_poly", func(g *derive.Generator) { newReader(g).DefineAll(true) })
 	ofSexpPoly.Attributes = conversions
 	both := derive.New("sexp", deriveBoth)
 	both.Attributes, both.Extensions = conversions, true
@@ -39,43 +36,22 @@ func rules() []mapper.Rule {
 	grammar.Options = []mapper.AnyOption{docTagsOption}
 	return slices.Concat(
 		[]mapper.Rule{sexpOf, ofSexp, both, ofSexpPoly, derive.Alias("sexp_poly", ofSexpPoly, sexpOf), grammar},
-		inlineRules("sexp_of", SexpOf, sexpOfType),
-		inlineRules("of_sexp", OfSexp, ofSexpType),
-		inlineRules("sexp_grammar", inlineGrammar, grammarType),
+		conv.InlineRules("sexp_of", SexpOf, format.WriterType),
+		conv.InlineRules("of_sexp", OfSexp, format.ReaderType),
+		conv.InlineRules("sexp_grammar", inlineGrammar, grammarType),
 	)
 }
 
-// deriveBoth defines the two conversions in the order that ppx_sexp_conv gives them. The order
-// matters, since two module types are equal only if their values come in the same order.
+// deriveBoth defines the two conversions in the order that ppx_sexp_conv gives them.
 func deriveBoth(g *derive.Generator) {
 	switch {
 	case g.Request.Extension != nil:
 		deriveSexpOf(g)
-	case g.InSignature && !isSexpable(g):
+	case conv.WriterComesFirst(g):
 		deriveSexpOf(g)
-		deriveOfSexp(g, false)
+		newReader(g).DefineAll(false)
 	default:
-		deriveOfSexp(g, false)
+		newReader(g).DefineAll(false)
 		deriveSexpOf(g)
-	}
-}
-
-// isSexpable reports whether one of the module types of Sexplib0.Sexpable fits the group.
-func isSexpable(g *derive.Generator) bool {
-	const maxParams = 3
-	d := g.Request.Decls[0]
-	return len(g.Request.Decls) == 1 && d.Name.Text == "t" && len(d.Params) <= maxParams &&
-		len(d.Constraints) == 0 && !newReader(g).hasTags(d, false)
-}
-
-// inlineRules returns the rules for [%name: type], as an expression and as a type.
-func inlineRules(name string, value func(*mapper.Context, ast.Type) ast.Expr, typeOf derive.Signature) []mapper.Rule {
-	return []mapper.Rule{
-		mapper.ExprExtension(name, mapper.Type, func(c *mapper.Context, t ast.Type) (ast.Expr, error) {
-			return value(c, t), nil
-		}),
-		mapper.TypeExtension(name, mapper.Type, func(c *mapper.Context, t ast.Type) (ast.Type, error) {
-			return typeOf(derive.NewInline(c, name), t, t), nil
-		}),
 	}
 }

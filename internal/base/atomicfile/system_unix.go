@@ -20,7 +20,7 @@ type ID struct{ device, inode uint64 }
 // IDOf returns the ID of the file at path, of which info tells.
 func IDOf(_ string, info fs.FileInfo) ID {
 	stat := info.Sys().(*syscall.Stat_t)
-	return ID{uint64(stat.Dev), stat.Ino}
+	return ID{uint64(stat.Dev), stat.Ino} //nolint:unconvert,nolintlint // Dev is narrower on macOS.
 }
 
 // isDenied reports whether this user may not write the file at path.

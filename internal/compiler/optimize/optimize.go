@@ -74,6 +74,6 @@ func (s *simplifier) verify(pass string, check func() error) {
 		return
 	}
 	if err := check(); err != nil {
-		panic(&lambda.PassError{Pass: s.round.name + "/" + pass, Err: err})
+		panic(&lambda.PassError{Pass: s.name + "/" + pass, Err: err})
 	}
 }

@@ -38,7 +38,12 @@ func (r *release) writeBinaryArchive(t target) error {
 	if t.os == "windows" {
 		name += ".exe"
 	}
-	return r.writeArchive(r.binaryArchive(t), r.binaryFolder(), []entry{{name, 0o755, binary}})
+	licences, err := notices()
+	if err != nil {
+		return err
+	}
+	entries := []entry{{name, 0o755, binary}, {"NOTICES", 0o644, licences}}
+	return r.writeArchive(r.binaryArchive(t), r.binaryFolder(), entries)
 }
 
 // writeSourceArchive packs the folder opam, with the given text as its opam file.

@@ -131,7 +131,7 @@ func memberName(e ast.Expr) (ast.Name, error) {
 			return ast.Name{Text: "_" + name, Loc: e.Loc}, nil
 		}
 	}
-	return ast.Name{}, ast.Errorf(e.Location(), "The name of a JavaScript method or property must be a plain identifier.")
+	return ast.Name{}, ast.Errorf(e.Location(), "A JavaScript method or property must be a plain identifier.")
 }
 
 // javaScriptName returns the name that an OCaml method has in JavaScript. One leading underscore

@@ -83,7 +83,7 @@ func (x *expander) member(self ast.Pattern, field ast.ClassField) (member, error
 			return x.method(self, field)
 		}
 	}
-	return member{}, ast.Errorf(field.Location(), "object%%js can have only val and method, and neither can be virtual.")
+	return member{}, ast.Errorf(field.Location(), "object%%js takes only val and method, and neither as virtual.")
 }
 
 // propertyKind returns the kind that mutable or an attribute gives to field.

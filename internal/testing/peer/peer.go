@@ -135,7 +135,8 @@ func Folder(t *testing.T, name string) string {
 
 func query(t *testing.T, packages ...string) string {
 	t.Helper()
-	out, err := exec.Command(oracle.NeedTool(t, "ocamlfind"), append([]string{"query"}, packages...)...).CombinedOutput()
+	ocamlfind := oracle.NeedTool(t, "ocamlfind")
+	out, err := exec.Command(ocamlfind, append([]string{"query"}, packages...)...).CombinedOutput()
 	if err != nil {
 		oracle.Missing(t, fmt.Errorf("ocamlfind query: %w: %s", err, out))
 	}

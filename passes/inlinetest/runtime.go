@@ -18,6 +18,10 @@ var (
 	libc string
 	//go:embed runner.ml
 	runner string
+	//go:embed recorder.ml
+	recorder string
+	//go:embed expecter.ml
+	expecter string
 )
 
 // libraryModule is the main module of ppx_graft.test.runtime.
@@ -35,16 +39,40 @@ func (s *suite) path(c *mapper.Context, names ...string) ast.Path {
 	return ast.NewPath(ast.Loc{}, s.runner.Text, names...)
 }
 
+// standaloneRuntime returns the parts of the runtime that the file needs. Each is compiled at every
+// run, with the modules of the standard library that it names: all of them double a small file's time.
 func (s *suite) standaloneRuntime(c *mapper.Context) []ast.Item {
-	items := c.Items("module Libc = struct $1... end", c.Items(libc))
-	for _, name := range []string{"Site", "Text", "Exn_text", "Seed", "Capture", "Expect"} {
+	items := sharedModules(c, "Site", "Text", "Seed")
+	expects := c.Mentions(expectTestName)
+	if expects {
+		items = append(items, c.Items("module Libc = struct $1... end", c.Items(libc))...)
+		items = append(items, sharedModules(c, "Capture", "Expect")...)
+	} else {
+		items = append(items, c.Items(`module Capture = struct let is_active () = false let abandon () = "" end`)...)
+	}
+	items = append(items, c.Items(runner, s.verbose, c.FileName(), s.only)...)
+	if s.corrections != "" {
+		items = append(items, c.Items(recorder, s.corrections, userpath.Real(c.FileName()), runMark)...)
+	} else {
+		items = append(items, c.Items("let correct _ _ _ = ()")...)
+	}
+	if !expects {
+		return items
+	}
+	if c.Mentions(uncaughtName) {
+		items = append(items, sharedModules(c, "Exn_text")...)
+	} else {
+		items = append(items, c.Items("module Exn_text = struct let candidates e = [ Printexc.to_string e ] end")...)
+	}
+	return append(items, c.Items(expecter)...)
+}
+
+// sharedModules returns the definitions of some of the library's modules.
+func sharedModules(c *mapper.Context, names ...string) (items []ast.Item) {
+	for _, name := range names {
 		items = append(items, c.Items("module $1 = struct $2... end", c.Name(name), shared(c, name))...)
 	}
-	path := "" // which would make the program differ from folder to folder
-	if s.corrections != "" {
-		path = userpath.Real(c.FileName())
-	}
-	return append(items, c.Items(runner, s.verbose, s.corrections, c.FileName(), path, runMark, s.only)...)
+	return items
 }
 
 // shared returns the items of one of the library's modules.

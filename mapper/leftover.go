@@ -20,16 +20,26 @@ func (s hosted) Leftovers(f *ast.File, available []*Pass) (errs ast.Diagnostics)
 			}
 			return false
 		case *ast.Attribute:
-			if isDeriving(n) && (!s.mode.Foreign || s.mode.KnowsDerivers) {
+			if s.refusesStrayRequests() {
 				errs = append(errs, s.leftoverDerivers(n, available)...)
 			}
 			return false
+		case *ast.TypeDecl, *ast.TypeExtension, *ast.ExceptionDecl, *ast.ModuleTypeDecl, *ast.ClassTypeDecl:
+			if !s.refusesStrayRequests() {
+				for _, attr := range n.Attributes() {
+					errs = append(errs, s.leftoverDerivers(attr, available)...)
+				}
+			}
 		}
 		return true
 	})
 	errs.Sort()
 	return errs
 }
+
+// refusesStrayRequests reports whether [@deriving …] is an error where no deriver looks, as on a
+// constructor. ppxlib ignores those without -check, so projects that come from it have some.
+func (s *Session) refusesStrayRequests() bool { return !s.mode.Libraries || s.mode.Check }
 
 // isExempt reports whether name is in a namespace that the user has reserved.
 func (s *Session) isExempt(name string) bool {
@@ -63,6 +73,9 @@ func (s *Session) isCompilers(name string) bool {
 }
 
 func (s *Session) leftoverDerivers(attr *ast.Attribute, available []*Pass) (errs ast.Diagnostics) {
+	if !isDeriving(attr) || s.mode.Foreign && !s.mode.KnowsDerivers {
+		return nil
+	}
 	optional := NewOption(optionalOption, Bool, false)
 	for _, r := range requests(attr) {
 		switch {

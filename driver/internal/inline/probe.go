@@ -60,7 +60,7 @@ func plainRequest(subject ast.Node) ast.Node {
 type Answer struct {
 	*Block
 
-	// Unserved has an item for each [@@deriving …] that they have left on the definition.
+	// Unserved has a type with each [@@deriving …] that they have left on the definition.
 	Unserved *ast.File
 
 	derived  []ast.Node
@@ -108,7 +108,8 @@ func (p *Probe) Answers(result *ast.File) []Answer {
 		a.obstacle = names.checkStdlib(a)
 		for attr := range ast.All[*ast.Attribute](items[0]) {
 			if isDeriving(attr) {
-				a.Unserved.Items = append(a.Unserved.Items, &ast.AttributeItem{Loc: attr.Loc, Attr: attr})
+				decl := &ast.TypeDecl{Meta: ast.Meta{Loc: attr.Loc, Attrs: []*ast.Attribute{attr}}}
+				a.Unserved.Items = append(a.Unserved.Items, &ast.TypeItem{Decls: []*ast.TypeDecl{decl}})
 			}
 		}
 		answers = append(answers, a)

@@ -73,6 +73,9 @@ type Library struct {
 	// Runtime names the findlib libraries that users' code gets along with the pass. One that
 	// is not installed is left out. The cookie graft.version.PACKAGE has the version of one that is.
 	Runtime string
+	// Fits names a package whose version decides what code the pass writes. Its cookie is set
+	// even if it was installed after ppx_graft.
+	Fits string
 	// Cookies are what dune is to tell the pass, in dune's syntax.
 	Cookies string
 	// Fields are more fields for the library's stanza, in dune's syntax.
@@ -119,7 +122,7 @@ func Libraries() []Library {
 		{Pass: optional.Pass},
 		{Pass: tydi.Pass},
 		{Pass: ignoreinstrumentation.Pass},
-		{Pass: deriving.Pass, Runtime: "yojson ppx_deriving.runtime ppx_deriving_yojson.runtime"},
+		{Pass: deriving.Pass, Runtime: "yojson ppx_deriving.runtime ppx_deriving_yojson.runtime", Fits: "yojson"},
 		{Pass: compare.Pass, Runtime: "base ppx_compare.runtime-lib"},
 		{Pass: sexpconv.Pass, Runtime: "sexplib0 ppx_sexp_conv.runtime-lib"},
 		{Pass: hash.Pass, Runtime: "base ppx_hash.runtime-lib"},

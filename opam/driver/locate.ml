@@ -10,7 +10,7 @@ let expected () =
     let length = int_of_string (String.sub text 1 (colon - 1)) in
     Filename.concat (String.sub text (colon + 1) length) name
 
-(* For a package that has been moved: the folders in which dune looks for it. *)
+(* The folders in which dune looks for packages, and so for this one if it has been moved. *)
 let library_folders () =
   let folders variable =
     match Sys.getenv_opt variable with
@@ -28,3 +28,21 @@ let graft () =
     List.map inside (library_folders ())
     |> List.find_opt Sys.file_exists
     |> Option.to_result ~none:path
+
+(* dune writes the version of a package, if it has one, on a line of its own and with no indentation. *)
+let version_in meta =
+  let channel = open_in meta in
+  let rec search () =
+    match String.split_on_char '"' (input_line channel) with
+    | [ "version = "; version; _ ] -> Some version
+    | _ -> search ()
+    | exception End_of_file -> None
+  in
+  Fun.protect search ~finally:(fun () -> close_in channel)
+
+let version package =
+  let ours = Filename.dirname (Filename.dirname (expected ())) in
+  let meta folder = Filename.concat (Filename.concat folder package) "META" in
+  match List.find_opt Sys.file_exists (List.map meta (library_folders () @ [ ours ])) with
+  | None -> None
+  | Some meta -> version_in meta

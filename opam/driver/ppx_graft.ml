@@ -3,8 +3,13 @@ let add name = linked := name :: !linked
 
 let versions = ref []
 
-let found package version =
-  versions := "-runtime" :: (package ^ "=" ^ version) :: !versions
+let found package version = versions := (package, version) :: !versions
+
+let look_up package =
+  if not (List.mem_assoc package !versions) then
+    Option.iter (found package) (Locate.version package)
+
+let version_flags (package, version) = [ "-runtime"; package ^ "=" ^ version ]
 
 let pass_flags flag passes =
   List.filter (fun (name, _) -> List.mem name !linked) passes
@@ -34,7 +39,7 @@ let run flags =
             [ "-ocaml-version"; Sys.ocaml_version ];
             pass_flags "-early" Order.early;
             pass_flags "-late" Order.late;
-            !versions;
+            List.concat_map version_flags !versions;
             flags;
             "--" :: List.tl (Array.to_list Sys.argv);
           ]

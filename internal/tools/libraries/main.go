@@ -154,6 +154,9 @@ func writeLibrary(b *strings.Builder, l passes.Library) {
 	if l.Pass != nil {
 		code = fmt.Sprintf("let () = Ppx_graft.add %q", l.Pass.Name)
 	}
+	if l.Fits != "" {
+		code += fmt.Sprintf("; Ppx_graft.look_up %q", l.Fits)
+	}
 	fmt.Fprintf(b, ")\n\n(rule\n (write-file %s.ml %q))\n%s", module, code, rules)
 }
 

@@ -51,10 +51,10 @@ func (g generated) checkStdlib(a Answer) *ast.Diagnostic {
 		Notef(g.ownStdlib, "This module hides that. Rename it, or use [@@deriving].")
 }
 
-// prelude returns the definitions that passes have put at the top of f.
+// prelude returns the definitions that passes have put at the top of f. Unlike the user's, they span no text.
 func prelude(f *ast.File) (items []ast.Item) {
 	for _, item := range f.Items {
-		if open, ok := item.(*ast.OpenItem); ok && open.Loc.IsNone() {
+		if open, ok := item.(*ast.OpenItem); ok && open.Loc.Start().Offset() == open.Loc.End().Offset() {
 			if body, ok := open.Decl.Module.(*ast.StructModule); ok {
 				items = append(items, body.Items...)
 			}

@@ -19,6 +19,9 @@ const DefaultTimeout = 2 * time.Minute
 // maxGarbage is how much an external pass may write that does not even start like a tree.
 const maxGarbage = 16 << 20
 
+// startSize is how many bytes tell that.
+const startSize = 64
+
 // A runner runs the program of an external pass, whatever form of tree that takes.
 type runner struct {
 	name    string
@@ -54,12 +57,8 @@ func (r *runner) exchange(ctx context.Context, input []byte, isTree treeTest,
 		if err := errors.Join(os.WriteFile(in, input, 0o600), os.WriteFile(out, nil, 0o600)); err != nil {
 			return fmt.Errorf("could not be given its input: %w", err)
 		}
-		if r.timeout > 0 {
-			var cancel context.CancelFunc
-			late := fmt.Errorf("did not finish within %v, and was ended (see -pass-timeout)", r.timeout)
-			ctx, cancel = context.WithTimeoutCause(ctx, r.timeout, late)
-			defer cancel()
-		}
+		ctx, cancel := r.limitTime(ctx)
+		defer cancel()
 		ctx, stop := context.WithCancelCause(ctx)
 		defer stop(nil)
 		go watchOutput(ctx, out, isTree, stop)
@@ -70,6 +69,23 @@ func (r *runner) exchange(ctx context.Context, input []byte, isTree treeTest,
 		return err
 	})
 	return output, err
+}
+
+// limitTime returns a context that ends when the pass has had its time for one file.
+func (r *runner) limitTime(ctx context.Context) (context.Context, context.CancelFunc) {
+	if r.timeout <= 0 {
+		return context.WithCancel(ctx)
+	}
+	late := fmt.Errorf("did not finish within %v, and was ended (see -pass-timeout)", r.timeout)
+	return context.WithTimeoutCause(ctx, r.timeout, late)
+}
+
+func errTooMuch() error {
+	return fmt.Errorf("wrote more than graft's limit of %d bytes, and was ended", MaxInput)
+}
+
+func errGarbage() error {
+	return fmt.Errorf("wrote more than %d MB that are not a tree, and was ended", maxGarbage>>20)
 }
 
 // watchOutput calls stop if the file at path outgrows its limits before ctx is done.
@@ -85,9 +101,9 @@ func watchOutput(ctx context.Context, path string, isTree treeTest, stop func(ca
 		switch info, err := os.Stat(path); {
 		case err != nil:
 		case info.Size() > MaxInput:
-			stop(fmt.Errorf("wrote more than graft's limit of %d bytes, and was ended", MaxInput))
+			stop(errTooMuch())
 		case info.Size() > maxGarbage && !startsLike(path, isTree):
-			stop(fmt.Errorf("wrote more than %d MB that are not a tree, and was ended", maxGarbage>>20))
+			stop(errGarbage())
 		}
 	}
 }
@@ -99,7 +115,7 @@ func startsLike(path string, isTree treeTest) bool {
 		return true
 	}
 	defer func() { _ = f.Close() }()
-	start := make([]byte, 64)
+	start := make([]byte, startSize)
 	_, err = io.ReadFull(f, start)
 	return err != nil || isTree(start)
 }

@@ -45,5 +45,12 @@ func dispatch(ctx context.Context, o *options, args []string) error {
 	case err != nil:
 		return exit.Usagef(cmd.name, "%v", err)
 	}
-	return cmd.run(ctx, flags.Args())
+	if err := o.Writer.CheckDepfile(); err != nil {
+		return exit.Usagef(cmd.name, "%v", err)
+	}
+	defer o.Guard.CloseServers(o.Reader.Stderr)
+	if err := cmd.run(ctx, flags.Args()); err != nil {
+		return err
+	}
+	return o.Writer.WriteDepfile(ctx)
 }

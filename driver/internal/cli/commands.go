@@ -35,7 +35,7 @@ func commands(o *options) commandList {
 			name: "", operands: "[flags] FILE…",
 			summary: "Run the chain of passes and print the result",
 			flags: []flagGroup{
-				chainFlags, inputFlags, dumpFlags, resultFlags, codemodFlags, inferFlags, warningFlags,
+				chainFlags, inputFlags, dumpFlags, resultFlags, depfileFlags, codemodFlags, inferFlags, warningFlags,
 			},
 			run: func(ctx context.Context, operands []string) error {
 				return preprocessor{&o.Config, o.result, o.flags}.run(ctx, operands)
@@ -52,7 +52,7 @@ func commands(o *options) commandList {
 		{
 			name: "build", operands: "[flags] FILE… -o PROG",
 			summary: "Run the chain, and compile to an executable",
-			flags:   append(slices.Clip(compiling), buildFlags),
+			flags:   append(slices.Clip(compiling), buildFlags, depfileFlags),
 			run: func(ctx context.Context, operands []string) error {
 				return buildProgram(ctx, &o.Config, o.compile, o.flags, operands)
 			},

@@ -154,6 +154,11 @@ func resultFlags(o *options, fs *pflag.FlagSet) {
 		"leave errors in the result as [%ocaml.error] nodes, and exit with 0")
 }
 
+func depfileFlags(o *options, fs *pflag.FlagSet) {
+	fs.StringVar(&o.Writer.Depfile.Path, "depfile", "", "write to `FILE` what the result depends on, as rules for make")
+	fs.StringVar(&o.Writer.Depfile.Target, "dep-target", "", "the `NAME` of the result in the depfile (default: that of -o)")
+}
+
 // choice declares a flag that takes one of a few words. The first is its default.
 func choice(fs *pflag.FlagSet, value *string, name, usage string, words ...string) {
 	*value = words[0]

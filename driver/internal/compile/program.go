@@ -102,6 +102,7 @@ func (c command) loadProgram(ctx context.Context, operands []string) (*program, 
 		}
 		return err
 	})
+	c.Guard.CloseServers(c.Reader.Stderr) // before the program runs
 	if err != nil {
 		return nil, err
 	}

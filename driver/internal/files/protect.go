@@ -2,6 +2,7 @@ package files
 
 import (
 	"bytes"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -12,7 +13,8 @@ import (
 	"github.com/graft/graft/parse"
 )
 
-// This file tells a Writer's overwrite.Policy what no output may replace.
+// This file tells a Writer's overwrite.Policy what no output may replace, and its Depfile
+// which of those files are the passes' own.
 
 // Protect keeps the sources, and other files of their kinds, from being replaced. It fails
 // if it can tell already that one of the outputs may not be written.
@@ -47,25 +49,35 @@ func (w *Writer) Protect(sources []Source, outputs ...string) error {
 // ProtectCommand keeps the programs of an external pass from being replaced. What else the
 // pass reads cannot be known, so any file that its words name counts as a source.
 func (w *Writer) ProtectCommand(words []string) {
-	if w.Path == "" {
+	if w.Path == "" && w.Depfile.Path == "" {
 		return
 	}
 	isPunctuation := func(r rune) bool { return strings.ContainsRune(" =;&|<>()", r) }
 	for i, word := range words {
 		for _, name := range append(strings.FieldsFunc(word, isPunctuation), word) {
 			w.policy.Named(name, "the command of a pass names")
+			if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
+				w.Depfile.addShared(name)
+			}
 			if i > 0 && filepath.Base(name) == name {
 				continue
 			}
 			if path, err := exec.LookPath(name); err == nil {
 				w.policy.Read(path, "is the program of a pass")
+				w.Depfile.addShared(path)
 			}
 		}
 	}
 }
 
-// ProtectRead keeps files from being replaced. The clause says why, after "which".
-func (w *Writer) ProtectRead(paths []string, clause string) {
+// ProtectSources keeps the files that a pass is built from from being replaced.
+func (w *Writer) ProtectSources(paths []string) {
+	w.protectRead(paths, "a pass is built from")
+	w.Depfile.addShared(paths...)
+}
+
+// protectRead keeps files from being replaced. The clause says why, after "which".
+func (w *Writer) protectRead(paths []string, clause string) {
 	for _, path := range paths {
 		w.policy.Read(path, clause)
 	}

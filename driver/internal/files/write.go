@@ -23,9 +23,10 @@ import (
 
 // A Writer names and writes the outputs of a command. None of them may replace what the run reads.
 type Writer struct {
-	Path   string // -o
-	Reader *Reader
-	Guard  *process.Guard
+	Path    string // -o
+	Reader  *Reader
+	Guard   *process.Guard
+	Depfile Depfile
 
 	policy overwrite.Policy
 }
@@ -59,6 +60,7 @@ func (w *Writer) Paths(sources []Source) ([]string, error) {
 	if err := w.Protect(sources, paths...); err != nil {
 		return nil, err
 	}
+	w.Depfile.outputs = paths
 	if err := os.MkdirAll(w.Path, 0o777); err != nil {
 		return nil, fmt.Errorf("cannot make the folder %s: %w", w.Path, RootCause(err))
 	}

@@ -78,6 +78,7 @@ func (p *Pipeline) DumpResult(dumps io.Writer, u *chain.Unit) (err error) {
 
 // rewrite parses the input, runs the chain, and returns or embeds the errors.
 func (p *Pipeline) rewrite(ctx context.Context, j *files.Job, dumps io.Writer) (*chain.Unit, error) {
+	p.Writer.NoteRead(j, nil) // even if it does not parse, since errors may be embedded
 	u, err := j.Parse()
 	if err != nil {
 		kind := chain.SourceKind(j.Input)
@@ -114,7 +115,7 @@ func (p *Pipeline) rewrite(ctx context.Context, j *files.Job, dumps io.Writer) (
 func (p *Pipeline) runChain(ctx context.Context, steps chain.Chain, u *chain.Unit, j *files.Job,
 	dumps io.Writer) (*chain.Unit, error) {
 	err := chain.RunWatched(ctx, steps, u, p.watcher(j, dumps))
-	p.Writer.ProtectRead(u.Session.Host().FilesRead(), "a pass reads")
+	p.Writer.NoteRead(j, u.Session.Host().FilesRead())
 	neglected := p.tellWarnings(u, j)
 	if err != nil {
 		return p.failed(u, err)

@@ -88,7 +88,7 @@ func (c *Config) passStep(ctx context.Context, text string) (chain.Step, error) 
 		if dir, err := os.Getwd(); err == nil && name == "." {
 			name = filepath.Base(dir) // for messages
 		}
-		c.Writer.ProtectRead(built.Files, "a pass is built from")
+		c.Writer.ProtectSources(built.Files)
 		return chain.NamedExecutable(name, c.Timeout, built.Executable, args), nil
 	}
 	if _, err := exec.LookPath(name); err != nil {

@@ -31,6 +31,7 @@ type Guard struct {
 	mu          sync.Mutex
 	interrupted context.Context
 	foreground  *os.Process // gets the signals in graft's stead
+	servers     []*Server
 }
 
 // Do calls work with a context that a fatal signal cancels. After such a signal

@@ -9,6 +9,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/testing/oracle"
+	"github.com/graft/graft/parse"
 )
 
 func mustJSON(t testing.TB, f *ast.File) []byte {
@@ -139,4 +140,18 @@ func FuzzDecodeJSON(f *testing.F) {
 			equal(t, tree, fromJSON(t, mustJSON(t, tree)))
 		}
 	})
+}
+
+// The first release wrote this sample. It must open for ever, so never write it again.
+func TestJSONVersion1(t *testing.T) {
+	data := readFile(t, "testdata/syntax.ml.v1")
+	tree := fromJSON(t, data)
+	want, err := parse.Implementation("syntax.ml", readFile(t, "testdata/syntax.ml"), parse.Options{Version: ast.OCaml503})
+	if err != nil {
+		t.Fatal(err)
+	}
+	equal(t, want, tree)
+	if !bytes.Equal(mustJSON(t, tree), data) {
+		t.Error("the sample does not come back as it was")
+	}
 }

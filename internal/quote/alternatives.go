@@ -18,7 +18,8 @@ func sequenceOfAlternatives(template ast.Node) []ast.Pattern {
 		return nil
 	}
 	// The parser reads | $1... as that one hole on both sides.
-	return slices.CompactFunc(list, func(a, b ast.Pattern) bool { return a.Location() == b.Location() && isSequence(a) })
+	isOneHole := func(a, b ast.Pattern) bool { return a.Location() == b.Location() && isSequence(a) }
+	return slices.CompactFunc(list, isOneHole)
 }
 
 // alternatives returns the patterns of a | b | c, or else p alone. It takes apart the

@@ -155,8 +155,9 @@ func resultFlags(o *options, fs *pflag.FlagSet) {
 }
 
 func depfileFlags(o *options, fs *pflag.FlagSet) {
-	fs.StringVar(&o.Writer.Depfile.Path, "depfile", "", "write to `FILE` what the result depends on, as rules for make")
-	fs.StringVar(&o.Writer.Depfile.Target, "dep-target", "", "the `NAME` of the result in the depfile (default: that of -o)")
+	d := &o.Writer.Depfile
+	fs.StringVar(&d.Path, "depfile", "", "write to `FILE` what the result depends on, as rules for make")
+	fs.StringVar(&d.Target, "dep-target", "", "the `NAME` of the result in the depfile (default: that of -o)")
 }
 
 // choice declares a flag that takes one of a few words. The first is its default.

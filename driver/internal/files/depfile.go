@@ -90,7 +90,8 @@ func (w *Writer) WriteDepfile(ctx context.Context) error {
 			needs = append(needs, userpath.Clean(path))
 		}
 		slices.Sort(needs)
-		needs = slices.DeleteFunc(slices.Compact(needs), func(path string) bool { return path == userpath.Clean(target) })
+		isTarget := func(path string) bool { return path == userpath.Clean(target) }
+		needs = slices.DeleteFunc(slices.Compact(needs), isTarget)
 		text.rule(target, needs)
 		for _, path := range needs {
 			all[path] = true

@@ -123,8 +123,7 @@ func (v *variant) getter(c constructor) term {
 		types[i] = param.Type
 		if param.Label != "" {
 			parts[i] = &ast.Variant{Meta: v.Meta(), Tag: param.Label, Arg: parts[i]}
-			tag := &ast.TagRow{Meta: v.Meta(), Tag: v.Name(param.Label), Args: []ast.Type{param.Type}}
-			types[i] = &ast.VariantType{Meta: v.Meta(), Rows: []ast.Row{tag}}
+			types[i] = v.Type("[ `$1 of $2 ]", param.Label, param.Type)
 		}
 	}
 	if len(parts) == 0 {

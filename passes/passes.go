@@ -52,6 +52,7 @@ import (
 	"github.com/graft/graft/passes/optcomp"
 	"github.com/graft/graft/passes/rewrite"
 	"github.com/graft/graft/passes/sedlex"
+	"github.com/graft/graft/passes/yojsonconv"
 )
 
 //go:generate go run ../internal/tools/libraries ../opam
@@ -122,6 +123,8 @@ func Libraries() []Library {
 		{Pass: optional.Pass},
 		{Pass: tydi.Pass},
 		{Pass: ignoreinstrumentation.Pass},
+		// It comes before deriving, so it gets the derivers whose names both have.
+		{Pass: yojsonconv.Pass, Runtime: "ppx_yojson_conv_lib"},
 		{Pass: deriving.Pass, Runtime: "yojson ppx_deriving.runtime ppx_deriving_yojson.runtime", Fits: "yojson"},
 		{Pass: compare.Pass, Runtime: "base ppx_compare.runtime-lib"},
 		{Pass: sexpconv.Pass, Runtime: "sexplib0 ppx_sexp_conv.runtime-lib"},

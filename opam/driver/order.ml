@@ -24,6 +24,7 @@ let late =
     ("optional", "");
     ("tydi", "");
     ("ignore_instrumentation", "");
+    ("yojson_conv", "");
     ("deriving", "");
     ("compare", "");
     ("sexp_conv", "");

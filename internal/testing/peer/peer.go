@@ -29,6 +29,9 @@ type Pair struct {
 	Libraries []string // findlib packages that both programs link, such as base
 
 	JavaScript bool // the programs go through js_of_ocaml, and run under node
+
+	// Stubs is source that both programs start with. Its modules stand in for a library that Debian lacks.
+	Stubs string
 }
 
 // Golden checks each txtar archive that glob matches. Its input.ml must print its stdout,
@@ -84,7 +87,7 @@ func (p Pair) Agree(t *testing.T, source string) string {
 func (p Pair) Run(t *testing.T, source string) string {
 	t.Helper()
 	const warnings = "+a-4-30-32-34-37-38-40-41-42-44-45-60-69-70"
-	return p.run(t, p.Expand(t, source), p.Libraries, "-w", warnings, "-warn-error", "+a", "-strict-sequence")
+	return p.run(t, p.afterStubs(p.Expand(t, source)), p.Libraries, "-w", warnings, "-warn-error", "+a", "-strict-sequence")
 }
 
 // RunOriginals returns what source prints after the originals.
@@ -93,8 +96,16 @@ func (p Pair) RunOriginals(t *testing.T, source string) string {
 	// They run in a driver of their own, as under dune. As plugins of ppx_deriving they would take less.
 	driver := build(t, "let () = Ppxlib.Driver.standalone ()", append([]string{"ppxlib"}, p.Originals...),
 		"-predicates", "ppx_driver", "-linkall")
-	return p.run(t, source, slices.Concat(p.Libraries, p.Originals),
+	return p.run(t, p.afterStubs(source), slices.Concat(p.Libraries, p.Originals),
 		"-predicates", "custom_ppx", "-ppx", shellquote.Join(driver, "-as-ppx"), "-w", "-a")
+}
+
+// afterStubs returns source after the stubs, with its lines numbered as before.
+func (p Pair) afterStubs(source string) string {
+	if p.Stubs == "" {
+		return source
+	}
+	return p.Stubs + "\n# 1 \"input.ml\"\n" + source
 }
 
 // Expand returns the source that the passes make of source, which is read as input.ml.

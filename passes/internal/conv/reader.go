@@ -48,8 +48,11 @@ func (r *Reader) partialName(typeName string) string { return "__" + r.Function.
 func (r *Reader) Inline(t ast.Type) ast.Expr {
 	f := r.function(nil, r.Read(t), false)
 	if r.sourcePattern != nil {
-		line := t.Location().Start().Line().Number
-		f = r.bindSource(f, fmt.Sprintf("%s line %d: %s", r.Place(), line, printer.String(t)))
+		line, text := t.Location().Start().Line().Number, printer.String(t)
+		if _, isTuple := t.(*ast.TupleType); isTuple { // as the compiler's Pprintast shows it
+			text = "(" + text + ")"
+		}
+		f = r.bindSource(f, fmt.Sprintf("%s line %d: %s", r.Place(), line, text))
 	}
 	return r.quiet(f)
 }

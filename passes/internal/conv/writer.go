@@ -67,6 +67,15 @@ func (w *Writer) IsExistential(s *derive.Shape) bool {
 		!slices.Contains(derive.FreeVariables(w.result), s.Name)
 }
 
+// Ignoring returns data, which does not depend on x. If x is a field, it is still read, or
+// OCaml would warn that it is unused.
+func (w *Writer) Ignoring(x, data ast.Expr) ast.Expr {
+	if _, isField := x.(*ast.Field); isField {
+		return w.Expr("let _ = $1 in $2", x, data)
+	}
+	return data
+}
+
 // ApplyAll returns the data for each of the parts of a.
 func (w *Writer) ApplyAll(a *derive.Alternative, parts []ast.Expr) []ast.Expr {
 	data := make([]ast.Expr, len(parts))

@@ -65,9 +65,9 @@ func (w *writer) sexp(s *derive.Shape, x ast.Expr) ast.Expr {
 	case w.IsOpaque(s), w.IsUniversal(s):
 		return w.App(w.Constant("Sexplib0.Sexp_conv.sexp_of_opaque"), x)
 	case s.Kind == derive.Wildcard, w.IsExistential(s):
-		return w.atom("_")
+		return w.Ignoring(x, w.atom("_"))
 	case s.Kind == derive.Arrow:
-		return w.Constant("Sexplib0.Sexp_conv.sexp_of_fun Sexplib0.Sexp_conv.ignore")
+		return w.Ignoring(x, w.Constant("Sexplib0.Sexp_conv.sexp_of_fun Sexplib0.Sexp_conv.ignore"))
 	case conv.IsAbstract(s):
 		return w.Unreachable() // a type with no definition has no values
 	case conv.IsConvertible(s):

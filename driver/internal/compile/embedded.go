@@ -11,7 +11,6 @@ import (
 	"github.com/graft/graft/driver/internal/exit"
 	"github.com/graft/graft/driver/internal/process"
 	"github.com/graft/graft/driver/internal/report"
-	"github.com/graft/graft/driver/internal/toolchain"
 	"github.com/graft/graft/internal/compiler"
 	"github.com/graft/graft/internal/machine"
 	"github.com/graft/graft/internal/machine/prim"
@@ -21,15 +20,16 @@ import (
 
 // units pairs the interfaces and implementations of ordered files.
 func units(files []*ast.File) (list []compiler.Unit) {
-	for _, f := range files {
-		if name := toolchain.ModuleName(f.Name); len(list) == 0 || list[len(list)-1].Name != name {
-			list = append(list, compiler.Unit{Name: name})
+	for _, module := range modules(files, nil) {
+		u := compiler.Unit{Name: module.Name}
+		for _, f := range module.Files {
+			if f.Interface {
+				u.Intf = f
+			} else {
+				u.Impl = f
+			}
 		}
-		if u := &list[len(list)-1]; f.Interface {
-			u.Intf = f
-		} else {
-			u.Impl = f
-		}
+		list = append(list, u)
 	}
 	return list
 }
@@ -38,9 +38,10 @@ func units(files []*ast.File) (list []compiler.Unit) {
 func (c command) withCompiler(p *program, stage func([]compiler.Unit, compiler.Options) error) error {
 	var messages []error
 	err := stage(units(p.files), c.Embedded(c.Config, &messages))
-	if chain.Diagnostics(err) != nil {
-		p.explain(chain.Diagnostics(err))
-		messages = append(messages, err)
+	if errs := chain.Diagnostics(err); errs != nil {
+		errs = p.withAllMissing(errs)
+		p.explain(errs)
+		messages = append(messages, errs)
 	}
 	if len(messages) > 0 {
 		report.StyleOf(c.Reader.Stderr).Write(c.Reader.Stderr, errors.Join(messages...), p.text)

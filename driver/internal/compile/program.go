@@ -10,9 +10,11 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/driver/internal/chain"
+	"github.com/graft/graft/driver/internal/exit"
 	"github.com/graft/graft/driver/internal/files"
 	"github.com/graft/graft/driver/internal/history"
 	"github.com/graft/graft/driver/internal/pipeline"
+	"github.com/graft/graft/driver/internal/report"
 	"github.com/graft/graft/driver/internal/toolchain"
 )
 
@@ -65,6 +67,10 @@ func (c command) loadProgram(ctx context.Context, operands []string) (*program, 
 	if err != nil {
 		return nil, err
 	}
+	sources, found, err := openFolders(sources)
+	if err != nil {
+		return nil, err
+	}
 	sources = withInterfaces(sources)
 	if c.Writer.Path != "" {
 		if err := c.Writer.Protect(sources, c.Writer.Path); err != nil {
@@ -106,8 +112,16 @@ func (c command) loadProgram(ctx context.Context, operands []string) (*program, 
 	if err != nil {
 		return nil, err
 	}
-	result.files, err = inOrder(result.files)
-	return result, err
+	result.files, err = paired(result.files)
+	if err != nil {
+		return nil, err
+	}
+	result.files, err = byDependency(result.files, found)
+	if err != nil {
+		report.StyleOf(c.Reader.Stderr).Write(c.Reader.Stderr, err, result.text)
+		return nil, exit.Reported
+	}
+	return result, nil
 }
 
 // withInterfaces adds the .mli that lies beside each .ml, unless it is listed.
@@ -131,9 +145,9 @@ func withInterfaces(sources []files.Source) (all []files.Source) {
 	return all
 }
 
-// inOrder moves each interface that follows its implementation to just before it.
+// paired moves each interface that follows its implementation to just before it.
 // It fails if two files define the same module.
-func inOrder(files []*ast.File) (ordered []*ast.File, _ error) {
+func paired(files []*ast.File) (ordered []*ast.File, _ error) {
 	type part struct {
 		module      string
 		isInterface bool

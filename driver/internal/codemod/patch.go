@@ -18,6 +18,11 @@ import (
 // If a difference has no such edit, the function that met it returns false, the edits made
 // for that node so far are dropped, and the node around it is replaced instead. So the edits
 // that remain do not overlap, and all text outside them stays as it is.
+//
+// Throughout, old is a node of the parsed tree, n the node in its place in the new tree, and
+// host the nearest node above old that has text of its own. The edited text is parsed again,
+// and must give the new tree. If an item comes out wrong, it is patched again with a higher
+// [caution]. Each comment must survive too, unless it was excused because its node went.
 
 // An edit replaces a span of a text with before, a node if there is one, and after.
 type edit struct {
@@ -138,6 +143,7 @@ func (p *patcher) within(old, n, host ast.Node) bool {
 	return ok
 }
 
+// parts edits old's fields one by one, unless it is written with sugar that needs a way of its own.
 func (p *patcher) parts(old, n, host ast.Node) bool {
 	if done, ok := p.sugar(old, n, host); done {
 		return ok
@@ -154,6 +160,7 @@ func (p *patcher) fields(a, b reflect.Value, parent, host ast.Node) bool {
 	return true
 }
 
+// field edits a, a field of the old node parent, into b. It reports whether it could.
 func (p *patcher) field(a, b reflect.Value, parent, host ast.Node) bool {
 	switch a.Kind() {
 	case reflect.Interface, reflect.Pointer:
@@ -177,12 +184,14 @@ func (p *patcher) field(a, b reflect.Value, parent, host ast.Node) bool {
 		}
 		return ok
 	case reflect.Struct:
-		return p.leaf(a, b, parent, host)
+		return p.structField(a, b, parent, host)
 	}
 	return a.Equal(b)
 }
 
-func (p *patcher) leaf(a, b reflect.Value, parent, host ast.Node) bool {
+// structField edits a field that is a struct, and no node: a place, which never needs an edit,
+// the attributes, a name or a path, or else a group of more fields.
+func (p *patcher) structField(a, b reflect.Value, parent, host ast.Node) bool {
 	switch old, n := a.Addr().Interface(), b.Addr().Interface(); old := old.(type) {
 	case *ast.Loc:
 		return true
@@ -262,6 +271,7 @@ func (p *patcher) attributes(old, list []*ast.Attribute, parent ast.Node) bool {
 		if last := lastConstructor(parent); last != nil { // whose doc comment has to touch it
 			end = max(end, p.src.pastDoc(last))
 		}
+		// The printer gave [@a], and a declaration takes [@@a].
 		p.add(edit{span: span{end, end}, before: " [@" + out.String()[1:]})
 	}
 	return true

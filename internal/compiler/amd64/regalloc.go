@@ -19,6 +19,8 @@ import (
 // parameter that it flows to.
 //
 // An instruction locks each register that it gets, so that getting the next does not evict it.
+// Inside a loop, the registers of its parameters are avoided, so that they are free at the jump back.
+// r11 and xmm15 are scratch registers, and r15 is the allocation pointer: no variable gets those.
 
 // allocatable lists the general registers in the order that they take arguments, and
 // then the float ones.
@@ -48,7 +50,7 @@ func (r reg) set() regSet       { return 1 << r }
 type regState struct {
 	holds    [32]*lambda.Var
 	spilled  regSet // those whose variable is in its slot too
-	hasFrame bool
+	hasFrame bool   // the frame is set up, which is done only on the paths that need it
 }
 
 func (s *regState) find(v *lambda.Var) reg {
@@ -74,7 +76,8 @@ func (s *regState) put(r reg, v *lambda.Var, spilled bool) {
 }
 
 // findFree returns an empty register for a kind that is not locked, or noReg. It takes hint if
-// it can. Otherwise it takes the one least likely to be wanted: not among avoided, and late in the order of arguments.
+// it can. Otherwise it takes the one least likely to be wanted: not among avoided, and late in
+// the order of arguments.
 func (s *regState) findFree(kind lambda.Kind, hint reg, locked, avoided regSet) reg {
 	class, found := classOf(kind), noReg
 	if hint != noReg && hint.isFloat() == (kind == lambda.Float) && s.holds[hint] == nil && !locked.has(hint) {
@@ -190,7 +193,7 @@ func (e *emitter) use(v *lambda.Var) reg {
 }
 
 // useOrMemory returns v as an operand that may be in memory. A spilled variable is read from
-// its slot at its last use, and a boxed kind of constant from the static data.
+// its slot at its last use, and a constant float, int32, int64 or nativeint from the static data.
 func (e *emitter) useOrMemory(v *lambda.Var) operand {
 	if v.Const != nil && v.Kind.Boxed() && v.Const.Code == nil {
 		return e.word(v.Const.Int)
@@ -263,12 +266,13 @@ func (e *emitter) release(vars ...*lambda.Var) {
 }
 
 // define returns the register for in's result, which may be that of an operand that dies
-// here. It prefers the result's hint, and then like.
-func (e *emitter) define(in *lambda.Instr, like reg) reg {
+// here. It prefers the result's hint, and then fallback, which may be noReg: an instruction
+// that overwrites its operand gives that one's register, to save a move.
+func (e *emitter) define(in *lambda.Instr, fallback reg) reg {
 	e.release(in.Args...)
 	hint := e.hint(in.Dst)
 	if hint == noReg || e.holds[hint] != nil || e.locked.has(hint) {
-		hint = like
+		hint = fallback
 	}
 	r := e.allocateReg(in.Dst.Kind, hint)
 	e.put(r, in.Dst, false)
@@ -277,7 +281,8 @@ func (e *emitter) define(in *lambda.Instr, like reg) reg {
 
 // hint returns the register that v, or a parameter that it flows to, is wanted in, or noReg.
 func (e *emitter) hint(v *lambda.Var) reg {
-	for range 4 {
+	const maxSteps = 4 // the parameters of a loop may flow to each other for ever
+	for range maxSteps {
 		if e.hints[v.ID] != noReg || e.flowsTo[v.ID] == nil {
 			break
 		}
@@ -307,7 +312,7 @@ func (e *emitter) findHints() {
 		case lambda.Return, lambda.Raise:
 			want(b.Arg, classOf(b.Arg.Kind)[0])
 		case lambda.TailCall:
-			call(b.Test)
+			call(b.Test) // which holds the call
 		}
 		for _, in := range slices.Backward(b.Code) {
 			call(in)

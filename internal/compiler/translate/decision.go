@@ -13,7 +13,7 @@ import (
 // chooses the column: the leftmost one that it tests. One multiway test on that value leads to the
 // specialized matrix of each head, and to the default matrix. When the first row tests nothing, its
 // case is chosen. Each case's body is emitted once, as a block that takes the pattern's variables, so
-// the leaves are only jumps. A guard is emitted at each leaf.
+// the leaves are only jumps. That block and the case's guard are its action. A guard is emitted at each leaf.
 //
 // A tree copies each row with a wildcard into all branches, and each row with an or-pattern once for
 // each alternative, so it can be exponential. Both kinds of copying have a budget that is linear in
@@ -80,6 +80,7 @@ func (d *decision) compile(rows []matrix.Row, cols []int, otherwise *lambda.Bloc
 			rows = []matrix.Row{d.testAlone(rows[0], col, cols[col], otherwise)}
 			continue
 		}
+		// Expand the column's or-patterns into rows, and move its variables to the rows' bindings.
 		rows = matrix.Simplify(rows, col, cols[col])
 		// Extension constructors cannot share a switch: cut after the rows of the first one.
 		if n := sameExtension(rows, col); n < len(rows) {
@@ -130,22 +131,23 @@ func (d *decision) rowsSharingTest(rows []matrix.Row, col int) int {
 		return p
 	}
 	head := top(rows[0])
+	// These have one branch, so no row is copied.
 	if head.Kind == typed.TuplePattern || head.Kind == typed.RecordPattern || head.Kind == typed.LazyPattern {
 		return len(rows)
 	}
-	first, copied := -1, 0
+	firstCopied, copied := -1, 0
 	for i, r := range rows {
 		switch p := top(r); {
 		case head.Constructor != nil && head.Constructor.Extension != nil && matrix.KeyOf(p) != matrix.KeyOf(head):
 			return i
 		case p.Kind != typed.AnyPattern:
 			if copied*(i+1-copied) > d.copyBudget {
-				return first // no need to count them all
+				return firstCopied // no need to count them all
 			}
 		case !r.Irrefutable() || d.actions[r.Case].guard != nil:
 			copied++
-			if first < 0 {
-				first = i
+			if firstCopied < 0 {
+				firstCopied = i
 			}
 		}
 	}
@@ -153,7 +155,7 @@ func (d *decision) rowsSharingTest(rows []matrix.Row, col int) int {
 		d.copyBudget -= cost
 		return len(rows)
 	}
-	return first
+	return firstCopied
 }
 
 // alternatives returns how many rows p becomes when it is simplified.
@@ -284,7 +286,7 @@ func sameExtension(rows []matrix.Row, col int) int {
 }
 
 // read loads the arguments of a group's head from v, and returns their indexes in d.parts. One that
-// all the rows ignore is not loaded, but a lazy value is always forced.
+// all the rows ignore is not loaded, and its index means nothing. A lazy value is always forced.
 func (d *decision) read(v *lambda.Var, g matrix.Group, col int) []int {
 	head := g.Head
 	cols := make([]int, len(head.Args))
@@ -316,7 +318,7 @@ func (d *decision) read(v *lambda.Var, g matrix.Group, col int) []int {
 			}, kind)
 		case head.Kind == typed.VariantPattern:
 			part = d.Field(v, 1, kind)
-		case k == nil:
+		case k == nil: // a tuple
 			part = d.Field(v, i, kind)
 		case isTransparent(k):
 			part = v

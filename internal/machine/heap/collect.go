@@ -4,10 +4,17 @@ import "unsafe"
 
 // The collector is generational, copying and precise, and stops the program while it runs.
 //
+// The nursery fills downwards, so its blocks lie between Heap.Young and Heap.youngTop. The old
+// space fills upwards to Heap.oldNext, and a major collection is due once that passes the
+// address Heap.oldBudget. Options.Stress is for tests: each allocation collects, and freed
+// memory is overwritten with poison.
+//
 // A minor collection promotes every live block of the nursery to the end of the old space.
-// Its roots are the stack, a primitive's arguments, the pushed values and the remembered set
-// (see barrier.go). A major collection copies the live blocks of both generations to the spare
-// space; the globals take the place of the remembered set among its roots. Both use Cheney's
+// Its roots are the stack, a primitive's arguments, the values given to [Heap.Push] and the
+// remembered set (see barrier.go).
+//
+// A major collection copies the live blocks of both generations to the spare space; the
+// globals take the place of the remembered set among its roots. Both use Cheney's
 // breadth-first scan. A block that was copied has a forwarding address in place of the length
 // in its header, and the forwarded bit set.
 //
@@ -38,8 +45,8 @@ func (h *Heap) Collect(size int) {
 		h.major(0)
 	} else {
 		before := h.oldNext
-		depth := h.minor()
-		h.resize(used, h.oldNext-before, depth)
+		stackSize := h.minor()
+		h.resize(used, h.oldNext-before, stackSize)
 	}
 	h.resetYoung(Value(size))
 }
@@ -52,7 +59,8 @@ func (h *Heap) CollectAll() {
 
 // resize adapts the nursery. A small one stays in the cache; a large one gives
 // blocks time to die. It is no smaller than the stack, which each collection scans.
-func (h *Heap) resize(used, survived, depth Value) {
+// All three sizes are in bytes.
+func (h *Heap) resize(used, survived, stackSize Value) {
 	switch {
 	case survived > used/32:
 		// Much survives, so a larger nursery would save copying. But fresh pages are costly
@@ -64,7 +72,7 @@ func (h *Heap) resize(used, survived, depth Value) {
 	case survived < used/512:
 		h.youngSize = max(h.youngSize/2, firstYoungSize)
 	}
-	h.youngSize = max(h.youngSize, min(depth, YoungSpan/2)) &^ (WordSize - 1)
+	h.youngSize = max(h.youngSize, min(stackSize, YoungSpan/2)) &^ (WordSize - 1)
 }
 
 // resetYoung starts a new nursery, with room for at least size bytes.
@@ -96,9 +104,9 @@ func (h *Heap) minor() Value {
 	for _, place := range h.logged() {
 		h.Root(place.At(0))
 	}
-	depth := h.trace(start)
+	stackSize := h.trace(start)
 	h.stats.Promoted += int(h.oldNext-start) / WordSize
-	return depth
+	return stackSize
 }
 
 // major copies all live blocks to a new old space that has room for size more bytes.
@@ -135,7 +143,7 @@ func (h *Heap) copyAll(size Value) {
 	for _, place := range h.globals {
 		h.Root(place.At(0))
 	}
-	depth := h.trace(h.spare.Start)
+	stackSize := h.trace(h.spare.Start)
 	live := h.oldNext - h.spare.Start
 	h.from, h.shift = (Region{}), 0
 	if h.options.Stress {
@@ -157,7 +165,7 @@ func (h *Heap) copyAll(size Value) {
 	nearLimit := max(h.limit()-2*h.youngSize, leastBudget(live+size))
 	// The next major collection is due after growth in proportion to the work of this one,
 	// which includes scanning the roots.
-	roots := depth + Value(len(h.globals))*WordSize
+	roots := stackSize + Value(len(h.globals))*WordSize
 	budget := min(budgetFor(live+size+roots), h.old.Size-h.youngSize, nearLimit)
 	h.oldBudget = h.old.Start + budget
 
@@ -195,7 +203,7 @@ func fill(start, size Value) {
 
 // trace finishes a collection whose copies begin at start. It visits the roots that both kinds
 // of collection share, copies all that is reachable, and returns the stack's size in bytes.
-func (h *Heap) trace(start Value) (depth Value) {
+func (h *Heap) trace(start Value) (stackSize Value) {
 	for i := range h.Args[:h.Arity] {
 		h.Root(&h.Args[i])
 	}
@@ -203,7 +211,7 @@ func (h *Heap) trace(start Value) (depth Value) {
 		h.Root(&h.pushed[i])
 	}
 	if h.Stack != nil {
-		depth = Value(h.Stack.Roots(h))
+		stackSize = Value(h.Stack.Roots(h))
 	}
 	h.oldNext = scan(start, h.oldNext, h.YoungBase, h.from, h.shift)
 	h.sweepWeak()
@@ -213,7 +221,7 @@ func (h *Heap) trace(start Value) (depth Value) {
 		fill(h.Young, h.youngTop-h.Young)
 	}
 	h.youngTop = h.Young
-	return depth
+	return stackSize
 }
 
 // Root tells a collection of a live value, and updates it to the block's new address.
@@ -265,7 +273,8 @@ func scan(at, next, young Value, from Region, shift Value) Value {
 				continue
 			}
 			// Most blocks are small. Copying four words whatever their size beats
-			// a call and a loop; the excess lands in free space.
+			// a call and a loop; the excess lands in free space. A string is left
+			// out, since its length counts bytes.
 			header := *v.At(-1)
 			if header&forwarded == 0 && header < 4<<LengthShift && Tag(header) != StringTag {
 				*(*[4]Value)(next.Pointer()) = *(*[4]Value)((v - WordSize).Pointer())

@@ -12,6 +12,13 @@ package types
 // the node names, so the same lowering detects a local type that escapes.
 //
 // Generic-1 serves as a level that is above all real ones, but is not copied by instantiation.
+//
+// Matching a GADT's constructor adds an equation to an abstract type, which holds only in the scope of
+// that case (see equation.go). A node whose type depends on one has that scope as its ambiguity, and
+// may not be lowered out of it. During [World.Probe], no scope is checked at all.
+//
+// A node is written through World.modify, so that a snapshot can undo it. World.descend bounds the
+// depth of a recursion, and the caller decrements World.depth on the way out.
 
 // Enter starts a definition whose type may be generalized.
 func (w *World) Enter() { w.Level++ }
@@ -48,7 +55,8 @@ func (w *World) CanGeneralize(t *Type) (found bool) {
 	return found
 }
 
-// LowerWeak keeps the weak variables of t from mentioning types newer than a level.
+// LowerWeak brings the variables of t that are not generic down to a level, and leaves its other nodes
+// alone. None of them can then be unified with a type that is newer than that level.
 func (w *World) LowerWeak(t *Type, level int32) {
 	for _, v := range w.Variables(t) {
 		if v.Level != Generic && v.Level > level {
@@ -57,7 +65,8 @@ func (w *World) LowerWeak(t *Type, level int32) {
 	}
 }
 
-// Lower brings t down to a level. It fails if t names a type that is not in scope there.
+// Lower brings t down to a level. It fails if t names a type that is not in scope there, has a rigid
+// variable, or depends on an equation that does not hold there.
 func (w *World) Lower(t *Type, level int32) (bad *Mismatch) {
 	t = w.repr(t)
 	// Its parts are no higher. This also ends the walk on a cyclic type.
@@ -84,8 +93,9 @@ func (w *World) Lower(t *Type, level int32) (bad *Mismatch) {
 		if e == nil {
 			return escape(t, t.Sym)
 		}
-		// The expansion holds only while the equation does, so t itself must not become a link. The
-		// caller gets it in the Mismatch, and decides.
+		// The expansion holds only while the equation does, so it is handed back in the Mismatch.
+		// Unification binds its variable to that, and leaves t alone. If t is only a part of the
+		// type being lowered, there is no such way round, and the loop below links it.
 		if t.Kind == Named && t.Sym.equation != nil {
 			if t.Sym.equation.Scope > level && w.patternScope == 0 {
 				return ambiguous(t)
@@ -108,7 +118,7 @@ func (w *World) Lower(t *Type, level int32) (bad *Mismatch) {
 		if bad == nil {
 			bad = w.Lower(part, level)
 			if bad != nil && bad.escaped != nil {
-				// The type is known by an equation, which holds only for now.
+				// The part is a local type that would escape: put what its equation gives in its place.
 				w.link(part.Repr(), bad.escaped)
 				bad = w.Lower(part, level)
 			}

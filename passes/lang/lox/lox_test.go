@@ -25,11 +25,11 @@ func TestTemplates(t *testing.T) { passtest.CheckTemplates(t, ".") }
 
 func FuzzLox(f *testing.F) { guesttest.Fuzz(f, "testdata/*.txtar", lox.Pass) }
 
-// A mistake in a "…" is at its token, or at the whole string if that has escapes.
+// A mistake in a "…" is at its token, even after escapes.
 func TestPlainStrings(t *testing.T) {
 	for source, place := range map[string]string{
 		`[%%lox "print 1 +;"]`:           "line 1, characters 17-18:",
-		`[%%lox "print 1;\nprint 1 +;"]`: "line 1, characters 8-28:",
+		`[%%lox "print 1;\nprint 1 +;"]`: "line 1, characters 27-28:",
 	} {
 		got := guesttest.Bytecode().WithInput(source).Run(t, t.TempDir(), "-pass", "lox", "-")
 		if !strings.Contains(got.Stderr, place) {

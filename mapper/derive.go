@@ -211,11 +211,11 @@ func attributeNames(asked []served) (names []string) {
 }
 
 // hidden returns the attributes that keep generated items out of the way of
-// Merlin, and that make odoc show them in line. See [requestOffset] for the second location.
+// Merlin, and that make odoc show them in line. See [host.RequestOffset] for the second location.
 func hidden(loc, request ast.Loc) ast.Meta {
 	return ast.Meta{Loc: loc, Attrs: []*ast.Attribute{
 		ast.NewAttribute(loc, "ocaml.doc", ast.NewString(loc, "@inline")),
-		ast.NewAttribute(request, hideFromMerlin, nil),
+		ast.NewAttribute(request, host.HideFromMerlin, nil),
 	}}
 }
 

@@ -11,28 +11,8 @@ import (
 	"slices"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/host"
 )
-
-const hideFromMerlin = "merlin.hide"
-
-// requestOffset returns where the request for a block of derived code stands in the
-// source, or 0 if item is no such block.
-func requestOffset(item ast.Node) int {
-	var block ast.Node
-	switch item := item.(type) {
-	case *ast.IncludeItem:
-		block = item.Decl
-	case *ast.IncludeSigItem:
-		block = item.Decl
-	default:
-		return 0
-	}
-	hide := ast.FindAttribute(block, hideFromMerlin)
-	if hide == nil || !hide.Loc.IsGhost() || hide.Loc.Start().Offset() <= item.Location().Start().Offset() {
-		return 0
-	}
-	return hide.Loc.Start().Offset()
-}
 
 // inRequestOrder returns a hook like list, whose result has the blocks of derived code
 // after each type in the order of their requests.
@@ -44,11 +24,11 @@ func inRequestOrder[N ast.Node](list func(*Mapper, []N) []N) func(*Mapper, []N) 
 		}
 		for start := 0; start < len(items); start++ {
 			end := start
-			for end < len(items) && requestOffset(items[end]) != 0 {
+			for end < len(items) && host.RequestOffset(items[end]) != 0 {
 				end++
 			}
 			slices.SortStableFunc(items[start:end], func(a, b N) int {
-				return cmp.Compare(requestOffset(a), requestOffset(b))
+				return cmp.Compare(host.RequestOffset(a), host.RequestOffset(b))
 			})
 			start = end
 		}

@@ -114,6 +114,9 @@ func (in *instrumenter) items(m *mapper.Mapper, items []ast.Item) (out []ast.Ite
 
 // isDerived reports whether item is the code of derivers. Those on ppxlib give it the type's own location.
 func isDerived(item ast.Item) bool {
+	if values, ok := item.(*ast.ValueItem); ok { // as a binary tree has graft's
+		return item.Location().IsGhost() && ast.FindAttribute(values.Bindings[0], "merlin.hide") != nil
+	}
 	include, ok := item.(*ast.IncludeItem)
 	return ok && ast.FindAttribute(include.Decl, "merlin.hide") != nil
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/codec"
 	"github.com/graft/graft/ast/printer"
+	"github.com/graft/graft/internal/host"
 )
 
 // The forms that -emit takes.
@@ -25,7 +26,7 @@ func WriteTree(w io.Writer, tree *ast.File, form string, version ast.Version) er
 	if form == FormJSON {
 		data, err = codec.EncodeJSON(tree)
 	} else {
-		data, err = codec.Encode(tree, version)
+		data, err = codec.Encode(host.UnwrapDerived(tree), version)
 	}
 	if err == nil {
 		_, err = w.Write(data)

@@ -143,7 +143,7 @@ func (c *Compiler) Link(ctx context.Context, dir string, files []*ast.File, log 
 		} else {
 			renames = append(renames, path, f.Name)
 		}
-		data, err := codec.Encode(f, c.Version)
+		data, err := codec.Encode(host.UnwrapDerived(f), c.Version)
 		if err != nil {
 			return "", err
 		}

@@ -150,28 +150,22 @@ func (r *reader) tags(rows []*derive.Alternative, sexp ast.Expr) ast.Expr {
 	return r.Match(sexp, append(r.cases(run, sexp), malformed, r.Case("_ -> $1", r.tags(rows[end:], sexp))))
 }
 
-// fieldsPerStep is how many fields are reached from one place in their list, which keeps
-// the time for a long record linear.
-const fieldsPerStep = 8
-
 // record reads the record a from sexp, which starts with its constructor if it has one.
 func (r *reader) record(a *derive.Alternative, sexp ast.Expr) ast.Expr {
-	patterns, lists := r.Variables("fields", (len(a.Parts)+fieldsPerStep-1)/fieldsPerStep)
-	names, values := make([]ast.Expr, len(a.Parts)), make([]ast.Expr, len(a.Parts))
+	pattern, fields := r.Variable("fields")
+	names, values := make([]string, len(a.Parts)), make([]ast.Expr, len(a.Parts))
 	kinds := make([]byte, len(a.Parts))
+	var indices []*ast.Case
 	for i, s := range a.Parts {
 		r.EnterField(s)
-		names[i] = r.Text(s.Label)
-		values[i], kinds[i] = r.field(s, lists[i/fieldsPerStep], r.Number(i%fieldsPerStep))
+		names[i] = s.Label
+		values[i], kinds[i] = r.field(s, fields, r.Number(i))
+		indices = append(indices, r.Case("$1 -> $2", s.Label, i))
 	}
 	r.LeaveFields()
-	e := r.Construct(a, values)
-	for i := len(lists) - 1; i > 0; i-- {
-		e = r.Let(patterns[i], r.App(r.drop(), lists[i-1], r.Number(fieldsPerStep)), e)
-	}
-	sorted := r.Expr("$1 $2 [$3...] $4 $5 $6", r.recordFields(a.Form == derive.InlineRecord),
-		r.Source(), names, string(kinds), extraFieldsAttr.Has(r.Context, a.Node), sexp)
-	return r.Let(patterns[0], sorted, e)
+	sorted := r.Expr("$1 $2 $3 $4 (function $5... | _ -> -1) $6 $7", r.recordFields(a.Form == derive.InlineRecord),
+		r.Source(), strings.Join(names, " "), string(kinds), indices, extraFieldsAttr.Has(r.Context, a.Node), sexp)
+	return r.Let(pattern, sorted, r.Construct(a, values))
 }
 
 // field reads the field of shape s, which has that index in fields. It also returns the

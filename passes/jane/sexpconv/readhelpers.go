@@ -5,16 +5,6 @@ package sexpconv
 
 import "github.com/graft/graft/ast"
 
-// drop gives a list without its first n elements.
-func (r *reader) drop() ast.Expr {
-	return r.Helper("drop", `fun items n ->
-		let rest = ref (items : Sexplib0.Sexp.t list) in
-		for _ = 1 to n do
-			match !rest with _ :: tail -> rest := tail | [] -> ()
-		done;
-		!rest`)
-}
-
 // isListed tells whether name is among names, which are parted by spaces.
 func (r *reader) isListed() ast.Expr {
 	return r.Helper("is_listed", `fun name names -> name <> "" && List.mem name (String.split_on_char ' ' names)`)
@@ -53,82 +43,60 @@ func (r *reader) badTag() ast.Expr {
 // the constructor of an inline record.
 func (r *reader) recordFields(inline bool) ast.Expr {
 	if inline {
-		return r.Helper("inline_fields", `fun source names kinds allows_extra sexp ->
+		return r.Helper("inline_fields", `fun source names kinds index_of allows_extra sexp ->
 			let items = match sexp with Sexplib0.Sexp.List (_ :: items) -> items | _ -> [] in
-			$1 source names kinds allows_extra sexp items`, r.sortFields())
+			$1 source names kinds index_of allows_extra sexp items`, r.sortFields())
 	}
-	return r.Helper("record_fields", `fun source names kinds allows_extra sexp ->
+	return r.Helper("record_fields", `fun source names kinds index_of allows_extra sexp ->
 		match sexp with
-		| Sexplib0.Sexp.List items -> $1 source names kinds allows_extra sexp items
+		| Sexplib0.Sexp.List items -> $1 source names kinds index_of allows_extra sexp items
 		| Sexplib0.Sexp.Atom _ -> Sexplib0.Sexp_conv_error.record_list_instead_atom source sexp`, r.sortFields())
 }
 
-// sortFields checks the items of a record, and gives them in the order of names, with an
-// atom for each that is absent. Kinds has a letter for each name: r if the field is
-// required, o if it is optional, and b if it is optional and takes no value.
+// sortFields checks the items of a record, and gives an array of them in the order of names,
+// with an atom for each that is absent. The names are parted by spaces, and index_of gives the
+// place of one, or -1. Kinds has a letter for each: r if the field is required, o if it is
+// optional, and b if it is optional and takes no value.
 //
-// Well-formed items that are in order take one walk. Otherwise each is put in its slot,
-// and the search for a name starts after the last one found.
+// The array for a small record is a literal, since Array.make is a slow call of C.
 func (r *reader) sortFields() ast.Expr {
-	return r.Helper("sort_fields", `fun source names kinds allows_extra sexp items ->
-		let rec align names kinds i items =
-			let kind = String.unsafe_get kinds i in
-			match names, items with
-			| [], [] -> []
-			| name :: names, (Sexplib0.Sexp.List (Sexplib0.Sexp.Atom key :: values) as item) :: items
-				when String.equal name key && (match values with [] -> kind = 'b' | [_] -> kind <> 'b' | _ -> false) ->
-				item :: align names kinds (i + 1) items
-			| _ :: names, _ when kind <> 'r' -> Sexplib0.Sexp.Atom "" :: align names kinds (i + 1) items
-			| _ -> raise_notrace Exit
-		in
-		try align names kinds 0 items with Exit -> begin
-			let slots = Array.make (String.length kinds) (Sexplib0.Sexp.Atom "") in
-			let duplicates = ref [] and extras = ref [] in
-			let rec place items next i =
-				match items with
-				| [] -> ()
-				| (Sexplib0.Sexp.List (Sexplib0.Sexp.Atom key :: _) as item) :: items ->
-					find key item items next i (i > 0)
-				| item :: _ -> Sexplib0.Sexp_conv_error.record_only_pairs_expected source item
-			and find key item items next i may_restart =
-				match next with
-				| name :: next when String.length name = String.length key && String.equal name key ->
-					(match slots.(i) with
-					| Sexplib0.Sexp.Atom _ -> slots.(i) <- item
-					| Sexplib0.Sexp.List _ -> duplicates := key :: !duplicates);
-					place items next (i + 1)
-				| _ :: next -> find key item items next (i + 1) may_restart
-				| [] when may_restart -> find key item items names 0 false
-				| [] -> extras := key :: !extras; place items names 0
-			in
-			place items names 0;
-			let joined keys = [String.concat " " (List.rev keys)] in
-			if !duplicates != [] then Sexplib0.Sexp_conv_error.record_duplicate_fields source (joined !duplicates) sexp;
-			if !extras != [] && not allows_extra && !Sexplib0.Sexp_conv.record_check_extra_fields then
-				Sexplib0.Sexp_conv_error.record_extra_fields source (joined !extras) sexp;
-			let missing = ref [] in
-			for i = 0 to Array.length slots - 1 do
-				match kinds.[i], slots.(i) with
-				| 'r', Sexplib0.Sexp.Atom _ -> missing := (true, List.nth names i) :: !missing
-				| _, Sexplib0.Sexp.Atom _ | 'b', Sexplib0.Sexp.List [_] -> ()
-				| 'b', _ -> Sexplib0.Sexp_conv_error.record_sexp_bool_with_payload source sexp
-				| _, Sexplib0.Sexp.List [_; _] -> ()
-				| _, Sexplib0.Sexp.List [_] -> Sexplib0.Sexp_conv_error.record_only_pairs_expected source sexp
-				| _, item -> Sexplib0.Sexp_conv_error.record_only_pairs_expected source item
-			done;
-			if !missing != [] then Sexplib0.Sexp_conv_error.record_undefined_elements source sexp (List.rev !missing);
-			Array.to_list slots
-		end`)
+	return r.Helper("sort_fields", `fun source names kinds index_of allows_extra sexp items ->
+		let count = String.length kinds and a = Sexplib0.Sexp.Atom "" in
+		let slots = if count <= 8 then [|a; a; a; a; a; a; a; a|] else Array.make count a in
+		let rest = ref items and duplicates = ref [] and extras = ref [] and missing = ref [] in
+		while
+			match !rest with
+			| [] -> false
+			| (Sexplib0.Sexp.List (Sexplib0.Sexp.Atom key :: _) as item) :: items ->
+				let i = index_of key in
+				if i < 0 then extras := key :: !extras
+				else if slots.(i) == a then slots.(i) <- item
+				else duplicates := key :: !duplicates;
+				rest := items;
+				true
+			| item :: _ -> Sexplib0.Sexp_conv_error.record_only_pairs_expected source item
+		do () done;
+		if !duplicates != [] then
+			Sexplib0.Sexp_conv_error.record_duplicate_fields source [String.concat " " (List.rev !duplicates)] sexp;
+		if !extras != [] && not allows_extra && !Sexplib0.Sexp_conv.record_check_extra_fields then
+			Sexplib0.Sexp_conv_error.record_extra_fields source [String.concat " " (List.rev !extras)] sexp;
+		for i = 0 to count - 1 do
+			match slots.(i), kinds.[i] with
+			| Sexplib0.Sexp.Atom _, 'r' -> missing := (true, List.nth (String.split_on_char ' ' names) i) :: !missing
+			| Sexplib0.Sexp.Atom _, _ | Sexplib0.Sexp.List [_], 'b' -> ()
+			| _, 'b' -> Sexplib0.Sexp_conv_error.record_sexp_bool_with_payload source sexp
+			| Sexplib0.Sexp.List [_; _], _ -> ()
+			| Sexplib0.Sexp.List [_], _ -> Sexplib0.Sexp_conv_error.record_only_pairs_expected source sexp
+			| item, _ -> Sexplib0.Sexp_conv_error.record_only_pairs_expected source item
+		done;
+		if !missing != [] then Sexplib0.Sexp_conv_error.record_undefined_elements source sexp (List.rev !missing);
+		slots`)
 }
 
 // fieldSexp gives the value of the field at an index of the sorted items, and () if it is absent.
 func (r *reader) fieldSexp() ast.Expr {
 	return r.Helper("field_sexp", `fun fields i ->
-		let rest = ref fields in
-		for _ = 1 to i do
-			match !rest with _ :: tail -> rest := tail | [] -> ()
-		done;
-		match !rest with Sexplib0.Sexp.List [_; value] :: _ -> value | _ -> Sexplib0.Sexp.List []`)
+		match fields.(i) with Sexplib0.Sexp.List [_; value] -> value | _ -> Sexplib0.Sexp.List []`)
 }
 
 // readField reads that value.
@@ -143,12 +111,11 @@ func (r *reader) readFieldWith() ast.Expr {
 
 // hasField tells whether that field is present.
 func (r *reader) hasField() ast.Expr {
-	return r.Helper("has_field",
-		"fun fields i -> match $1 fields i with Sexplib0.Sexp.List _ :: _ -> true | _ -> false", r.drop())
+	return r.Helper("has_field", "fun fields i -> match fields.(i) with Sexplib0.Sexp.List _ -> true | _ -> false")
 }
 
 // optionalField reads that field if it is present.
 func (r *reader) optionalField() ast.Expr {
 	return r.Helper("optional_field", `fun of_sexp fields i ->
-		match $1 fields i with Sexplib0.Sexp.List [_; value] :: _ -> Some (of_sexp value) | _ -> None`, r.drop())
+		match fields.(i) with Sexplib0.Sexp.List [_; value] -> Some (of_sexp value) | _ -> None`)
 }

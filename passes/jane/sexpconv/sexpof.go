@@ -2,6 +2,7 @@ package sexpconv
 
 // This file derives sexp_of. Each field and each constructor is one call to a helper that
 // the file has once, where building its lists in place would cost the compiler far more.
+// Helpers get a name as an atom, which is a constant and so is not allocated at each call.
 
 import (
 	"slices"
@@ -105,11 +106,11 @@ func (w *writer) constructor(a *derive.Alternative, name string, parts []ast.Exp
 		case 0:
 			return w.atom(name)
 		case 1:
-			tagged := w.Helper("tagged1", "fun name a -> Sexplib0.Sexp.List [Sexplib0.Sexp.Atom name; a]")
-			return w.App(tagged, w.Text(name), sexps[0])
+			tagged := w.Helper("tagged1", "fun name a -> Sexplib0.Sexp.List [name; a]")
+			return w.App(tagged, w.atom(name), sexps[0])
 		case 2:
-			tagged := w.Helper("tagged2", "fun name a b -> Sexplib0.Sexp.List [Sexplib0.Sexp.Atom name; a; b]")
-			return w.App(tagged, w.Text(name), sexps[0], sexps[1])
+			tagged := w.Helper("tagged2", "fun name a b -> Sexplib0.Sexp.List [name; a; b]")
+			return w.App(tagged, w.atom(name), sexps[0], sexps[1])
 		}
 		return w.tagged(name, w.Expr("[$1...]", sexps))
 	})
@@ -120,8 +121,8 @@ func (w *writer) atom(text string) ast.Expr { return w.Expr("Sexplib0.Sexp.Atom 
 func (w *writer) list(sexps ast.Expr) ast.Expr { return w.Expr("Sexplib0.Sexp.List $1", sexps) }
 
 func (w *writer) tagged(name string, sexps ast.Expr) ast.Expr {
-	tagged := w.Helper("tagged", "fun name sexps -> Sexplib0.Sexp.List (Sexplib0.Sexp.Atom name :: sexps)")
-	return w.App(tagged, w.Text(name), sexps)
+	tagged := w.Helper("tagged", "fun name sexps -> Sexplib0.Sexp.List (name :: sexps)")
+	return w.App(tagged, w.atom(name), sexps)
 }
 
 // fields returns the list of S-expressions for the fields of a record.
@@ -137,14 +138,14 @@ func (w *writer) fields(a *derive.Alternative, values []ast.Expr) ast.Expr {
 
 // field returns rest, after the S-expression for the field x of shape s unless that is left out.
 func (w *writer) field(s *derive.Shape, x, rest ast.Expr) ast.Expr {
-	name := w.Text(s.Label)
-	add := w.Helper("field", "fun name sexp rest -> Sexplib0.Sexp.List [Sexplib0.Sexp.Atom name; sexp] :: rest")
+	name := w.atom(s.Label)
+	add := w.Helper("field", "fun name sexp rest -> Sexplib0.Sexp.List [name; sexp] :: rest")
 	switch f := w.FieldToWrite(s); f.Kind {
 	case conv.Required:
 		return w.App(add, name, w.Apply(s, x), rest)
 	case conv.BoolField:
 		helper := w.Helper("bool_field",
-			"fun name x rest -> if x then Sexplib0.Sexp.List [Sexplib0.Sexp.Atom name] :: rest else rest")
+			"fun name x rest -> if x then Sexplib0.Sexp.List [name] :: rest else rest")
 		return w.App(helper, name, x, rest)
 	case conv.OptionField:
 		helper := w.Helper("option_field",

@@ -96,6 +96,14 @@ func (g *Generator) Emit(rec bool, values ...Value) {
 	}
 }
 
+// EmitEach defines values one after the other, so each sees those before it. That costs
+// ocamlopt less than [Generator.Emit], whose values are all live until the last is made.
+func (g *Generator) EmitEach(values ...Value) {
+	for _, v := range values {
+		g.Emit(false, v)
+	}
+}
+
 // MarkUsed keeps OCaml from warning that the types are unused, where the derived code does not name them.
 func (g *Generator) MarkUsed() {
 	for _, d := range g.Request.Decls {

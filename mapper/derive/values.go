@@ -21,6 +21,20 @@ func (g *Generator) Cases(s *Shape, x ast.Expr, body func(a *Alternative, parts 
 	return g.Match(x, cases)
 }
 
+// Rank returns the code for the index of the constructor of x, of the ordinary variant s.
+// ocamlopt makes arithmetic or a table of it.
+func (g *Generator) Rank(s *Shape, x ast.Expr) ast.Expr {
+	cases := make([]*ast.Case, len(s.Alternatives))
+	for rank, a := range s.Alternatives {
+		pattern := &ast.ConstructPattern{Meta: g.Meta(), Path: a.Path}
+		if len(a.Parts) > 0 {
+			pattern.Arg = &ast.AnyPattern{Meta: g.Meta()}
+		}
+		cases[rank] = &ast.Case{Pattern: pattern, Body: ast.NewInt(g.Loc.Ghost(), rank)}
+	}
+	return g.Match(x, cases)
+}
+
 // Match returns match x with cases.
 func (g *Generator) Match(x ast.Expr, cases []*ast.Case) ast.Expr {
 	return &ast.Match{Meta: g.Meta(), Value: x, Cases: cases}

@@ -22,7 +22,7 @@ func defineRecords(g *derive.Generator, naming derive.Naming, build record) {
 		body := g.Fun(patterns, build(g, params))
 		values = append(values, derive.Value{Name: naming(d.Name.Text), Decl: d, Body: body})
 	}
-	g.Emit(false, values...)
+	g.EmitEach(values...)
 }
 
 func defineClasses(g *derive.Generator) {

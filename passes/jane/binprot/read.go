@@ -67,7 +67,7 @@ func defineReadFunctions(g *derive.Generator) {
 	if reads[0].Type == nil {
 		g.MarkUsed()
 	}
-	g.Emit(false, refusals...)
+	g.EmitEach(refusals...)
 	if g.IsRecursive() {
 		g.Emit(true, append(afterTags, reads...)...)
 		return
@@ -178,12 +178,17 @@ func read(g *derive.Generator, s *derive.Shape, args []ast.Expr) ast.Expr {
 	return g.Match(g.Expr("$1 $2 ~pos_ref:$3", tagFunction(g, "Read", bytes), buf, pos), cases)
 }
 
-// readParts returns the code that reads the parts of a in order, and builds the value. Even
-// the last has a variable, so that the value of a polymorphic field is generalised.
+// readParts returns the code that reads the parts of a in order, and builds the value.
 func readParts(g *derive.Generator, a *derive.Alternative, args []ast.Expr) ast.Expr {
 	patterns, parts := g.Variables("v", len(a.Parts))
+	bound := a.Parts
+	// The last part needs no variable, unless it is a polymorphic field, whose value must be generalised.
+	if last := len(bound) - 1; last >= 0 && (bound[last].Field == nil || !contains[*ast.PolyType](bound[last].Field)) {
+		parts[last] = g.Apply(bound[last], args...)
+		bound = bound[:last]
+	}
 	e := g.Construct(a, parts)
-	for i, part := range slices.Backward(a.Parts) {
+	for i, part := range slices.Backward(bound) {
 		e = g.Let(patterns[i], g.Apply(part, args...), e)
 	}
 	return e

@@ -90,22 +90,27 @@ func (g shaper) define() {
 	}
 }
 
-// defineGroup defines the shapes of types that have parameters, or are defined together.
+// defineGroup defines the shapes of types that have parameters, or are defined together. The
+// name of the last shape first stands for the whole group, which so stays out of the interface.
+// A tuple of all the shapes would do that too, but takes ocamlopt quadratic time.
 func (g shaper) defineGroup() {
-	groupPattern, group := g.Variable("group")
-	var members, shapes []ast.Expr
-	var names []ast.Pattern
-	for _, d := range g.Request.Decls {
+	decls := g.Request.Decls
+	last := decls[len(decls)-1]
+	group := derive.Value{Name: shapeName(last.Name.Text), Decl: last}
+	member := g.Helper("shape_in_group",
+		"fun group name args -> Bin_prot.Shape.top_app group (Bin_prot.Shape.Tid.of_string name) args")
+	var members []ast.Expr
+	var shapes []derive.Value
+	for _, d := range decls {
 		var variables []string
 		for i, p := range d.Params {
 			variables = append(variables, cmp.Or(derive.VariableName(p.Type), strconv.Itoa(i)))
 		}
 		members = append(members, g.Expr("$1, [$2...], $3", d.Name.Text, variables, g.declared(d)))
 		params, args := g.BindParams(d)
-		shape := g.Expr("Bin_prot.Shape.top_app $1 (Bin_prot.Shape.Tid.of_string $2) [$3...]", group, d.Name.Text, args)
-		shapes = append(shapes, g.Fun(params, g.annotated(shape)))
-		name, _ := g.Named(g.Name(shapeName(d.Name.Text)))
-		names = append(names, name)
+		shape := g.Expr("$1 $2 $3 [$4...]", member, g.Name(group.Name), d.Name.Text, args)
+		body := g.Fun(params, g.annotated(shape))
+		shapes = append(shapes, derive.Value{Name: shapeName(d.Name.Text), Decl: d, Body: body})
 	}
 	newGroup := g.Helper("shape_group", `fun place members ->
 		Bin_prot.Shape.group (Bin_prot.Shape.Location.of_string place)
@@ -113,8 +118,9 @@ func (g shaper) defineGroup() {
 				(fun (name, params, shape) ->
 					Bin_prot.Shape.Tid.of_string name, List.map Bin_prot.Shape.Vid.of_string params, shape)
 				members)`)
-	g.EmitItems(g.Items("let ($1...) = let $2 = $3 $4 [$5...] in ($6...)",
-		names, groupPattern, newGroup, g.place(g.Request.Decls[0]), members, shapes)...)
+	group.Body = g.Expr("$1 $2 [$3...]", newGroup, g.place(decls[0]), members)
+	g.Emit(false, group)
+	g.EmitEach(shapes...)
 }
 
 func (g shaper) annotated(shape ast.Expr) ast.Expr {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/mapper/derive"
+	"github.com/graft/graft/passes/jane/internal/structural"
 )
 
 // localSuffix ends the names of the functions that Jane Street's compiler lets take values on the stack.
@@ -83,10 +84,11 @@ func size(g *derive.Generator, s *derive.Shape, args []ast.Expr) ast.Expr {
 		return leaf(g, s, args)
 	}
 	tag := tagSize(g, s)
-	return g.Cases(s, args[0], func(a *derive.Alternative, parts []ast.Expr) ast.Expr {
+	tagOnly := ast.NewInt(g.Loc.Ghost(), tag)
+	return casesWithParts(g, s, args[0], tagOnly, func(a *derive.Alternative, parts []ast.Expr) ast.Expr {
 		var sizes []ast.Expr
 		if tag > 0 && a.Form != derive.Inherit {
-			sizes = append(sizes, ast.NewInt(g.Loc.Ghost(), tag))
+			sizes = append(sizes, tagOnly)
 		}
 		// OCaml evaluates the right operand first, so this sum takes the parts in order.
 		for i, part := range slices.Backward(parts) {
@@ -102,31 +104,65 @@ func write(g *derive.Generator, s *derive.Shape, args []ast.Expr) ast.Expr {
 	if s.Kind != derive.Composite {
 		return leaf(g, s, args)
 	}
-	buf, start := args[0], args[1]
-	tag, index := tagSize(g, s), -1
-	return g.Cases(s, args[2], func(a *derive.Alternative, parts []ast.Expr) ast.Expr {
-		index++
-		pattern, next := g.Variable("pos")
-		pos := start
-		var steps []ast.Expr
-		if tag > 0 && a.Form != derive.Inherit {
-			steps = append(steps, g.Expr("$1 $2 ~pos:$3 $4", tagFunction(g, "Write", tag), buf, pos, tagOf(a, index)))
-			pos = next
-		}
+	buf, start, x := args[0], args[1], args[2]
+	writeTag := func(tag ast.Expr) ast.Expr {
+		return g.Expr("$1 $2 ~pos:$3 $4", tagFunction(g, "Write", tagSize(g, s)), buf, start, tag)
+	}
+	pattern, next := g.Variable("pos") // each step hides the position of the one before
+	writeParts := func(a *derive.Alternative, pos ast.Expr, parts []ast.Expr) ast.Expr {
+		steps := make([]ast.Expr, len(parts))
 		for i, part := range parts {
-			steps = append(steps, g.Apply(a.Parts[i], buf, pos, part))
-			pos = next
+			steps[i], pos = g.Apply(a.Parts[i], buf, pos, part), next
 		}
-		return g.Chain(steps, "assert false", func(first, rest ast.Expr) ast.Expr {
-			return g.Let(pattern, first, rest)
-		})
+		return g.Chain(steps, "assert false", func(first, rest ast.Expr) ast.Expr { return g.Let(pattern, first, rest) })
+	}
+	if isVariant(s) { // one call writes any of the tags
+		tag := writeTag(g.Rank(s, x))
+		if structural.IsEnumeration(s) {
+			return tag
+		}
+		return g.Let(pattern, tag, casesWithParts(g, s, x, next, func(a *derive.Alternative, parts []ast.Expr) ast.Expr {
+			return writeParts(a, next, parts)
+		}))
+	}
+	return g.Cases(s, x, func(a *derive.Alternative, parts []ast.Expr) ast.Expr {
+		if a.Form != derive.Tag {
+			return writeParts(a, start, parts)
+		}
+		tag := writeTag(ast.NewInt(g.Loc.Ghost(), derive.TagHash(a.Name)))
+		if len(parts) == 0 {
+			return tag
+		}
+		return g.Let(pattern, tag, writeParts(a, next, parts))
 	})
 }
 
-// tagOf returns the number that stands for a, which is the alternative at index.
-func tagOf(a *derive.Alternative, index int) int {
-	if a.Form == derive.Tag {
-		return derive.TagHash(a.Name)
+// isVariant reports whether s is an ordinary variant that has constructors.
+func isVariant(s *derive.Shape) bool {
+	d, isDecl := s.Node.(*ast.TypeDecl)
+	return isDecl && d.Kind == ast.VariantKind && len(d.Constructors) > 0
+}
+
+// casesWithParts is like [derive.Generator.Cases], but all the constant constructors of an
+// ordinary variant share one case, whose code is constant.
+func casesWithParts(
+	g *derive.Generator, s *derive.Shape, x, constant ast.Expr, body func(*derive.Alternative, []ast.Expr) ast.Expr,
+) ast.Expr {
+	if !isVariant(s) {
+		return g.Cases(s, x, body)
 	}
-	return index
+	var cases []*ast.Case
+	for _, a := range s.Alternatives {
+		if len(a.Parts) > 0 {
+			pattern, parts := g.Destruct(a, "x")
+			cases = append(cases, &ast.Case{Pattern: pattern, Body: body(a, parts)})
+		}
+	}
+	if len(cases) == 0 {
+		return constant
+	}
+	if len(cases) < len(s.Alternatives) {
+		cases = append(cases, g.Case("_ -> $1", constant))
+	}
+	return g.Match(x, cases)
 }

@@ -125,7 +125,7 @@ func (r relation) pairs(g *derive.Generator, s *derive.Shape, a, b, unlike ast.E
 // compiler makes a jump of it.
 func ranked(g *derive.Generator, s *derive.Shape, a, b ast.Expr) ast.Expr {
 	name, last := g.Fresh("unlike"), len(s.Alternatives)-1
-	var cases, ranks []*ast.Case
+	var cases []*ast.Case
 	for rank, alt := range s.Alternatives {
 		var body ast.Expr
 		switch rank {
@@ -137,18 +137,15 @@ func ranked(g *derive.Generator, s *derive.Shape, a, b ast.Expr) ast.Expr {
 			body = g.Expr("$1 $2", name, rank)
 		}
 		first, left := g.Destruct(alt, "a")
-		anyArguments := &ast.ConstructPattern{Meta: g.Meta(), Path: alt.Path}
 		if len(alt.Parts) > 0 {
 			second, right := g.Destruct(alt, "b")
 			alike := &ast.Case{Pattern: second, Body: order.parts(g, alt, left, right)}
 			body = g.Match(b, []*ast.Case{alike, g.Case("_ -> $1", body)})
-			anyArguments.Arg = &ast.AnyPattern{Meta: g.Meta()}
 		}
 		cases = append(cases, &ast.Case{Pattern: first, Body: body})
-		ranks = append(ranks, &ast.Case{Pattern: anyArguments, Body: ast.NewInt(g.Loc.Ghost(), rank)})
 	}
 	if last == 1 {
 		return g.Match(a, cases)
 	}
-	return g.Expr("let $1 rank = compare rank $2 in $3", name, g.Match(b, ranks), g.Match(a, cases))
+	return g.Expr("let $1 rank = compare rank $2 in $3", name, g.Rank(s, b), g.Match(a, cases))
 }

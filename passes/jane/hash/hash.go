@@ -139,6 +139,10 @@ func (f *file) defineHashes(g *derive.Generator, fold *derive.Function) {
 			values[i].Body = g.Expr("fun x -> $1 x", v.Body)
 		}
 	}
+	if !rec && !g.Request.NonRec {
+		g.EmitEach(values...)
+		return
+	}
 	g.Emit(rec, values...)
 }
 

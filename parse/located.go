@@ -79,7 +79,8 @@ func cutPieces(written string, start ast.Pos, escapes, keepsCRLF bool) (_ string
 		l    lexer
 		text []byte
 	)
-	l.open("", written, Options{Start: start})
+	l.open("", "", Options{Start: start})
+	l.src = written // which is no file, and so is not refused for looking like UTF-16
 	for i := 0; i < len(written); {
 		p := piece{offset: len(text), start: l.pos(i)}
 		switch {

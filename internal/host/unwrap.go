@@ -33,9 +33,10 @@ func RequestOffset(item ast.Node) int {
 	return hide.Loc.Start().Offset()
 }
 
-// UnwrapDerived returns f as a compiler should get it: a block of derived code that has only
-// values is replaced by those, and each bears the block's attributes. People read the block
-// more easily, but ocamlopt types and stores all the values of an include a second time.
+// UnwrapDerived returns f as a compiler should get it: the values that a block of derived code
+// starts with stand before it, each with the block's attributes. People read a whole block more
+// easily, but ocamlopt types and stores the values of an include a second time. Other items must
+// stay inside, where they may be hidden by later ones, or must not reach the user's code.
 func UnwrapDerived(f *ast.File) *ast.File {
 	m := &ast.Mapper{
 		OnItems: func(m *ast.Mapper, items []ast.Item) []ast.Item {
@@ -60,7 +61,7 @@ func UnwrapDerived(f *ast.File) *ast.File {
 	return m.File(f)
 }
 
-// unwrap returns the definitions in item if it is a block of derived values, and else item.
+// unwrap returns the values that item starts with if it is a block of derived code, and then what is left.
 func unwrap(item ast.Item) []ast.Item {
 	whole := []ast.Item{item}
 	include, ok := item.(*ast.IncludeItem)
@@ -77,10 +78,12 @@ func unwrap(item ast.Item) []ast.Item {
 	}
 	attrs := []*ast.Attribute{warnings, ast.FindAttribute(include.Decl, HideFromMerlin)}
 	var definitions []ast.Item
-	for _, inner := range block.Items[1:] {
+	for i, inner := range block.Items[1:] {
 		values, ok := inner.(*ast.ValueItem)
 		if !ok {
-			return whole
+			decl := ast.Clone(include.Decl)
+			decl.Module = &ast.StructModule{Meta: block.Meta, Items: slices.Concat(block.Items[:1], block.Items[1+i:])}
+			return append(definitions, &ast.IncludeItem{Loc: include.Loc, Decl: decl})
 		}
 		definition := &ast.ValueItem{Loc: include.Loc, Rec: values.Rec}
 		for _, b := range values.Bindings {

@@ -33,7 +33,7 @@ func TestUnwrapDerived(t *testing.T) {
 	for source, want := range map[string]string{
 		block("let a = 1 let rec f x = g x and g x = f x"):         marked("let a = 1 @ let rec f x = g x @ and g x = f x @"),
 		"module F (X : S) = struct " + block("let a = 1") + " end": marked("module F (X : S) = struct let a = 1 @ end"),
-		block("let a = 1 open M let b = 2"):                        "",
+		block("let a = 1 open M let b = 2"):                        marked("let a = 1 @ ") + block("open M let b = 2"),
 		"include struct let a = 1 end [@@merlin.hide]":             "",
 		`include struct [@@@ocaml.warning "-a"] let a = 1 end`:     "",
 	} {

@@ -125,24 +125,48 @@ func (w *writer) tagged(name string, sexps ast.Expr) ast.Expr {
 	return w.App(tagged, w.atom(name), sexps)
 }
 
-// fields returns the list of S-expressions for the fields of a record.
+// fields returns the list of S-expressions for the fields of a record. Two in a row that are
+// always written share a call.
 func (w *writer) fields(a *derive.Alternative, values []ast.Expr) ast.Expr {
 	sexps := w.Constant("[]")
+	var waiting []ast.Expr // the names and S-expressions of the fields that go before sexps
+	flush := func() {
+		switch len(waiting) {
+		case 2:
+			sexps = w.App(w.addField(), append(waiting, sexps)...)
+		case 4:
+			addTwo := w.Helper("two_fields",
+				"fun name1 a name2 b rest -> Sexplib0.Sexp.List [name1; a] :: Sexplib0.Sexp.List [name2; b] :: rest")
+			sexps = w.App(addTwo, append(waiting, sexps)...)
+		}
+		waiting = nil
+	}
 	for i, s := range slices.Backward(a.Parts) {
 		w.EnterField(s)
-		sexps = w.field(s, values[i], sexps)
+		f := w.FieldToWrite(s)
+		if f.Kind != conv.Required || len(waiting) == 4 {
+			flush()
+		}
+		if f.Kind == conv.Required {
+			waiting = append([]ast.Expr{w.atom(s.Label), w.Apply(s, values[i])}, waiting...)
+		} else {
+			sexps = w.optionalField(f, s, values[i], sexps)
+		}
 	}
+	flush()
 	w.LeaveFields()
 	return sexps
 }
 
-// field returns rest, after the S-expression for the field x of shape s unless that is left out.
-func (w *writer) field(s *derive.Shape, x, rest ast.Expr) ast.Expr {
-	name := w.atom(s.Label)
-	add := w.Helper("field", "fun name sexp rest -> Sexplib0.Sexp.List [name; sexp] :: rest")
-	switch f := w.FieldToWrite(s); f.Kind {
-	case conv.Required:
-		return w.App(add, name, w.Apply(s, x), rest)
+// addField returns the helper that puts a field before others.
+func (w *writer) addField() ast.Expr {
+	return w.Helper("field", "fun name sexp rest -> Sexplib0.Sexp.List [name; sexp] :: rest")
+}
+
+// optionalField returns rest, after the S-expression for the field x of shape s unless f leaves that out.
+func (w *writer) optionalField(f conv.Field, s *derive.Shape, x, rest ast.Expr) ast.Expr {
+	name, add := w.atom(s.Label), w.addField()
+	switch f.Kind {
 	case conv.BoolField:
 		helper := w.Helper("bool_field",
 			"fun name x rest -> if x then Sexplib0.Sexp.List [name] :: rest else rest")

@@ -159,7 +159,7 @@ func (r *reader) record(a *derive.Alternative, sexp ast.Expr) ast.Expr {
 	for i, s := range a.Parts {
 		r.EnterField(s)
 		names[i] = s.Label
-		values[i], kinds[i] = r.field(s, fields, r.Number(i))
+		values[i], kinds[i] = r.field(s, r.App(r.Constant("Array.unsafe_get"), fields, r.Number(i)))
 		indices = append(indices, r.Case("$1 -> $2", s.Label, i))
 	}
 	r.LeaveFields()
@@ -168,50 +168,23 @@ func (r *reader) record(a *derive.Alternative, sexp ast.Expr) ast.Expr {
 	return r.Let(pattern, sorted, r.Construct(a, values))
 }
 
-// field reads the field of shape s, which has that index in fields. It also returns the
-// field's letter for [reader.sortFields].
-func (r *reader) field(s *derive.Shape, fields, index ast.Expr) (value ast.Expr, letter byte) {
+// field reads the field of shape s from its slot in the result of [reader.sortFields]. It also
+// returns the field's letter for that helper.
+func (r *reader) field(s *derive.Shape, slot ast.Expr) (value ast.Expr, letter byte) {
 	f := r.FieldToRead(s)
 	switch f.Kind {
 	case conv.BoolField:
-		return r.App(r.hasField(), fields, index), 'b'
+		return r.Expr("$1 != $2", slot, r.absent()), 'b'
 	case conv.OptionField:
-		return r.App(r.optionalField(), r.Closure(s.Args[0]), fields, index), 'o'
-	case conv.ListField, conv.ArrayField:
-		return r.App(r.readFieldWith(), r.sequenceReader(f.Kind), r.Closure(s.Args[0]), fields, index), 'o'
-	}
-	value = r.fieldValue(s, fields, index)
-	switch f.Kind {
+		return r.App(r.optionalField(), r.Closure(s.Args[0]), slot), 'o'
+	case conv.ListField:
+		return r.App(r.listField(), r.Closure(s.Args[0]), slot), 'o'
+	case conv.ArrayField:
+		return r.App(r.sequenceReader(f.Kind), r.Closure(s.Args[0]), r.App(r.orNil(), slot)), 'o'
 	case conv.OmitNil:
-		return value, 'o'
+		return r.Apply(s, r.App(r.orNil(), slot)), 'o'
 	case conv.WithDefault:
-		return r.Expr("if $1 then $2 else $3", r.App(r.hasField(), fields, index), value, f.Payload), 'o'
+		return r.Expr("if $1 != $2 then $3 else $4", slot, r.absent(), r.Apply(s, slot), f.Payload), 'o'
 	}
-	return value, 'r'
-}
-
-// fieldValue reads the field of shape s, or () if it is absent.
-func (r *reader) fieldValue(s *derive.Shape, fields, index ast.Expr) ast.Expr {
-	switch functions := r.plainCall(s); len(functions) {
-	case 1:
-		return r.App(r.readField(), functions[0], fields, index)
-	case 2:
-		return r.App(r.readFieldWith(), functions[0], functions[1], fields, index)
-	}
-	return r.Apply(s, r.App(r.fieldSexp(), fields, index))
-}
-
-// plainCall returns the function of s followed by those of its arguments, if s is a named type
-// with at most one argument and nothing special. A helper that is given those costs the compiler
-// one call, with nothing to inline. For any other shape it returns nil.
-func (r *reader) plainCall(s *derive.Shape) []ast.Expr {
-	if s.Kind != derive.Named || len(s.Args) > 1 || r.IsOpaque(s) ||
-		s.Path.Is("sexp_list") || s.Path.Is("sexp_array") {
-		return nil
-	}
-	functions := []ast.Expr{r.ValueFor(*s.Path, r.Function.Name)}
-	if len(s.Args) == 1 {
-		functions = append(functions, r.Closure(s.Args[0]))
-	}
-	return functions
+	return r.Apply(s, slot), 'r'
 }

@@ -53,69 +53,95 @@ func (r *reader) recordFields(inline bool) ast.Expr {
 		| Sexplib0.Sexp.Atom _ -> Sexplib0.Sexp_conv_error.record_list_instead_atom source sexp`, r.sortFields())
 }
 
-// sortFields checks the items of a record, and gives an array of them in the order of names,
-// with an atom for each that is absent. The names are parted by spaces, and index_of gives the
-// place of one, or -1. Kinds has a letter for each: r if the field is required, o if it is
-// optional, and b if it is optional and takes no value.
+// absent stands for a field that is left out. It is allocated, so no other value is physically equal to it.
+func (r *reader) absent() ast.Expr {
+	return r.Helper("absent", `Sexplib0.Sexp.Atom (Sys.opaque_identity "")`)
+}
+
+// sortFields checks the items of a record, and gives an array of their values in the order of
+// names. The names are parted by spaces, and index_of gives the place of one, or -1. Kinds has
+// a letter for each: r if the field is required, o if it is optional, and b if it is optional
+// and takes no value. The loop only notes that an item is at fault, and leaves it to
+// [reader.badFields] to tell how.
 //
 // The array for a small record is a literal, since Array.make is a slow call of C.
 func (r *reader) sortFields() ast.Expr {
 	return r.Helper("sort_fields", `fun source names kinds index_of allows_extra sexp items ->
-		let count = String.length kinds and a = Sexplib0.Sexp.Atom "" in
-		let slots = if count <= 8 then [|a; a; a; a; a; a; a; a|] else Array.make count a in
-		let rest = ref items and duplicates = ref [] and extras = ref [] and missing = ref [] in
+		let count = String.length kinds and a = $1 in
+		let slots =
+			if count <= 8 then [|a; a; a; a; a; a; a; a|]
+			else if count <= 16 then [|a; a; a; a; a; a; a; a; a; a; a; a; a; a; a; a|]
+			else Array.make count a
+		in
+		let rest = ref items and unfilled = ref count and faulty = ref false in
 		while
 			match !rest with
 			| [] -> false
-			| (Sexplib0.Sexp.List (Sexplib0.Sexp.Atom key :: _) as item) :: items ->
+			| (Sexplib0.Sexp.List (Sexplib0.Sexp.Atom key :: values) as item) :: items ->
 				let i = index_of key in
-				if i < 0 then extras := key :: !extras
-				else if slots.(i) == a then slots.(i) <- item
-				else duplicates := key :: !duplicates;
+				if i < 0 then (if not allows_extra && !Sexplib0.Sexp_conv.record_check_extra_fields then faulty := true)
+				else if Array.unsafe_get slots i != a then faulty := true
+				else begin
+					decr unfilled;
+					match values, String.unsafe_get kinds i = 'b' with
+					| [value], false -> Array.unsafe_set slots i value
+					| [], true -> Array.unsafe_set slots i item
+					| _ -> faulty := true
+				end;
 				rest := items;
 				true
 			| item :: _ -> Sexplib0.Sexp_conv_error.record_only_pairs_expected source item
 		do () done;
+		if !unfilled > 0 then
+			for i = 0 to count - 1 do
+				if Array.unsafe_get slots i == a && String.unsafe_get kinds i = 'r' then faulty := true
+			done;
+		if !faulty then $2 source names kinds allows_extra sexp items else slots`, r.absent(), r.badFields())
+}
+
+// badFields raises the error for the items of a record, each of which starts with a key.
+func (r *reader) badFields() ast.Expr {
+	return r.Helper("bad_fields", `fun source names kinds allows_extra sexp items ->
+		let names = String.split_on_char ' ' names in
+		let seen = ref [] and duplicates = ref [] and extras = ref [] and missing = ref [] in
+		List.iter
+			(function
+				| Sexplib0.Sexp.List (Sexplib0.Sexp.Atom key :: _) as item ->
+					if not (List.mem key names) then extras := key :: !extras
+					else if List.mem_assoc key !seen then duplicates := key :: !duplicates
+					else seen := (key, item) :: !seen
+				| _ -> ())
+			items;
 		if !duplicates != [] then
 			Sexplib0.Sexp_conv_error.record_duplicate_fields source [String.concat " " (List.rev !duplicates)] sexp;
 		if !extras != [] && not allows_extra && !Sexplib0.Sexp_conv.record_check_extra_fields then
 			Sexplib0.Sexp_conv_error.record_extra_fields source [String.concat " " (List.rev !extras)] sexp;
-		for i = 0 to count - 1 do
-			match slots.(i), kinds.[i] with
-			| Sexplib0.Sexp.Atom _, 'r' -> missing := (true, List.nth (String.split_on_char ' ' names) i) :: !missing
-			| Sexplib0.Sexp.Atom _, _ | Sexplib0.Sexp.List [_], 'b' -> ()
-			| _, 'b' -> Sexplib0.Sexp_conv_error.record_sexp_bool_with_payload source sexp
-			| Sexplib0.Sexp.List [_; _], _ -> ()
-			| Sexplib0.Sexp.List [_], _ -> Sexplib0.Sexp_conv_error.record_only_pairs_expected source sexp
-			| item, _ -> Sexplib0.Sexp_conv_error.record_only_pairs_expected source item
-		done;
-		if !missing != [] then Sexplib0.Sexp_conv_error.record_undefined_elements source sexp (List.rev !missing);
-		slots`)
+		List.iteri
+			(fun i name ->
+				match List.assoc_opt name !seen, kinds.[i] with
+				| None, 'r' -> missing := (true, name) :: !missing
+				| None, _ | Some (Sexplib0.Sexp.List [_]), 'b' -> ()
+				| _, 'b' -> Sexplib0.Sexp_conv_error.record_sexp_bool_with_payload source sexp
+				| Some (Sexplib0.Sexp.List [_; _]), _ -> ()
+				| Some (Sexplib0.Sexp.List [_]), _ -> Sexplib0.Sexp_conv_error.record_only_pairs_expected source sexp
+				| Some item, _ -> Sexplib0.Sexp_conv_error.record_only_pairs_expected source item)
+			names;
+		Sexplib0.Sexp_conv_error.record_undefined_elements source sexp (List.rev !missing)`)
 }
 
-// fieldSexp gives the value of the field at an index of the sorted items, and () if it is absent.
-func (r *reader) fieldSexp() ast.Expr {
-	return r.Helper("field_sexp", `fun fields i ->
-		match fields.(i) with Sexplib0.Sexp.List [_; value] -> value | _ -> Sexplib0.Sexp.List []`)
+// orNil gives the value of a field, and () if it is absent.
+func (r *reader) orNil() ast.Expr {
+	return r.Helper("or_nil", "fun value -> if value == $1 then Sexplib0.Sexp.List [] else value", r.absent())
 }
 
-// readField reads that value.
-func (r *reader) readField() ast.Expr {
-	return r.Helper("read_field", "fun of_sexp fields i -> of_sexp ($1 fields i)", r.fieldSexp())
-}
-
-// readFieldWith reads that value, for a type with one parameter.
-func (r *reader) readFieldWith() ast.Expr {
-	return r.Helper("read_field_with", "fun of_sexp param fields i -> of_sexp param ($1 fields i)", r.fieldSexp())
-}
-
-// hasField tells whether that field is present.
-func (r *reader) hasField() ast.Expr {
-	return r.Helper("has_field", "fun fields i -> match fields.(i) with Sexplib0.Sexp.List _ -> true | _ -> false")
-}
-
-// optionalField reads that field if it is present.
+// optionalField reads the value of a field if it is present.
 func (r *reader) optionalField() ast.Expr {
-	return r.Helper("optional_field", `fun of_sexp fields i ->
-		match fields.(i) with Sexplib0.Sexp.List [_; value] -> Some (of_sexp value) | _ -> None`)
+	return r.Helper("optional_field",
+		"fun of_sexp value -> if value == $1 then None else Some (of_sexp value)", r.absent())
+}
+
+// listField reads the value of a field as a list, which is empty if the field is absent.
+func (r *reader) listField() ast.Expr {
+	return r.Helper("read_list_field",
+		"fun of_sexp value -> if value == $1 then [] else Sexplib0.Sexp_conv.list_of_sexp of_sexp value", r.absent())
 }

@@ -65,7 +65,11 @@ func (l *library) catch(c *mapper.Context, e ast.Expr, exceptions []*ast.Case) a
 }
 
 func (l *library) finalize(c *mapper.Context, e, cleanUp ast.Expr) ast.Expr {
-	return l.call(c, "finalize", delay(c, e), delay(c, cleanUp))
+	finalized := l.call(c, "finalize", delay(c, e), delay(c, cleanUp))
+	if l.trace {
+		return finalized
+	}
+	return l.bind(c, finalized, c.Expr("Lwt.return"))
 }
 
 func delay(c *mapper.Context, e ast.Expr) ast.Expr { return c.Expr("fun () -> $1", e) }

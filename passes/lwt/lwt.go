@@ -54,7 +54,7 @@ func (l *library) translate(c *mapper.Context, e ast.Expr) (ast.Expr, error) {
 	case *ast.Let:
 		return l.let(c, e)
 	case *ast.Sequence:
-		return l.bind(c, e.First, c.Expr("fun () -> $1", e.Rest)), nil
+		return l.bind(c, e.First, c.Expr("fun $1 -> $2", c.At(e.First).Pattern("()"), e.Rest)), nil
 	case *ast.If:
 		otherwise := e.Else
 		if otherwise == nil {
@@ -94,7 +94,8 @@ func (l *library) let(c *mapper.Context, e *ast.Let) (ast.Expr, error) {
 		}
 		at := c.At(b.Value)
 		promise := at.Fresh("promise")
-		started[i] = at.Binding("$1 = $2", promise, b.Value)
+		// The binding's attributes, such as [@warning], hold for its value and for its pattern.
+		started[i] = ast.WithAttrs(at.Binding("$1 = $2", promise, b.Value), b.Attrs)
 		result = withAttributesOf(b, l.wait(c, at.Expr("$1", promise), c.Expr("fun $1 -> $2", pattern, result)))
 	}
 	return c.Expr("let $1... in $2", started, result), nil

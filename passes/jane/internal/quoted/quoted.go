@@ -1,9 +1,9 @@
-// Package quoted gives the text of an expression as Jane Street's rewriters show it, in the
-// labels of messages for example. That is the style of the compiler's Pprintast, which has
+// Package quoted gives the text of code as Jane Street's rewriters show it, in the labels of
+// messages for example. That is the style of ppxlib's Pprintast, with its line breaks and with
 // more parentheses than are needed: a + (b * c), (r.x).y, f (!n).
 //
-// The text is always one line. Forms that labels seldom have, such as let, are left to
-// graft's own printer.
+// Objects, definitions other than of values, and syntax that ppxlib lacks are left to graft's
+// own printer.
 package quoted
 
 import (
@@ -16,252 +16,164 @@ import (
 )
 
 // Expr returns the text of e.
-func Expr(e ast.Expr) string {
-	if text, ok := atom(e); ok {
-		return text
-	}
-	if len(e.Attributes()) > 0 {
-		return plain(e)
-	}
-	switch e := e.(type) {
-	case *ast.Apply:
-		return application(e)
-	case *ast.Field:
-		return simple(e.Record) + "." + e.Path.String()
-	case *ast.Send:
-		return simple(e.Object) + "#" + e.Method.Text
-	case *ast.Construct:
-		if pair, ok := e.Arg.(*ast.Tuple); ok && e.Path.Is("::") {
-			return join(consCells(pair), " :: ", simple)
-		}
-		return e.Path.String() + " " + simple(e.Arg)
-	case *ast.Variant:
-		return "`" + e.Tag + " " + simple(e.Arg)
-	case *ast.Lazy:
-		return "lazy " + simple(e.Value)
-	case *ast.If:
-		if e.Else != nil {
-			return "if " + Expr(e.Cond) + " then " + Expr(e.Then) + " else " + Expr(e.Else)
-		}
-	case *ast.Open:
-		return "let open " + plain(e.Decl.Module) + " in " + Expr(e.Body)
-	case *ast.Match:
-		return "match " + Expr(e.Value) + " with " + join(e.Cases, " ", arm)
-	case *ast.Try:
-		return "try " + Expr(e.Body) + " with " + join(e.Cases, " ", arm)
-	case *ast.Function:
-		if e.Result == nil && !slices.ContainsFunc(e.Params, isFancy) {
-			return function(e)
-		}
-	case *ast.ExtensionExpr:
-		return extension(e)
-	}
-	return plain(e)
-}
+func Expr(e ast.Expr) string { return render(anywhere.expr(e)) }
 
-// isFancy reports whether a parameter is a type or has a default.
-func isFancy(p *ast.Param) bool { return p.Pattern == nil || p.Default != nil }
-
-// function gives each parameter a fun of its own.
-func function(e *ast.Function) string {
-	params := join(e.Params, "", func(p *ast.Param) string {
-		one := &ast.Function{Params: []*ast.Param{p}, Body: ast.NewTuple(ast.Loc{})}
-		return strings.TrimSuffix(plain(one), "()")
-	})
-	if e.Cases != nil {
-		return params + "function " + join(e.Cases.Cases, " ", arm)
-	}
-	return params + Expr(e.Body)
-}
-
-func arm(c *ast.Case) string {
-	guard := ""
-	if c.Guard != nil {
-		guard = " when " + Expr(c.Guard)
-	}
-	return "| " + plain(c.Pattern) + guard + " -> " + closed(c.Body)
-}
-
-// closed returns the text of e, in parentheses if it would take in a | or a ; that follows.
-func closed(e ast.Expr) string {
-	switch e.(type) {
-	case *ast.Function, *ast.Match, *ast.Try, *ast.Sequence:
-		return simple(e)
-	}
-	return Expr(e)
-}
-
-func extension(e *ast.ExtensionExpr) string {
-	opening := "[%" + e.Ext.Name.Text + " "
-	switch payload := e.Ext.Payload.(type) {
-	case *ast.TypePayload:
-		return opening + ": " + plain(payload.Type) + "]"
-	case *ast.ItemsPayload:
-		if len(payload.Items) == 0 {
-			return opening + "]"
-		}
-		if inner := ast.PayloadExpr(payload); inner != nil {
-			return opening + Expr(inner) + "]"
-		}
-	}
-	return plain(e)
-}
-
-// escapeBytes writes the bytes that are not ASCII as OCaml's %S does.
-func escapeBytes(text string) string {
-	var b strings.Builder
-	for _, char := range []byte(text) {
-		if char < 0x80 {
-			b.WriteByte(char)
-		} else {
-			b.WriteString(`\` + strconv.Itoa(int(char)))
-		}
-	}
-	return b.String()
-}
+// Type returns the text of t.
+func Type(t ast.Type) string { return render(typeExpr(t)) }
 
 // plain is the text that graft's own printer gives.
-func plain(n ast.Node) string {
+func plain(n ast.Node) text {
 	var b strings.Builder
 	if err := printer.Fprint(&b, n, printer.Options{Width: printer.OneLine}); err != nil {
-		return printer.String(n)
+		return text(printer.String(n))
 	}
-	return b.String()
+	return text(b.String())
 }
 
-func join[T any](parts []T, separator string, show func(T) string) string {
-	texts := make([]string, len(parts))
+func join[T any](parts []T, show func(T) doc, separator ...doc) doc {
+	var all cat
 	for i, part := range parts {
-		texts[i] = show(part)
+		if i > 0 {
+			all = append(all, separator...)
+		}
+		all = append(all, show(part))
 	}
-	return strings.Join(texts, separator)
+	return all
 }
 
-// consCells returns a, b and c for the argument of the first :: in a :: b :: c.
-func consCells(pair *ast.Tuple) (cells []ast.Expr) {
-	for {
-		cells = append(cells, pair.Parts[0].Value)
-		rest := pair.Parts[len(pair.Parts)-1].Value
-		next, ok := rest.(*ast.Construct)
-		if ok && next.Path.Is("::") {
-			pair, ok = next.Arg.(*ast.Tuple)
-			if ok {
-				continue
-			}
-		}
-		return append(cells, rest)
-	}
-}
+// words returns its parts with a space between each two.
+func words(parts ...doc) doc { return join(parts, func(d doc) doc { return d }, space) }
 
-// atom returns the text of e if that never needs more parentheses.
-func atom(e ast.Expr) (string, bool) {
-	if len(e.Attributes()) > 0 {
-		return "", false
-	}
-	switch e := e.(type) {
-	case *ast.Ident:
-		if name := e.Path.Name; isInfix(name) && !strings.HasPrefix(name, "*") && !strings.HasSuffix(name, "*") {
-			return strings.TrimSuffix(e.Path.String(), name) + "(" + name + ")", true
-		}
-		return plain(e), true
-	case *ast.Literal:
-		if kind := e.Value.Kind; (kind == ast.IntConstant || kind == ast.FloatConstant) && e.Value.Text[0] == '-' {
-			return "(" + strings.Trim(plain(e), "()") + ")", true
-		}
-		if e.Value.Kind == ast.StringConstant && !e.Value.Quoted {
-			return escapeBytes(plain(e)), true
-		}
-		return plain(e), true
-	case *ast.Construct:
-		if elems, ok := ast.ListElems(e); ok {
-			return "[" + join(elems, "; ", closed) + "]", true
-		}
-		return e.Path.String(), e.Arg == nil
-	case *ast.Variant:
-		return "`" + e.Tag, e.Arg == nil
-	case *ast.Tuple:
-		return "(" + join(ast.TupleValues(e), ", ", simple) + ")", true
-	case *ast.Array:
-		return "[|" + join(e.Elems, ";", simple) + "|]", true
-	case *ast.Constraint:
-		return "(" + Expr(e.Value) + " : " + plain(e.Type) + ")", true
-	case *ast.Coerce, *ast.Pack:
-		return plain(e), true
-	case *ast.Record:
-		base := ""
-		if e.Base != nil {
-			base = simple(e.Base) + " with "
-		}
-		return "{ " + base + join(e.Fields, "; ", field) + " }", true
-	}
-	return "", false
-}
+func parens(parts ...doc) doc { return cat{text("("), cat(parts), text(")")} }
 
-func field(f *ast.FieldValue) string {
-	if name, ok := f.Value.(*ast.Ident); ok && name.Path.String() == f.Path.String() {
-		return f.Path.String()
-	}
-	return f.Path.String() + " = " + simple(f.Value)
-}
+func word(n ast.Name) doc { return text(n.Text) }
 
-// simple returns the text of e, in parentheses unless it is an atom.
-func simple(e ast.Expr) string {
-	if text, ok := atom(e); ok {
-		return text
-	}
-	return "(" + Expr(e) + ")"
-}
+func hasAttributes(n ast.Node) bool { return len(n.Attributes()) > 0 }
 
-// operand is like simple, but a field or a method needs no parentheses either.
-func operand(e ast.Expr) string {
-	switch e.(type) {
-	case *ast.Field, *ast.Send:
-		return Expr(e)
-	}
-	return simple(e)
-}
+const operatorStarts = "=<>@^|&+-*/$%#"
+
+func startsWithAny(name, chars string) bool { return name != "" && strings.Contains(chars, name[:1]) }
 
 func isInfix(name string) bool {
-	words := []string{"asr", "land", "lor", "lsl", "lsr", "lxor", "mod", "or", ":=", "!="}
-	return slices.Contains(words, name) || name != "" && strings.Contains("=<>@^|&+-*/$%#", name[:1])
+	special := []string{"asr", "land", "lor", "lsl", "lsr", "lxor", "mod", "or", ":=", "!=", "::"}
+	return slices.Contains(special, name) || startsWithAny(name, operatorStarts)
 }
 
-func application(e *ast.Apply) string {
-	fn, isName := e.Fn.(*ast.Ident)
-	if isName && !slices.ContainsFunc(e.Args, func(a *ast.Arg) bool { return a.Label.Kind != ast.NoLabel }) {
-		name, first, last := fn.Path.String(), e.Args[0].Value, e.Args[len(e.Args)-1].Value
-		switch arity := len(e.Args); {
-		case arity == 1 && name == "!":
-			return "!" + simple(first)
-		case arity == 1 && slices.Contains([]string{"~-", "~-.", "~+", "~+."}, name):
-			return name[1:] + " " + simple(first)
-		case arity == 1 && strings.Contains("!?~", name[:1]):
-			return name + " " + simple(first)
-		case arity == 2 && name == "Array.get":
-			return simple(first) + ".(" + Expr(last) + ")"
-		case arity == 2 && name == "Bigarray.Array1.get":
-			return simple(first) + ".{" + simple(last) + "}"
-		case arity == 2 && name[0] == '.' && !strings.HasSuffix(name, "<-"): // as in .%()
-			return simple(first) + name[:len(name)-1] + Expr(last) + name[len(name)-1:]
-		case arity == 2 && name == "String.get":
-			return simple(first) + ".[" + Expr(last) + "]"
-		case arity == 2 && isInfix(name):
-			return operand(first) + " " + name + " " + operand(last)
+func isPrefix(name string) bool { return startsWithAny(name, "!?~") && !isInfix(name) }
+
+// identifier puts an operator in parentheses.
+func identifier(name string) doc {
+	isBinder := (strings.HasPrefix(name, "let") || strings.HasPrefix(name, "and")) &&
+		startsWithAny(name[3:], operatorStarts)
+	switch {
+	case !isBinder && !isInfix(name) && !startsWithAny(name, "!?~."):
+		return text(name)
+	case strings.HasPrefix(name, "*") || strings.HasSuffix(name, "*"):
+		return parens(space, text(name), space)
+	}
+	return parens(text(name))
+}
+
+func path(p ast.Path) doc {
+	switch {
+	case p.Prefix == nil:
+		return identifier(p.Name)
+	case p.Arg != nil:
+		return text(p.String())
+	}
+	return cat{text(p.Prefix.String() + "."), identifier(p.Name)}
+}
+
+func constant(c ast.Constant) doc {
+	switch {
+	case c.Kind == ast.StringConstant && c.Quoted:
+		return text("{" + c.Delim + "|" + c.Text + "|" + c.Delim + "}")
+	case c.Kind == ast.StringConstant:
+		return escape(c.Text, '"')
+	case c.Kind == ast.CharConstant:
+		return escape(c.Text, '\'')
+	}
+	number := c.Text
+	if c.Suffix != 0 {
+		number += string(c.Suffix)
+	}
+	if strings.HasPrefix(number, "-") {
+		return parens(text(number))
+	}
+	return text(number)
+}
+
+// escape quotes s as OCaml's %S and %C do.
+func escape(s string, quote byte) doc {
+	out := []byte{quote}
+	for _, char := range []byte(s) {
+		switch control := strings.IndexByte("\n\t\r\b", char); {
+		case char == quote || char == '\\':
+			out = append(out, '\\', char)
+		case control >= 0:
+			out = append(out, '\\', "ntrb"[control])
+		case char < ' ' || char > '~':
+			out = append(out, `\`+strconv.Itoa(1000 + int(char))[1:]...)
+		default:
+			out = append(out, char)
 		}
 	}
-	return operand(e.Fn) + " " + join(e.Args, " ", argument)
+	return text(append(out, quote))
 }
 
-func argument(a *ast.Arg) string {
-	label := "~" + a.Label.Name
-	switch a.Label.Kind {
-	case ast.NoLabel:
-		return operand(a.Value)
-	case ast.Optional:
-		label = "?" + a.Label.Name
+// attributes shows those of n, each after marker.
+func (c context) attributes(marker string, n ast.Node) doc {
+	return join(n.Attributes(), func(a *ast.Attribute) doc { return c.bracket(marker, a.Name, a.Payload) })
+}
+
+func (c context) extension(e *ast.Extension) doc { return c.bracket("%", e.Name, e.Payload) }
+
+func (c context) bracket(marker string, name ast.Name, payload ast.Payload) doc {
+	return block(2, text("["+marker+name.Text), space, c.payload(payload), text("]"))
+}
+
+func (c context) payload(payload ast.Payload) doc {
+	switch p := payload.(type) {
+	case *ast.TypePayload:
+		return words(text(":"), typeExpr(p.Type))
+	case *ast.SigPayload:
+		return words(text(":"), join(p.SigItems, func(item ast.SigItem) doc { return plain(item) }, newline{}))
+	case *ast.PatternPayload:
+		if p.Guard != nil {
+			return cat{text("?"), space, pattern(p.Pattern), text(" when "), c.expr(p.Guard)}
+		}
+		return words(text("?"), pattern(p.Pattern))
+	case *ast.ItemsPayload:
+		if len(p.Items) == 1 {
+			if eval, ok := p.Items[0].(*ast.EvalItem); ok {
+				return cat{block(2, c.expr(eval.Value)), c.attributes("@@", eval)}
+			}
+		}
+		return join(p.Items, c.item, newline{})
 	}
-	if name, ok := a.Value.(*ast.Ident); ok && name.Path.Is(a.Label.Name) {
-		return label
+	return cat{}
+}
+
+func (c context) item(item ast.Item) doc {
+	if values, ok := item.(*ast.ValueItem); ok {
+		return block(2, c.bindings(values.Rec, values.Bindings))
 	}
-	return label + ":" + simple(a.Value)
+	return plain(item)
+}
+
+func (c context) module(m ast.ModuleExpr) doc {
+	if hasAttributes(m) {
+		return plain(m)
+	}
+	switch m := m.(type) {
+	case *ast.StructModule:
+		return group(2, text("struct"), space, block(0, join(m.Items, c.item, newline{})), dedent, text("end"))
+	case *ast.ApplyModule:
+		if m.Arg != nil {
+			return cat{parens(c.module(m.Functor)), parens(c.module(m.Arg))}
+		}
+	case *ast.UnpackModule:
+		return parens(text("val"), space, c.expr(m.Value))
+	}
+	return plain(m)
 }

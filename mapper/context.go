@@ -3,6 +3,7 @@ package mapper
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -36,6 +37,7 @@ type run struct {
 	names    *nameSupply             // made on first use
 	missing  []string                // the paths that ReadFile did not find
 	sources  map[string][]byte       // see Literal
+	perFile  map[reflect.Type]any    // see PerFile
 	tooDeep  bool                    // an expansion is nested deeper than ast.MaxDepth
 }
 
@@ -58,6 +60,19 @@ func (c *Context) AtLoc(loc ast.Loc) *Context {
 
 // File returns the tree as the pass received it.
 func (c *Context) File() *ast.File { return c.file }
+
+// PerFile returns the one value of type T that the pass has while it rewrites this file, zero at
+// first. It is a cache for a library of rules. A pass keeps its own state in [Pass.Setup].
+func PerFile[T any](c *Context) *T {
+	key := reflect.TypeFor[T]()
+	if c.perFile == nil {
+		c.perFile = map[reflect.Type]any{}
+	}
+	if c.perFile[key] == nil {
+		c.perFile[key] = new(T)
+	}
+	return c.perFile[key].(*T)
+}
 
 // FileName returns the name of the source file.
 func (c *Context) FileName() string { return c.file.Name }

@@ -18,14 +18,16 @@ type served struct {
 }
 
 // serve adds s to the list, after the derivers that it needs. Each deriver is listed
-// once; one that is both needed and named has the options of both requests.
+// once, unless it repeats; one that is both needed and named has the options of both requests.
 func serve(list []served, s served) []served {
 	i := slices.IndexFunc(list, func(listed served) bool { return listed.deriver == s.deriver })
-	if i >= 0 {
-		if list[i].needed && !s.needed {
-			list[i].needed, list[i].stray = false, s.stray
-			list[i].options = slices.Concat(s.options, list[i].options)
-		}
+	switch {
+	case i < 0:
+	case list[i].needed && !s.needed:
+		list[i].needed, list[i].stray = false, s.stray
+		list[i].options = slices.Concat(s.options, list[i].options)
+		return list
+	case !s.deriver.Repeats, s.needed && len(s.options) == 0, slices.ContainsFunc(list, s.isSame):
 		return list
 	}
 	for _, needed := range s.deriver.Needs {
@@ -38,6 +40,12 @@ func serve(list []served, s served) []served {
 		list = serve(list, served{r, needed, true, s.place, s.block})
 	}
 	return append(list, s)
+}
+
+// isSame reports whether both ask for one deriver with the same options.
+func (s served) isSame(other served) bool {
+	sameOption := func(a, b *ast.FieldValue) bool { return ast.Same(a, b) }
+	return s.deriver == other.deriver && slices.EqualFunc(s.options, other.options, sameOption)
 }
 
 // derive runs the derivers that item asks for. It returns the item without their

@@ -32,6 +32,10 @@ type Deriver struct {
 	Items    func(*Context, *Derivation) ([]ast.Item, error)
 	SigItems func(*Context, *Derivation) ([]ast.SigItem, error)
 
+	// Repeats says that the deriver runs again for a request with other options, as in
+	// [@@deriving convert ~from:V1.t, convert ~from:V2.t]. Otherwise only the first counts.
+	Repeats bool
+
 	// Extensions says that the deriver also takes exceptions and type extensions.
 	Extensions bool
 

@@ -145,7 +145,7 @@ func (c *testCase) checkSurvival(t testing.TB, f *ast.File) string {
 	if _, err := c.parse(text.String()); err != nil {
 		t.Fatalf("the printed output does not parse: %v\n%s", err, &text)
 	}
-	data, err := codec.Encode(f, ast.DefaultVersion)
+	data, err := codec.Encode(f, max(c.version, ast.DefaultVersion))
 	if err != nil {
 		t.Fatalf("the output cannot be encoded: %v", err)
 	}

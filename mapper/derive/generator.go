@@ -35,6 +35,7 @@ const noWarnings = "-a"
 func New(name string, generate func(*Generator)) *mapper.Deriver {
 	return &mapper.Deriver{
 		Name:     name,
+		Repeats:  true,
 		Warnings: noWarnings,
 		Items: func(c *mapper.Context, d *mapper.Derivation) ([]ast.Item, error) {
 			g := &Generator{Context: c, Deriver: name, Request: d}
@@ -52,7 +53,9 @@ func New(name string, generate func(*Generator)) *mapper.Deriver {
 // Alias returns a deriver that stands for others, as sexp does for sexp_of and of_sexp.
 func Alias(name string, parts ...*mapper.Deriver) *mapper.Deriver {
 	takesExtensions := func(d *mapper.Deriver) bool { return d.Extensions }
-	return &mapper.Deriver{Name: name, Needs: parts, Extensions: slices.ContainsFunc(parts, takesExtensions)}
+	return &mapper.Deriver{
+		Name: name, Needs: parts, Repeats: true, Extensions: slices.ContainsFunc(parts, takesExtensions),
+	}
 }
 
 // NewInline returns a generator for code that belongs to no definition, as in [%show: t].

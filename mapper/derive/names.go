@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/base/taghash"
+	"github.com/graft/graft/mapper"
 )
 
 // A Naming makes the name of a derived value from that of its type.
@@ -72,18 +74,17 @@ func (g *Generator) ValueFor(p ast.Path, naming Naming) ast.Expr {
 	return g.App(&ast.Ident{Meta: meta, Path: ast.Path{Loc: meta.Loc, Prefix: module, Name: naming(name)}}, modules...)
 }
 
-// QualifiedName returns the name that ppxlib's derivers give the type d at run time: the
-// file, the modules around d, and its own name, as in "lib/shop.ml.Cart.t".
+// Place returns the file and the modules around c, as ppxlib's rewriters show them at run
+// time: "lib/shop.ml.Cart".
+func Place(c *mapper.Context) string {
+	file := strings.TrimPrefix(c.FileName(), "./")
+	return strings.Join(append([]string{file}, c.ModulePath()[1:]...), ".")
+}
+
+// QualifiedName returns the name of the type d after its [Place], as in "lib/shop.ml.Cart.t".
 func (g *Generator) QualifiedName(d *ast.TypeDecl) string {
-	file := strings.TrimPrefix(g.FileName(), "./")
-	return strings.Join(slices.Concat([]string{file}, g.ModulePath()[1:], []string{d.Name.Text}), ".")
+	return Place(g.Context) + "." + d.Name.Text
 }
 
 // TagHash returns the integer that stands for the tag of a polymorphic variant at run time.
-func TagHash(tag string) int {
-	var hash int32
-	for _, b := range []byte(tag) {
-		hash = 223*hash + int32(b)
-	}
-	return int(hash << 1 >> 1) // it has 31 bits, with a sign
-}
+func TagHash(tag string) int { return taghash.Of(tag) }

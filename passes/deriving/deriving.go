@@ -124,6 +124,7 @@ func (f *file) deriver(name string, options []mapper.AnyOption, attrs []mapper.R
 		generate(g)
 	})
 	d.Options, d.Attributes = options, attrs
+	d.Repeats = false // the options on the first type of a group hold for all
 	return d
 }
 

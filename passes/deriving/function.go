@@ -96,7 +96,7 @@ func (g *generator) use(fn *function) {
 			if fn.noBuiltin.Has(g.Context, t) {
 				return &t.Path
 			}
-			return withoutStdlib(&t.Path)
+			return derive.WithoutStdlib(&t.Path)
 		},
 	}
 	if fn.openParams {

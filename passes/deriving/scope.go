@@ -17,7 +17,7 @@ import (
 
 // A survey tells which unusual declarations there are, anywhere in a file.
 type survey struct {
-	builtins  map[string]bool // the names of built-in types that it may declare again
+	shadows   derive.Shadows
 	wildcards map[string]bool // the names of types with a parameter _
 	jsonNames map[string]bool // that tags are given with [@name]
 }
@@ -30,39 +30,15 @@ func (s *survey) add(f *ast.File) (unusual bool) {
 		}
 		(*set)[name], unusual = true, true
 	}
-	declareTypes := func(names ...ast.Name) {
-		for _, name := range names {
-			if _, arity := derive.BuiltinKind(name.Text); arity >= 0 {
-				note(&s.builtins, name.Text)
-			}
-		}
-	}
-	declareModule := func(name ast.Name) { declareTypes(ast.Name{Text: typeOfModule(name.Text)}) }
 	ast.Inspect(f, func(n ast.Node) bool {
+		if s.shadows.Note(n) {
+			unusual = true
+		}
 		switch n := n.(type) {
 		case *ast.TypeDecl:
-			declareTypes(n.Name)
 			if slices.ContainsFunc(n.Params, isWildcard) {
 				note(&s.wildcards, n.Name.Text)
 			}
-		case *ast.NewType:
-			declareTypes(n.Name)
-		case *ast.Param:
-			if n.TypeName != nil {
-				declareTypes(*n.TypeName)
-			}
-		case *ast.ClassDecl:
-			declareTypes(n.Name)
-		case *ast.ModuleBinding:
-			declareModule(n.Name)
-		case *ast.ModuleDecl:
-			declareModule(n.Name)
-		case *ast.LetModule:
-			declareModule(n.Name)
-		case *ast.FunctorParam:
-			declareModule(n.Name)
-		case *ast.UnpackPattern:
-			declareModule(n.Name)
 		case *ast.TagRow:
 			if name := tagJSONName(n); name != n.Tag.Text {
 				note(&s.jsonNames, name)
@@ -174,24 +150,10 @@ func (n *names) stubsFor(decls []*ast.TypeDecl) (stubs []*ast.ValueDecl) {
 }
 
 // meaning returns what the name of a type means in node, a named type or a type extension.
-func (n *names) meaning(node ast.Node) scope.Meaning {
-	for _, use := range n.resolved().UsesAt(node) {
-		if use.Space == scope.Type {
-			return use.Meaning
-		}
-	}
-	return scope.Meaning{}
-}
+func (n *names) meaning(node ast.Node) scope.Meaning { return derive.TypeMeaning(n.resolved(), node) }
 
 // definition returns the definition of t, or nil if the file does not show one.
-func (n *names) definition(t *ast.NamedType) *ast.TypeDecl {
-	binder := n.meaning(t).Binder
-	if binder == nil {
-		return nil
-	}
-	d, _ := binder.Node.(*ast.TypeDecl)
-	return d
-}
+func (n *names) definition(t *ast.NamedType) *ast.TypeDecl { return derive.Definition(n.resolved(), t) }
 
 // findFunction reports whether the file shows the function that a call of g.fn for t
 // would reach. If that is a derived one, it also returns the type for which it is.

@@ -6,7 +6,6 @@ package conv
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/mapper"
@@ -105,12 +104,6 @@ func (c *Converter) LeftToRight(values []ast.Expr, build func([]ast.Expr) ast.Ex
 	return c.InOrder(values, func(int) bool { return true }, build)
 }
 
-// Place returns the file's name and the modules around the code, as messages give them.
-func (c *Converter) Place() string {
-	file := strings.TrimPrefix(c.FileName(), "./")
-	return strings.Join(append([]string{file}, c.ModulePath()[1:]...), ".")
-}
-
 // function returns the function for s after params. It is a syntactic value, so that it
 // keeps its polymorphism, and may be just another's name unless it is recursive.
 func (c *Converter) function(params []ast.Pattern, s *derive.Shape, recursive bool) ast.Expr {
@@ -133,15 +126,16 @@ func (c *Converter) quiet(f ast.Expr) ast.Expr {
 // IsConvertible reports whether s is a composite that data can stand for. An open variant
 // and a labelled tuple are not.
 func IsConvertible(s *derive.Shape) bool {
-	switch t := s.Node.(type) {
-	case *ast.VariantType:
-		if t.Open {
-			return false
-		}
-	case *ast.TupleType:
-		return !slices.ContainsFunc(t.Parts, func(p *ast.TypePart) bool { return p.Label != "" })
+	if t, ok := s.Node.(*ast.VariantType); ok && t.Open {
+		return false
 	}
-	return s.Kind == derive.Composite
+	return s.Kind == derive.Composite && !IsLabelledTuple(s)
+}
+
+// IsLabelledTuple reports whether s is a tuple in which some part has a label.
+func IsLabelledTuple(s *derive.Shape) bool {
+	t, ok := s.Node.(*ast.TupleType)
+	return ok && slices.ContainsFunc(t.Parts, func(p *ast.TypePart) bool { return p.Label != "" })
 }
 
 // IsAbstract reports whether s is a type with no definition, which is taken to have no values.

@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/graft/graft/ast"
-	"github.com/graft/graft/ast/printer"
 	"github.com/graft/graft/mapper/derive"
+	"github.com/graft/graft/passes/internal/quoted"
 )
 
 // A Reader writes the functions that turn data into values, such as t_of_sexp.
@@ -48,11 +48,8 @@ func (r *Reader) partialName(typeName string) string { return "__" + r.Function.
 func (r *Reader) Inline(t ast.Type) ast.Expr {
 	f := r.function(nil, r.Read(t), false)
 	if r.sourcePattern != nil {
-		line, text := t.Location().Start().Line().Number, printer.String(t)
-		if _, isTuple := t.(*ast.TupleType); isTuple { // as the compiler's Pprintast shows it
-			text = "(" + text + ")"
-		}
-		f = r.bindSource(f, fmt.Sprintf("%s line %d: %s", r.Place(), line, text))
+		line := t.Location().Start().Line().Number
+		f = r.bindSource(f, fmt.Sprintf("%s line %d: %s", derive.Place(r.Context), line, quoted.Type(t)))
 	}
 	return r.quiet(f)
 }

@@ -5,14 +5,14 @@ package bench
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/mapper"
+	"github.com/graft/graft/mapper/derive"
 	"github.com/graft/graft/passes/internal/enclose"
-	"github.com/graft/graft/passes/jane/internal/quoted"
+	"github.com/graft/graft/passes/internal/quoted"
 )
 
 // Pass expands let%bench, let%bench_fun and let%bench_module.
@@ -123,7 +123,7 @@ func (s *suite) rule(f form) func(*mapper.Context, []ast.Item) ([]ast.Item, erro
 			wanted = c.Expr("false")
 		}
 		start, line := c.Loc.Start(), c.Loc.Start().Line()
-		path := strings.Join(append([]string{c.FileName()}, c.ModulePath()[1:]...), ".")
+		path := derive.Place(c)
 		return c.Items(`let () =
 			if $1 then $2 ~name:$3 ~code:$4 ~type_conv_path:$5 ~filename:$6 ~line:$7 ~startpos:$8 ~endpos:$9 $10`,
 			wanted, runtime.Dot(e.register), e.name, e.code, path, line.File, line.Number,

@@ -9,6 +9,7 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/token"
 	"github.com/graft/graft/mapper"
+	"github.com/graft/graft/passes/jane/internal/override"
 	"github.com/graft/graft/passes/jane/internal/sexps"
 )
 
@@ -89,7 +90,11 @@ func (r *reader) toString(at int, spec string, x ast.Expr) (ast.Expr, error) {
 		if !hasSuffix {
 			function = "to_string_hum"
 		}
-		x, names = sexps.Of(c, t, x), []string{"Sexplib0", "Sexp", function}
+		library := "Sexplib0"
+		if override.Defines(c, "Ppx_sexp_conv_lib") {
+			library = "Ppx_sexp_conv_lib"
+		}
+		x, names = sexps.Of(c, t, x), []string{library, "Sexp", function}
 	case hasType:
 		names = []string{spec}
 	case hasSuffix || names == nil || token.IsUpper(names[len(names)-1]):

@@ -46,12 +46,14 @@ func valueName(typeName string) string {
 	return "all_of_" + typeName
 }
 
-func builtin(g *derive.Generator, attributed, t *ast.NamedType) string {
-	switch name := derive.ByName(g, attributed, t); name {
-	case "unit", "bool", "option":
-		return name
+// builtin goes by names alone, as the original does: type bool = Other.bool needs no list of its own.
+func builtin(g *derive.Generator, _, t *ast.NamedType) string {
+	isBuiltin := t.Path.Is("unit") || t.Path.Is("bool") || t.Path.Is("option")
+	_, arity := derive.BuiltinKind(t.Path.Name)
+	if !isBuiltin || arity != len(t.Args) || g.InGroup(t.Path) && !g.Request.NonRec {
+		return ""
 	}
-	return ""
+	return t.Path.Name
 }
 
 // define is like [derive.Generator.Define], but the lists are never recursive.

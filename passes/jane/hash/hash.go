@@ -9,6 +9,7 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/mapper"
 	"github.com/graft/graft/mapper/derive"
+	"github.com/graft/graft/passes/jane/internal/override"
 	"github.com/graft/graft/passes/jane/internal/structural"
 )
 
@@ -68,9 +69,9 @@ func (f *file) hashModule(c *mapper.Context) ast.Path {
 	}
 	loc := c.Loc.Ghost()
 	switch {
-	case definesModule(c.File(), "Ppx_hash_lib"):
+	case override.Defines(c, "Ppx_hash_lib"):
 		f.module = new(ast.NewPath(loc, "Ppx_hash_lib", "Std", "Hash"))
-	case c.File().Interface || !definesModule(c.File(), "Base"):
+	case c.File().Interface || !override.Defines(c, "Base"):
 		f.module = new(ast.NewPath(loc, "Base", "Hash"))
 	default:
 		alias := c.Fresh("Hash")
@@ -78,17 +79,6 @@ func (f *file) hashModule(c *mapper.Context) ast.Path {
 		f.module = new(ast.NewPath(loc, alias.Text))
 	}
 	return *f.module
-}
-
-func definesModule(file *ast.File, name string) bool {
-	for _, item := range file.Items {
-		for binding := range ast.All[*ast.ModuleBinding](item) {
-			if binding.Name.Text == name {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 func (f *file) foldType(c *mapper.Context, t ast.Type) ast.Type {

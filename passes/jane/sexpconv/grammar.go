@@ -247,6 +247,8 @@ func (d *describer) structure(s *derive.Shape) ast.Expr {
 			args[i] = d.typed(d.grammar(arg))
 		}
 		return d.untyped(d.App(d.ValueFor(*s.Path, d.Function.Name), args...))
+	case conv.IsLabelledTuple(s):
+		return d.labelledTuple(s.Alternatives[0])
 	case !conv.IsConvertible(s):
 		return d.untyped(d.Call(s, nil))
 	case isDecl && decl.Kind == ast.RecordKind:

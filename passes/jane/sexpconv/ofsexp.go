@@ -43,6 +43,8 @@ func (r *reader) value(s *derive.Shape, sexp ast.Expr) ast.Expr {
 		return r.CallWith(s, r.sequenceReader(conv.ListField), []ast.Expr{sexp})
 	case conv.IsNamed(s, "sexp_array", 1):
 		return r.CallWith(s, r.sequenceReader(conv.ArrayField), []ast.Expr{sexp})
+	case conv.IsLabelledTuple(s):
+		return r.labelledTuple(s.Alternatives[0], sexp)
 	case !conv.IsConvertible(s):
 		return r.Call(s, []ast.Expr{sexp})
 	}

@@ -53,7 +53,7 @@ func (w *writer) registerException(x *ast.TypeExtension) {
 	for _, a := range w.ReadDecl(derive.ExtensionDecl(x)).Alternatives {
 		pattern, parts := w.Destruct(a, "x")
 		a.Node = ast.WithAttrs(a.Node, x.Attrs) // an exception's attributes follow its whole definition
-		body := w.constructor(a, w.Place()+"."+a.Name, parts)
+		body := w.constructor(a, derive.Place(w.Context)+"."+a.Name, parts)
 		w.EmitItems(w.Items(`let () =
 			Sexplib0.Sexp_conv.Exn_converter.add [%extension_constructor $1] (function $2 -> $3 | _ -> $4)`,
 			&ast.Construct{Meta: w.Meta(), Path: a.Path}, pattern, body, w.Unreachable())...)
@@ -71,6 +71,8 @@ func (w *writer) sexp(s *derive.Shape, x ast.Expr) ast.Expr {
 		return w.Ignoring(x, w.Constant("Sexplib0.Sexp_conv.sexp_of_fun Sexplib0.Sexp_conv.ignore"))
 	case conv.IsAbstract(s):
 		return w.Unreachable() // a type with no definition has no values
+	case conv.IsLabelledTuple(s):
+		return w.Cases(s, x, w.labelledTuple)
 	case conv.IsConvertible(s):
 		return w.Cases(s, x, w.alternative)
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/mapper"
-	"github.com/graft/graft/passes/jane/internal/quoted"
+	"github.com/graft/graft/passes/internal/quoted"
 	"github.com/graft/graft/passes/jane/sexpconv"
 )
 

@@ -88,7 +88,7 @@ type layout struct {
 func render(d doc) string {
 	l := &layout{room: margin, atLineStart: true, frames: []frame{{filled, margin}}}
 	d.feed(l)
-	l.total = tooLong
+	l.endGap()
 	l.advance()
 	return l.out.String()
 }

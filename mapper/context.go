@@ -29,6 +29,8 @@ type run struct {
 	file     *ast.File
 	session  *Session
 	modules  []string // that enclose the node being mapped
+	inExpr   bool     // that node is in an expression
+	outer    int      // if so, how many of the modules enclose all of it
 	reported ast.Diagnostics
 	warnings []Warning
 	prelude  []ast.Item
@@ -84,6 +86,16 @@ func (c *Context) ModulePath() []string {
 	return slices.Concat([]string{parse.ModuleName(unit, c.Version())}, c.modules)
 }
 
+// OuterModulePath is like [Context.ModulePath], but leaves out the modules that are defined
+// inside an expression, as ppxlib's paths do.
+func (c *Context) OuterModulePath() []string {
+	path := c.ModulePath()
+	if c.inExpr {
+		return path[:1+c.outer]
+	}
+	return path
+}
+
 // ToolName tells what the result is for: "ocamlc", "ocamldep", "merlin", "graft" and so on.
 func (c *Context) ToolName() string { return c.session.toolName() }
 
@@ -136,6 +148,17 @@ func (c *Context) finish(f *ast.File) *ast.File {
 
 // trackModules makes m keep ModulePath up to date.
 func (c *Context) trackModules(m *Mapper) {
+	onExpr := m.OnExpr
+	if onExpr == nil {
+		onExpr = (*Mapper).DefaultExpr
+	}
+	m.OnExpr = func(m *Mapper, e ast.Expr) ast.Expr {
+		if !c.inExpr {
+			c.inExpr, c.outer = true, len(c.modules)
+			defer func() { c.inExpr = false }()
+		}
+		return onExpr(m, e)
+	}
 	m.OnModuleBinding = within(c, m.OnModuleBinding, (*Mapper).DefaultModuleBinding,
 		func(n *ast.ModuleBinding) string { return n.Name.Text })
 	m.OnModuleDecl = within(c, m.OnModuleDecl, (*Mapper).DefaultModuleDecl,

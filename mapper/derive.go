@@ -20,14 +20,14 @@ type served struct {
 // serve adds s to the list, after the derivers that it needs. Each deriver is listed
 // once, unless it repeats; one that is both needed and named has the options of both requests.
 func serve(list []served, s served) []served {
-	i := slices.IndexFunc(list, func(listed served) bool { return listed.deriver == s.deriver })
+	i := indexOf(list, s.deriver)
 	switch {
 	case i < 0:
 	case list[i].needed && !s.needed:
 		list[i].needed, list[i].stray = false, s.stray
 		list[i].options = slices.Concat(s.options, list[i].options)
 		return list
-	case !s.deriver.Repeats, s.needed && len(s.options) == 0, slices.ContainsFunc(list, s.isSame):
+	case !s.deriver.Repeats, slices.ContainsFunc(list, s.isSame):
 		return list
 	}
 	for _, needed := range s.deriver.Needs {
@@ -37,9 +37,16 @@ func serve(list []served, s served) []served {
 				r.options = append(r.options, f)
 			}
 		}
+		if isAlias := s.deriver.Items == nil; !isAlias && len(r.options) == 0 && indexOf(list, needed) >= 0 {
+			continue // any run of it will do
+		}
 		list = serve(list, served{r, needed, true, s.place, s.block})
 	}
 	return append(list, s)
+}
+
+func indexOf(list []served, d *Deriver) int {
+	return slices.IndexFunc(list, func(s served) bool { return s.deriver == d })
 }
 
 // isSame reports whether both ask for one deriver with the same options.

@@ -78,7 +78,7 @@ func (g *Generator) ValueFor(p ast.Path, naming Naming) ast.Expr {
 // time: "lib/shop.ml.Cart".
 func Place(c *mapper.Context) string {
 	file := strings.TrimPrefix(c.FileName(), "./")
-	return strings.Join(append([]string{file}, c.ModulePath()[1:]...), ".")
+	return strings.Join(append([]string{file}, c.OuterModulePath()[1:]...), ".")
 }
 
 // QualifiedName returns the name of the type d after its [Place], as in "lib/shop.ml.Cart.t".

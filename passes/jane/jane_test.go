@@ -30,8 +30,8 @@ func TestTemplates(t *testing.T) {
 func TestBehaviour(t *testing.T) {
 	peer.Pair{
 		Passes:    []*mapper.Pass{jane.Pass},
-		Originals: []string{"ppx_custom_printf"},
-		Libraries: []string{"base", "sexplib0"},
+		Originals: []string{"ppx_custom_printf", "ppx_sexp_conv"},
+		Libraries: []string{"base", "sexplib0", "variantslib"},
 	}.Golden(t, "testdata/behaviour/*.txtar")
 }
 

@@ -135,6 +135,7 @@ func generate(g *derive.Generator, chosen selection) {
 		return
 	case !g.InSignature:
 		chosen = chosen.withDependencies()
+		g.MarkUsed()
 	}
 	for _, d := range decls {
 		if isRecord(d) {

@@ -91,17 +91,34 @@ func syntaxOf(c *mapper.Context, value ast.Expr) ast.Path {
 
 func (a alternative) asCase(c *mapper.Context, original *ast.Case) *ast.Case {
 	result := &ast.Case{Pattern: c.Pattern("($1...)", a.tests), Guard: original.Guard}
-	bindings := a.bindings
+	inBody := slices.Clone(a.bindings)
 	if original.Guard != nil { // a variable may be used in only one of its two scopes
-		bindings = nil
+		inGuard := make([]*ast.Binding, len(a.bindings))
 		mayBeUnused := ast.NewAttribute(c.Loc.Ghost(), "ocaml.warning", c.Expr(`"-26-27"`))
-		for _, b := range a.bindings {
-			bindings = append(bindings, ast.WithAttrs(b, []*ast.Attribute{mayBeUnused}))
+		for i, b := range a.bindings {
+			inGuard[i] = ast.WithAttrs(b, []*ast.Attribute{mayBeUnused})
+			if mayUse(original.Guard, b.Pattern) {
+				inBody[i] = inGuard[i]
+			}
 		}
-		result.Guard = c.Expr("let $1... in $2", bindings, original.Guard)
+		result.Guard = c.Expr("let $1... in $2", inGuard, original.Guard)
 	}
-	result.Body = c.Expr("let $1... in $2", bindings, original.Body)
+	result.Body = c.Expr("let $1... in $2", inBody, original.Body)
 	return result
+}
+
+// mayUse reports whether guard names a variable of pattern, or has an extension that may come to.
+func mayUse(guard ast.Expr, pattern ast.Pattern) bool {
+	for range ast.All[*ast.Extension](guard) {
+		return true
+	}
+	variables, _ := variablesOf(pattern)
+	for name := range ast.All[*ast.Ident](guard) {
+		if slices.ContainsFunc(variables, name.Path.Is) {
+			return true
+		}
+	}
+	return false
 }
 
 // translate returns the alternatives of a pattern for the subjects.
@@ -141,7 +158,7 @@ func single(c *mapper.Context, pattern ast.Pattern, s subject) ([]alternative, e
 			return []alternative{{tests: []ast.Pattern{c.Pattern("true")}}}, nil
 		}
 		if p.Path.Is("Some") && p.Arg != nil {
-			variables, err := variablesOf(c, p.Arg)
+			variables, err := variablesOf(p.Arg)
 			binding := c.Binding("($1 : _) = $2 $3", p.Arg, s.syntax.Dot("unsafe_value"), s.name)
 			return []alternative{{[]ast.Pattern{c.Pattern("false")}, []*ast.Binding{binding}, variables}}, err
 		}
@@ -150,19 +167,19 @@ func single(c *mapper.Context, pattern ast.Pattern, s subject) ([]alternative, e
 }
 
 // variablesOf returns what the argument of Some binds, which must match any value.
-func variablesOf(c *mapper.Context, pattern ast.Pattern) ([]string, error) {
+func variablesOf(pattern ast.Pattern) ([]string, error) {
 	switch p := pattern.(type) {
 	case *ast.AnyPattern:
 		return nil, nil
 	case *ast.VarPattern:
 		return []string{p.Name.Text}, nil
 	case *ast.ConstraintPattern:
-		return variablesOf(c, p.Pattern)
+		return variablesOf(p.Pattern)
 	case *ast.AliasPattern:
-		variables, err := variablesOf(c, p.Pattern)
+		variables, err := variablesOf(p.Pattern)
 		return append(variables, p.Name.Text), err
 	}
-	return nil, c.At(pattern).Errorf("In match%%optional, Some takes only a variable, _ or an alias.")
+	return nil, ast.Errorf(pattern.Location(), "In match%%optional, Some takes only a variable, _ or an alias.")
 }
 
 func either(c *mapper.Context, p *ast.OrPattern, subjects []subject) ([]alternative, error) {

@@ -20,6 +20,7 @@ func (w *writer) define(r role) {
 		w.defineRecursive(r)
 		return
 	}
+	w.MarkUsed()
 	var values []derive.Value
 	for _, d := range w.Request.Decls {
 		v := derive.Value{Name: r.name(d.Name.Text), Decl: d, Type: w.typeOf(r, d)}

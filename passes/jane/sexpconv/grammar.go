@@ -240,7 +240,7 @@ func (d *describer) structure(s *derive.Shape) ast.Expr {
 	case s.Kind == derive.Private:
 		return d.grammar(s.Args[0])
 	case conv.IsAbstract(s):
-		return d.anything(strings.Join(append(d.ModulePath(), decl.Name.Text), "."))
+		return d.anything(strings.Join(append(d.OuterModulePath(), decl.Name.Text), "."))
 	case s.Kind == derive.Named:
 		args := make([]ast.Expr, len(s.Args))
 		for i, arg := range s.Args {

@@ -199,7 +199,7 @@ func (w writer) parser(forms []form) ast.Expr {
 	} else {
 		invalid := w.Helper("invalid_string",
 			`fun message text -> Base.raise_s Base.Sexp.(List [ Atom message; List [ Atom "value"; Atom text ] ])`)
-		path := strings.Join(w.ModulePath(), ".")
+		path := strings.Join(w.OuterModulePath(), ".")
 		otherwise = w.Expr("$1 $2 $3", invalid, path+"."+ofString.name(w.Decl.Name.Text)+": invalid string", text)
 	}
 	for _, f := range slices.Backward(forms) {

@@ -62,6 +62,7 @@ func generate(g *derive.Generator) {
 	case v.shape.IsPrivate() && !g.InSignature:
 		g.Fail(d, "the private type "+d.Name.Text, "Derive where the type is not private.")
 	case v.readConstructors():
+		g.MarkUsed()
 		v.emit()
 	}
 }

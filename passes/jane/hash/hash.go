@@ -115,7 +115,8 @@ func (f *file) defineHashes(g *derive.Generator, fold *derive.Function) {
 		if !g.InSignature && d.Kind == ast.AbstractKind {
 			v.Body = borrowed(g, g.ReadDecl(d))
 		}
-		if v.Body == nil {
+		if v.Body == nil && !g.InSignature {
+			v.Type = nil // it follows from that of the fold
 			v.Body = f.fromFold(g.Context, g.Expr("$1", g.Name(fold.Name(d.Name.Text))))
 		}
 		values = append(values, v)

@@ -51,7 +51,8 @@ type checker struct {
 	fatal bool
 }
 
-func newChecker(options *Options) *checker {
+// newChecker returns a checker for a program that will be translated or, if checkOnly, will not.
+func newChecker(options *Options, checkOnly bool) *checker {
 	c := &checker{}
 	warn := func(w warning.Warning) {
 		c.fatal = c.fatal || w.IsError
@@ -63,6 +64,7 @@ func newChecker(options *Options) *checker {
 		Warnings:     options.Warnings,
 		HasPrimitive: translate.HasPrimitive,
 		Warn:         warn,
+		CheckOnly:    checkOnly,
 	})
 	return c
 }
@@ -90,7 +92,7 @@ func (c *checker) units(units []Unit, sealed bool) (checked []typecheck.Unit, er
 
 // Compile compiles a whole program.
 func Compile(units []Unit, options Options) (*program.Program, error) {
-	c := newChecker(&options)
+	c := newChecker(&options, false)
 	checked, err := c.units(units, true)
 	if err != nil {
 		return nil, err
@@ -142,7 +144,7 @@ func (o *Options) verify(pass string, functions ...*lambda.Function) error {
 
 // Infer writes the signature of each unit's implementation, or else of its interface.
 func Infer(w io.Writer, units []Unit, options Options) error {
-	c := newChecker(&options)
+	c := newChecker(&options, true)
 	checked, err := c.units(units, false)
 	for _, u := range checked {
 		sig := u.Sym.ModuleType().(*types.Signature)

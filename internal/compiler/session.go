@@ -59,7 +59,7 @@ func NewSession(options Options, system prim.System) (*Session, error) {
 		return nil, err
 	}
 	s := &Session{options: options, machine: m}
-	s.checker = newChecker(&s.options)
+	s.checker = newChecker(&s.options, false)
 	s.translator = translate.New(s.checker.Program, true)
 	s.scope = show.Scope{World: s.checker.World, Names: s.checker.Names, Extension: s.translator.Extension}
 	return s, nil

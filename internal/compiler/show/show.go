@@ -129,6 +129,8 @@ func (p *printer) contents(v heap.Value, t *types.Type) shown {
 	switch t.Kind {
 	case types.Arrow:
 		return atom("<fun>")
+	case types.Object:
+		return atom("<obj>")
 	case types.Package:
 		return atom("<module>")
 	case types.Tuple:

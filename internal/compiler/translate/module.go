@@ -115,7 +115,7 @@ func compareKeys(a, b types.Key) int {
 func layoutOf(sig *types.Signature) []*types.Symbol {
 	// Sorting by name makes the layout independent of the order of the signature.
 	items := slices.DeleteFunc(slices.Clone(sig.Items), func(s *types.Symbol) bool {
-		return s.Kind == types.TypeSymbol || s.Kind == types.ModuleTypeSymbol || s.Hidden()
+		return s.Kind.IsStatic() || s.Hidden()
 	})
 	slices.SortFunc(items, func(a, b *types.Symbol) int { return compareKeys(a.Key(), b.Key()) })
 	return items
@@ -252,7 +252,7 @@ func (t *Translator) items(item typed.Item) {
 		for i, s := range item.Items {
 			// Types have no code, and a "/" marks a module that was already hidden in the included
 			// one.
-			if s.Kind != types.TypeSymbol && s.Kind != types.ModuleTypeSymbol &&
+			if !s.Kind.IsStatic() &&
 				(s.Kind != types.ModuleSymbol || !strings.Contains(item.Keys[i].Name, "/")) {
 				t.scope.names[s] = m.member(t, item.Keys[i])
 			}

@@ -70,8 +70,10 @@ var anAlias = phrasing{has: "This alias is bound to type", wanted: "but is used 
 
 func (c *checker) aliasType(t *ast.AliasType) *types.Type {
 	body := c.innerType(t.Type)
-	c.unify(t.Loc, anAlias, body, c.typeVars[t.Name.Text])
-	if r := body.Repr(); r.IsVariable() && r.Name == "" {
+	v := c.typeVars[t.Name.Text]
+	isNew := v.Repr().Name == "" // as in OCaml, the name of a universal variable does not pass to a row
+	c.unify(t.Loc, anAlias, body, v)
+	if r := body.Identity(); isNew && r.IsVariable() && r.Name == "" {
 		r.Name = t.Name.Text
 	}
 	return body

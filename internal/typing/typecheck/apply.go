@@ -38,32 +38,8 @@ func (c *checker) apply(e *ast.Apply, want *types.Type) typed.Expr {
 			fn = c.infer(callee)
 		}
 	}
-	slots, t := c.matchArguments(fn, args)
-	result := &typed.Apply{
-		Fn:     fn,
-		Args:   make([]typed.Expr, len(slots)),
-		Inline: inlining(callee.Attributes(), "inlined"),
-	}
-	for i, s := range slots {
-		switch param := s.arrow.Args[0]; {
-		case s.none:
-			result.Args[i] = c.option(e.Loc, param, nil)
-		case s.arg == nil:
-		case s.arrow.Label == ast.Optional && s.arg.Label.Kind != ast.Optional:
-			// ~x:v for the parameter ?x passes Some v.
-			value := c.w.Var()
-			c.w.Unify(c.w.Named(c.w.Option, value), param)
-			result.Args[i] = c.option(e.Loc, param, c.argument(s.arg.Value, value))
-		default:
-			result.Args[i] = c.argument(s.arg.Value, param)
-		}
-	}
-	// The parameters that were skipped become those of the result.
-	for i, s := range slices.Backward(slots) {
-		if result.Args[i] == nil {
-			t = c.w.Arrow(s.arrow.ArgLabel(), s.arrow.Args[0], t)
-		}
-	}
+	values, t := c.callArguments(e.Loc, fn, args)
+	result := &typed.Apply{Fn: fn, Args: values, Inline: inlining(callee.Attributes(), "inlined")}
 	if typed.Primitive(fn) == "%ignore" && result.Args[0] != nil {
 		c.checkDiscarded(result.Args[0], false)
 	}
@@ -78,6 +54,34 @@ func (c *checker) apply(e *ast.Apply, want *types.Type) typed.Expr {
 		result.Fn, result.Args = inner.Fn, append(slices.Clip(inner.Args), result.Args...)
 	}
 	return result
+}
+
+// callArguments checks the arguments of a call. It returns them in the order of the parameters, with nil for
+// those that are left for later, and the type of the result.
+func (c *checker) callArguments(loc ast.Loc, fn typed.Expr, args []*ast.Arg) ([]typed.Expr, *types.Type) {
+	slots, t := c.matchArguments(fn, args)
+	values := make([]typed.Expr, len(slots))
+	for i, s := range slots {
+		switch param := s.arrow.Args[0]; {
+		case s.none:
+			values[i] = c.option(loc, param, nil)
+		case s.arg == nil:
+		case s.arrow.Label == ast.Optional && s.arg.Label.Kind != ast.Optional:
+			// ~x:v for the parameter ?x passes Some v.
+			value := c.w.Var()
+			c.w.Unify(c.w.Named(c.w.Option, value), param)
+			values[i] = c.option(loc, param, c.argument(s.arg.Value, value))
+		default:
+			values[i] = c.argument(s.arg.Value, param)
+		}
+	}
+	// The parameters that were skipped become those of the result.
+	for i, s := range slices.Backward(slots) {
+		if values[i] == nil {
+			t = c.w.Arrow(s.arrow.ArgLabel(), s.arrow.Args[0], t)
+		}
+	}
+	return values, t
 }
 
 // takesFunction reports whether the primitive fn is declared with an arrow as parameter i.
@@ -217,7 +221,7 @@ func labelText(l ast.Label) string {
 // isInferred reports whether e's type owes nothing to what is expected of it.
 func isInferred(e ast.Expr) bool {
 	switch e := e.(type) {
-	case *ast.Ident, *ast.Apply, *ast.Field, *ast.Constraint, *ast.Coerce:
+	case *ast.Ident, *ast.Apply, *ast.Field, *ast.Constraint, *ast.Coerce, *ast.Send, *ast.New:
 		return true
 	case *ast.Sequence:
 		return isInferred(e.Rest)

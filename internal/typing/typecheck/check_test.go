@@ -178,7 +178,7 @@ func TestUncoveredFeaturesAreNamed(t *testing.T) {
 		"let _ = Unix.time ()":                      "the module Unix",
 		"let f g = try g () with effect _, _ -> ()": "effect handlers",
 	} {
-		if o := check("x.ml", []byte(src)); !strings.Contains(o.messages, "does not cover "+feature) {
+		if o := checkFor(false, "x.ml", []byte(src)); !strings.Contains(o.messages, "does not cover "+feature) {
 			t.Errorf("%s: the messages are %q", src, o.messages)
 		}
 	}

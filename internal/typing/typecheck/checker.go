@@ -51,6 +51,13 @@ type checker struct {
 	searched  int                 // how many patterns were tried for the current example
 	reason    reason              // why the expected type is what it is, for messages
 	tailcalls []*typed.Apply      // calls with [@tailcall], in the current function
+	// self is the innermost object whose methods are being checked, or nil.
+	self *classBody
+	// openSelves has the types of self in the classes that are being checked.
+	openSelves []*types.Type
+	// roles has the names that objects bind.
+	roles map[*types.Symbol]*role
+
 	// anchor is the recursive module whose body is about to be checked.
 	anchor *types.Symbol
 	// provisional is set in the first two rounds over the types of recursive modules, which skip

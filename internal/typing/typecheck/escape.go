@@ -103,6 +103,8 @@ func typesOf(item *types.Symbol) (list []*types.Type) {
 		return []*types.Type{item.Value().Type}
 	case types.ExtensionSymbol:
 		return append(item.Extension().Types(), item.Extension().Result)
+	case types.ClassSymbol, types.ClassTypeSymbol:
+		return item.Class().Types()
 	case types.TypeSymbol:
 		return item.Type().AllTypes()
 	}

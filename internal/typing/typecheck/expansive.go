@@ -37,6 +37,8 @@ func isExpansive(e typed.Expr) (found bool) {
 		return found
 	case *typed.While, *typed.For:
 		return true
+	case *typed.Untranslated:
+		return e.Expansive
 	case *typed.Pack:
 		return isExpansiveModule(e.Module)
 	}

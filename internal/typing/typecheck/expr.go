@@ -28,6 +28,10 @@ func (c *checker) expectType(e ast.Expr, got, want *types.Type) typed.Node {
 			if r, ok := e.Record.(*ast.Ident); ok {
 				how.has = "The field access " + quote(r.Path.String()+"."+e.Path.String()) + " has type"
 			}
+		case *ast.Send:
+			if o, ok := e.Object.(*ast.Ident); ok {
+				how.has = "The method call " + quote(o.Path.String()+"#"+e.Method.Text) + " has type"
+			}
 		case *ast.Literal:
 			how.has = "This constant has type"
 			switch e.Value.Kind {
@@ -190,7 +194,7 @@ func (c *checker) otherExpr(e ast.Expr, want *types.Type) typed.Expr {
 		}
 		uninterpreted(e.Ext)
 	case *ast.Send, *ast.New, *ast.SetInstanceVar, *ast.Override, *ast.Poly, *ast.Object:
-		notCovered(e.Location(), "objects")
+		return c.objectExpr(e, want)
 	}
 	panic(unexpected(e))
 }
@@ -203,12 +207,15 @@ func isConstructor(e typed.Expr, name string) bool {
 // ident checks a variable. One that holds an inline record may stand only where allowed.
 func (c *checker) ident(e *ast.Ident, want *types.Type, allowInline bool) typed.Expr {
 	s := c.find(types.ValueSymbol, &e.Path)
+	if c.roles != nil {
+		c.checkRole(e.Loc, s)
+	}
 	c.w.TrustInferredIn(s.Value().Type)
 	t := c.w.Instance(s.Value().Type)
 	if r := t.Repr(); !allowInline && r.Kind == types.Named && r.Sym.Type().InlineIn != nil {
 		fail(e.Loc, "This form is not allowed as the type of the inlined record could escape.")
 	}
-	if v := s.Value(); v.Primitive != "" && !c.HasPrimitive(v.Primitive, v.Arity) {
+	if v := s.Value(); v.Primitive != "" && !c.CheckOnly && !c.HasPrimitive(v.Primitive, v.Arity) {
 		notCovered(e.Loc, "the external \""+v.Primitive+"\"")
 	}
 	return &typed.Ident{Node: c.expectType(e, t, want), Sym: s}
@@ -382,13 +389,23 @@ func (c *checker) coerce(e ast.Expr, from, to ast.Type, loc ast.Loc) (result typ
 		source = result.Base().Type
 	}
 	target := c.typ(to)
+	if from == nil && c.coercesSelf(e, target, loc) {
+		result.Base().Type = target
+		return result
+	}
 	// Subtyping needs a known source. If it still has variables, do as OCaml does: unify it with a
 	// type whose instances are all subtypes of the target.
 	if from == nil && len(c.w.Variables(source)) > 0 && c.w.Unifiable(source, c.w.Enlarge(target)) {
 		result.Base().Type = target
 		return result
 	}
-	if bad := c.w.Subtype(source, target); bad != nil {
+	if from == nil && c.w.Expand(target).Kind == types.Object && len(c.w.Variables(source, target)) > 0 {
+		how := phrasing{
+			has:    "This expression cannot be coerced to type " + c.show(target) + "; it has type",
+			wanted: "but is here used with type",
+		}
+		c.unify(e.Location(), how, source, c.w.Enlarge(target))
+	} else if bad := c.w.Subtype(source, target); bad != nil {
 		c.mismatch(loc, phrasing{has: "Type", wanted: "is not a subtype of"}, source, target, bad)
 	}
 	result.Base().Type = target

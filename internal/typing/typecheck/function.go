@@ -47,13 +47,13 @@ func (c *checker) checkArity(e *ast.Function, f *typed.Function, want *types.Typ
 }
 
 // checkErasable warns of an optional parameter that no unlabelled one follows in rest.
-func (c *checker) checkErasable(p *ast.Param, rest *types.Type) {
+func (c *checker) checkErasable(p ast.Pattern, rest *types.Type) {
 	rest = c.w.Expand(rest)
 	for rest.Kind == types.Arrow && rest.Label != ast.NoLabel {
 		rest = c.w.Expand(rest.Args[1])
 	}
 	if rest.Kind != types.Arrow && rest.Kind != types.Var {
-		c.warn(warning.UnerasableOptional, p.Pattern.Location(), "this optional argument cannot be erased.")
+		c.warn(warning.UnerasableOptional, p.Location(), "this optional argument cannot be erased.")
 	}
 }
 
@@ -98,7 +98,7 @@ func (c *checker) params(e *ast.Function, f *typed.Function, params []*ast.Param
 	c.params(e, f, params[1:], resultType)
 	c.leave(s)
 	if p.Label.Kind == ast.Optional {
-		c.checkErasable(p, resultType)
+		c.checkErasable(p.Pattern, resultType)
 	}
 	param.Total = c.checkPattern(p.Loc, param.Pattern)
 }

@@ -18,7 +18,7 @@ import (
 var TestPrimitives func(name string, arity int) bool
 
 func testProgram(warn func(warning.Warning)) *Program {
-	return NewProgram(Options{Warnings: warning.Default(), Warn: warn, HasPrimitive: TestPrimitives})
+	return NewProgram(Options{Warnings: warning.Default(), Warn: warn, HasPrimitive: TestPrimitives, CheckOnly: true})
 }
 
 func isNotCovered(d *ast.Diagnostic) bool { return strings.Contains(d.Message, "does not cover") }
@@ -40,12 +40,16 @@ type outcome struct {
 	messages  string
 }
 
-func check(name string, src []byte) (o outcome) {
+func check(name string, src []byte) outcome { return checkFor(true, name, src) }
+
+// checkFor checks a file that is only to be checked, or one that is to be translated.
+func checkFor(checkOnly bool, name string, src []byte) (o outcome) {
 	var messages strings.Builder
 	p := testProgram(func(w warning.Warning) {
 		o.warnings = append(o.warnings, fmt.Sprint(warningCode(w), "@", w.Loc.Start().Line().Number))
 		fmt.Fprintf(&messages, "%s: %s\n", w.Title(), w.Message)
 	})
+	p.CheckOnly = checkOnly
 	file, err := parse.Implementation(name, src, parse.Options{})
 	var u Unit
 	if err == nil {

@@ -149,7 +149,7 @@ func (c *checker) rejectUncovered(loc ast.Loc, key types.Key, parent *types.Symb
 // rejectLacking fails if OCaml's library may have a name that ours does not.
 func rejectLacking(loc ast.Loc, module, name string) {
 	path := strings.TrimPrefix(module+"."+name, "Stdlib.")
-	if stdlib.Lacks(module, name) || path == "eff" || strings.HasPrefix(path, "Camlinternal") {
+	if stdlib.Lacks(module, name) || strings.HasPrefix(path, "Camlinternal") {
 		notCovered(loc, path)
 	}
 }

@@ -9,6 +9,11 @@ import (
 )
 
 func (c *checker) match(e *ast.Match, want *types.Type) typed.Expr {
+	if slices.ContainsFunc(e.Cases, isEffectCase) {
+		return c.handler(e.Cases, func(others []*ast.Case) typed.Expr {
+			return c.match(&ast.Match{Meta: e.Meta, Value: e.Value, Cases: others}, want)
+		})
+	}
 	// The scrutinee is checked like the value of a let, since a match can be polymorphic too.
 	level := c.w.Level
 	c.w.Enter()
@@ -25,6 +30,11 @@ func (c *checker) match(e *ast.Match, want *types.Type) typed.Expr {
 }
 
 func (c *checker) try(e *ast.Try, want *types.Type) typed.Expr {
+	if slices.ContainsFunc(e.Cases, isEffectCase) {
+		return c.handler(e.Cases, func(others []*ast.Case) typed.Expr {
+			return c.try(&ast.Try{Meta: e.Meta, Body: e.Body, Cases: others}, want)
+		})
+	}
 	m := &typed.Match{Node: typed.Node{Loc: e.Loc, Type: want}, Value: c.expr(e.Body, want), Try: true}
 	c.cases(m, e.Cases, false, 0)
 	return m

@@ -45,6 +45,9 @@ func (c *checker) mismatch(loc ast.Loc, how phrasing, got, want *types.Type, bad
 			"it would escape the scope of its equation")
 	case bad.Why != "":
 		lines = append(lines, bad.Why)
+	case bad.Method != "":
+		lines = append(lines, wrapMessage("The method "+quote(bad.Method)+" has type", quote(p.Type(bad.Got))+",",
+			"but the expected method type was", quote(p.Type(bad.Want))))
 	case inner:
 		lines = append(lines, wrapMessage("Type", p.Expanded(bad.Got), "is not compatible with type",
 			p.Expanded(bad.Want)))

@@ -190,7 +190,7 @@ func (b *binder) pattern(p ast.Pattern, want *types.Type) *typed.Pattern {
 	case *ast.ExceptionPattern:
 		fail(p.Loc, "Exception patterns are not allowed in this position.")
 	case *ast.EffectPattern:
-		notCovered(p.Loc, "effect handlers")
+		fail(p.Loc, "Effect patterns must be at the top level of a match case.")
 	case *ast.ExtensionPattern:
 		uninterpreted(p.Ext)
 	}

@@ -1,6 +1,7 @@
 package typecheck
 
 import (
+	"embed"
 	"errors"
 	"fmt"
 	"slices"
@@ -20,6 +21,8 @@ type Options struct {
 	Warn func(warning.Warning)
 	// HasPrimitive reports whether an external of that name and arity can be compiled.
 	HasPrimitive func(name string, arity int) bool
+	// CheckOnly tells that the program will not be translated. It may then use objects, effects and any external.
+	CheckOnly bool
 	// distrust checks all of each module of the library, rather than what is used.
 	distrust bool
 }
@@ -112,12 +115,21 @@ func (p *Program) inLibrary(module string, e env, check func(c *checker) error) 
 	})
 }
 
+// interfaces has those of the library's modules that are only for checking, and have no implementation.
+//
+//go:embed interfaces
+var interfaces embed.FS
+
 // Library returns a module of the standard library, or nil.
 func (p *Program) Library(name string) *types.Symbol {
 	if s := p.library[name]; s != nil {
 		return s
 	}
 	_, text, ok := stdlib.Source(name)
+	if !ok && p.CheckOnly && stdlib.Lacks("Stdlib", name) {
+		intf, err := interfaces.ReadFile("interfaces/" + stdlib.FileName(name) + "i")
+		text, ok = string(intf), err == nil
+	}
 	if !ok {
 		return nil
 	}

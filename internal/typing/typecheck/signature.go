@@ -146,8 +146,10 @@ func (c *checker) sigItem(item ast.SigItem, sig *items) {
 		sig.add(true, c.bindItems(included, c.newScope(), item.Loc)...)
 	case *ast.AttributeSigItem:
 		c.pushWarnings(item.Attr)
-	case *ast.ClassSigItem, *ast.ClassTypeSigItem:
-		notCovered(item.Location(), "classes")
+	case *ast.ClassSigItem:
+		c.classTypes(item.Decls, types.ClassSymbol, sig)
+	case *ast.ClassTypeSigItem:
+		c.classTypes(item.Decls, types.ClassTypeSymbol, sig)
 	case *ast.ExtensionSigItem:
 		uninterpreted(item.Ext)
 	default:

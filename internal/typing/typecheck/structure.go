@@ -171,8 +171,11 @@ func (c *checker) item(item ast.Item, sig *items) (result typed.Item) {
 		return include
 	case *ast.AttributeItem:
 		c.pushWarnings(item.Attr)
-	case *ast.ClassItem, *ast.ClassTypeItem:
-		notCovered(item.Location(), "classes")
+	case *ast.ClassItem:
+		c.requireCheckOnly(item.Loc, "classes")
+		return c.classes(item.Decls, sig)
+	case *ast.ClassTypeItem:
+		c.classTypes(item.Decls, types.ClassTypeSymbol, sig)
 	case *ast.ExtensionItem:
 		uninterpreted(item.Ext)
 	default:

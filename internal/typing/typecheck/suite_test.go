@@ -44,7 +44,7 @@ func chunksOf(items []ast.Item) (chunks []chunk) {
 var (
 	suiteFolders = regexp.MustCompile(`^(typing-|let|match|basic|misc|warnings|printing-types|general|lib-(list|map|set|seq|string|hashtbl|printf))`)
 	warningFlag  = regexp.MustCompile(`flags *\+?= *"[^"]*-w +([^ "]+)`)
-	otherModes   = regexp.MustCompile(`flags *\+?= *"[^"]*-(rectypes|nolabels|principal|strict-sequence|no-app-funct|unboxed-types|nopervasives|I )|(?m)^ *#[a-z]|no-flat-float-array;`)
+	otherModes   = regexp.MustCompile(`flags *\+?= *"[^"]*-(rectypes|nolabels|principal|strict-sequence|no-app-funct|unboxed-types|nopervasives|I )|(?m)^ ?#[a-z]|no-flat-float-array;`)
 )
 
 // staleTypes has the types whose last definition was not covered, so that their names
@@ -126,6 +126,8 @@ func compare(ours, theirs outcome) string {
 	switch {
 	case ours.failure != nil && isNotCovered(ours.failure):
 		return "not covered"
+	case theirs.errorLine < 0 && strings.Contains(ours.messages, "Error (warning"):
+		// Both reject it for a warning that the file makes an error.
 	case ours.errorLine == 0 && theirs.errorLine != 0:
 		return "wrongly accepted"
 	case ours.errorLine != 0 && theirs.errorLine == 0:

@@ -175,11 +175,16 @@ func (c *checker) privateRow(s *types.Symbol, d *ast.TypeDecl, decl *types.TypeD
 	row, isRow := written.(*ast.VariantType)
 	m := decl.Manifest.Repr()
 	free := m.Kind == types.Variant && m.IsVariable() && !slices.Contains(c.w.Variables(decl.Params...), m)
-	if free {
+	object, isObject := written.(*ast.ObjectType)
+	_, isSubclass := written.(*ast.SubclassType)
+	if rest := m.Rest(); m.Kind == types.Object && rest.Kind == types.Var &&
+		!slices.Contains(c.w.Variables(decl.Params...), rest) {
+		c.w.ClosePrivately(m, s, decl.Params)
+	} else if free {
 		row := *m.Row
 		row.Private, row.Name = s, nil
 		c.w.SetRow(m, &row)
-	} else if isRow && (row.Open || row.AtMost) {
+	} else if isRow && (row.Open || row.AtMost) || isObject && object.Open || isSubclass {
 		fail(d.Loc, "This private row type declaration is invalid.\n"+
 			"The type expression on the right-hand side reduces to\n  %s\n"+
 			"which does not have a free row type variable.", c.show(m))

@@ -103,8 +103,10 @@ func (c *checker) typeNode(t ast.Type) *types.Type {
 		defer c.env.restore(c.env.mark())
 		c.env.open(c.findStructure(&t.Path, t.Path.Loc))
 		return c.innerType(t.Type)
-	case *ast.ObjectType, *ast.SubclassType:
-		notCovered(t.Location(), "objects")
+	case *ast.ObjectType:
+		return c.objectType(t)
+	case *ast.SubclassType:
+		return c.subclassType(t)
 	case *ast.FunctorType:
 		notCovered(t.Loc, "module-dependent functions")
 	case *ast.ExtensionType:
@@ -172,7 +174,8 @@ func (c *checker) namedType(t *ast.NamedType) *types.Type {
 			quote(t.Path.String()), len(params), len(args))
 	}
 	result := c.w.Named(s, readAll(args, c.innerType)...)
-	if isConstrained(params) {
+	// The parameters of a class are not generic in its own group, so all the uses there must agree.
+	if isConstrained(params) || s.Type().OfClass {
 		for i, param := range c.w.Instantiate().All(params) {
 			// A type that is being defined is still abstract, so a failure on it is not final.
 			if !c.mentionsGroup(result.Args[i]) {
@@ -315,7 +318,7 @@ func (c *checker) polyType(names []ast.Name, t ast.Type) (vars []*types.Type, bo
 // returns all those.
 func (c *checker) quantify(loc ast.Loc, vars []*types.Type, body *types.Type) []*types.Type {
 	for i, v := range vars {
-		vars[i] = v.Repr()
+		vars[i] = v.Identity()
 		if !vars[i].IsVariable() || vars[i].Level <= c.w.Level || slices.Contains(vars[:i], vars[i]) {
 			fail(loc, "The universal type variable %s cannot be generalized.", quote("'"+v.Name))
 		}

@@ -24,7 +24,7 @@ func (c *checker) checkClosed(loc ast.Loc, params, body []*types.Type) {
 }
 
 // checkCycles rejects an abbreviation that would expand for ever. A cycle may only
-// go through a polymorphic variant, and must come back with the same parameters.
+// go through a polymorphic variant or an object, and must come back with the same parameters.
 func (c *checker) checkCycles(loc ast.Loc, s *types.Symbol, scope int32) {
 	c.w.Refuel()
 	d := s.Type()
@@ -32,7 +32,7 @@ func (c *checker) checkCycles(loc ast.Loc, s *types.Symbol, scope int32) {
 		return
 	}
 	// A depth-first search that expands abbreviations. guarded tells that the path has gone through a
-	// polymorphic variant, and open has the abbreviations that are being expanded.
+	// polymorphic variant or an object, and open has the abbreviations that are being expanded.
 	type state struct {
 		node    *types.Type
 		guarded bool
@@ -53,6 +53,10 @@ func (c *checker) checkCycles(loc ast.Loc, s *types.Symbol, scope int32) {
 			fail(loc, "This recursive type is not regular.\nThe type constructor %s is used as %s.", quote(s.Name),
 				c.show(t))
 		case t.Is(s):
+		case t.Kind == types.Object:
+			for _, arg := range t.Args {
+				visit(arg, true)
+			}
 		case t.Kind == types.Variant:
 			for _, tag := range t.Row.Tags() {
 				for _, arg := range tag.Args {
@@ -61,6 +65,11 @@ func (c *checker) checkCycles(loc ast.Loc, s *types.Symbol, scope int32) {
 			}
 		case t.Kind == types.Named && t.Sym.Type().Manifest != nil && !open[t.Sym] &&
 			(len(t.Args) > 0 || t.Sym.Scope >= scope):
+			if t.Sym.Scope == scope && t.Sym.Parent == nil { // one of the group guards none of its arguments
+				for _, arg := range t.Args {
+					visit(arg, guarded)
+				}
+			}
 			open[t.Sym] = true
 			visit(c.w.Manifest(t), guarded)
 			open[t.Sym] = false
@@ -194,11 +203,10 @@ func (c *checker) checkConstraints(loc ast.Loc, d *types.TypeDecl) {
 			uses = append(uses, t)
 		}
 		return true
-	}, d.AllTypes()...)
+	}, slices.Concat(d.Params, d.AllTypes())...)
 	for _, t := range uses {
 		c.w.Refuel()
-		general, specific := c.w.Tuple(nil, t.Sym.Type().Params...), c.w.Tuple(nil, t.Args...)
-		general.Level, specific.Level = types.Generic, types.Generic
+		general, specific := c.w.GenericTuple(t.Sym.Type().Params), c.w.GenericTuple(t.Args)
 		if !c.w.MoreGeneral(general, specific) {
 			fail(loc, "Constraints are not satisfied in this type.\nType %s should be an instance of %s", c.show(t),
 				c.show(c.w.Named(t.Sym, general.Args...)))

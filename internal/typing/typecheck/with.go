@@ -52,6 +52,9 @@ func (c *checker) with(loc ast.Loc, mt types.ModuleType, with ast.With) types.Mo
 	}
 	names := strings.Split(path.String(), ".")
 	sig := types.Refine(c.asSignature(loc, mt), kind, names, func(old *types.Symbol) types.Decl {
+		if kind == types.TypeSymbol && old.Type().OfClass {
+			fail(loc, "The signature constrained by \"with\" has no component named %s", quote(path.String()))
+		}
 		if c.approximating {
 			if with, ok := with.(*ast.ModuleWith); ok {
 				c.notRecursive(with.Module.Loc, c.find(types.ModuleSymbol, &with.Module))
@@ -124,6 +127,8 @@ func (c *checker) constrainedType(old *types.Symbol, d *ast.TypeDecl) *types.Typ
 	s.Type().Assign(&decl)
 	if m := decl.Manifest.Repr(); m.Kind == types.Variant && m.Row.Private == s {
 		m.Row.Private = old
+	} else if m.Kind == types.Object && m.Rest().Sym == s {
+		m.Rest().Sym = old
 	}
 	c.w.InferVariance([]*types.TypeDecl{s.Type()})
 	if !c.provisional {

@@ -178,6 +178,15 @@ type (
 		Value Expr
 	}
 
+	// Untranslated is an operation on objects, or a handler of effects. It is only in programs that are
+	// checked and not compiled. It may use the values of all its Parts.
+	Untranslated struct {
+		Node
+		Parts []Expr
+		// Expansive tells that it may create mutable state.
+		Expansive bool
+	}
+
 	// Pack makes a first-class module, which is laid out by its type.
 	Pack struct {
 		Node
@@ -232,6 +241,8 @@ func Children(e Expr, f func(Expr)) {
 			each(c.Guard, c.Body)
 		}
 	case *Tuple:
+		each(e.Parts...)
+	case *Untranslated:
 		each(e.Parts...)
 	case *Construct:
 		each(e.Args...)

@@ -20,7 +20,7 @@ func (w *World) underEquations() bool {
 // inferredCopy returns the node to bind v to in place of t: a copy that can be marked as ambiguous
 // without affecting the other users of t.
 func (w *World) inferredCopy(v, t *Type) *Type {
-	if t.Kind == Var || t.Kind == Variant || t.Guessed || w.inferred[t] {
+	if t.Kind == Var || t.Kind == Variant || t.Kind == Object || t.Guessed || w.inferred[t] {
 		return t
 	}
 	c := w.shallowCopy(t)

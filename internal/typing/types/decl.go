@@ -6,7 +6,7 @@ import (
 	"github.com/graft/graft/ast"
 )
 
-// A Decl is what a [Symbol] stands for: a *[Value], a *[TypeDecl], the *[Constructor]
+// A Decl is what a [Symbol] stands for: a *[Value], a *[TypeDecl], a *[ClassDecl], the *[Constructor]
 // of an extension, or a [ModuleType], which is nil for an abstract module type.
 type Decl interface{ substitute(s *substitution) Decl }
 
@@ -45,6 +45,7 @@ type TypeDecl struct {
 	Flat         bool // a record of unboxed floats
 	Immediate    bool // declared to hold no pointer
 	Local        bool // a locally abstract type
+	OfClass      bool // the type of the objects of the class, or class type, that has its name
 	// InlineIn is the constructor whose argument this record is, if any.
 	InlineIn *Constructor
 	// Follows tells that the declaration is joined to the one before it by "and".
@@ -79,8 +80,12 @@ func (d *TypeDecl) IsAbbreviation() bool {
 	if d.Manifest == nil {
 		return false
 	}
-	m := d.Manifest.Repr()
-	return !d.Private || d.Kind != ast.AbstractKind || m.Kind == Variant && m.Row.Private != nil
+	return !d.Private || d.Kind != ast.AbstractKind || d.Manifest.Repr().isPrivateRow()
+}
+
+// isPrivateRow reports whether d defines a private row type.
+func (d *TypeDecl) isPrivateRow() bool {
+	return d.Private && d.Manifest != nil && d.Manifest.Repr().isPrivateRow()
 }
 
 // Assign makes d a copy of from, and the owner of its constructors and fields.

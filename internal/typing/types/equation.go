@@ -177,7 +177,8 @@ func (w *World) reify(list ...*Type) *Mismatch {
 // disjointRows reports whether no instances of two Variant nodes can be equal.
 func (w *World) disjointRows(t1, t2 *Type) bool {
 	// lacks reports whether a has a tag present that b cannot have, or not with that argument.
-	lacks := func(a, b *Row) bool {
+	lacks := func(x, y *Type) bool {
+		a, b := x.Row, y.Row
 		return slices.ContainsFunc(a.Tags(), func(tag Tag) bool {
 			other := b.Find(tag.Name)
 			switch {
@@ -191,6 +192,11 @@ func (w *World) disjointRows(t1, t2 *Type) bool {
 			return other.Present && len(tag.Args) > 0 && w.disjoint(tag.Args[0], other.Args[0])
 		})
 	}
+	return w.eitherLacks(t1, t2, lacks)
+}
+
+// eitherLacks reports whether lacks holds of two row types, in either order.
+func (w *World) eitherLacks(t1, t2 *Type, lacks func(a, b *Type) bool) bool {
 	pair := [2]*Type{t1, t2}
 	// On a recursive or deep type, give the safe answer: they might be equal.
 	if slices.Contains(w.comparingRows, pair) || len(w.comparingRows) > 3 {
@@ -198,7 +204,7 @@ func (w *World) disjointRows(t1, t2 *Type) bool {
 	}
 	w.comparingRows = append(w.comparingRows, pair)
 	defer func() { w.comparingRows = w.comparingRows[:len(w.comparingRows)-1] }()
-	return lacks(t1.Row, t2.Row) || lacks(t2.Row, t1.Row)
+	return lacks(t1, t2) || lacks(t2, t1)
 }
 
 // disjoint reports whether a and b are provably different.
@@ -213,7 +219,7 @@ func (w *World) disjoint(a, b *Type) bool {
 // genericCopy returns a scheme for t that shares only its variables and rows.
 func (w *World) genericCopy(t *Type) *Type {
 	t = t.Repr()
-	if t.Kind == Var || t.Kind == Variant {
+	if t.Kind == Var || t.Kind == Variant || t.Kind == Object {
 		return t
 	}
 	c := w.shallowCopy(t)

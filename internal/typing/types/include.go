@@ -139,6 +139,10 @@ func (w *World) IncludeItem(have, want *Symbol) *InclusionError {
 		if a.Private && !b.Private {
 			why = "A private extension constructor would be revealed."
 		}
+	case ClassSymbol:
+		title, why = "Class declarations", w.diffClasses(have.Class(), want.Class())
+	case ClassTypeSymbol:
+		title, why = "Class type declarations", w.diffClassTypes(have.Class(), want.Class())
 	case ModuleSymbol:
 		bad := w.IncludeModule(have, want.ModuleType())
 		if bad != nil {
@@ -219,7 +223,7 @@ func (w *World) DiffTypes(have *Symbol, b *TypeDecl) string {
 // variancesAgree reports whether a may be given the variances of b, where those do not
 // follow from b's definition.
 func variancesAgree(a, b *TypeDecl) bool {
-	abstract := b.Kind == ast.AbstractKind && b.Manifest == nil
+	abstract := b.Kind == ast.AbstractKind && (b.Manifest == nil || b.isPrivateRow())
 	if !abstract && !a.Private && a.Kind != ast.OpenKind {
 		return true
 	}
@@ -237,12 +241,16 @@ func variancesAgree(a, b *TypeDecl) bool {
 
 // fitsManifest reports whether self, which has params, is what b says that it equals.
 func (w *World) fitsManifest(params []*Type, self *Type, b *TypeDecl) bool {
-	if m := b.Manifest.Repr(); b.Private && m.Kind == Variant && m.Row.Private != nil {
+	if m := b.Manifest.Repr(); b.Private && m.isPrivateRow() {
 		// Any row within the bounds will do.
 		level, in := w.Level, w.Instantiate()
 		w.Level = Generic
 		bounds := in.Of(m)
-		bounds.Row = sortedRow(m.Row.Closed, bounds.Row.Tags())
+		if m.Kind == Object {
+			w.link(bounds.Rest(), w.Var())
+		} else {
+			bounds.Row = sortedRow(m.Row.Closed, bounds.Row.Tags())
+		}
 		general := w.Tuple(nil, append(in.All(b.Params), bounds)...)
 		specific := w.Tuple(nil, append(slices.Clip(params), self)...)
 		w.Level = level

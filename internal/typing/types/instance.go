@@ -57,11 +57,12 @@ func (in Instantiation) Of(t *Type) *Type {
 	c.Names = t.Names
 	c.Sym = t.Sym
 	c.ambiguity = t.ambiguity
+	c.universal = t.universal
 	in.w.descend()
 	for i, arg := range c.Args {
 		c.Args[i] = in.Of(arg)
 	}
-	if t.Kind == Variant {
+	if t.Row != nil {
 		c.Row, c.Rigid = t.Row.mapTypes(in.Of), in.rigid && t.IsVariable()
 	}
 	in.w.depth--
@@ -103,11 +104,22 @@ func (w *World) bindParts(pattern, t *Type) {
 	}
 	// A row is both a variable and a structure: link it, and still go into its old parts.
 	was := *pattern
+	if pattern.Kind == Object && t.Kind == Object && pattern != t {
+		wanted, _ := w.Methods(pattern)
+		methods, _ := w.Methods(t)
+		w.link(pattern, t)
+		for _, m := range wanted {
+			if other := methods.Find(m.Name); other != nil {
+				w.bindParts(m.Type, other.Type)
+			}
+		}
+		return
+	}
 	if pattern.IsVariable() && pattern != t {
 		w.link(pattern, t)
 	}
 	switch {
-	case was.Kind != t.Kind:
+	case was.Kind != t.Kind, t.Kind == Object:
 	case t.Kind == Variant:
 		for _, tag := range was.Row.Tags() {
 			if other := t.Row.Find(tag.Name); other != nil && len(tag.Args) > 0 && len(other.Args) > 0 {

@@ -77,6 +77,9 @@ func (w *World) Lower(t *Type, level int32) (bad *Mismatch) {
 	if t.Rigid && !w.probing {
 		return &Mismatch{Got: t, Want: t}
 	}
+	if t.self == ClassSelf {
+		return &Mismatch{Got: t, Want: t, Why: selfEscapes}
+	}
 	if t.ambiguity > level && !w.probing {
 		return ambiguous(t)
 	}
@@ -107,7 +110,7 @@ func (w *World) Lower(t *Type, level int32) (bad *Mismatch) {
 	}
 	w.modify(t).Level = level
 	// A row's name is only for printing: drop it rather than let it escape.
-	if t.Kind == Variant && t.Row.Name != nil && t.Row.Name.Repr().Kind == Named &&
+	if t.Row != nil && t.Row.Name != nil && t.Row.Name.Repr().Kind == Named &&
 		t.Row.Name.Repr().Sym.Scope > level {
 		row := *t.Row
 		row.Name = nil

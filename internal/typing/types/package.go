@@ -139,6 +139,6 @@ func (sig *Signature) stored() []*Symbol {
 			_, isAlias := s.Decl().(*Alias)
 			return isAlias || s.Hidden()
 		}
-		return s.Kind != ExtensionSymbol
+		return s.Kind != ExtensionSymbol && s.Kind != ClassSymbol
 	})
 }

@@ -11,6 +11,7 @@ type Predefined struct {
 	Int, Char, String, Bytes, Float, Bool, Unit, Exn *Symbol
 	Array, List, Option, Lazy                        *Symbol
 	Int32, Int64, Nativeint, FloatArray              *Symbol
+	Eff, Continuation                                *Symbol
 	// Initial lists the predefined types and exceptions.
 	Initial []*Symbol
 }
@@ -47,10 +48,13 @@ func (w *World) predefine() {
 	w.Lazy = declare("lazy_t", Positive|Injective)
 	w.List = declare("list", Positive|Injective)
 	w.Option = declare("option", Positive|Injective)
+	w.Eff = declare("eff", Invariant|Injective)
+	w.Continuation = declare("continuation", Negative|Injective, Positive|Injective)
 	declare("extension_constructor")
 	w.Int.Type().Immediate = true
 	w.Char.Type().Immediate = true
 	w.Exn.Type().Kind = ast.OpenKind
+	w.Eff.Type().Kind = ast.OpenKind
 	constructors(w.Bool, &Constructor{Name: "false"}, &Constructor{Name: "true"})
 	constructors(w.Unit, &Constructor{Name: "()"})
 	list := w.List.Type()

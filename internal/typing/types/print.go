@@ -19,7 +19,11 @@ type Printer struct {
 	named   map[*Type]bool // those of them that have had it
 	// bound has the items of the signatures being printed that are in scope, innermost last.
 	bound map[Key][]*Symbol
-	weak  bool // name the variables that are not generic '_weak1
+	// unfolded is an object type that is written with its methods, even if it has the name of a class.
+	unfolded *Type
+	// self stands for the type of self in a class that is about to be written.
+	self *Type
+	weak bool // name the variables that are not generic '_weak1
 }
 
 // Printer returns a printer that keeps the names which users gave variables in types.
@@ -34,11 +38,12 @@ func (p *Printer) reset(types ...*Type) {
 	p.taken = map[string]bool{}
 	p.next = 0
 	p.aliased, p.named = map[*Type]bool{}, map[*Type]bool{}
-	for _, v := range p.w.Variables(types...) {
-		if v.Name != "" && v.Name != "_" {
+	p.w.Walk(func(v *Type) bool {
+		if (v.IsVariable() || v.universal) && v.Name != "" && v.Name != "_" {
 			p.taken[v.Name] = false
 		}
-	}
+		return true
+	}, types...)
 }
 
 // Type returns the text of t.
@@ -63,7 +68,9 @@ func Quote(code string) string { return `"` + code + `"` }
 func (p *Printer) Expanded(t *Type) string {
 	text := Quote(p.Type(t))
 	if e := p.w.Expand(t); e != t.Repr() {
+		p.unfolded = e
 		text += " = " + Quote(p.Type(e))
+		p.unfolded = nil
 	}
 	return text
 }
@@ -109,21 +116,30 @@ func (p *Printer) findAliases(types ...*Type) {
 		if t.Kind == Var {
 			return
 		}
-		if open[t] || seen[t] > 0 && t.IsVariable() {
-			p.aliased[t] = p.aliased[t] || open[t] || t.IsVariable()
+		id := t.Identity()
+		if open[id] || seen[id] > 0 && id.IsVariable() || id == p.self || id.universal && seen[id] > 0 {
+			p.aliased[id] = true
 			return
 		}
-		if seen[t] > 1 || seen[t] > 0 && p.aliased[t] {
+		if seen[id] > 1 || seen[id] > 0 && p.aliased[id] {
 			return
 		}
-		open[t] = true
-		seen[t]++
+		open[id] = true
+		seen[id]++
+		p.aliased[id] = p.aliased[id] || id.universal
 		if t.Kind == Variant && p.showsName(t) {
 			visit(t.Row.Name)
-		} else {
+		} else if t.Kind != Object {
 			t.parts(visit)
+		} else if name := p.shownClass(t); name != nil {
+			visit(name)
+		} else {
+			methods, _ := p.w.Methods(t)
+			for _, m := range methods {
+				visit(m.Type)
+			}
 		}
-		open[t] = false
+		open[id] = false
 	}
 	for _, t := range types {
 		visit(t)
@@ -136,6 +152,7 @@ const maxPrinted = 1 << 22
 // nameOf returns the name of a variable or an aliased node: the user's, with a number if that is
 // taken, or else the next free one of 'a, 'b and so on.
 func (p *Printer) nameOf(v *Type) string {
+	v = v.Identity()
 	if name, ok := p.names[v]; ok {
 		return name
 	}
@@ -180,12 +197,13 @@ const (
 func (p *Printer) typ(t *Type, level int) {
 	t = t.Repr()
 	if t.Kind == Named && !p.aliased[t] && t.Sym.unnamable() && t.Sym.Type().IsAbbreviation() {
-		if e := p.w.Manifest(t); e.Kind != Variant {
+		if e := p.w.Manifest(t); e.Kind != Variant && (e.Kind != Object || !p.w.mentions(e, t.Sym)) {
 			p.typ(e, level)
 			return
 		}
 	}
-	if t.Kind == Var || p.named[t] {
+	id := t.Identity()
+	if t.Kind == Var || p.named[id] {
 		p.write(p.nameOf(t))
 		return
 	}
@@ -194,10 +212,10 @@ func (p *Printer) typ(t *Type, level int) {
 		return
 	}
 	own := atomLevel
-	alias := p.aliased[t] || p.weak && t.Level != Generic && t.IsVariable()
+	alias := p.aliased[id] || p.weak && id.Level != Generic && id.IsVariable()
 	switch {
 	case alias:
-		own, p.named[t] = aliasLevel, true
+		own, p.named[id] = aliasLevel, true
 		p.nameOf(t)
 	case t.Kind == Arrow:
 		own = arrowLevel
@@ -217,18 +235,7 @@ func (p *Printer) typ(t *Type, level int) {
 func (p *Printer) node(t *Type) {
 	switch t.Kind {
 	case Arrow:
-		param := t.Args[0].Repr()
-		if t.Label == ast.Optional {
-			p.write("?")
-			if param.Is(p.w.Option) {
-				param = param.Args[0]
-			}
-		}
-		if t.Label != ast.NoLabel {
-			p.write(t.Name, ":")
-		}
-		p.typ(param, tupleLevel)
-		p.write(" -> ")
+		p.parameter(t)
 		p.typ(t.Args[1], arrowLevel)
 	case Tuple:
 		p.product(t.Names, t.Args)
@@ -237,6 +244,10 @@ func (p *Printer) node(t *Type) {
 		p.write(p.path(t.Sym))
 	case Variant:
 		p.row(t)
+	case Object:
+		p.object(t)
+	case Poly:
+		p.poly(t, true)
 	case Package:
 		p.write("(module ", p.path(t.Sym))
 		for i, name := range t.Names {
@@ -245,6 +256,22 @@ func (p *Printer) node(t *Type) {
 		}
 		p.write(")")
 	}
+}
+
+// parameter writes the Arrow node t up to its result.
+func (p *Printer) parameter(t *Type) {
+	param := t.Args[0].Repr()
+	if t.Label == ast.Optional {
+		p.write("?")
+		if param.Is(p.w.Option) {
+			param = param.Args[0]
+		}
+	}
+	if t.Label != ast.NoLabel {
+		p.write(t.Name, ":")
+	}
+	p.typ(param, tupleLevel)
+	p.write(" -> ")
 }
 
 func (p *Printer) product(labels []string, parts []*Type) {

@@ -42,14 +42,14 @@ func (p *Printer) Items(items []*Symbol, depth int) (lines []string) {
 	}
 	for i, item := range items {
 		end := i
-		if item.Recursion == FirstRecursive || item.Kind == TypeSymbol && !item.Type().NonRec && !item.Type().Follows {
+		if item.startsGroup() {
 			for end++; end < len(items) && items[end].follows(); end++ {
 			}
 		}
 		if !item.follows() {
 			bindUpTo(end)
 		}
-		if !item.Hidden() {
+		if !item.Hidden() && !item.implied() {
 			lines = append(lines, p.Item(item, depth))
 		}
 	}
@@ -61,8 +61,17 @@ func (p *Printer) Items(items []*Symbol, depth int) (lines []string) {
 	return lines
 }
 
-// follows reports whether s is joined to the item before it by "and".
+// startsGroup reports whether s is the first of some items that may mention one another.
+func (s *Symbol) startsGroup() bool {
+	isClass := s.Kind == ClassSymbol || s.Kind == ClassTypeSymbol
+	return s.Recursion == FirstRecursive || (isClass || s.Kind == TypeSymbol && !s.Type().NonRec) && !s.follows()
+}
+
+// follows reports whether s is joined to the item before it by "and", or comes with it.
 func (s *Symbol) follows() bool {
+	if s.implied() || (s.Kind == ClassSymbol || s.Kind == ClassTypeSymbol) && s.Class().Follows {
+		return true
+	}
 	return s.Recursion == NextRecursive || s.Kind == TypeSymbol && s.Type().Follows
 }
 
@@ -79,6 +88,8 @@ func (p *Printer) Item(s *Symbol, depth int) string {
 		return "val " + text
 	case TypeSymbol:
 		return p.typeDecl(s.Name, s.Type(), depth)
+	case ClassSymbol, ClassTypeSymbol:
+		return p.classDecl(s, depth)
 	case ExtensionSymbol:
 		return p.extension(s.Extension())
 	case ModuleTypeSymbol:
@@ -184,7 +195,7 @@ func (p *Printer) typeDecl(name string, d *TypeDecl, depth int) string {
 	for _, param := range d.Params {
 		param = param.Repr()
 		if param.Kind != Var {
-			p.named[param] = true
+			p.named[param.Identity()] = true
 			constraints = append(constraints, p.capture(func() {
 				p.write(" constraint ", p.nameOf(param), " = ")
 				p.node(param)
@@ -228,7 +239,7 @@ func (d *TypeDecl) varianceSign(i int) (sign string) {
 	case v&Positive == 0:
 		sign = "-"
 	}
-	if hidden && d.Manifest == nil && d.Variance[i]&Injective != 0 {
+	if hidden && (d.Manifest == nil || d.isPrivateRow()) && d.Variance[i]&Injective != 0 {
 		sign += "!"
 	}
 	return sign
@@ -265,6 +276,7 @@ func (p *Printer) fields(d *TypeDecl) (list []string) {
 			}
 			p.write(f.Name, " :")
 			for _, v := range f.Vars {
+				p.aliased[v.Repr()] = true
 				p.write(" ", p.nameOf(v.Repr()))
 			}
 			if len(f.Vars) > 0 {
@@ -325,6 +337,10 @@ func (p *Printer) extension(c *Constructor) string {
 				p.typ(result.Args[i], level)
 			}
 		})
+		root := result.Sym.Root()
+		if root != p.w.Stdlib && root.Kind == ModuleSymbol && p.w.Library(root.Name) == root {
+			p.write("Stdlib.")
+		}
 		p.write(result.Sym.String(), " += ")
 		if c.Private {
 			p.write("private ")

@@ -151,6 +151,7 @@ func (s *substitution) typ(t *Type) *Type {
 	c.Name = t.Name
 	c.Names = t.Names
 	c.Sym = sym
+	c.universal = t.universal
 	if s.done == nil {
 		s.done = map[*Type]*Type{}
 	}
@@ -166,6 +167,11 @@ func (s *substitution) typ(t *Type) *Type {
 		}
 		if name := c.Row.Name; name != nil && name.Repr().Kind != Named {
 			c.Row.Name = nil
+		}
+	case Object:
+		// A name that is about to be replaced by its definition is dropped.
+		if name := t.className(); name != nil && !s.Symbol(name.Sym).isTransient() {
+			c.Row = &Row{Name: s.typ(name)}
 		}
 	case Package:
 		if sym.isTransient() {

@@ -25,6 +25,8 @@ const (
 	ExtensionSymbol
 	ModuleSymbol
 	ModuleTypeSymbol
+	ClassSymbol
+	ClassTypeSymbol
 	ConstructorPart
 	FieldPart
 )
@@ -37,9 +39,17 @@ func (k SymbolKind) String() string {
 		ExtensionSymbol:  "extension constructor",
 		ModuleSymbol:     "module",
 		ModuleTypeSymbol: "module type",
+		ClassSymbol:      "class",
+		ClassTypeSymbol:  "class type",
 		ConstructorPart:  "constructor",
 		FieldPart:        "record field",
 	}[k]
+}
+
+// IsStatic reports whether the items of kind k need no code. A class needs none, since a program that
+// defines one is not translated.
+func (k SymbolKind) IsStatic() bool {
+	return k == TypeSymbol || k == ModuleTypeSymbol || k == ClassSymbol || k == ClassTypeSymbol
 }
 
 // A Recursion is a module's place in a group of recursive modules.

@@ -7,7 +7,7 @@
 //
 // To read it, start with type.go, level.go and unify.go, which are enough for core ML. row.go and
 // unify_row.go add polymorphic variants; equation.go and ambiguity.go add GADTs; symbol.go, subst.go
-// and include.go add modules.
+// and include.go add modules; object.go, poly.go and class.go add objects.
 package types
 
 import (
@@ -27,6 +27,9 @@ const (
 	Named               // Args Sym
 	Variant             // [ Row ]
 	Package             // (module Sym with type Names[0] = Args[0] and …), sorted by name
+	Object              // < Names[0] : Args[0]; …; the last of Args >, sorted by name; Row may name a class
+	Nil                 // the end of a closed Object; or the unknown methods of the private row type Args Sym
+	Poly                // Args[1:]. Args[0], the type of a method
 	link                // has become another type
 )
 
@@ -45,6 +48,10 @@ type Type struct {
 	// Annotated marks a node from an annotation. Unification does not replace it by an equal
 	// abbreviation, so it prints as it was written.
 	Annotated bool
+	// universal marks a Var, or a Variant, that a Poly node binds.
+	universal bool
+	// self marks the Var that ends the type of self, while its class is checked.
+	self SelfMark
 	// Level is the depth of the outermost definition that shares the node: see level.go.
 	Level int32
 	// ambiguity is the scope of an equation that the node cannot leave, or 0.
@@ -84,7 +91,9 @@ func (w *World) repr(t *Type) *Type {
 func (t *Type) Is(s *Symbol) bool { return t.Kind == Named && t.Sym == s }
 
 // IsVariable reports whether unification could still refine the node t itself.
-func (t *Type) IsVariable() bool { return t.Kind == Var || t.Kind == Variant && !t.Row.Static() }
+func (t *Type) IsVariable() bool {
+	return (t.Kind == Var || t.Kind == Variant && !t.Row.Static()) && !t.universal
+}
 
 // ArgLabel returns the label of the arrow t.
 func (t *Type) ArgLabel() ast.Label { return ast.Label{Kind: t.Label, Name: t.Name} }
@@ -94,7 +103,7 @@ func (t *Type) parts(f func(*Type)) {
 	for _, arg := range t.Args {
 		f(arg)
 	}
-	if t.Kind == Variant {
+	if t.Row != nil {
 		for _, tag := range t.Row.Tags() {
 			for _, arg := range tag.Args {
 				f(arg)
@@ -133,6 +142,7 @@ type World struct {
 	patternScope int32          // while a GADT pattern is unified, the scope of what it introduces; else 0
 	usedScope    int32          // the greatest scope of the equations that expansion has used
 	inferred     map[*Type]bool // what variables were bound to under equations, since [World.TrustInferred]
+	openPolys    int            // how many pairs of Poly nodes are being unified
 	probing      bool           // no scope is checked: see [World.Probe]
 
 	// The pairs that Unify and disjointRows are in the middle of, which recursive types come back to.

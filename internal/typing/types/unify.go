@@ -8,7 +8,7 @@ import (
 
 // Unification is first-order and destructive: a variable is bound by turning its node into a link, as
 // in union-find. Before that, the occurs check rejects a cycle, and the other type is lowered to the
-// variable's level (level.go). A cycle is allowed if it goes through a polymorphic variant.
+// variable's level (level.go). A cycle is allowed if it goes through a polymorphic variant or an object.
 //
 // Abbreviations are expanded only at the head, and only when neither side is a variable, so that
 // inferred types keep their short names. Since types can be recursive, equality is coinductive: a pair
@@ -23,8 +23,9 @@ import (
 type Mismatch struct {
 	Got, Want *Type // the innermost parts that differ
 	Why       string
-	Cyclic    bool // Got is a variable that occurs in Want
-	Ambiguous bool // Got would leave the scope of an equation that it depends on
+	Method    string // Got and Want are the types of this method
+	Cyclic    bool   // Got is a variable that occurs in Want
+	Ambiguous bool   // Got would leave the scope of an equation that it depends on
 
 	escaped *Type // what Got equals, by an equation
 }
@@ -55,6 +56,8 @@ func (w *World) Unify(t1, t2 *Type) *Mismatch {
 		return w.bind(t2, t1)
 	case t1.Kind == Named && t2.Is(t1.Sym) && len(t1.Args) == 0:
 		return nil
+	case t1.Kind == Named && t2.Is(t1.Sym) && w.patternScope == 0 && t1.Sym.Type().isInjectiveClass():
+		return w.unifyHeads(t1, t2) // which saves going through all the methods
 	}
 	// Expand both heads, and find the innermost scope whose equations that takes. The running maximum
 	// is kept for joinRows, further up the stack.
@@ -73,7 +76,7 @@ func (w *World) Unify(t1, t2 *Type) *Mismatch {
 	if isFlexible(e1) || isFlexible(e2) {
 		return w.Unify(e1, e2)
 	}
-	if e1 != t1 || e2 != t2 || e1.Kind == Variant && w.hasEquations() {
+	if e1 != t1 || e2 != t2 || (e1.Kind == Variant || e1.Kind == Object) && w.hasEquations() {
 		// A recursive type comes back to a pair that is being compared.
 		w.spend(len(w.comparing) / 16)
 		if slices.ContainsFunc(w.comparing, func(p [2]*Type) bool { return sameNode(p[0], t1) && sameNode(p[1], t2) }) {
@@ -101,11 +104,18 @@ func (w *World) Unify(t1, t2 *Type) *Mismatch {
 	return nil
 }
 
+// isInjectiveClass reports whether d is the type of the objects of a class, and determines all its arguments.
+func (d *TypeDecl) isInjectiveClass() bool {
+	return d.OfClass && !slices.ContainsFunc(d.Variance, func(v Variance) bool { return v&Injective == 0 })
+}
+
 // merge links from to the equal type to, so that they print alike and need no second comparison. It is
 // optional, and is skipped where the link would be wrong or unwelcome: under an equation, which will
-// end; in a type scheme; or where it would make a cycle or let a name escape its scope.
+// end; under a quantifier; in a type scheme; or where it would make a cycle or let a name escape
+// its scope.
 func (w *World) merge(from, to *Type) {
-	if from == to || from.Annotated || from.IsVariable() || w.hasEquations() || w.IgnoreLabels ||
+	if from == to || from.Annotated || from.Identity().IsVariable() || from.Kind == Poly ||
+		w.hasEquations() || w.IgnoreLabels || w.openPolys > 0 ||
 		from.Level == Generic || to.Level == Generic || to.Sym != nil && to.Sym.Scope > from.Level {
 		return
 	}
@@ -149,7 +159,7 @@ func (w *World) bind(v, t *Type) *Mismatch {
 	return bad
 }
 
-// occurs reports whether the node v is in t. A cycle through a Variant counts only if asked.
+// occurs reports whether the node v is in t. A cycle through a Variant or an Object counts only if asked.
 func (w *World) occurs(v, t *Type, inVariants bool) bool {
 	w.walks++
 	return w.reaches(v, t, inVariants)
@@ -170,11 +180,12 @@ func (w *World) reaches(v, t *Type, inVariants bool) (found bool) {
 	if w.depth == DeepType {
 		w.countDeepCheck()
 	}
-	if t.Kind == Variant && inVariants {
+	if t.Kind != Variant && t.Kind != Object {
+		for _, arg := range t.Args {
+			found = found || w.reaches(v, arg, inVariants)
+		}
+	} else if inVariants {
 		t.parts(func(part *Type) { found = found || w.reaches(v, part, true) })
-	}
-	for _, arg := range t.Args {
-		found = found || w.reaches(v, arg, inVariants)
 	}
 	w.depth--
 	return found
@@ -205,8 +216,11 @@ func (w *World) expandAround(v, t *Type) *Type {
 // unifyHeads unifies two nodes that are neither flexible variables nor abbreviations. They must have
 // the same head, and then their arguments are unified in pairs.
 func (w *World) unifyHeads(t1, t2 *Type) *Mismatch {
-	if t1.Kind == t2.Kind && (t1.Kind == Variant || t1.Kind == Package) {
+	if t1.Kind == t2.Kind && (t1.Kind == Variant || t1.Kind == Package || t1.Kind == Object) {
 		return w.unifyStructural(t1, t2)
+	}
+	if t1.Kind == Poly && t2.Kind == Poly {
+		return w.unifyPolys(t1, t2)
 	}
 	same := t1.Kind == t2.Kind && len(t1.Args) == len(t2.Args) && slices.Equal(t1.Names, t2.Names)
 	switch {
@@ -220,7 +234,7 @@ func (w *World) unifyHeads(t1, t2 *Type) *Mismatch {
 		if t1.Guessed != t2.Guessed {
 			w.modify(t1).Guessed, w.modify(t2).Guessed = false, false
 		}
-	case t1.Kind == Named:
+	case t1.Kind == Named, t1.Kind == Nil:
 		same = t1.Sym == t2.Sym
 	}
 	if !same {
@@ -242,12 +256,15 @@ func (w *World) unifyHeads(t1, t2 *Type) *Mismatch {
 	return nil
 }
 
-// unifyStructural unifies two Variant nodes or two Package nodes. In a GADT's pattern,
+// unifyStructural unifies two Variant, Object or Package nodes. In a GADT's pattern,
 // they may be equal for reasons that are hidden here.
 func (w *World) unifyStructural(t1, t2 *Type) *Mismatch {
 	unify := w.unifyRows
-	if t1.Kind == Package {
+	switch t1.Kind {
+	case Package:
 		unify = w.unifyPackages
+	case Object:
+		unify = w.unifyObjects
 	}
 	if w.patternScope == 0 {
 		return unify(t1, t2)
@@ -260,7 +277,7 @@ func (w *World) unifyStructural(t1, t2 *Type) *Mismatch {
 	}
 	w.Restore(s)
 	// The case is impossible only if the types surely differ. Otherwise accept it, and learn nothing.
-	if t1.Kind == Variant && w.disjointRows(t1, t2) {
+	if t1.Kind == Variant && w.disjointRows(t1, t2) || t1.Kind == Object && w.disjointObjects(t1, t2) {
 		return bad
 	}
 	return w.reify(t1, t2)
@@ -279,7 +296,13 @@ func (w *World) MoreGeneral(general, specific *Type) bool {
 
 // Equal reports whether two lists of generic types differ only in their variables' names.
 func (w *World) Equal(a, b []*Type) bool {
-	x, y := w.Tuple(nil, a...), w.Tuple(nil, b...)
-	x.Level, y.Level = Generic, Generic
+	x, y := w.GenericTuple(a), w.GenericTuple(b)
 	return w.MoreGeneral(x, y) && w.MoreGeneral(y, x)
+}
+
+// GenericTuple makes one type scheme of several.
+func (w *World) GenericTuple(list []*Type) *Type {
+	t := w.Tuple(nil, list...)
+	t.Level = Generic
+	return t
 }

@@ -218,6 +218,13 @@ func mergeTags(a, b Tag, fixedA, fixedB bool, pairs *[][2]*Type) (Tag, bool) {
 		fixedA && b.Present && !a.Present || fixedB && a.Present && !b.Present {
 		return a, false
 	}
+	// A fixed row keeps its conjunction, and the other must have the same.
+	if (fixedA || fixedB) && !a.Present && !b.Present && len(a.Args) > 1 && len(a.Args) == len(b.Args) {
+		for i, x := range a.Args {
+			*pairs = append(*pairs, [2]*Type{x, b.Args[i]})
+		}
+		return a, true
+	}
 	for _, x := range a.Args {
 		for _, y := range b.Args {
 			*pairs = append(*pairs, [2]*Type{x, y})

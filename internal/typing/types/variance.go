@@ -70,9 +70,12 @@ func (w *World) refineVariance(d *TypeDecl, declared []Variance) (changed bool) 
 			v |= declared[i] & Invariant
 		}
 		// A constrained parameter is injective if all the variables in it are.
-		if e := w.Expand(param); param.Repr().Kind != Var &&
-			!slices.ContainsFunc(w.Variables(e), func(v *Type) bool { return uses[v]&Injective == 0 }) {
+		if param.Repr().Kind != Var && w.isDetermined(w.Expand(param), uses) {
 			v |= Injective
+		}
+		// The unknown part of a private row is an abstract type, which is as it is declared.
+		if d.isPrivateRow() {
+			v |= declared[i] & Injective
 		}
 		// Variants and records are nominal, so they are injective even in an unused parameter.
 		if d.Kind != ast.AbstractKind {
@@ -84,6 +87,17 @@ func (w *World) refineVariance(d *TypeDecl, declared []Variance) (changed bool) 
 		}
 	}
 	return changed
+}
+
+// isDetermined reports whether each variable of t is in a part of t that is used injectively.
+func (w *World) isDetermined(t *Type, uses occurrences) bool {
+	determined := true
+	w.Walk(func(part *Type) bool {
+		injective := uses[part]&Injective != 0
+		determined = determined && (injective || !part.IsVariable())
+		return !injective
+	}, t)
+	return determined
 }
 
 // isFree reports whether args[i] is a variable that the others do not mention.
@@ -247,6 +261,11 @@ func (o occurrences) add(t *Type, v Variance) {
 		for i, param := range t.Sym.Type().Variance {
 			o.add(t.Args[i], v.within(param))
 		}
+	case Object:
+		for _, arg := range t.Args {
+			o.add(arg, v)
+		}
+	case Nil:
 	case Package:
 		for _, arg := range t.Args {
 			o.add(arg, v.within(Invariant|Injective))

@@ -1,0 +1,2 @@
+val copy : (< .. > as 'a) -> 'a
+external id : < .. > -> int = "%field1"

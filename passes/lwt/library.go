@@ -65,11 +65,17 @@ func (l *library) catch(c *mapper.Context, e ast.Expr, exceptions []*ast.Case) a
 }
 
 func (l *library) finalize(c *mapper.Context, e, cleanUp ast.Expr) ast.Expr {
-	finalized := l.call(c, "finalize", delay(c, e), delay(c, cleanUp))
 	if l.trace {
-		return finalized
+		return l.call(c, "finalize", delay(c, e), delay(c, cleanUp))
 	}
-	return l.bind(c, finalized, c.Expr("Lwt.return"))
+	exception := c.Fresh("exn")
+	return c.Expr(`
+		let body () : _ Lwt.t = $1 in
+		let clean_up () : unit Lwt.t = $2 in
+		Lwt.try_bind body
+			(fun value -> Lwt.bind (clean_up ()) (fun () -> Lwt.return value))
+			(fun $3 -> Lwt.bind (clean_up ()) (fun () -> Lwt.fail $4))`,
+		e, cleanUp, exception, l.located(c, exception))
 }
 
 func delay(c *mapper.Context, e ast.Expr) ast.Expr { return c.Expr("fun () -> $1", e) }

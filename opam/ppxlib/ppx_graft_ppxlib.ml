@@ -27,12 +27,14 @@ let add_place_deriver () =
     ~str_exception:(place ())
   |> Deriving.ignore
 
+let run_rewriters () =
+  Driver.add_arg second_run (Arg.String leave_to_graft) ~doc:"NAMES Leave these derivers to graft";
+  add_place_deriver ();
+  Driver.standalone ()
+
 let main () =
-  if Array.length Sys.argv > 2 && Sys.argv.(2) = second_run then (
-    Driver.add_arg second_run (Arg.String leave_to_graft)
-      ~doc:"NAMES Leave these derivers to graft";
-    add_place_deriver ();
-    Driver.standalone ())
+  if Array.length Sys.argv > 2 && Sys.argv.(2) = second_run then run_rewriters ()
   else
     let theirs = List.map fst (Ppx_derivers.derivers ()) in
-    Ppx_graft.run [ "-ppxlib"; "-ppxlib-derivers"; String.concat "," theirs ]
+    let standby = Standby.fork run_rewriters in
+    Ppx_graft.run ([ "-ppxlib"; "-ppxlib-derivers"; String.concat "," theirs ] @ standby)

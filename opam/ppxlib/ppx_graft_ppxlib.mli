@@ -2,5 +2,5 @@
     rewriters. *)
 
 val main : unit -> unit
-(** Runs graft, which runs this program again as one pass of its chain. That
-    second run is ppxlib's driver. *)
+(** Runs graft, which runs this program as one pass of its chain: a copy that
+    was forked for that, or else a new process. That second run is ppxlib's driver. *)

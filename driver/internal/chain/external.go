@@ -26,14 +26,17 @@ import (
 // If the program does not take trees of the unit's version of OCaml, the step finds
 // the newest version that it does take.
 func Executable(timeout time.Duration, path string, args ...string) Step {
-	return NamedExecutable(path, timeout, path, args)
+	return NamedExecutable(path, timeout, process.Command{Path: path, Args: args})
 }
 
 // NamedExecutable is [Executable] for a program that messages call by another name than its path.
-func NamedExecutable(name string, timeout time.Duration, path string, args []string) Step {
-	e := &external{runner: runner{name: name, timeout: timeout}, words: slices.Concat([]string{path}, args)}
+func NamedExecutable(name string, timeout time.Duration, program process.Command) Step {
+	words := slices.Concat([]string{program.Path}, program.Args)
+	e := &external{runner: runner{name: name, timeout: timeout}, words: words}
 	e.command = func(in, out string) process.Command {
-		return process.Command{Path: path, Args: slices.Concat(args, []string{in, out})}
+		command := program
+		command.Args = slices.Concat(program.Args, []string{in, out})
+		return command
 	}
 	return e
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/graft/graft/driver/internal/chain"
 	"github.com/graft/graft/driver/internal/files"
 	"github.com/graft/graft/driver/internal/gopass"
+	"github.com/graft/graft/driver/internal/process"
 )
 
 // A StepFlag is a flag that adds a step to the chain.
@@ -89,7 +90,7 @@ func (c *Config) passStep(ctx context.Context, text string) (chain.Step, error) 
 			name = filepath.Base(dir) // for messages
 		}
 		c.Writer.ProtectSources(built.Files)
-		return chain.NamedExecutable(name, c.Timeout, built.Executable, args), nil
+		return chain.NamedExecutable(name, c.Timeout, process.Command{Path: built.Executable, Args: args}), nil
 	}
 	if _, err := exec.LookPath(name); err != nil {
 		err = fmt.Errorf("pass %s cannot be run: %w", name, files.RootCause(err))

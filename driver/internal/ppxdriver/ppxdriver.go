@@ -35,6 +35,7 @@ type Driver struct {
 
 	Ppxlib   bool     // it holds ppxlib, and can be run as a pass
 	Derivers []string // those of the rewriters that it holds
+	Standby  []int    // the process ID and the two pipes of a copy of it; see [process.Standby]
 }
 
 // Declare adds the flags by which a driver describes itself.
@@ -45,6 +46,7 @@ func (d *Driver) Declare(fs *pflag.FlagSet) {
 	fs.StringArrayVar(&d.Runtimes, "runtime", nil, "set the cookie graft.version.NAME, from `NAME=VERSION`")
 	fs.BoolVar(&d.Ppxlib, "ppxlib", false, "run the driver as a pass, for the ppxlib rewriters in it")
 	fs.StringSliceVar(&d.Derivers, "ppxlib-derivers", nil, "the `NAMES` of the derivers of those rewriters")
+	fs.IntSliceVar(&d.Standby, "standby", nil, "use a waiting copy of the driver for that pass: `PID,REQUEST,MESSAGES`")
 }
 
 // buildContext returns the folder such as _build/default under which dune has linked the
@@ -63,19 +65,25 @@ type run struct {
 	options
 	config      *pipeline.Config
 	early, late []*linkedPass
+	standby     *process.Standby // or nil
 }
 
 // Run does what a ppxlib driver does with args. The function declare adds those of graft's
 // own flags that may stand among them, which fill in config.
 func Run(ctx context.Context, config *pipeline.Config, d Driver, declare func(*pflag.FlagSet), args []string) error {
-	r := &run{Driver: d, config: config}
+	standby, err := d.adoptStandby()
+	if err != nil {
+		return err
+	}
+	defer standby.Dismiss()
+	r := &run{Driver: d, config: config, standby: standby}
 	if err := r.findPasses(); err != nil {
 		return err
 	}
 	flags := cmdline.NewFlagSet("ppx-driver")
 	declare(flags)
 	r.declare(flags)
-	err := r.parse(flags, args)
+	err = r.parse(flags, args)
 	switch {
 	case errors.Is(err, pflag.ErrHelp):
 		return r.writeHelp(flags)

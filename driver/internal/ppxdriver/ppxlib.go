@@ -2,11 +2,13 @@ package ppxdriver
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/driver/internal/chain"
+	"github.com/graft/graft/driver/internal/process"
 )
 
 // This file shares a tree with ppxlib's rewriters. They run once, before the late passes. So
@@ -16,7 +18,7 @@ import (
 
 const ppxlibName = "ppxlib"
 
-// A ppxlibStep runs the driver again, as ppxlib's.
+// A ppxlibStep runs the driver as ppxlib's: the copy that it has left waiting, or else a new process.
 type ppxlibStep struct{ *run }
 
 func (ppxlibStep) Name() string { return ppxlibName }
@@ -29,7 +31,8 @@ func (s ppxlibStep) Rewrite(ctx context.Context, u *chain.Unit) (*ast.File, erro
 		s.maskFlag("-dont-apply", s.dontApply),
 		[]string{"-no-check"}, // it would report the syntax of the late passes
 	)
-	step := chain.NamedExecutable(ppxlibName, s.config.Timeout, s.Path, args)
+	driver := process.Command{Path: s.Path, Args: args, Standby: s.standby}
+	step := chain.NamedExecutable(ppxlibName, s.config.Timeout, driver)
 	chain.Supervise(step, s.config.Guard)
 	mode := u.Session.Host().Mode()
 	mode.KnowsDerivers = !mode.Foreign // unless the user has named another rewriter with -pass
@@ -38,6 +41,21 @@ func (s ppxlibStep) Rewrite(ctx context.Context, u *chain.Unit) (*ast.File, erro
 		return nil, err
 	}
 	return renameExtensions(tree, func(name string) string { return strings.TrimPrefix(name, hiddenPrefix) }), nil
+}
+
+// adoptStandby takes charge of the driver's waiting copy, if it has left one.
+func (d *Driver) adoptStandby() (*process.Standby, error) {
+	if d.Standby == nil {
+		return nil, nil
+	}
+	if len(d.Standby) != 3 {
+		return nil, fmt.Errorf("-standby takes three numbers, but got %d", len(d.Standby))
+	}
+	standby, err := process.Adopt(d.Standby[0], d.Standby[1], d.Standby[2])
+	if err != nil {
+		return nil, fmt.Errorf("the process of -standby cannot be used: %w", err)
+	}
+	return standby, nil
 }
 
 // maskFlag returns -apply or -dont-apply with those of names that are not of our passes.

@@ -33,6 +33,16 @@ type Command struct {
 
 	Stdin  io.Reader // nil for none
 	Stdout io.Writer // nil if it is for messages too
+
+	// Standby, if there is one, takes the place of a new process in the first run. It gets only Args.
+	Standby *Standby
+}
+
+// A child is a command that is running.
+type child struct {
+	leader   *os.Process // of its group
+	messages *os.File
+	wait     func() error // for the leader to exit, which it is made to when the run's context is done
 }
 
 // An ExitError tells how a command failed, as the rest of a sentence that starts
@@ -58,41 +68,58 @@ func fatalSignal(state *os.ProcessState) syscall.Signal {
 // to log. When c exits or ctx is done, the whole group is ended. The error is
 // ctx's cause, an [ExitError], why c could not start, or that it printed without end.
 func (c Command) Run(ctx context.Context, log io.Writer) error {
-	r, w, err := os.Pipe()
-	if err != nil {
-		return fmt.Errorf("could not be started: %w", err)
-	}
-	defer func() { _ = r.Close() }()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	cmd, err := c.start(ctx, w)
-	_ = w.Close()
+	running, err := c.launch(ctx)
 	if err != nil {
 		return err
 	}
+	defer func() { _ = running.messages.Close() }()
 	drained := make(chan struct{})
 	go func() {
 		defer close(drained)
-		copyMessages(log, r, stop)
+		copyMessages(log, running.messages, stop)
 	}()
-	err = cmd.Wait()
+	err = running.wait()
 
 	// The pipe stays open as long as a process that c left in the background lives.
-	if terminateGroup(cmd.Process) == nil {
+	if terminateGroup(running.leader) == nil {
 		await(drained, grace)
-		killGroup(cmd.Process)
+		killGroup(running.leader)
 	}
 	if !await(drained, grace) {
-		_ = r.Close() // a daemon has left the group
+		_ = running.messages.Close() // a daemon has left the group
 		<-drained
 	}
-	switch {
-	case err != nil && ctx.Err() != nil:
+	if err != nil && ctx.Err() != nil {
 		return context.Cause(ctx)
-	case err != nil && cmd.ProcessState != nil:
-		return ExitError{cmd.ProcessState}
 	}
 	return err
+}
+
+// launch resumes c's standby, or else starts a new process.
+func (c Command) launch(ctx context.Context) (*child, error) {
+	if c.Standby.isWaiting() {
+		return c.Standby.resume(ctx, c.Args), nil
+	}
+	r, w, err := os.Pipe()
+	if err != nil {
+		return nil, fmt.Errorf("could not be started: %w", err)
+	}
+	cmd, err := c.start(ctx, w)
+	_ = w.Close()
+	if err != nil {
+		_ = r.Close()
+		return nil, err
+	}
+	wait := func() error {
+		err := cmd.Wait()
+		if err != nil && cmd.ProcessState != nil {
+			return ExitError{cmd.ProcessState}
+		}
+		return err
+	}
+	return &child{leader: cmd.Process, messages: r, wait: wait}, nil
 }
 
 func (c Command) start(ctx context.Context, output *os.File) (*exec.Cmd, error) {

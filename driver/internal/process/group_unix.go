@@ -19,6 +19,28 @@ func Shell(line string, args ...string) Command {
 
 func (Command) attributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 
+// Adopt takes charge of the [Standby] with this process ID, given the descriptors of its pipes.
+// Call it before starting any other process, which would inherit those.
+func Adopt(pid, request, messages int) (*Standby, error) {
+	if err := syscall.SetNonblock(messages, true); err != nil { // so that closing it ends a read
+		return nil, err
+	}
+	syscall.CloseOnExec(request)
+	syscall.CloseOnExec(messages)
+	if err := syscall.Setpgid(pid, pid); err != nil {
+		return nil, err
+	}
+	process, err := os.FindProcess(pid)
+	if err != nil {
+		return nil, err
+	}
+	return &Standby{
+		process:  process,
+		request:  os.NewFile(uintptr(request), "request"),
+		messages: os.NewFile(uintptr(messages), "messages"),
+	}, nil
+}
+
 // terminateGroup asks the processes that leader leads to end. It fails if there are none.
 func terminateGroup(leader *os.Process) error {
 	if syscall.Kill(-leader.Pid, syscall.SIGTERM) != nil {

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"errors"
 	"os"
 	"strings"
 	"syscall"
@@ -23,6 +24,9 @@ func (c Command) attributes() *syscall.SysProcAttr {
 	}
 	return nil
 }
+
+// Adopt fails: Windows has no fork, and so no [Standby].
+func Adopt(_, _, _ int) (*Standby, error) { return nil, errors.ErrUnsupported }
 
 // terminateGroup ends the leader alone: Windows cannot signal a group of processes.
 func terminateGroup(leader *os.Process) error { return leader.Kill() }

@@ -38,8 +38,12 @@ let stand_by main ~request ~messages =
       main ();
       exit 0
 
+(* A new pipe would take the number of a standard stream that is closed. *)
+let is_open descriptor =
+  match Unix.LargeFile.fstat descriptor with _ -> true | exception Unix.Unix_error _ -> false
+
 let fork main =
-  if Sys.win32 then []
+  if Sys.win32 || not (List.for_all is_open Unix.[ stdin; stdout; stderr ]) then []
   else
     let request_in, request_out = Unix.pipe () in
     let messages_in, messages_out = Unix.pipe () in

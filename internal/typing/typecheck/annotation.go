@@ -21,9 +21,11 @@ type typeAlias struct {
 
 // annotation returns the type that t denotes, under some universal variables.
 func (c *checker) annotation(t ast.Type, universal []*types.Type) *types.Type {
+	enclosing := len(c.aliasNames)
 	var aliases []typeAlias
 	var locals map[*types.Type]bool
 	for alias := range ast.All[*ast.AliasType](t) {
+		c.aliasNames = append(c.aliasNames, alias.Name.Text)
 		outer := c.typeVars[alias.Name.Text]
 		if locals[outer] || slices.Contains(universal, outer) {
 			continue
@@ -38,6 +40,7 @@ func (c *checker) annotation(t ast.Type, universal []*types.Type) *types.Type {
 		aliases = append(aliases, typeAlias{alias, local, outer})
 	}
 	result := c.innerType(t)
+	c.aliasNames = c.aliasNames[:enclosing]
 	for _, alias := range aliases {
 		c.exportAlias(alias, universal)
 	}

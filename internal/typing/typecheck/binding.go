@@ -53,7 +53,12 @@ func (c *checker) localItem(e ast.Expr) (typed.Item, ast.Expr) {
 		if !e.Rec && len(e.Bindings) == 1 && isMatch(e.Bindings[0]) {
 			return c.defineByMatching(e.Loc, e.Bindings[0]), e.Body
 		}
-		define, _ := c.define(e.Rec, e.Bindings, false)
+		define, vars := c.define(e.Rec, e.Bindings, false)
+		if c.CheckOnly && c.w.Equations() > 0 {
+			for _, v := range vars {
+				c.refined[v] = true
+			}
+		}
 		return define, e.Body
 	case *ast.LetModule:
 		binding := &ast.ModuleBinding{Meta: ast.Meta{Loc: e.Loc}, Name: e.Name, Module: e.Module}

@@ -31,6 +31,8 @@ type checker struct {
 	// typeVars has the named type variables of the current item, which have varLevel.
 	typeVars map[string]*types.Type
 	varLevel int32
+	// aliasNames has the names that the current annotation gives with "as".
+	aliasNames []string
 	// noNewTypeVars forbids new type variables, as in a type's declaration.
 	noNewTypeVars bool
 	// group is the recursive group of types that is being read, if any.
@@ -55,6 +57,8 @@ type checker struct {
 	self *classBody
 	// openSelves has the types of self in the classes that are being checked.
 	openSelves []*types.Type
+	// refined has the variables that a let binds under the equation of a GADT.
+	refined map[*types.Symbol]bool
 	// roles has the names that objects bind.
 	roles map[*types.Symbol]*role
 

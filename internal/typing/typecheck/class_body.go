@@ -2,10 +2,12 @@ package typecheck
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/typing/typed"
 	"github.com/graft/graft/internal/typing/types"
+	"github.com/graft/graft/internal/typing/warning"
 )
 
 // The fields of a class or an object are checked in two passes. The first takes in the parents, checks the
@@ -82,11 +84,25 @@ func (c *checker) classBody(loc ast.Loc, written *ast.ClassBody, kind classKind)
 	c.self = outer
 	c.env.restore(outside)
 	c.warnings = warnings
+	b.warnOfPublished(loc)
 	b.settle(loc)
 	if kind.final {
 		b.close(loc)
 	}
 	return b
+}
+
+// warnOfPublished warns of the private methods that the code of the methods has added to the type of self.
+func (b *classBody) warnOfPublished(loc ast.Loc) {
+	public, _ := b.w.Methods(b.w.Expand(b.Self))
+	published := slices.DeleteFunc(public.Names(), func(name string) bool {
+		m := b.Methods.Find(name)
+		return m == nil || !m.Private
+	})
+	if len(published) > 0 {
+		b.warn(warning.ImplicitPublic, loc, "the following private methods were made public implicitly:\n %s.",
+			strings.Join(published, " "))
+	}
 }
 
 // close ends the type of an immediate object with the methods that it has.
@@ -138,6 +154,9 @@ func (b *classBody) declare(field ast.ClassField) []*types.Symbol {
 			v.Type = b.typ(f.Type)
 		} else {
 			b.checkDefinition(f.Loc, memberKey{"instance variable", v.Name}, f.Override, b.Vars)
+			if !f.Override && hasDefinition(b.Vars, v.Name) {
+				b.warn(warning.VariableOverride, f.Name.Loc, "the instance variable %s is overridden.", v.Name)
+			}
 			v.Type = b.w.Var()
 			b.code = append(b.code, b.expr(f.Value, v.Type))
 		}
@@ -155,7 +174,17 @@ func (b *classBody) declare(field ast.ClassField) []*types.Symbol {
 
 func (b *classBody) declareParent(f *ast.InheritField) (names []*types.Symbol) {
 	parent := b.classExpr(f.Class, classKind{virtual: true, mark: max(b.kind.mark, types.ParentSelf)}, &b.code)
-	if f.Override && !redefines(parent.Methods, b.Methods) && !redefines(parent.Vars, b.Vars) {
+	overridden := redefined(parent.Vars, b.Vars)
+	if !f.Override && overridden != nil {
+		name := "inherited"
+		if parent.Name != nil && parent.Name.Repr().Kind == types.Named {
+			name = parent.Name.Repr().Sym.String()
+		}
+		b.warn(warning.VariableOverride, f.Loc,
+			"the following instance variables are overridden by the class %s :\n  %s",
+			name, strings.Join(overridden, " "))
+	}
+	if f.Override && overridden == nil && redefined(parent.Methods, b.Methods) == nil {
 		fail(f.Loc, "This inheritance does not override any methods or instance variables\n"+
 			"but is explicitly marked as overriding with %s.", quote("!"))
 	}
@@ -177,9 +206,14 @@ func hasDefinition(members types.Members, name string) bool {
 	return m != nil && !m.Virtual
 }
 
-// redefines reports whether some member is defined in both lists.
-func redefines(later, earlier types.Members) bool {
-	return slices.ContainsFunc(later, func(m types.Member) bool { return !m.Virtual && hasDefinition(earlier, m.Name) })
+// redefined lists the members that are defined in both lists.
+func redefined(later, earlier types.Members) (names []string) {
+	for _, m := range later {
+		if !m.Virtual && hasDefinition(earlier, m.Name) {
+			names = append(names, m.Name)
+		}
+	}
+	return names
 }
 
 // checkDefinition rejects a member's second definition, and one that claims to override but does not.

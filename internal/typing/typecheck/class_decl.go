@@ -131,6 +131,7 @@ func (c *checker) defineClass(d *classDefinition, symbolKind types.SymbolKind, c
 		fail(d.Loc, "The type of self cannot be closed, nor escape its class; it is %s", c.show(d.decl.Self))
 	}
 
+	c.w.NameObject(d.decl.Self, c.w.Named(d.decl.Object, d.decl.Params...))
 	pending := d.decl.Object.Type()
 	object, params, constructor := c.w.CloseClass(d.decl)
 	for i, param := range params {

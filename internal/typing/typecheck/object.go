@@ -6,6 +6,7 @@ import (
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/internal/typing/typed"
 	"github.com/graft/graft/internal/typing/types"
+	"github.com/graft/graft/internal/typing/warning"
 )
 
 // This file checks the expressions that make and use objects.
@@ -90,6 +91,7 @@ func (c *checker) method(e *ast.Send) (typed.Expr, *types.Type) {
 		// Self has the private methods too. In a virtual class, a call is enough to declare one.
 		if r.body.Methods.Find(name) == nil && r.body.kind.virtual {
 			r.body.Methods.Add(types.Member{Name: name, Type: r.body.newVar(), Private: true, Virtual: true})
+			c.warn(warning.UndeclaredVirtual, e.Loc, "the virtual method %s is not declared.", name)
 		}
 		m := r.body.Methods.Find(name)
 		if m == nil {
@@ -99,8 +101,10 @@ func (c *checker) method(e *ast.Send) (typed.Expr, *types.Type) {
 	}
 
 	t := object.Base().Type
-	if c.w.NeedsEquation(t) {
-		notCovered(e.Loc, "calling a method that only the equation of a GADT reveals")
+	// The type of what is computed under the equation may be ambiguous.
+	id, isVariable := object.(*typed.Ident)
+	if scope := c.w.MethodScope(t); scope > 0 && (!isVariable || id.Sym.Scope > scope && c.refined[id.Sym]) {
+		notCovered(e.Loc, "this call of a method that only the equation of a GADT reveals")
 	}
 	method := c.w.Method(t, name)
 	if method == nil {

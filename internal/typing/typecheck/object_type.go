@@ -109,6 +109,5 @@ func (c *checker) subclassType(t *ast.SubclassType) *types.Type {
 // subclassInstance returns a fresh #c, followed by its arguments.
 func (c *checker) subclassInstance(d *types.ClassDecl) []*types.Type {
 	class, params := c.w.InstantiateClass(d)
-	c.w.NameObject(class.Self, c.w.Named(d.Object, params...))
 	return append([]*types.Type{class.Self}, params...)
 }

@@ -67,7 +67,11 @@ func (p *Program) newChecker(e env) *checker {
 	if e.names == nil {
 		e.names = map[types.Key]*binding{}
 	}
-	return &checker{Program: p, w: p.World, annotated: map[typed.Expr]bool{}, env: e}
+	c := &checker{Program: p, w: p.World, annotated: map[typed.Expr]bool{}, env: e}
+	if p.CheckOnly {
+		c.refined = map[*types.Symbol]bool{}
+	}
+	return c
 }
 
 // initial returns the env that a module starts with.

@@ -226,6 +226,10 @@ func (c *checker) variantType(t *ast.VariantType) *types.Type {
 		case *ast.TagRow:
 			add(r.Loc, types.Tag{Name: r.Tag.Text, Constant: r.Constant, Args: readAll(r.Args, c.innerType)})
 		case *ast.InheritRow:
+			// What other annotations have made of a variable is not known here.
+			if v, ok := r.Type.(*ast.VarType); ok && !slices.Contains(c.aliasNames, v.Name) {
+				fail(r.Loc, "The type %s does not expand to a polymorphic variant type", quote("'"+v.Name))
+			}
 			inherited := c.innerType(r.Type)
 			for _, tag := range c.staticRow(r.Loc, inherited).Tags() {
 				add(r.Loc, tag)

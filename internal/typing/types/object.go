@@ -147,14 +147,14 @@ func (w *World) Method(t *Type, name string) *Type {
 	return method
 }
 
-// NeedsEquation reports whether the methods of t are known only by the equation of a GADT's pattern.
-func (w *World) NeedsEquation(t *Type) bool {
+// MethodScope returns the innermost scope of the equations that reveal the methods of t, or 0.
+func (w *World) MethodScope(t *Type) int32 {
 	before := w.usedScope
 	w.usedScope = 0
 	w.Methods(w.Expand(t))
-	needed := w.usedScope > 0
+	scope := w.usedScope
 	w.usedScope = before
-	return needed
+	return scope
 }
 
 // A SelfMark tells what unification may not do to an open object type.

@@ -73,7 +73,7 @@ func (w *World) packagedType(p *Type, name string) *Type {
 	}
 	// With no constraint, the module type itself may define it. Look it up in a module of the highest
 	// scope: lowering then fails unless the type expands to something outside the module.
-	m := w.NewSymbol(ModuleSymbol, "", Generic-1, Unpacked(p))
+	m := w.NewSymbol(ModuleSymbol, "", Generic-1, &NamedModuleType{p.Sym})
 	s := m.Lookup(TypeSymbol, strings.Split(name, "."))
 	if s == nil || len(s.Type().Params) > 0 {
 		return nil

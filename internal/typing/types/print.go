@@ -197,7 +197,7 @@ const (
 func (p *Printer) typ(t *Type, level int) {
 	t = t.Repr()
 	if t.Kind == Named && !p.aliased[t] && t.Sym.unnamable() && t.Sym.Type().IsAbbreviation() {
-		if e := p.w.Manifest(t); e.Kind != Variant && (e.Kind != Object || !p.w.mentions(e, t.Sym)) {
+		if e := p.w.Manifest(t); e.Kind != Variant && !p.w.methodsMention(e, t.Sym) {
 			p.typ(e, level)
 			return
 		}

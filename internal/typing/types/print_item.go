@@ -170,6 +170,7 @@ func (p *Printer) typeDecl(name string, d *TypeDecl, depth int) string {
 	p.reset(d.Params...)
 	body := d.Body()
 	p.findAliases(append(body, d.Params...)...)
+	params := p.distinctParams(d.Params)
 	var constraints []string
 	used := p.w.Variables(body...)
 	head := p.capture(func() {
@@ -182,7 +183,7 @@ func (p *Printer) typeDecl(name string, d *TypeDecl, depth int) string {
 			p.write("type ")
 		}
 		p.arguments(d.Params, func(i, _ int) {
-			param := d.Params[i].Repr()
+			param := params[i]
 			p.write(d.varianceSign(i))
 			if param.Name == "_" && !slices.Contains(used, param) {
 				p.write("_")
@@ -192,8 +193,7 @@ func (p *Printer) typeDecl(name string, d *TypeDecl, depth int) string {
 		})
 		p.write(name)
 	})
-	for _, param := range d.Params {
-		param = param.Repr()
+	for _, param := range params {
 		if param.Kind != Var {
 			p.named[param.Identity()] = true
 			constraints = append(constraints, p.capture(func() {
@@ -226,6 +226,29 @@ func (p *Printer) typeDecl(name string, d *TypeDecl, depth int) string {
 	return p.representation(head+" = "+private, d, depth) + tail
 }
 
+// distinctParams returns the nodes that name some parameters. One that equals an earlier one gets a node of
+// its own, which is written as a constraint.
+func (p *Printer) distinctParams(params []*Type) (list []*Type) {
+	for _, param := range params {
+		param = param.Repr()
+		if slices.Contains(list, param) {
+			param = p.w.Tuple(nil, param)
+		}
+		list = append(list, param)
+	}
+	return list
+}
+
+func (v Variance) sign() string {
+	switch {
+	case v&Negative == 0:
+		return "+"
+	case v&Positive == 0:
+		return "-"
+	}
+	return ""
+}
+
 // varianceSign returns the annotation on a parameter, where it cannot be inferred.
 func (d *TypeDecl) varianceSign(i int) (sign string) {
 	hidden := d.Kind == ast.AbstractKind && (d.Manifest == nil || d.Private)
@@ -233,12 +256,7 @@ func (d *TypeDecl) varianceSign(i int) (sign string) {
 		!slices.ContainsFunc(d.Constructors, func(c *Constructor) bool { return c.GADT }) {
 		return ""
 	}
-	switch v := d.Variance[i]; {
-	case v&Negative == 0:
-		sign = "+"
-	case v&Positive == 0:
-		sign = "-"
-	}
+	sign = d.Variance[i].sign()
 	if hidden && (d.Manifest == nil || d.isPrivateRow()) && d.Variance[i]&Injective != 0 {
 		sign += "!"
 	}

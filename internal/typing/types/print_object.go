@@ -13,7 +13,15 @@ func (p *Printer) shownClass(t *Type) *Type {
 	if name == nil || t == p.unfolded || name.Sym.unnamable() || rest.Kind != Var && rest.Sym != nil {
 		return nil
 	}
+	if rest.Kind == Nil && p.w.occurs(t, name, true) { // 'a c as 'a would tell little
+		return nil
+	}
 	return name
+}
+
+// methodsMention reports whether t is an object type whose methods lead to s.
+func (w *World) methodsMention(t *Type, s *Symbol) bool {
+	return t.Kind == Object && slices.ContainsFunc(t.Args, func(arg *Type) bool { return w.mentions(arg, s) })
 }
 
 func (p *Printer) object(t *Type) {
@@ -118,14 +126,14 @@ func (p *Printer) classDecl(s *Symbol, depth int) string {
 	}
 	var names []string
 	var constrained []*Type
-	for _, param := range d.Params {
-		param = param.Repr()
+	for i, param := range p.distinctParams(d.Params) {
 		if param.Name == "_" && !slices.Contains(p.w.Variables(d.Function), param) {
 			names = append(names, "_")
 			continue
 		}
 		names = append(names, p.nameOf(param))
 		if param.Kind != Var {
+			names[i] = d.Object.Type().Variance[i].sign() + names[i]
 			p.named[param.Identity()] = true
 			constrained = append(constrained, param)
 		}
@@ -165,7 +173,11 @@ func (p *Printer) classType(t *ClassType, constrained []*Type, depth int) string
 	for _, param := range constrained {
 		fields = append(fields, p.capture(func() {
 			p.write("constraint ", p.nameOf(param), " = ")
+			if param.Identity() == t.Self.Identity() {
+				p.unfolded = param // or the class would be constrained by its own name
+			}
 			p.node(param)
+			p.unfolded = nil
 		}))
 	}
 	for _, v := range t.Vars {

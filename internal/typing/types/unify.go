@@ -120,10 +120,21 @@ func (w *World) merge(from, to *Type) {
 		return
 	}
 	if to.Kind == Named && from.Sym != to.Sym && len(to.Args) > 0 && w.occurs(from, to, true) {
+		w.nameVariant(from, to)
 		return
 	}
 	if w.Lower(to, from.Level) == nil && to.Repr() != from {
 		w.link(from, to)
+	}
+}
+
+// nameVariant has t, if it is an exact variant type, written with a name that it cannot be a link to, because
+// the arguments of the name lead back to t.
+func (w *World) nameVariant(t, name *Type) {
+	if t.Kind == Variant && t.Row.Static() && t.Row.Private == nil && w.Lower(name, t.Level) == nil {
+		row := *t.Row
+		row.Name = name
+		w.SetRow(t, &row)
 	}
 }
 
@@ -198,8 +209,12 @@ func (w *World) expandAround(v, t *Type) *Type {
 	if !w.occurs(v, t, false) {
 		return t
 	}
+	name := t
 	t = w.Expand(t)
 	if t == v || !w.occurs(v, t, false) {
+		if t != name && !w.hasEquations() {
+			w.nameVariant(t, name)
+		}
 		return t
 	}
 	c := w.shallowCopy(t)

@@ -24,7 +24,10 @@ const (
 	NonUnitStatement    Number = 10
 	RedundantCase       Number = 11
 	RedundantSubpattern Number = 12
+	VariableOverride    Number = 13
+	ImplicitPublic      Number = 15
 	UnerasableOptional  Number = 16
+	UndeclaredVirtual   Number = 17
 	IgnoredArgument     Number = 20
 	NonReturning        Number = 21
 	Preprocessor        Number = 22

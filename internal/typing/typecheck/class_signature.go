@@ -57,6 +57,10 @@ func memberPhrasing(kind, name string) phrasing {
 func (s *classSignature) addMethod(loc ast.Loc, m types.Member) {
 	s.w.Refuel()
 	how := memberPhrasing("method", m.Name)
+	if m.Private {
+		known, _ := s.w.Methods(s.w.Expand(s.Self))
+		m.Private = known.Find(m.Name) == nil
+	}
 	if old := s.Methods.Find(m.Name); old != nil {
 		old.Private, old.Virtual = old.Private && m.Private, old.Virtual && m.Virtual
 		s.unify(loc, how, m.Type, old.Type)

@@ -87,6 +87,10 @@ func (c *checker) method(e *ast.Send) (typed.Expr, *types.Type) {
 	}
 
 	object := c.infer(e.Object)
+	id, isVariable := object.(*typed.Ident)
+	if isVariable {
+		r = c.roles[id.Sym] // self is still self under an annotation
+	}
 	if r != nil && r.kind == selfRole {
 		// Self has the private methods too. In a virtual class, a call is enough to declare one.
 		if r.body.Methods.Find(name) == nil && r.body.kind.virtual {
@@ -102,7 +106,6 @@ func (c *checker) method(e *ast.Send) (typed.Expr, *types.Type) {
 
 	t := object.Base().Type
 	// The type of what is computed under the equation may be ambiguous.
-	id, isVariable := object.(*typed.Ident)
 	if scope := c.w.MethodScope(t); scope > 0 && (!isVariable || id.Sym.Scope > scope && c.refined[id.Sym]) {
 		notCovered(e.Loc, "this call of a method that only the equation of a GADT reveals")
 	}

@@ -65,10 +65,10 @@ func (c *checker) checkCycles(loc ast.Loc, s *types.Symbol, scope int32) {
 			}
 		case t.Kind == types.Named && t.Sym.Type().Manifest != nil && !open[t.Sym] &&
 			(len(t.Args) > 0 || t.Sym.Scope >= scope):
-			if t.Sym.Scope == scope && t.Sym.Parent == nil { // one of the group guards none of its arguments
-				for _, arg := range t.Args {
-					visit(arg, guarded)
-				}
+			// Even an argument that is dropped must be regular. A type of the group guards none of its own.
+			inGroup := t.Sym.Scope == scope && t.Sym.Parent == nil
+			for _, arg := range t.Args {
+				visit(arg, guarded || !inGroup)
 			}
 			open[t.Sym] = true
 			visit(c.w.Manifest(t), guarded)

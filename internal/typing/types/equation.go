@@ -104,11 +104,16 @@ func mayBeAnyType(t *Type) bool {
 }
 
 // couldBeReexport reports whether two declarations might be of one type.
-func couldBeReexport(a, b *TypeDecl) bool {
+func (w *World) couldBeReexport(a, b *TypeDecl) bool {
+	// Of the arguments of constructors, only object types are told apart.
+	compatible := func(x, y *Type) bool {
+		x, y = x.Repr(), y.Repr()
+		return len(a.Params) > 0 || x.Kind != Object || y.Kind != Object || !w.disjointObjects(x, y)
+	}
 	return a.Kind == b.Kind && a.Kind != ast.AbstractKind && len(a.Params) == len(b.Params) &&
 		(a.Self.Repr().Sym.subst != nil || b.Self.Repr().Sym.subst != nil) &&
 		slices.EqualFunc(a.Constructors, b.Constructors, func(x, y *Constructor) bool {
-			return x.Name == y.Name && len(x.Args) == len(y.Args)
+			return x.Name == y.Name && slices.EqualFunc(x.Args, y.Args, compatible)
 		}) &&
 		slices.EqualFunc(a.Fields, b.Fields, func(x, y *Field) bool { return x.Name == y.Name })
 }
@@ -133,7 +138,7 @@ func (w *World) Probe(f func() bool) bool {
 // equate records that two different heads are equal. It fails if they cannot be.
 func (w *World) equate(t1, t2 *Type) *Mismatch {
 	if !mayBeAnyType(t1) && !mayBeAnyType(t2) &&
-		(t1.Kind != Named || t2.Kind != Named || !couldBeReexport(t1.Sym.Type(), t2.Sym.Type())) {
+		(t1.Kind != Named || t2.Kind != Named || !w.couldBeReexport(t1.Sym.Type(), t2.Sym.Type())) {
 		return &Mismatch{Got: t1, Want: t2}
 	}
 	if bad := w.reify(t1, t2); bad != nil {

@@ -319,7 +319,13 @@ func (w *World) disjointObjects(t1, t2 *Type) bool {
 				return rest.Kind == Nil && rest.Sym == nil
 			}
 			x, y := m.Type.Repr(), other.Type.Repr()
-			return len(x.Args) == 1 && len(y.Args) == 1 && w.disjoint(x.Args[0], y.Args[0])
+			switch {
+			case x.Kind != Poly || y.Kind != Poly:
+				return false
+			case len(x.Args) == 1 && len(y.Args) == 1:
+				return w.disjoint(x.Args[0], y.Args[0])
+			}
+			return w.facesUniversal(x.Args[0], y.Args[0])
 		})
 	}
 	return w.eitherLacks(t1, t2, lacks)

@@ -131,6 +131,10 @@ func (w *World) unifyPolys(t1, t2 *Type) *Mismatch {
 	if len(t1.Args) == 1 && len(t2.Args) == 1 {
 		return w.Unify(t1.Args[0], t2.Args[0])
 	}
+	// No equation of a pattern may mention a universal variable.
+	if w.patternScope > 0 && (w.facesUniversal(t1.Args[0], t2.Args[0]) || w.facesUniversal(t2.Args[0], t1.Args[0])) {
+		return &Mismatch{Got: t1, Want: t2}
+	}
 	w.openPolys++
 	defer func() { w.openPolys-- }()
 	o := w.openBoth(t1, t2)
@@ -148,4 +152,28 @@ func sameBounds(before, after *Row) bool {
 		return before == after
 	}
 	return before.Closed == after.Closed && before.size == after.size && before.optional == after.optional
+}
+
+// facesUniversal reports whether the body a has a universal variable where b has a type constructor with no
+// argument. Even if that is abstract it cannot depend on the variable, so the two methods differ.
+func (w *World) facesUniversal(a, b *Type) bool {
+	a, b = w.Expand(a), w.Expand(b)
+	if a.Kind == Var {
+		return a.universal && b.Kind == Named && len(b.Args) == 0
+	}
+	if a.Kind != Arrow && a.Kind != Tuple {
+		return false
+	}
+	if b.Kind == Named {
+		return slices.ContainsFunc(a.Args, func(arg *Type) bool { return w.facesUniversal(arg, b) })
+	}
+	if a.Kind != b.Kind || len(a.Args) != len(b.Args) {
+		return false
+	}
+	for i, arg := range a.Args {
+		if w.facesUniversal(arg, b.Args[i]) {
+			return true
+		}
+	}
+	return false
 }

@@ -57,7 +57,7 @@ func (c *Context) diagnose(err error, loc ast.Loc) ast.Diagnostics {
 			path = relative
 		}
 		d.Notes = slices.Clip(d.Notes)
-		d.Notef(nowhere, "Under dune, the stanza must list the file: add (preprocessor_deps %q).",
+		_ = d.Notef(nowhere, "Under dune, the stanza must list the file: add (preprocessor_deps %q).",
 			filepath.ToSlash(path))
 	}
 	return list

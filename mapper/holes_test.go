@@ -94,7 +94,7 @@ func TestMatchRecognizesWhatWasBuilt(t *testing.T) {
 		"let module M = List in let exception E in M.iter (fun _ -> raise E) $1",
 	} {
 		for _, before := range []string{"", shadowing} {
-			rewrite(t, before+"[%%q]", building(func(c *mapper.Context) []ast.Item {
+			_, errs := rewrite(t, before+"[%%q]", building(func(c *mapper.Context) []ast.Item {
 				var got ast.Expr
 				arg := expr("user")
 				if e := c.Expr(template, arg); !mapper.Match(e, template, &got) || got != arg {
@@ -102,6 +102,9 @@ func TestMatchRecognizesWhatWasBuilt(t *testing.T) {
 				}
 				return nil
 			}))
+			if len(errs) > 0 {
+				t.Errorf("%s: %v", template, errs)
+			}
 		}
 	}
 	for src, template := range map[string]string{

@@ -314,7 +314,7 @@ func (in *instrumenter) isWritten(loc ast.Loc) bool {
 		return false
 	case !loc.IsGhost():
 		return file == in.c.FileName() || in.named[file] || in.read(file) != nil
-	case start == end || strings.HasPrefix(filepath.Ext(file), ".ml"):
+	case start == end || strings.HasPrefix(strings.ToLower(filepath.Ext(file)), ".ml"):
 		return false
 	}
 	text := in.read(file)

@@ -24,7 +24,7 @@ type generator struct {
 // modulePath returns the modules around the type. As in ppx_deriving, only a file
 // whose name ends in .ml counts as one.
 func (g *generator) modulePath() []string {
-	if strings.HasSuffix(g.FileName(), ".ml") {
+	if strings.HasSuffix(strings.ToLower(g.FileName()), ".ml") {
 		return g.ModulePath()
 	}
 	return g.ModulePath()[1:]

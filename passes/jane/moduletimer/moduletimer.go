@@ -4,6 +4,7 @@ package moduletimer
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"slices"
 
 	"github.com/graft/graft/ast"
@@ -22,7 +23,7 @@ var eachDefinition = mapper.NewAttribute("ppx_module_timer.pay_overhead_to_time_
 
 func timer(c *mapper.Context) *mapper.Mapper {
 	// A toplevel shows the value of a phrase only if the phrase is alone.
-	if suffix := filepath.Ext(c.FileName()); suffix != ".ml" && suffix != ".mll" {
+	if suffix := strings.ToLower(filepath.Ext(c.FileName())); suffix != ".ml" && suffix != ".mll" {
 		return nil
 	}
 	return &mapper.Mapper{OnFile: func(_ *mapper.Mapper, f *ast.File) *ast.File {

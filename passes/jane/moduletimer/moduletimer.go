@@ -4,8 +4,8 @@ package moduletimer
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
 	"slices"
+	"strings"
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/mapper"

@@ -70,10 +70,14 @@ let f a b =
 	passes := []string{"-pass", "deriving", "-pass", "let", "-pass", "string"}
 	external := []string{"-ppx", `"$GRAFT" -as-ppx ` + strings.Join(passes, " ")}
 	for _, chain := range [][]string{passes, external} {
+		eq, show, last := "include struct", "include struct", "let show"
+		if chain[0] == "-ppx" { // a tree for the compiler has derived values with no block around them
+			eq, show, last = "let equal_s", "let pp", `"A.B"`
+		}
 		for _, test := range []struct{ click, starts, has string }{
-			{"[@@deriving eq", "include struct", "equal_s"},
-			{"deriving show", "include struct", "let show"},
-			{"show]", "include struct", "let show"},
+			{"[@@deriving eq", eq, "equal_s"},
+			{"deriving show", show, last},
+			{"show]", show, last},
 			{"let%bind", "Let_syntax.bind a", ""},
 			{"bind x", "Let_syntax.bind a", ""},
 			{"%map", "Let_syntax.map b", ""},

@@ -18,6 +18,9 @@ const slack = 4096
 
 // Map returns a readable and writable region.
 func Map(size int) (Region, error) {
+	if !mayMap(size) {
+		return Region{}, fmt.Errorf("%w: the system refused %d MB", ErrOutOfMemory, size>>20)
+	}
 	start, err := mapMemory(size + slack)
 	if err != nil {
 		return Region{}, fmt.Errorf("%w: the system refused %d MB: %w", ErrOutOfMemory, size>>20, err)

@@ -13,3 +13,6 @@ func adviseFree([]byte) {}
 
 // systemMemory returns a nominal size: these systems swap, or refuse a mapping.
 func systemMemory() int { return 64 << 30 }
+
+// mayMap leaves it to the system to refuse a region.
+func mayMap(int) bool { return true }

@@ -149,7 +149,7 @@ func takeRequests[N ast.Node](x *expander, item N) (rest N, asked []served, othe
 		var attrs []*ast.Attribute
 		changed := false
 		for _, attr := range decl.Attributes() {
-			if !isDeriving(attr) {
+			if !host.IsDeriving(attr) {
 				attrs = append(attrs, attr)
 				continue
 			}

@@ -162,14 +162,12 @@ type request struct {
 	stray   ast.Expr // an argument that is no option
 }
 
-func isDeriving(attr *ast.Attribute) bool { return attr.Name.Text == "deriving" }
-
 // DeriverNames returns the derivers that a group of types asks for, whichever pass serves them.
 // Those of [@@deriving_inline …] are among them.
 func DeriverNames(decls []*ast.TypeDecl) (names []string) {
 	for _, d := range decls {
 		for _, attr := range d.Attrs {
-			if !isDeriving(attr) && attr.Name.Text != host.DerivingInline && attr.Name.Text != host.Derived {
+			if !host.IsDeriving(attr) && attr.Name.Text != host.DerivingInline && attr.Name.Text != host.Derived {
 				continue
 			}
 			for _, r := range requests(attr) {
@@ -184,11 +182,7 @@ func DeriverNames(decls []*ast.TypeDecl) (names []string) {
 
 // requests takes [@@deriving a, b { options }] apart.
 func requests(attr *ast.Attribute) (list []request) {
-	payload := ast.PayloadExpr(attr.Payload)
-	if payload == nil {
-		return nil
-	}
-	for _, e := range ast.TupleValues(payload) {
+	for _, e := range host.Requests(attr) {
 		r := request{whole: e}
 		if call, ok := e.(*ast.Apply); ok {
 			e = call.Fn

@@ -73,7 +73,7 @@ func (s *Session) isCompilers(name string) bool {
 }
 
 func (s *Session) leftoverDerivers(attr *ast.Attribute, available []*Pass) (errs ast.Diagnostics) {
-	if !isDeriving(attr) || s.mode.Foreign && !s.mode.KnowsDerivers {
+	if !host.IsDeriving(attr) || s.mode.Foreign && !s.mode.KnowsDerivers {
 		return nil
 	}
 	optional := NewOption(optionalOption, Bool, false)

@@ -1,6 +1,9 @@
 package mapper
 
-import "github.com/graft/graft/ast"
+import (
+	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/host"
+)
 
 // Mentions holds the names of a tree's extensions and attributes. It takes one
 // traversal to make and serves each pass until the tree changes, so that the
@@ -57,7 +60,7 @@ func (s *Session) concerns(r Rule, f *ast.File) bool {
 	case extensionTrigger:
 		return m.hasExtension(t.Name)
 	case deriverTrigger:
-		return m.hasAttribute(isDeriving)
+		return m.hasAttribute(host.IsDeriving)
 	default: // any attribute that is not reserved may be a near miss
 		return m.hasAttribute(func(a *ast.Attribute) bool {
 			return !isReserved(a.Name.Text) || answers(t.Name, a.Name.Text)

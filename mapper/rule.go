@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/ast"
+	"github.com/graft/graft/internal/host"
 )
 
 // A Rule is one thing that a pass does. Neighbouring rules for extensions,
@@ -90,7 +91,7 @@ func nextPhase(c *Context, f *ast.File, rules []Rule) (*Mapper, []Rule) {
 	for _, r := range rules[:end] {
 		r.install(x)
 	}
-	x.derives = len(x.derivers) > 0 && c.session.mentionsOf(f).hasAttribute(isDeriving)
+	x.derives = len(x.derivers) > 0 && c.session.mentionsOf(f).hasAttribute(host.IsDeriving)
 	return x.finish(), rules[end:]
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/graft/graft/ast"
 	"github.com/graft/graft/ast/printer"
+	"github.com/graft/graft/internal/host"
 	"github.com/graft/graft/mapper"
 )
 
@@ -37,7 +38,7 @@ func (s Stage) trigger(d *ast.Diagnostic) (found string) {
 		}
 		var derivers []ast.Expr
 		for _, attr := range attributes(n) {
-			if attr.Name.Text == "deriving" {
+			if host.IsDeriving(attr) {
 				derivers = append(derivers, served(attr, left[keyOf(attr)])...)
 			} else if gone(attr) && !strings.HasPrefix(attr.Name.Text, "ocaml.") {
 				found = spell(n, "@", attr.Name.Text)
@@ -82,17 +83,12 @@ func attributes(n ast.Node) (list []*ast.Attribute) {
 // served returns the derivers in before that are not in after. If that is none, it
 // returns them all: ppxlib leaves the attribute in place.
 func served(before, after *ast.Attribute) []ast.Expr {
-	list := func(attr *ast.Attribute) []ast.Expr {
-		if attr == nil || ast.PayloadExpr(attr.Payload) == nil {
-			return nil
-		}
-		return ast.TupleValues(ast.PayloadExpr(attr.Payload))
+	asked, remaining := host.Requests(before), host.Requests(after)
+	if len(remaining) == len(asked) {
+		return asked
 	}
-	if len(list(after)) == len(list(before)) {
-		return list(before)
-	}
-	left := names(list(after))
-	return slices.DeleteFunc(list(before), func(e ast.Expr) bool { return slices.Contains(left, deriverName(e)) })
+	left := names(remaining)
+	return slices.DeleteFunc(asked, func(e ast.Expr) bool { return slices.Contains(left, deriverName(e)) })
 }
 
 func deriverName(e ast.Expr) string {
@@ -120,8 +116,8 @@ func (s Stage) culprits(item ast.Item, derivers []ast.Expr, d *ast.Diagnostic) [
 	var present, named []ast.Expr
 	for _, deriver := range derivers {
 		alone := ast.Mapper{OnAttribute: func(_ *ast.Mapper, attr *ast.Attribute) *ast.Attribute {
-			if attr.Name.Text == "deriving" {
-				return ast.NewAttribute(attr.Loc, "deriving", deriver)
+			if host.IsDeriving(attr) {
+				return ast.NewAttribute(attr.Loc, host.Deriving, deriver)
 			}
 			return attr
 		}}

@@ -49,11 +49,9 @@ func (b *Block) mark(name string, payload ast.Expr) ast.Node {
 	return &ast.AttributeItem{Loc: loc, Attr: attr}
 }
 
-func isDeriving(attr *ast.Attribute) bool { return attr.Name.Text == "deriving" }
-
 // plainRequest returns a definition that asks with [@@deriving] for its inline derivers, and for no others.
 func plainRequest(subject ast.Node) ast.Node {
-	return renameAttributes(renameAttributes(subject, isDeriving, host.Derived), isRequest, "deriving")
+	return renameAttributes(renameAttributes(subject, host.IsDeriving, host.Derived), isRequest, host.Deriving)
 }
 
 // An Answer is what the derivers have made of one block.
@@ -107,7 +105,7 @@ func (p *Probe) Answers(result *ast.File) []Answer {
 		a.derived = names.standAlone(items[1:], a.inSignature())
 		a.obstacle = names.checkStdlib(a)
 		for attr := range ast.All[*ast.Attribute](items[0]) {
-			if isDeriving(attr) {
+			if host.IsDeriving(attr) {
 				decl := &ast.TypeDecl{Meta: ast.Meta{Loc: attr.Loc, Attrs: []*ast.Attribute{attr}}}
 				a.Unserved.Items = append(a.Unserved.Items, &ast.TypeItem{Decls: []*ast.TypeDecl{decl}})
 			}

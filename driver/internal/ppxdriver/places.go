@@ -15,11 +15,10 @@ import (
 
 // requests returns the elements of [@@deriving a, b], and nil for any other attribute.
 func requests(attr *ast.Attribute) []ast.Expr {
-	payload := ast.PayloadExpr(attr.Payload)
-	if attr.Name.Text != "deriving" || payload == nil {
+	if !host.IsDeriving(attr) {
 		return nil
 	}
-	return ast.TupleValues(payload)
+	return host.Requests(attr)
 }
 
 func withRequests(attr *ast.Attribute, list []ast.Expr) *ast.Attribute {
